@@ -1,0 +1,45 @@
+package anim
+
+// An Event is a kind of decision.
+type Event string
+
+// The events.
+const (
+	Trigger Event = "trigger" // a state was entered
+	Start   Event = "start"   // a sequence began
+	Queue   Event = "queue"   // a sequence has to wait
+	Skip    Event = "skip"    // a sequence was passed over
+	Loop    Event = "loop"    // a sequence went back to its beginning
+	Finish  Event = "finish"  // a sequence ended
+)
+
+// A Decision is one thing that the state animator did, and why.
+type Decision struct {
+	Time     float64
+	Event    Event
+	State    string
+	Clip     string // empty for a trigger
+	Node     string // the layer; empty for the whole model
+	Priority int
+	Reason   string
+}
+
+// A Lane tells what plays on one layer, and what waits for it.
+type Lane struct {
+	Node    string
+	Playing Playback
+	Waiting *Playback // nil if nothing waits
+}
+
+// A Playback describes a sequence that plays or waits.
+type Playback struct {
+	State    string
+	Sequence int // its index in the state
+	Clip     string
+	Priority int
+	Looping  bool
+
+	Time, Duration float64 // of one that plays
+	Held           bool    // it has finished, and holds its last pose
+	Reason         string  // why it waits
+}

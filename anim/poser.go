@@ -1,0 +1,214 @@
+package anim
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/scene"
+)
+
+// A Poser works out the poses of one model. It allocates only when it is made.
+type Poser struct {
+	// Placement is applied after the model's own orientation. A change shows in the next pose.
+	Placement mgl32.Mat4
+
+	model    *scene.Model
+	pose     scene.Pose
+	local    []scene.Transform
+	animated []bool    // by node: whether a channel wrote to local
+	owner    []int     // by node: the layer that moves it
+	angles   []float64 // by spinner
+	spinner  []int     // by node
+	layers   []layer
+}
+
+// A layer plays one clip on one node and all below it.
+type layer struct {
+	clip, node int
+	time       float64
+}
+
+// NewPoser returns a poser at rest.
+func NewPoser(model *scene.Model) *Poser {
+	nodes := len(model.Nodes)
+	p := &Poser{
+		Placement: mgl32.Ident4(),
+		model:     model,
+		local:     make([]scene.Transform, nodes),
+		animated:  make([]bool, nodes),
+		owner:     make([]int, nodes),
+		angles:    make([]float64, len(model.Spinners)),
+		spinner:   make([]int, nodes),
+	}
+	for i := range p.spinner {
+		p.spinner[i] = scene.None
+	}
+	for i, spinner := range model.Spinners {
+		p.spinner[spinner.Node] = i
+	}
+	count := 1 + nodes
+	for _, skin := range model.Skins {
+		p.pose.SkinStart = append(p.pose.SkinStart, count)
+		count += len(skin.Joints)
+	}
+	p.pose.Matrices = make([]mgl32.Mat4, count)
+	p.pose.Morphs = make([][]scene.MorphWeight, nodes)
+	p.Rest()
+	return p
+}
+
+// Pose returns the latest pose. The next call that poses overwrites it.
+func (p *Poser) Pose() *scene.Pose { return &p.pose }
+
+// Rest poses the model with no clip.
+func (p *Poser) Rest() {
+	p.layers = p.layers[:0]
+	p.spinTo(0)
+	p.evaluate()
+}
+
+// PlayClip poses the model by one clip. Past its end, the clip either loops or holds.
+func (p *Poser) PlayClip(clip int, seconds float64, loop bool) {
+	p.spinTo(seconds)
+	if loop {
+		seconds = wrap(seconds, p.model.Clips[clip].Duration)
+	}
+	p.layers = append(p.layers[:0], layer{clip: clip, node: scene.None, time: seconds})
+	p.evaluate()
+}
+
+// PlayRun poses the model as the run stands.
+func (p *Poser) PlayRun(run *Run) {
+	p.layers = p.layers[:0]
+	for i := range run.animator.active {
+		e := &run.animator.active[i]
+		time := e.clipTime(run.sinceTic(), p.model.Clips[e.clip].Duration)
+		p.layers = append(p.layers, layer{clip: e.clip, node: e.node, time: time})
+	}
+	p.spinTo(run.Time())
+	p.evaluate()
+}
+
+func (p *Poser) spinTo(seconds float64) {
+	for i, spinner := range p.model.Spinners {
+		p.angles[i] = wrap(spinner.Angle+spinner.Speed*seconds, 360)
+	}
+}
+
+func (p *Poser) evaluate() {
+	p.resetNodes()
+	for i, l := range p.layers {
+		p.sampleLayer(i, l)
+	}
+	p.placeNodes()
+	p.placeJoints()
+}
+
+// resetNodes puts every node at rest, and gives it to the layer on its nearest ancestor.
+func (p *Poser) resetNodes() {
+	for i := range p.model.Nodes {
+		node := &p.model.Nodes[i]
+		p.local[i], p.animated[i] = node.Rest, false
+		p.pose.Morphs[i] = p.pose.Morphs[i][:0]
+		for target, weight := range node.Morph {
+			p.pose.Morphs[i] = appendWeight(p.pose.Morphs[i], target, weight)
+		}
+		p.owner[i] = p.layerOn(i)
+		switch {
+		case p.owner[i] != scene.None:
+		case node.Parent != scene.None:
+			p.owner[i] = p.owner[node.Parent]
+		default:
+			p.owner[i] = p.layerOn(scene.None)
+		}
+	}
+}
+
+func (p *Poser) layerOn(node int) int {
+	for i := range p.layers {
+		if p.layers[i].node == node {
+			return i
+		}
+	}
+	return scene.None
+}
+
+func (p *Poser) sampleLayer(index int, l layer) {
+	channels := p.model.Clips[l.clip].Channels
+	for i := range channels {
+		c := &channels[i]
+		if p.owner[c.Node] != index {
+			continue
+		}
+		at := findSpan(c.Times, float32(l.time))
+		switch c.Property {
+		case scene.Translation:
+			p.local[c.Node].Translation = sampleVector(c, at)
+		case scene.Rotation:
+			p.local[c.Node].Rotation = sampleRotation(c, at)
+		case scene.Scale:
+			p.local[c.Node].Scale = sampleVector(c, at)
+		default:
+			p.pose.Morphs[c.Node] = sampleMorph(p.pose.Morphs[c.Node][:0], c, at)
+			continue
+		}
+		p.animated[c.Node] = true
+	}
+}
+
+func (p *Poser) placeNodes() {
+	space := p.Placement.Mul4(p.model.Orientation)
+	*p.pose.NodeMatrix(scene.None) = space
+	if p.model.Game != nil && len(p.model.Nodes) > 0 && p.model.Nodes[0].Matrix.Det() != 0 {
+		space = space.Mul4(p.model.Nodes[0].Matrix.Inv()) // rule 20: the engine cancels the root's transform
+	}
+	for i := range p.model.Nodes {
+		parent := &space
+		if above := p.model.Nodes[i].Parent; above != scene.None {
+			parent = p.pose.NodeMatrix(above)
+		}
+		*p.pose.NodeMatrix(i) = parent.Mul4(p.localMatrix(i))
+	}
+}
+
+// localMatrix follows rule 20: a spinner comes between T and R where there is a channel, and first otherwise.
+func (p *Poser) localMatrix(node int) mgl32.Mat4 {
+	spinner := p.spinner[node]
+	if spinner == scene.None {
+		if p.animated[node] {
+			return p.local[node].Matrix()
+		}
+		return p.model.Nodes[node].Matrix
+	}
+	turn := mgl32.HomogRotate3D(mgl32.DegToRad(float32(p.angles[spinner])), p.model.Spinners[spinner].Axis)
+	if !p.animated[node] {
+		return turn.Mul4(p.model.Nodes[node].Matrix)
+	}
+	matrix := turn.Mul4(p.local[node].Matrix())
+	matrix.SetCol(3, p.local[node].Translation.Vec4(1))
+	return matrix
+}
+
+func (p *Poser) placeJoints() {
+	// Rule 22: with nothing to play, the engine draws the vertices as they are stored.
+	raw := p.model.Game != nil && len(p.layers) == 0 && len(p.model.Spinners) == 0
+	for s, skin := range p.model.Skins {
+		matrices := p.pose.Matrices[p.pose.SkinStart[s]:]
+		for j := range skin.Joints {
+			if joint := &skin.Joints[j]; raw {
+				matrices[j] = *p.pose.NodeMatrix(scene.None)
+			} else {
+				matrices[j] = p.pose.NodeMatrix(joint.Node).Mul4(joint.InverseBind)
+			}
+		}
+	}
+}
+
+// wrap brings a value into [0, period).
+func wrap(value, period float64) float64 {
+	if period <= 0 {
+		return 0
+	}
+	return value - period*math.Floor(value/period)
+}

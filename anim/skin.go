@@ -1,0 +1,115 @@
+package anim
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"plinth/scene"
+)
+
+// Deform appends the posed vertices of a part to dst. It is the reference for the vertex shader.
+func Deform(dst []mgl32.Vec3, model *scene.Model, pose *scene.Pose, part scene.Part) []mgl32.Vec3 {
+	mesh := &model.Meshes[part.Mesh]
+	start := len(dst)
+	dst = append(dst, mesh.Positions...)
+	points := dst[start:]
+	for _, morph := range pose.MorphOf(part) {
+		if morph.Target < len(mesh.Targets) {
+			for v, offset := range mesh.Targets[morph.Target].Positions {
+				points[v] = points[v].Add(offset.Mul(morph.Weight))
+			}
+		}
+	}
+	matrices := pose.Matrices[pose.FirstMatrix(part):]
+	for v, point := range points {
+		if part.Skin == scene.None {
+			points[v] = scene.TransformPoint(&matrices[0], point)
+			continue
+		}
+		var sum mgl32.Vec3
+		for _, set := range mesh.Weights {
+			for k, weight := range set.Weights[v] {
+				if weight != 0 {
+					sum = sum.Add(scene.TransformPoint(&matrices[set.Joints[v][k]], point).Mul(weight))
+				}
+			}
+		}
+		points[v] = sum
+	}
+	return dst
+}
+
+// A Measurement describes the visible parts of a posed model.
+type Measurement struct {
+	Triangles, Vertices int
+	Area                float64
+	// Bounds does not include the model's Origin. For a model with no mesh, it is that of the bones.
+	Bounds scene.Bounds
+}
+
+// Measure counts each visible part once, as posed.
+func Measure(model *scene.Model, pose *scene.Pose, materials *scene.MaterialState) Measurement {
+	result := Measurement{Bounds: scene.EmptyBounds()}
+	eachVisible(model, pose, materials, func(mesh *scene.Mesh, points []mgl32.Vec3) {
+		result.Triangles += mesh.TriangleCount()
+		result.Vertices += len(points)
+		for _, index := range mesh.Indices {
+			result.Bounds.Add(points[index])
+		}
+		for t := range mesh.TriangleCount() {
+			a, b, c := triangle(mesh, points, t)
+			cross := b.Sub(a).Cross(c.Sub(a))
+			result.Area += math.Sqrt(cross.Dot(cross)) / 2
+		}
+	})
+	if len(model.Parts) == 0 {
+		for i := range model.Nodes {
+			if model.Nodes[i].Bone {
+				result.Bounds.Add(pose.NodeMatrix(i).Col(3).Vec3())
+			}
+		}
+	}
+	return result
+}
+
+// Raycast returns the nearest point, from nearest onward, at which a ray meets a visible triangle.
+func Raycast(model *scene.Model, pose *scene.Pose, materials *scene.MaterialState, origin, direction mgl32.Vec3, nearest float64) (mgl32.Vec3, bool) {
+	from, along := widen(origin), widen(direction)
+	best := math.Inf(1)
+	eachVisible(model, pose, materials, func(mesh *scene.Mesh, points []mgl32.Vec3) {
+		for t := range mesh.TriangleCount() {
+			// Möller and Trumbore: solve for the barycentric coordinates and the distance together.
+			a, b, c := triangle(mesh, points, t)
+			ab, ac, offset := b.Sub(a), c.Sub(a), from.Sub(a)
+			p, q := along.Cross(ac), offset.Cross(ab)
+			scale := 1 / ab.Dot(p)
+			u, v, distance := offset.Dot(p)*scale, along.Dot(q)*scale, ac.Dot(q)*scale
+			if u >= 0 && v >= 0 && u+v <= 1 && distance >= nearest && distance < best {
+				best = distance
+			}
+		}
+	})
+	if math.IsInf(best, 1) {
+		return mgl32.Vec3{}, false
+	}
+	return origin.Add(direction.Mul(float32(best))), true
+}
+
+func eachVisible(model *scene.Model, pose *scene.Pose, materials *scene.MaterialState, visit func(*scene.Mesh, []mgl32.Vec3)) {
+	var points []mgl32.Vec3
+	for i, visible := range VisibleParts(model, materials) {
+		if part := model.Parts[i]; visible {
+			points = Deform(points[:0], model, pose, part)
+			visit(&model.Meshes[part.Mesh], points)
+		}
+	}
+}
+
+func triangle(mesh *scene.Mesh, points []mgl32.Vec3, t int) (a, b, c mgl64.Vec3) {
+	corners := mesh.Indices[3*t : 3*t+3]
+	return widen(points[corners[0]]), widen(points[corners[1]]), widen(points[corners[2]])
+}
+
+func widen(v mgl32.Vec3) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }

@@ -1,0 +1,77 @@
+package scene
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// Bounds is a box along the axes.
+type Bounds struct{ Min, Max mgl32.Vec3 }
+
+// EmptyBounds returns a box that holds nothing.
+func EmptyBounds() Bounds {
+	const far = math.MaxFloat32
+	return Bounds{Min: mgl32.Vec3{far, far, far}, Max: mgl32.Vec3{-far, -far, -far}}
+}
+
+// Empty reports whether the box holds nothing.
+func (b Bounds) Empty() bool { return b.Min[0] > b.Max[0] }
+
+// Add grows the box to hold a point.
+func (b *Bounds) Add(p mgl32.Vec3) {
+	for axis, v := range p {
+		if v < b.Min[axis] {
+			b.Min[axis] = v
+		}
+		if v > b.Max[axis] {
+			b.Max[axis] = v
+		}
+	}
+}
+
+// Join grows the box to hold another.
+func (b *Bounds) Join(other Bounds) {
+	if !other.Empty() {
+		b.Add(other.Min)
+		b.Add(other.Max)
+	}
+}
+
+// Center returns the middle of the box.
+func (b Bounds) Center() mgl32.Vec3 { return b.Min.Add(b.Max).Mul(0.5) }
+
+// Size returns the lengths of the box's sides.
+func (b Bounds) Size() mgl32.Vec3 { return b.Max.Sub(b.Min) }
+
+// Radius returns that of the sphere around the box.
+func (b Bounds) Radius() float32 {
+	size := b.Size()
+	return float32(math.Hypot(math.Hypot(float64(size[0]), float64(size[1])), float64(size[2])) / 2)
+}
+
+// Corners returns all eight.
+func (b Bounds) Corners() (corners [8]mgl32.Vec3) {
+	for i := range corners {
+		corners[i] = b.Min
+		for axis := range 3 {
+			if i>>axis&1 == 1 {
+				corners[i][axis] = b.Max[axis]
+			}
+		}
+	}
+	return corners
+}
+
+// Transformed returns the box around this one after an affine matrix.
+func (b Bounds) Transformed(m *mgl32.Mat4) Bounds {
+	if b.Empty() {
+		return b
+	}
+	center, half := TransformPoint(m, b.Center()), b.Size().Mul(0.5)
+	var reach mgl32.Vec3
+	for row := range 3 {
+		reach[row] = mgl32.Abs(m[row])*half[0] + mgl32.Abs(m[4+row])*half[1] + mgl32.Abs(m[8+row])*half[2]
+	}
+	return Bounds{Min: center.Sub(reach), Max: center.Add(reach)}
+}

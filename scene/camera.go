@@ -1,0 +1,100 @@
+package scene
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// A Camera orbits a target. With no yaw and no pitch it looks from +Z.
+type Camera struct {
+	Target       mgl32.Vec3
+	Yaw, Pitch   float32 // degrees; yaw moves toward +X, and pitch toward +Y
+	Distance     float32
+	FieldOfView  float32 // degrees, vertical
+	Orthographic bool    // shows at every depth what perspective shows at the target
+}
+
+// NewCamera returns the three-quarter view.
+func NewCamera() Camera { return Camera{Yaw: 35, Pitch: 18, Distance: 1, FieldOfView: 32} }
+
+// Axes returns the camera's right, up and backward directions as columns.
+func (c Camera) Axes() mgl32.Mat3 {
+	return mgl32.Rotate3DY(mgl32.DegToRad(c.Yaw)).Mul3(mgl32.Rotate3DX(mgl32.DegToRad(-c.Pitch)))
+}
+
+// Eye returns where the camera stands.
+func (c Camera) Eye() mgl32.Vec3 { return c.Target.Add(c.Axes().Col(2).Mul(c.Distance)) }
+
+// HalfHeight returns half the height of what shows at the target's depth.
+func (c Camera) HalfHeight() float32 { return c.Distance * c.slope() }
+
+func (c Camera) slope() float32 { return float32(math.Tan(float64(mgl32.DegToRad(c.FieldOfView)) / 2)) }
+
+// View returns the matrix from the viewer's space to the camera's.
+func (c Camera) View() mgl32.Mat4 {
+	eye := c.Eye()
+	return c.Axes().Transpose().Mat4().Mul4(mgl32.Translate3D(-eye[0], -eye[1], -eye[2]))
+}
+
+// Projection returns a matrix whose depth range fits closely around what is visible, so that models of any
+// size keep the depth buffer's precision.
+func (c Camera) Projection(aspect float32, visible Bounds) mgl32.Mat4 {
+	depth, radius := c.Distance, c.Distance
+	if !visible.Empty() {
+		depth = c.Eye().Sub(visible.Center()).Dot(c.Axes().Col(2))
+		radius = max(visible.Radius()*1.05, c.Distance*1e-3)
+	}
+	if c.Orthographic {
+		half := c.HalfHeight()
+		return mgl32.Ortho(-half*aspect, half*aspect, -half, half, depth-radius, depth+radius)
+	}
+	far := max(depth+radius, c.Distance)
+	near := max(depth-radius, min(far*1e-3, c.Distance*0.05))
+	return mgl32.Perspective(mgl32.DegToRad(c.FieldOfView), aspect, near, far)
+}
+
+// Frame aims at the middle of a box, from the nearest distance at which it fills no more than that share of
+// the picture's width and height.
+func (c *Camera) Frame(box Bounds, aspect, fill float32) {
+	if box.Empty() {
+		return
+	}
+	c.Target, c.Distance = box.Center(), 0
+	toCamera := c.Axes().Transpose()
+	for _, corner := range box.Corners() {
+		p := toCamera.Mul3x1(corner.Sub(c.Target))
+		distance := max(mgl32.Abs(p[0])/aspect, mgl32.Abs(p[1])) / (c.slope() * fill)
+		if !c.Orthographic {
+			distance += p[2]
+		}
+		c.Distance = max(c.Distance, distance)
+	}
+	if !c.Orthographic {
+		c.Distance = max(c.Distance, box.Radius()*1.1)
+	}
+	if c.Distance == 0 { // a single point
+		c.Distance = 1
+	}
+}
+
+// Orbit turns the camera about its target, as far as straight above or below.
+func (c *Camera) Orbit(yaw, pitch float32) {
+	c.Yaw = float32(math.Remainder(float64(c.Yaw+yaw), 360))
+	c.Pitch = mgl32.Clamp(c.Pitch+pitch, -90, 90)
+}
+
+// Pan slides the picture right and up, by shares of its height.
+func (c *Camera) Pan(right, up float32) {
+	c.Target = c.Target.Sub(c.Axes().Mul3x1(mgl32.Vec3{right, up, 0}).Mul(2 * c.HalfHeight()))
+}
+
+// Ray returns the line of sight through a point of the picture, which runs from -1 to 1 rightward and upward.
+func (c Camera) Ray(x, y, aspect float32) (origin, direction mgl32.Vec3) {
+	axes := c.Axes()
+	across := axes.Mul3x1(mgl32.Vec3{x * aspect, y, 0})
+	if c.Orthographic {
+		return c.Eye().Add(across.Mul(c.HalfHeight())), axes.Col(2).Mul(-1)
+	}
+	return c.Eye(), across.Mul(c.slope()).Sub(axes.Col(2)).Normalize()
+}

@@ -1,0 +1,86 @@
+package scene
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// A Clip is one animation.
+type Clip struct {
+	Name      string
+	Duration  float64 // seconds; 0 for a pose
+	FrameRate float64 // frames a second, for display and stepping
+	Channels  []Channel
+}
+
+// A Property is what a channel changes about its node.
+type Property uint8
+
+// The properties, with the numbers that each key holds.
+const (
+	Translation  Property = iota // x, y, z
+	Rotation                     // a quaternion: x, y, z, w
+	Scale                        // x, y, z
+	MorphWeights                 // one weight for each target
+	VertexFrame                  // the index of the one target that shows
+)
+
+// An Interpolation says how a channel passes from key to key.
+type Interpolation uint8
+
+// The interpolations.
+const (
+	Linear Interpolation = iota
+	Step
+	Cubic // a Hermite spline; each key holds its in-tangent, its value and its out-tangent
+)
+
+// A Channel holds the keys of one property of one node. Outside its keys it holds the nearest one.
+type Channel struct {
+	Node          int
+	Property      Property
+	Interpolation Interpolation
+	Times         []float32 // seconds, ascending, at least one
+	Values        []float32 // all keys, one after another
+}
+
+// Width returns how many numbers make one value.
+func (c *Channel) Width() int {
+	width := len(c.Values) / len(c.Times)
+	if c.Interpolation == Cubic {
+		return width / 3
+	}
+	return width
+}
+
+// A Pose is a model at one moment, in the viewer's space.
+type Pose struct {
+	// Matrices holds the model's own space, then every node, then the joints of each skin in turn.
+	Matrices []mgl32.Mat4
+	// SkinStart holds the index in Matrices of each skin's first joint.
+	SkinStart []int
+	// Morphs holds, by node, the targets that have any weight.
+	Morphs [][]MorphWeight
+}
+
+// A MorphWeight says how much of a target is added.
+type MorphWeight struct {
+	Target int
+	Weight float32
+}
+
+// NodeMatrix returns the matrix of a node, or for None that of the model's own space.
+func (p *Pose) NodeMatrix(node int) *mgl32.Mat4 { return &p.Matrices[1+node] }
+
+// FirstMatrix returns the index of a rigid part's matrix, or of the first joint of a skinned one.
+func (p *Pose) FirstMatrix(part Part) int {
+	if part.Skin == None {
+		return 1 + part.Node
+	}
+	return p.SkinStart[part.Skin]
+}
+
+// MorphOf returns the weights of a part's targets.
+func (p *Pose) MorphOf(part Part) []MorphWeight {
+	if part.Node == None {
+		return nil
+	}
+	return p.Morphs[part.Node]
+}

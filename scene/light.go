@@ -1,0 +1,44 @@
+package scene
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// LightCount is the number of lights beside the ambient one.
+const LightCount = 4
+
+// A Light shines from a direction or from a point.
+type Light struct {
+	On        bool
+	Color     mgl32.Vec3
+	Intensity float32
+	Direction mgl32.Vec3 // toward a directional light
+
+	Point    bool
+	Position mgl32.Vec3
+	Range    float32 // a point light is half as bright this far away: it falls off as 1 / (1 + (d / Range)^2)
+}
+
+// Lighting is all the light on a picture.
+type Lighting struct {
+	Ambient mgl32.Vec3
+	Lights  [LightCount]Light
+	// FollowCamera takes the directions in the camera's space, so that the side on view is always lit.
+	// Point lights stay where they are.
+	FollowCamera bool
+}
+
+// StudioLighting returns a warm key, a cool fill, a rim and a bounce light, which follow the camera.
+func StudioLighting() Lighting {
+	light := func(intensity float32, color, direction mgl32.Vec3) Light {
+		return Light{On: true, Color: color, Intensity: intensity, Direction: direction.Normalize()}
+	}
+	return Lighting{
+		Ambient:      mgl32.Vec3{0.40, 0.40, 0.42},
+		FollowCamera: true,
+		Lights: [LightCount]Light{
+			light(0.72, mgl32.Vec3{1, 0.97, 0.92}, mgl32.Vec3{-0.5, 0.6, 0.65}),
+			light(0.24, mgl32.Vec3{0.85, 0.91, 1}, mgl32.Vec3{0.8, 0.05, 0.55}),
+			light(0.40, mgl32.Vec3{0.92, 0.96, 1}, mgl32.Vec3{0.55, 0.5, -0.7}),
+			light(0.10, mgl32.Vec3{1, 0.93, 0.85}, mgl32.Vec3{-0.2, -0.9, 0.3}),
+		},
+	}
+}

@@ -1,0 +1,120 @@
+package scene
+
+import (
+	"image"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// An Equation says how a surface answers light.
+type Equation uint8
+
+// The equations.
+const (
+	// Classic is Phong lighting in gamma space.
+	Classic Equation = iota
+	// Unlit shows the diffuse colour as it is.
+	Unlit
+	// MetalRough is GGX in linear light. The specular map holds roughness in green and metalness in blue.
+	MetalRough
+	// SpecularGloss is GGX in linear light. The specular map holds the colour, and glossiness in alpha.
+	SpecularGloss
+)
+
+// An AlphaMode says what a surface's alpha does.
+type AlphaMode uint8
+
+// The alpha modes.
+const (
+	Opaque AlphaMode = iota // alpha is ignored
+	Mask                    // the surface is cut away below AlphaLimit, and opaque elsewhere
+	Blend
+)
+
+// A MapKind is a slot of a material.
+type MapKind uint8
+
+// The slots.
+const (
+	DiffuseMap MapKind = iota
+	NormalMap
+	SpecularMap
+	EmissionMap
+	LightMap // multiplies the diffuse colour; under a physical equation its red is ambient occlusion
+	MapKinds
+)
+
+func (k MapKind) String() string {
+	return [...]string{"diffuse", "normal", "specular", "emission", "light"}[k]
+}
+
+// A Material describes a surface. Each colour multiplies its map, and an absent map counts as white.
+type Material struct {
+	Name     string
+	Equation Equation
+	Maps     [MapKinds]Map
+
+	Color      mgl32.Vec4
+	Specular   mgl32.Vec3
+	Glossiness float32 // the exponent under Classic; 0 to 1 under SpecularGloss
+	Emission   mgl32.Vec3
+
+	Metalness, Roughness float32
+	NormalScale          float32
+	Occlusion            float32 // how much of the occlusion map applies
+	// Linear says that the colours above, and vertex colours, are in linear light.
+	Linear bool
+
+	Alpha       AlphaMode
+	AlphaLimit  float32
+	DoubleSided bool
+}
+
+// NewMaterial returns a white, matt, opaque material.
+func NewMaterial(name string) Material {
+	return Material{Name: name, Color: mgl32.Vec4{1, 1, 1, 1}, Glossiness: 32, Roughness: 1, NormalScale: 1, Occlusion: 1}
+}
+
+// A Wrap says what a map shows outside 0..1.
+type Wrap uint8
+
+// The ways to wrap.
+const (
+	Repeat Wrap = iota
+	Clamp
+	Mirror
+)
+
+// A Map is one use of an image. Its zero value is an absent map.
+type Map struct {
+	Image        *Image
+	UVSet        int
+	WrapU, WrapV Wrap
+	Nearest      bool        // magnify without smoothing
+	NoMips       bool        // minify from the full image
+	Transform    *mgl32.Mat3 // applied to (u, v, 1); nil for none
+}
+
+// An Image is a decoded texture. Maps that use the same file share one.
+type Image struct {
+	Name   string // as the model gave it
+	Source string // where it was found; empty for a placeholder
+	Pixels *image.NRGBA
+	Opaque bool // no pixel has any transparency
+	// GreenDown marks a normal map whose green points to the bottom of the image, as one made from heights does.
+	GreenDown bool
+}
+
+// A Variant is a named choice of materials: a package's material, or a skin of a classic game model.
+type Variant struct {
+	Name      string
+	Materials []int // by mesh
+}
+
+// MaterialOf returns the material that a mesh has in a variant. With None it has its own.
+func (m *Model) MaterialOf(mesh, variant int) *Material {
+	if variant == None {
+		return &m.Materials[m.Meshes[mesh].Material]
+	}
+	return &m.Materials[m.Variants[variant].Materials[mesh]]
+}

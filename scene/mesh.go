@@ -1,0 +1,74 @@
+package scene
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// Limits of one mesh.
+const (
+	MaxUVSets     = 4
+	MaxWeightSets = 2 // of four weights each
+	MaxDetail     = 2 // detail levels run from 0 (low) to this (high)
+)
+
+// A Primitive says what the indices of a mesh make.
+type Primitive uint8
+
+// The primitives. Readers turn strips, fans and polygons into these.
+const (
+	Triangles Primitive = iota
+	Lines
+	Points
+)
+
+// Corners returns how many indices make one primitive.
+func (p Primitive) Corners() int { return 3 - int(p) }
+
+// A Mesh is geometry with one material. Each vertex attribute is either empty or as long as Positions.
+type Mesh struct {
+	Name      string
+	Primitive Primitive
+	Indices   []uint32
+	Material  int
+
+	Positions []mgl32.Vec3
+	Normals   []mgl32.Vec3
+	// Tangents point along +u. The bitangent, cross(normal, tangent) * w, points to the top of the image.
+	Tangents []mgl32.Vec4
+	Colors   []mgl32.Vec4
+	UVs      [][]mgl32.Vec2 // by set
+	Weights  []WeightSet    // they sum to 1 over all sets
+
+	// Targets are morph targets or vertex frames. They are added before skinning.
+	Targets []Target
+
+	// Detail limits the mesh to some levels of detail; nil shows it at all of them.
+	Detail *DetailRange
+}
+
+// A WeightSet holds four joints of a skin, and their weights, for each vertex.
+type WeightSet struct {
+	Joints  [][4]uint16
+	Weights []mgl32.Vec4
+}
+
+// A Target holds offsets from a mesh's own vertices. Either list may be empty.
+type Target struct {
+	Name      string
+	Positions []mgl32.Vec3
+	Normals   []mgl32.Vec3
+}
+
+// A DetailRange includes both its ends.
+type DetailRange struct{ Min, Max int }
+
+// TriangleCount is 0 for lines and points.
+func (m *Mesh) TriangleCount() int {
+	if m.Primitive != Triangles {
+		return 0
+	}
+	return len(m.Indices) / 3
+}
+
+// ShowsAt reports whether the mesh belongs to a level of detail.
+func (m *Mesh) ShowsAt(detail int) bool {
+	return m.Detail == nil || m.Detail.Min <= detail && detail <= m.Detail.Max
+}

@@ -1,0 +1,106 @@
+package scene
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// A Pass draws some meshes with one graphics state. Passes are drawn in order, and nothing in them is sorted.
+type Pass struct {
+	Name    string // empty for the one pass of an asset that declares none
+	Origin  Origin
+	Meshes  []int // ascending
+	Variant int
+	Enabled bool
+
+	ShaderName string // as the package gave it
+	Shader     Shader // the built-in one that draws it
+	Variables  []Variable
+
+	Source, Destination BlendFactor
+	Operation           BlendOperation
+	DepthTest           DepthTest
+	DepthWrite          bool
+}
+
+// A Shader is one of the engine's built-in shaders.
+type Shader uint8
+
+// The built-in shaders.
+const (
+	GenericShader Shader = iota
+	OpaqueShader
+	NonEmissiveShader
+	MatteShader
+	UnlitShader
+)
+
+// A BlendFactor weighs the source or the destination colour.
+type BlendFactor uint8
+
+// The blend factors.
+const (
+	Zero BlendFactor = iota
+	One
+	SourceColor
+	OneMinusSourceColor
+	SourceAlpha
+	OneMinusSourceAlpha
+	DestinationColor
+	OneMinusDestinationColor
+	DestinationAlpha
+	OneMinusDestinationAlpha
+)
+
+// A BlendOperation joins the weighted colours.
+type BlendOperation uint8
+
+// The blend operations.
+const (
+	Add BlendOperation = iota
+	Subtract
+	ReverseSubtract
+)
+
+// A DepthTest decides whether a fragment is drawn, by its depth against the one stored.
+type DepthTest uint8
+
+// The depth tests.
+const (
+	Less DepthTest = iota
+	LessOrEqual
+	Equal
+	NotEqual
+	Greater
+	GreaterOrEqual
+	Never
+	Always // also writes no depth
+)
+
+// A Variable is a shader's uniform, as a package declares it.
+type Variable struct {
+	Name  string
+	Value []float32 // its first value: one to four numbers
+}
+
+// Uniforms are the values that the built-in shaders take.
+type Uniforms struct {
+	Color      mgl32.Vec3
+	Alpha      float32
+	AlphaLimit float32
+	OffsetUV   mgl32.Vec2
+	Specular   float32
+	Glossiness float32
+	Emission   float32
+}
+
+// MaterialState holds all that can change about a model's looks while it plays.
+type MaterialState struct {
+	Hidden  []bool // by part
+	Variant int    // for a model without passes; None gives each mesh its own material
+	Passes  []PassState
+}
+
+// A PassState belongs to the model's pass of the same index.
+type PassState struct {
+	Enabled  bool
+	Variant  int
+	Uniforms Uniforms
+}
