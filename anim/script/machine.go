@@ -1,0 +1,146 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Machine runs scripts, one at a time. Its zero value prints nowhere, and its random numbers are all 0.5.
+type Machine struct {
+	Print  func(line string)
+	Random func() float64 // from 0 up to 1
+	// Import returns a module other than Math, or nil if there is none of that name.
+	Import func(module string) *Record
+
+	place  Place // of the statement in hand
+	steps  int
+	depth  int
+	result Value
+}
+
+// A scope is where names are looked up: in its own record first, and then outward.
+type scope struct {
+	locals *Record
+	outer  *scope
+	self   *Record
+}
+
+func (s *scope) globals() *Record {
+	for s.outer != nil {
+		s = s.outer
+	}
+	return s.locals
+}
+
+// holder returns the nearest record that has the name, or nil.
+func (s *scope) holder(name string) *Record {
+	for ; s != nil; s = s.outer {
+		if s.locals.members[name] != nil {
+			return s.locals
+		}
+	}
+	return nil
+}
+
+// Run executes a program, and returns the value of its last expression. Self may be nil.
+func (m *Machine) Run(program *Program, globals, self *Record) (result Value, err error) {
+	defer m.begin()()
+	defer catch(&err)
+	m.place.File, m.result = program.file, nil
+	program.body.execute(m, &scope{locals: globals, self: self})
+	return m.result, nil
+}
+
+// Call calls a function that is a member of a record, if the record has one of that name.
+func (m *Machine) Call(owner *Record, function string, arguments ...Value) (err error) {
+	member := owner.Member(function)
+	if member == nil {
+		return nil
+	}
+	defer m.begin()()
+	defer catch(&err)
+	m.place = owner.Place
+	m.invoke(member.Value, function, owner, arguments, make([]string, len(arguments)))
+	return nil
+}
+
+// begin gives an outermost call its budget of steps. One made from a Native shares its caller's.
+func (m *Machine) begin() (end func()) {
+	if m.depth == 0 {
+		m.steps = 0
+	}
+	depth, place := m.depth, m.place
+	m.depth++
+	return func() { m.depth, m.place = depth, place }
+}
+
+func (m *Machine) fail(format string, args ...any) {
+	panic(&Error{Place: Place{File: m.place.File, Line: m.place.Line}, Message: fmt.Sprintf(format, args...)})
+}
+
+// spend counts work. Joining long values costs by their size, which bounds memory too.
+func (m *Machine) spend(steps int) {
+	if m.steps += steps; m.steps > MaxSteps {
+		m.fail("the script was stopped at the limit of %d steps", MaxSteps)
+	}
+}
+
+func (m *Machine) deeper() func() {
+	if m.depth++; m.depth > MaxDepth {
+		m.fail("calls or values are nested over the limit of %d deep", MaxDepth)
+	}
+	return func() { m.depth-- }
+}
+
+func (m *Machine) invoke(callee Value, label string, self *Record, arguments []Value, names []string) Value {
+	defer m.deeper()()
+	switch f := callee.(type) {
+	case *Native:
+		call := f.Call
+		if f.withMachine != nil {
+			call = func(bound []Value) (Value, error) { return f.withMachine(m, bound) }
+		}
+		result, err := call(m.bind(label, f.Parameters, f.Defaults, arguments, names))
+		if err != nil {
+			m.fail("%s: %v", label, err)
+		}
+		return result
+	case *function:
+		locals := &Record{}
+		for i, value := range m.bind(label, f.parameters, f.defaults, arguments, names) {
+			locals.Set(f.parameters[i], value)
+		}
+		caller := m.place
+		m.place.File = f.file
+		ended := f.body.execute(m, &scope{locals: locals, outer: &scope{locals: f.globals}, self: self})
+		if m.place = caller; ended != returning {
+			return nil
+		}
+		return m.result
+	default:
+		m.fail("%s is a %s, not a function", label, typeName(callee))
+		return nil
+	}
+}
+
+// bind puts arguments in the order of the parameters.
+func (m *Machine) bind(label string, parameters []string, defaults, arguments []Value, names []string) []Value {
+	bound, given := make([]Value, len(parameters)), make([]bool, len(parameters))
+	required := len(parameters) - len(defaults)
+	copy(bound[required:], defaults)
+	for i, argument := range arguments {
+		slot := i
+		if names[i] != "" {
+			slot = slices.Index(parameters, names[i])
+		}
+		if slot < 0 || slot >= len(parameters) || given[slot] {
+			m.fail("argument %d does not fit %s(%s)", i+1, label, strings.Join(parameters, ", "))
+		}
+		bound[slot], given[slot] = argument, true
+	}
+	if missing := slices.Index(given[:required], false); missing >= 0 {
+		m.fail("%s(%s) was called without %s", label, strings.Join(parameters, ", "), parameters[missing])
+	}
+	return bound
+}

@@ -1,0 +1,13 @@
+//go:build noassimp
+
+package assimp
+
+import (
+	"plinth/format/internal/reading"
+	"plinth/scene"
+)
+
+// Read refuses every file.
+func Read(job *reading.Job, _ []byte, _ string) (*scene.Model, error) {
+	return nil, job.Fail("", "its format is read through Assimp, and this Plinth was built without it (the tag noassimp)")
+}

@@ -1,0 +1,250 @@
+//go:build !noassimp
+
+package assimp
+
+// #include <assimp/scene.h>
+import "C"
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/format/internal/geometry"
+	"plinth/format/internal/reading"
+	"plinth/format/internal/text"
+	"plinth/scene"
+)
+
+// A converter copies Assimp's scene into a model.
+type converter struct {
+	source *C.struct_aiScene
+	ext    string
+	engine bool
+	result
+	report reading.Report
+	// nodes finds a node by name. Channels and weights mean the one without meshes, where two share a name.
+	nodes map[string]int
+	// holders finds a node that has meshes by name.
+	holders map[string]int
+}
+
+// array views a C array, which may be null.
+func array[T any](first *T, count C.uint) []T {
+	if first == nil {
+		return nil
+	}
+	return unsafe.Slice(first, count)
+}
+
+func goString(s *C.struct_aiString) string {
+	return text.Name(C.GoBytes(unsafe.Pointer(&s.data[0]), C.int(min(int(s.length), len(s.data)))))
+}
+
+// matrix converts from rows to columns.
+func matrix(m *C.struct_aiMatrix4x4) mgl32.Mat4 { return (*mgl32.Mat4)(unsafe.Pointer(m)).Transpose() }
+
+func vectors(first *C.struct_aiVector3D, count C.uint) []mgl32.Vec3 {
+	return slices.Clone(array((*mgl32.Vec3)(unsafe.Pointer(first)), count))
+}
+
+func convert(source *C.struct_aiScene, r request) (*result, error) {
+	c := &converter{source: source, ext: path.Ext(r.Name), engine: r.Engine, nodes: map[string]int{}, holders: map[string]int{}}
+	c.Model.Orientation = mgl32.Ident4()
+	if err := c.addNodes(); err != nil {
+		return nil, err
+	}
+	c.addMaterials()
+	homes := make([]int, source.mNumMeshes) // a node that carries each mesh
+	for _, part := range slices.Backward(c.Model.Parts) {
+		homes[part.Mesh] = part.Node
+	}
+	skins := make([]int, source.mNumMeshes)
+	for i, mesh := range array(source.mMeshes, source.mNumMeshes) {
+		var err error
+		if skins[i], err = c.addMesh(mesh, homes[i]); err != nil {
+			return nil, fmt.Errorf("mesh %d: %w", i, err)
+		}
+	}
+	for i := range c.Model.Parts {
+		c.Model.Parts[i].Skin = skins[c.Model.Parts[i].Mesh]
+	}
+	for _, animation := range array(source.mAnimations, source.mNumAnimations) {
+		c.addClip(animation)
+	}
+	if len(c.Model.Parts) == 0 && len(c.Model.Clips) > 0 { // motion capture, or an animation exported alone
+		for i := range c.Model.Nodes {
+			c.Model.Nodes[i].Bone = i > 0 || c.ext == ".bvh"
+		}
+	}
+	c.Model.Diagnostics = c.report.Diagnostics
+	return &c.result, nil
+}
+
+func (c *converter) addNodes() error {
+	type visit struct {
+		node   *C.struct_aiNode
+		parent int
+	}
+	bare := map[string]bool{}
+	for stack := []visit{{c.source.mRootNode, scene.None}}; len(stack) > 0; {
+		v := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; v.node == nil {
+			continue
+		}
+		index, name, local := len(c.Model.Nodes), goString(&v.node.mName), matrix(&v.node.mTransformation)
+		if index == 0 && (c.ext == ".dae" || c.ext == ".zae") {
+			local = withoutScale(local) // Assimp puts the file's unit there, and Plinth never changes units
+		}
+		c.Model.Nodes = append(c.Model.Nodes, scene.NewMatrixNode(name, v.parent, local))
+		if _, taken := c.nodes[name]; !taken || !bare[name] && v.node.mNumMeshes == 0 {
+			c.nodes[name], bare[name] = index, v.node.mNumMeshes == 0
+		}
+		for _, mesh := range array(v.node.mMeshes, v.node.mNumMeshes) {
+			if mesh >= c.source.mNumMeshes {
+				return fmt.Errorf("node %q uses mesh %d of %d", name, mesh, c.source.mNumMeshes)
+			}
+			c.Model.Parts, c.holders[name] = append(c.Model.Parts, scene.Part{Mesh: int(mesh), Node: index}), index
+		}
+		for _, child := range slices.Backward(array(v.node.mChildren, v.node.mNumChildren)) {
+			stack = append(stack, visit{child, index})
+		}
+	}
+	return nil
+}
+
+func withoutScale(m mgl32.Mat4) mgl32.Mat4 {
+	for axis := range 3 {
+		m.SetCol(axis, geometry.Unit(m.Col(axis).Vec3()).Vec4(0))
+	}
+	return m
+}
+
+// addMesh returns the index of the mesh's skin, or scene.None.
+func (c *converter) addMesh(source *C.struct_aiMesh, home int) (skin int, err error) {
+	count := source.mNumVertices
+	mesh := scene.Mesh{
+		Name: goString(&source.mName), Material: min(int(source.mMaterialIndex), len(c.Model.Materials)-1),
+		Positions: vectors(source.mVertices, count), Normals: vectors(source.mNormals, count),
+		Colors: slices.Clone(array((*mgl32.Vec4)(unsafe.Pointer(source.mColors[0])), count)),
+	}
+	if err := copyFaces(&mesh, source); err != nil {
+		return 0, err
+	}
+	for _, set := range source.mTextureCoords[:scene.MaxUVSets] {
+		if set == nil {
+			break
+		}
+		uvs := make([]mgl32.Vec2, count)
+		for v, uv := range array(set, count) {
+			uvs[v] = mgl32.Vec2{float32(uv.x), 1 - float32(uv.y)}
+		}
+		mesh.UVs = append(mesh.UVs, uvs)
+	}
+	if bitangents := vectors(source.mBitangents, count); len(bitangents) > 0 && len(mesh.Normals) > 0 {
+		for v, tangent := range vectors(source.mTangents, count) {
+			if mesh.Tangents = append(mesh.Tangents, geometry.Unit(tangent).Vec4(1)); mesh.Normals[v].Cross(tangent).Dot(bitangents[v]) < 0 {
+				mesh.Tangents[v][3] = -1
+			}
+		}
+	}
+	c.copyTargets(&mesh, source, home)
+	if skin, err = c.addSkin(&mesh, source, home); err != nil {
+		return 0, err
+	}
+	geometry.Weld(&mesh)
+	switch {
+	case mesh.Primitive != scene.Triangles || slices.ContainsFunc(mesh.Normals, func(n mgl32.Vec3) bool { return n != mgl32.Vec3{} }):
+	case c.engine:
+		mesh.Normals = geometry.SmoothNormals(mesh.Positions, mesh.Indices)
+	default:
+		geometry.AddCreasedNormals(&mesh)
+	}
+	c.Model.Meshes = append(c.Model.Meshes, mesh)
+	return skin, nil
+}
+
+func copyFaces(mesh *scene.Mesh, source *C.struct_aiMesh) error {
+	faces := array(source.mFaces, source.mNumFaces)
+	if len(faces) == 0 {
+		mesh.Primitive, mesh.Indices = scene.Points, geometry.Sequence(len(mesh.Positions))
+		return nil
+	}
+	if corners := faces[0].mNumIndices; corners == 1 {
+		mesh.Primitive = scene.Points
+	} else if corners == 2 {
+		mesh.Primitive = scene.Lines
+	}
+	mesh.Indices = make([]uint32, 0, len(faces)*mesh.Primitive.Corners())
+	for f, face := range faces {
+		if int(face.mNumIndices) != mesh.Primitive.Corners() {
+			continue
+		}
+		for _, index := range array(face.mIndices, face.mNumIndices) {
+			if int(index) >= len(mesh.Positions) {
+				return fmt.Errorf("face %d uses vertex %d of %d", f, index, len(mesh.Positions))
+			}
+			mesh.Indices = append(mesh.Indices, uint32(index))
+		}
+	}
+	return nil
+}
+
+func (c *converter) copyTargets(mesh *scene.Mesh, source *C.struct_aiMesh, home int) {
+	offsets := func(moved, rest []mgl32.Vec3) []mgl32.Vec3 {
+		if len(moved) != len(rest) {
+			return nil
+		}
+		for v := range moved {
+			moved[v] = moved[v].Sub(rest[v])
+		}
+		return moved
+	}
+	for _, target := range array(source.mAnimMeshes, source.mNumAnimMeshes) {
+		mesh.Targets = append(mesh.Targets, scene.Target{
+			Name:      goString(&target.mName),
+			Positions: offsets(vectors(target.mVertices, target.mNumVertices), mesh.Positions),
+			Normals:   offsets(vectors(target.mNormals, target.mNumVertices), mesh.Normals),
+		})
+	}
+	if node := &c.Model.Nodes[home]; len(mesh.Targets) > len(node.Morph) {
+		node.Morph = make([]float32, len(mesh.Targets))
+	}
+}
+
+func (c *converter) addSkin(mesh *scene.Mesh, source *C.struct_aiMesh, home int) (int, error) {
+	if source.mNumBones == 0 {
+		return scene.None, nil
+	}
+	if source.mNumBones > geometry.MaxJoints {
+		return 0, fmt.Errorf("it has %d bones, and one skin can have %d", source.mNumBones, geometry.MaxJoints)
+	}
+	var joints []scene.Joint
+	influences := make([][]geometry.Influence, len(mesh.Positions))
+	for _, bone := range array(source.mBones, source.mNumBones) {
+		node, found := c.nodes[goString(&bone.mName)]
+		if !found {
+			continue
+		}
+		c.Model.Nodes[node].Bone = true
+		for _, w := range array(bone.mWeights, bone.mNumWeights) {
+			if int(w.mVertexId) < len(influences) {
+				influences[w.mVertexId] = append(influences[w.mVertexId], geometry.Influence{Joint: len(joints), Weight: float32(w.mWeight)})
+			}
+		}
+		joints = append(joints, scene.Joint{Node: node, InverseBind: matrix(&bone.mOffsetMatrix)})
+	}
+	weigher := geometry.NewWeigher(mesh, len(joints))
+	for v := range influences {
+		weigher.Set(v, influences[v])
+	}
+	weigher.Report(&c.report, fmt.Sprintf("mesh %q", mesh.Name))
+	if weigher.UsedAnchor() {
+		joints = append(joints, scene.Joint{Node: home, InverseBind: mgl32.Ident4()})
+	}
+	c.Model.Skins = append(c.Model.Skins, scene.Skin{Joints: joints})
+	return len(c.Model.Skins) - 1, nil
+}

@@ -1,0 +1,4 @@
+#include <assimp/cfileio.h>
+
+// Returns file callbacks that get each file whole from Go's plinthFetch.
+struct aiFileIO *plinthFileIO(void);

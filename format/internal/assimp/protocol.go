@@ -1,0 +1,58 @@
+//go:build !noassimp
+
+package assimp
+
+import (
+	"plinth/format/internal/reading"
+	"plinth/scene"
+)
+
+// The parent and its worker talk in gob, over the worker's standard input and output. The parent sends a request.
+// The worker then asks for any number of side files, and ends with a result or a failure.
+
+// workerVariable, in the environment, makes this executable a worker.
+const workerVariable = "PLINTH_ASSIMP_WORKER"
+
+type request struct {
+	Name        string // its extension picks the importer
+	Data        []byte
+	Engine      bool
+	MemoryBytes uint64
+}
+
+type sideFile struct {
+	Found bool
+	Data  []byte
+}
+
+type message struct {
+	Wanted  string // a side file's name
+	Failure string
+	Result  *result
+}
+
+type result struct {
+	Model    scene.Model
+	Textures []textureUse
+	Embedded []embeddedImage
+}
+
+// A textureUse fills one slot of a material.
+type textureUse struct {
+	Material int
+	Kind     scene.MapKind
+	Image    imageName
+	Opacity  *imageName
+	Filters  []reading.Filter
+}
+
+type imageName struct {
+	Name     string
+	Embedded int // or scene.None
+}
+
+// An embeddedImage is a file, or with a size it is plain RGBA.
+type embeddedImage struct {
+	Data          []byte
+	Width, Height int
+}

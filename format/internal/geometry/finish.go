@@ -1,0 +1,134 @@
+// Package geometry holds the mesh work that readers share: weights, normals, tangents, welding and checks.
+package geometry
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/format/internal/reading"
+	"plinth/scene"
+)
+
+// Check refuses a model that would crash or blank the stages after it. Readers find most faults first, with a
+// better place to name.
+func Check(job *reading.Job, model *scene.Model) error {
+	triangles, drawn := 0, false
+	for _, part := range model.Parts {
+		triangles += model.Meshes[part.Mesh].TriangleCount()
+		drawn = drawn || len(model.Meshes[part.Mesh].Indices) > 0
+	}
+	if !drawn && model.BoneCount() == 0 && len(model.Shapes) == 0 {
+		return job.Fail("", "it holds no mesh and no skeleton")
+	}
+	if !drawn {
+		model.Parts = nil
+	}
+	if err := job.CheckTriangles("", triangles); err != nil {
+		return err
+	}
+	for i := range model.Meshes {
+		if err := checkMesh(&model.Meshes[i]); err != nil {
+			return job.Fail(fmt.Sprintf("mesh %q", model.MeshName(i)), "%w", err)
+		}
+	}
+	for i := range model.Nodes {
+		if node := &model.Nodes[i]; !Finite(node.Matrix[:]) {
+			return job.Fail(fmt.Sprintf("node %q", node.Name), "its transform is not a finite number")
+		}
+	}
+	for _, skin := range model.Skins {
+		for j := range skin.Joints {
+			if !Finite(skin.Joints[j].InverseBind[:]) {
+				return job.Fail(fmt.Sprintf("joint %d", j), "its bind matrix is not a finite number")
+			}
+		}
+	}
+	CheckClips(job, model)
+	return nil
+}
+
+var brokenClip = reading.Error("clip-unreadable", "Export the animation again.")
+
+// CheckClips drops the channels that cannot be sampled.
+func CheckClips(job *reading.Job, model *scene.Model) {
+	for i := range model.Clips {
+		clip := &model.Clips[i]
+		clip.Channels = slices.DeleteFunc(clip.Channels, func(c scene.Channel) bool {
+			bad := !Finite(c.Times) || !Finite(c.Values) || !slices.IsSorted(c.Times)
+			if bad {
+				job.Add(brokenClip, job.At(fmt.Sprintf("clip %q", model.ClipName(i))),
+					"the keys of node %q are out of order or not numbers, so it stays at rest", model.Nodes[c.Node].Name)
+			}
+			return bad || len(c.Times) == 0
+		})
+		if !(clip.Duration >= 0) || math.IsInf(clip.Duration, 0) {
+			clip.Duration = 0
+		}
+	}
+}
+
+func checkMesh(mesh *scene.Mesh) error {
+	for i, index := range mesh.Indices {
+		if int(index) >= len(mesh.Positions) {
+			return fmt.Errorf("corner %d uses vertex %d of %d", i, index, len(mesh.Positions))
+		}
+	}
+	for v := range mesh.Positions {
+		if !Finite(mesh.Positions[v][:]) {
+			return fmt.Errorf("the position of vertex %d is not a finite number", v)
+		}
+	}
+	for _, target := range mesh.Targets {
+		for v := range target.Positions {
+			if !Finite(target.Positions[v][:]) {
+				return fmt.Errorf("the position of vertex %d in target %q is not a finite number", v, target.Name)
+			}
+		}
+	}
+	for v := range mesh.Normals {
+		if !Finite(mesh.Normals[v][:]) {
+			mesh.Normals[v] = mgl32.Vec3{} // drawn with the face's normal
+		}
+	}
+	return nil
+}
+
+// Finite reports whether none of the numbers is NaN or infinite.
+func Finite(numbers []float32) bool {
+	for _, n := range numbers {
+		if !(n >= -math.MaxFloat32 && n <= math.MaxFloat32) {
+			return false
+		}
+	}
+	return true
+}
+
+// Finish does what has to wait for the textures: it gives tangents to the meshes that have a normal map, and
+// stops blending what turned out to be opaque.
+func Finish(model *scene.Model) {
+	translucent := make([]bool, len(model.Materials))
+	for i := range model.Meshes {
+		mesh := &model.Meshes[i]
+		materials := []int{mesh.Material}
+		for _, variant := range model.Variants {
+			materials = append(materials, variant.Materials[i])
+		}
+		fades := slices.ContainsFunc(mesh.Colors, func(c mgl32.Vec4) bool { return c[3] < 1 })
+		for _, m := range materials {
+			translucent[m] = translucent[m] || fades
+			if normals := model.Materials[m].Maps[scene.NormalMap]; normals.Image != nil && len(mesh.Tangents) == 0 {
+				addTangents(mesh, normals.UVSet)
+			}
+		}
+	}
+	for m := range model.Materials {
+		material := &model.Materials[m]
+		diffuse := material.Maps[scene.DiffuseMap].Image
+		if material.Alpha == scene.Blend && !translucent[m] && material.Color[3] >= 1 && (diffuse == nil || diffuse.Opaque) {
+			material.Alpha = scene.Opaque
+		}
+	}
+}

@@ -1,0 +1,159 @@
+package geometry
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/scene"
+)
+
+// Unit returns the direction of a vector, or zero if it has none.
+func Unit(v mgl32.Vec3) mgl32.Vec3 {
+	wide := Widen(v)
+	length := math.Sqrt(wide.Dot(wide))
+	if !(length > 0) || math.IsInf(length, 0) {
+		return mgl32.Vec3{}
+	}
+	return Narrow(wide.Mul(1 / length))
+}
+
+// areaNormal is the normal of triangle t, as long as twice its area.
+func areaNormal(positions []mgl32.Vec3, indices []uint32, t int) mgl32.Vec3 {
+	a, b, c := positions[indices[3*t]], positions[indices[3*t+1]], positions[indices[3*t+2]]
+	return b.Sub(a).Cross(c.Sub(a))
+}
+
+// FaceNormal returns the unit normal of triangle t.
+func FaceNormal(mesh *scene.Mesh, t int) mgl32.Vec3 {
+	return Unit(areaNormal(mesh.Positions, mesh.Indices, t))
+}
+
+// SmoothNormals returns normals that are the same for all vertices at one position, so that UV seams do not show.
+func SmoothNormals(positions []mgl32.Vec3, indices []uint32) []mgl32.Vec3 {
+	groups, count := groupByPosition(positions)
+	sums := make([]mgl32.Vec3, count)
+	for t := range len(indices) / 3 {
+		normal := areaNormal(positions, indices, t)
+		for _, v := range indices[3*t : 3*t+3] {
+			sums[groups[v]] = sums[groups[v]].Add(normal)
+		}
+	}
+	for g, sum := range sums {
+		sums[g] = Unit(sum)
+	}
+	return pick(sums, groups)
+}
+
+// AddCreasedNormals smooths a mesh except where its faces meet at a sharp edge, and splits vertices there.
+func AddCreasedNormals(mesh *scene.Mesh) {
+	const creaseCosine = 0.6 // 53 degrees: an octagonal prism is round, and a hexagonal one is not
+	// A fan keeps only so many directions, which bounds the work at a pole or a cone's tip.
+	const mostFans = 16
+
+	type fan struct {
+		first, sum mgl32.Vec3 // the unit normal of its first face, and the sum of all
+		next       int32      // another fan at the same position, or -1
+	}
+	groups, count := groupByPosition(mesh.Positions)
+	fans := make([]fan, 0, count)
+	heads := make([]int32, count)
+	for g := range heads {
+		heads[g] = -1
+	}
+	fanOf := make([]uint32, len(mesh.Indices))
+	for t := range mesh.TriangleCount() {
+		normal := areaNormal(mesh.Positions, mesh.Indices, t)
+		unit := Unit(normal)
+		for corner := 3 * t; corner < 3*t+3; corner++ {
+			g := groups[mesh.Indices[corner]]
+			f := heads[g]
+			for tries := 1; f >= 0 && tries < mostFans && unit != (mgl32.Vec3{}) && fans[f].first.Dot(unit) < creaseCosine; tries++ {
+				f = fans[f].next
+			}
+			if f < 0 {
+				f = int32(len(fans))
+				fans = append(fans, fan{first: unit, next: heads[g]})
+				heads[g] = f
+			}
+			fans[f].sum = fans[f].sum.Add(normal)
+			fanOf[corner] = uint32(f)
+		}
+	}
+	chosen := split(mesh, fanOf)
+	mesh.Normals = make([]mgl32.Vec3, len(chosen))
+	for v, f := range chosen {
+		if f != unused {
+			mesh.Normals[v] = Unit(fans[f].sum)
+		}
+	}
+}
+
+const unused = math.MaxUint32
+
+// split copies vertices until all corners that share one have the same class. It returns each vertex's class.
+func split(mesh *scene.Mesh, classOfCorner []uint32) []uint32 {
+	classes := make([]uint32, len(mesh.Positions))
+	for v := range classes {
+		classes[v] = unused
+	}
+	var extra []uint32
+	copies := map[[2]uint32]uint32{}
+	for corner, class := range classOfCorner {
+		v := mesh.Indices[corner]
+		if classes[v] == unused {
+			classes[v] = class
+		}
+		if classes[v] == class {
+			continue
+		}
+		copied, made := copies[[2]uint32{v, class}]
+		if !made {
+			copied = uint32(len(classes))
+			copies[[2]uint32{v, class}] = copied
+			classes, extra = append(classes, class), append(extra, v)
+		}
+		mesh.Indices[corner] = copied
+	}
+	if len(extra) > 0 {
+		gather(mesh, append(Sequence(len(mesh.Positions)), extra...))
+	}
+	return classes
+}
+
+// addTangents splits the vertices on a seam where the texture is mirrored.
+func addTangents(mesh *scene.Mesh, uvSet int) {
+	if mesh.Primitive != scene.Triangles || uvSet >= len(mesh.UVs) {
+		return
+	}
+	const upright, mirrored = 0, 1
+	along := make([]mgl32.Vec3, mesh.TriangleCount())
+	handedness := make([]uint32, len(mesh.Indices))
+	for t := range along {
+		i, uv := mesh.Indices[3*t:3*t+3], mesh.UVs[uvSet]
+		ab, ac := mesh.Positions[i[1]].Sub(mesh.Positions[i[0]]), mesh.Positions[i[2]].Sub(mesh.Positions[i[0]])
+		toB, toC := uv[i[1]].Sub(uv[i[0]]), uv[i[2]].Sub(uv[i[0]])
+		along[t] = Unit(ab.Mul(toC[1]).Sub(ac.Mul(toB[1])))
+		// V grows downward, so an unmirrored triangle winds clockwise in (u, v).
+		if toB[0]*toC[1]-toC[0]*toB[1] > 0 {
+			handedness[3*t], handedness[3*t+1], handedness[3*t+2] = mirrored, mirrored, mirrored
+		} else {
+			along[t] = along[t].Mul(-1)
+		}
+	}
+	classes := split(mesh, handedness)
+	sums := make([]mgl32.Vec3, len(classes))
+	for corner, v := range mesh.Indices {
+		sums[v] = sums[v].Add(along[corner/3])
+	}
+	mesh.Tangents = make([]mgl32.Vec4, len(sums))
+	for v, tangent := range sums {
+		if len(mesh.Normals) > 0 {
+			normal := Unit(mesh.Normals[v])
+			tangent = tangent.Sub(normal.Mul(normal.Dot(tangent)))
+		}
+		if mesh.Tangents[v] = Unit(tangent).Vec4(1); classes[v] != upright {
+			mesh.Tangents[v][3] = -1
+		}
+	}
+}

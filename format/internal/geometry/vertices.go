@@ -1,0 +1,144 @@
+package geometry
+
+import (
+	"hash/maphash"
+	"math/bits"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"plinth/scene"
+)
+
+// Sequence returns the indices 0, 1, 2... of a mesh that shares no vertex.
+func Sequence(count int) []uint32 {
+	indices := make([]uint32, count)
+	for i := range indices {
+		indices[i] = uint32(i)
+	}
+	return indices
+}
+
+// gather rebuilds every attribute, so that new vertex i is a copy of old vertex sources[i].
+func gather(mesh *scene.Mesh, sources []uint32) {
+	mesh.Positions, mesh.Normals = pick(mesh.Positions, sources), pick(mesh.Normals, sources)
+	mesh.Tangents, mesh.Colors = pick(mesh.Tangents, sources), pick(mesh.Colors, sources)
+	for i, set := range mesh.UVs {
+		mesh.UVs[i] = pick(set, sources)
+	}
+	for i, set := range mesh.Weights {
+		mesh.Weights[i] = scene.WeightSet{Joints: pick(set.Joints, sources), Weights: pick(set.Weights, sources)}
+	}
+	for i := range mesh.Targets {
+		target := &mesh.Targets[i]
+		target.Positions, target.Normals = pick(target.Positions, sources), pick(target.Normals, sources)
+	}
+}
+
+func pick[T any](values []T, sources []uint32) []T {
+	if len(values) == 0 {
+		return nil
+	}
+	picked := make([]T, len(sources))
+	for i, source := range sources {
+		picked[i] = values[source]
+	}
+	return picked
+}
+
+func sameAt[T comparable](values []T, a, b uint32) bool {
+	return len(values) == 0 || values[a] == values[b]
+}
+
+// Weld joins the vertices that are the same in every attribute.
+func Weld(mesh *scene.Mesh) {
+	seed := maphash.MakeSeed()
+	hash := func(v uint32) uint64 {
+		key := [3]mgl32.Vec3{mesh.Positions[v]}
+		if len(mesh.Normals) > 0 {
+			key[1] = mesh.Normals[v]
+		}
+		if len(mesh.UVs) > 0 {
+			key[2] = mesh.UVs[0][v].Vec3(0)
+		}
+		return maphash.Comparable(seed, key)
+	}
+	groups, firsts := group(len(mesh.Positions), hash, func(a, b uint32) bool {
+		return sameAt(mesh.Positions, a, b) && sameAt(mesh.Normals, a, b) && sameAt(mesh.Tangents, a, b) && sameAt(mesh.Colors, a, b) &&
+			!slices.ContainsFunc(mesh.UVs, func(set []mgl32.Vec2) bool { return !sameAt(set, a, b) }) &&
+			!slices.ContainsFunc(mesh.Weights, func(s scene.WeightSet) bool { return !sameAt(s.Joints, a, b) || !sameAt(s.Weights, a, b) }) &&
+			!slices.ContainsFunc(mesh.Targets, func(t scene.Target) bool { return !sameAt(t.Positions, a, b) || !sameAt(t.Normals, a, b) })
+	})
+	for i, index := range mesh.Indices {
+		mesh.Indices[i] = groups[index]
+	}
+	gather(mesh, firsts)
+}
+
+// groupByPosition numbers the distinct positions, and gives each vertex its number.
+func groupByPosition(positions []mgl32.Vec3) (groups []uint32, count int) {
+	seed := maphash.MakeSeed()
+	groups, firsts := group(len(positions),
+		func(v uint32) uint64 { return maphash.Comparable(seed, positions[v]) },
+		func(a, b uint32) bool { return positions[a] == positions[b] })
+	return groups, len(firsts)
+}
+
+// group numbers the distinct items in order of appearance. It returns each item's number, and each number's first
+// item. An open-addressed table of indices takes a fraction of the time and memory of a map.
+func group(count int, hash func(uint32) uint64, same func(a, b uint32) bool) (groups, firsts []uint32) {
+	table := make([]uint32, 1<<bits.Len(uint(count+count/2))) // each slot holds a number plus one
+	mask := uint64(len(table) - 1)
+	groups = make([]uint32, count)
+	for item := range uint32(count) {
+		slot := hash(item) & mask
+		for table[slot] != 0 && !same(firsts[table[slot]-1], item) {
+			slot = (slot + 1) & mask
+		}
+		if table[slot] == 0 {
+			firsts = append(firsts, item)
+			table[slot] = uint32(len(firsts))
+		}
+		groups[item] = table[slot] - 1
+	}
+	return groups, firsts
+}
+
+// A Recentrer finds the origin to take off a model that stands so far out that float32 would coarsen it.
+type Recentrer struct {
+	low, high mgl64.Vec3
+	started   bool
+}
+
+// Add takes one of the model's points.
+func (r *Recentrer) Add(p mgl64.Vec3) {
+	if !r.started {
+		r.low, r.high, r.started = p, p, true
+	}
+	for axis, v := range p {
+		if v < r.low[axis] {
+			r.low[axis] = v
+		} else if v > r.high[axis] {
+			r.high[axis] = v
+		}
+	}
+}
+
+// Origin is zero for a model that stands within a hundred times its size of the origin.
+func (r *Recentrer) Origin() mgl64.Vec3 {
+	center := r.low.Add(r.high).Mul(0.5)
+	if center.Len() <= 100*r.high.Sub(r.low).Len() {
+		return mgl64.Vec3{}
+	}
+	return center
+}
+
+// Narrow rounds a point to float32.
+func Narrow(p mgl64.Vec3) mgl32.Vec3 { return mgl32.Vec3{float32(p[0]), float32(p[1]), float32(p[2])} }
+
+// Widen is the reverse of Narrow.
+func Widen(p mgl32.Vec3) mgl64.Vec3 { return mgl64.Vec3{float64(p[0]), float64(p[1]), float64(p[2])} }
+
+// QuakeAxes is the orientation of id Software's formats, in which X is forward and Z is up.
+func QuakeAxes() mgl32.Mat4 { return scene.Facing(mgl32.Vec3{1, 0, 0}, mgl32.Vec3{0, 0, 1}) }

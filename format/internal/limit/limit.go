@@ -1,0 +1,49 @@
+// Package limit holds the sizes past which a file is refused.
+package limit
+
+import (
+	"errors"
+	"fmt"
+	"math"
+)
+
+// Limits that cannot be lifted.
+const (
+	ArchiveDepth = 8
+	Nesting      = 256 // of blocks and includes
+)
+
+// ErrExceeded is wrapped by every refusal.
+var ErrExceeded = errors.New("over the limit")
+
+// Limits are the ones that --no-limits lifts.
+type Limits struct {
+	FileBytes     int64
+	Triangles     int64
+	ImageSide     int64
+	UnpackedBytes int64
+}
+
+// Default returns the limits in force unless lifted.
+func Default() Limits {
+	return Limits{FileBytes: 2 << 30, Triangles: 50_000_000, ImageSide: 16384, UnpackedBytes: 4 << 30}
+}
+
+// None returns limits that nothing reaches.
+func None() Limits {
+	const most = math.MaxInt64
+	return Limits{FileBytes: most, Triangles: most, ImageSide: most, UnpackedBytes: most}
+}
+
+// Check refuses an amount over a limit that can be lifted. The unit follows both numbers.
+func Check(amount, most int64, unit string) error {
+	if amount <= most {
+		return nil
+	}
+	return fmt.Errorf("%d %s is %w of %d (--no-limits lifts it)", amount, unit, ErrExceeded, most)
+}
+
+// TooDeep is the refusal of things nested past a fixed limit.
+func TooDeep(things string, most int) error {
+	return fmt.Errorf("%s are nested %w of %d deep", things, ErrExceeded, most)
+}

@@ -1,0 +1,175 @@
+package pack
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/anim/script"
+	"plinth/format/internal/reading"
+	"plinth/scene"
+)
+
+const defaultVariant = "default"
+
+var (
+	unknownMesh = reading.Error("mesh-unknown", "Use the mesh's exact name, or @N. In an FBX file it is the name of the geometry, not of the object.")
+	noDiffuse   = reading.Warning("diffuse-absent", "Give it a diffuseMap: the game would show an arbitrary colour.")
+)
+
+// mapKeys begins in the order of scene.MapKind.
+var mapKeys = []string{"diffuseMap", "normalMap", "specularMap", "emissiveMap", "heightMap"}
+
+// A variant holds the blocks that give the maps of each mesh.
+type variant struct {
+	name   string
+	meshes []block // by mesh
+}
+
+func (d *dresser) variants() []variant {
+	materials := d.top.inner("material")
+	isVariant := func(r *script.Record) bool { return strings.EqualFold(r.Kind, "variant") }
+	variants := []variant{d.readVariant(defaultVariant, materials)}
+	for _, b := range materials.descendants(isVariant, false) {
+		b.warnIfDotted()
+		if v := d.readVariant(b.name, b); b.name == defaultVariant {
+			variants[0] = v
+		} else {
+			variants = append(variants, v)
+		}
+	}
+	return variants
+}
+
+func (d *dresser) readVariant(name string, b block) variant {
+	v := variant{name: name, meshes: make([]block, len(d.model.Meshes))}
+	isMesh := func(r *script.Record) bool {
+		return !strings.EqualFold(r.Kind, "variant") && slices.ContainsFunc(mapKeys, func(key string) bool { return r.Member(key) != nil })
+	}
+	for _, maps := range b.descendants(isMesh, false) {
+		mesh := d.model.FindMesh(maps.name)
+		if mesh == scene.None {
+			where := maps.whereIs(mapKeys[slices.IndexFunc(mapKeys, func(key string) bool { return maps.Member(key) != nil })])
+			if maps.Place.File != "" {
+				where = maps.where()
+			}
+			d.job.Add(unknownMesh, where, "the model has no mesh %q, so the rest of the material %q is abandoned", maps.name, name)
+			break
+		}
+		maps.warnIfDotted()
+		v.meshes[mesh] = maps
+	}
+	return v
+}
+
+// addMaterials replaces the model's own materials with one for each mesh in each variant.
+func (d *dresser) addMaterials(variants []variant) {
+	declared := map[[2]int]bool{}
+	for _, pass := range d.model.Passes {
+		for _, mesh := range pass.Meshes {
+			declared[[2]int{pass.Variant, mesh}] = true
+		}
+	}
+	var materials []scene.Material
+	d.model.Variants = nil
+	for i, v := range variants {
+		made := scene.Variant{Name: v.name}
+		for mesh := range d.model.Meshes {
+			made.Materials = append(made.Materials, len(materials))
+			materials = append(materials, d.material(v, mesh, declared[[2]int{i, mesh}]))
+		}
+		d.model.Variants = append(d.model.Variants, made)
+	}
+	d.model.Materials = materials
+	for mesh := range d.model.Meshes {
+		d.model.Meshes[mesh].Material = d.model.Variants[0].Materials[mesh]
+	}
+}
+
+// material takes each map from its key or, failing that, from the model file. The file's colours are ignored.
+func (d *dresser) material(v variant, mesh int, drawn bool) scene.Material {
+	maps, own := v.meshes[mesh], d.model.MaterialOf(mesh, scene.None)
+	material := scene.NewMaterial(v.name)
+	material.Alpha = scene.Blend
+	for i, key := range mapKeys[:scene.LightMap] {
+		kind := scene.MapKind(i)
+		var fallback *reading.TextureRef
+		if ref := d.job.Textures[own.Maps[kind].Image]; ref != nil {
+			copied := *ref
+			copied.Optional = copied.Optional || !drawn
+			fallback = &copied
+		}
+		// A normal map of the file's own comes before the package's heights.
+		sources := []*reading.TextureRef{d.textureAt(maps, key), fallback}
+		if kind == scene.NormalMap {
+			sources = append(sources, d.textureAt(maps, "heightMap"))
+			if fallback != nil && len(fallback.Filters) > 0 {
+				sources[1], sources[2] = sources[2], sources[1]
+			}
+		}
+		if ref := chain(sources); ref != nil {
+			material.Maps[kind] = scene.Map{Image: d.job.Texture(*ref), NoMips: true}
+		}
+	}
+	if material.Maps[scene.SpecularMap].Image != nil {
+		material.Specular = mgl32.Vec3{1, 1, 1}
+	}
+	if material.Maps[scene.EmissionMap].Image != nil {
+		material.Emission = mgl32.Vec3{1, 1, 1}
+	}
+	if drawn && material.Maps[scene.DiffuseMap].Image == nil {
+		d.job.Add(noDiffuse, d.top.where(), "the mesh %q has no diffuse map in the material %q, so it is white", d.model.MeshName(mesh), v.name)
+	}
+	return material
+}
+
+// chain makes each source fall back on the next, and leaves out the nil ones.
+func chain(sources []*reading.TextureRef) *reading.TextureRef {
+	if len(sources) == 0 {
+		return nil
+	}
+	if sources[0] == nil {
+		return chain(sources[1:])
+	}
+	first := *sources[0]
+	first.Fallback = chain(append([]*reading.TextureRef{first.Fallback}, sources[1:]...))
+	return &first
+}
+
+// textureAt returns the image that a key names, or nil if the block lacks the key.
+func (d *dresser) textureAt(maps block, key string) *reading.TextureRef {
+	written := maps.text(key, "")
+	if written == "" {
+		return nil
+	}
+	ref := &reading.TextureRef{Where: maps.whereIs(key), Exact: true}
+	written, ref.Filters = splitFilters(written)
+	ref.Folders, ref.Name = d.searchPath(maps, key, written)
+	if key == "heightMap" {
+		ref.Filters = append(ref.Filters, reading.Filter{Kind: reading.HeightsToNormals})
+	}
+	return ref
+}
+
+// splitFilters takes the filters off the end of an image's path.
+func splitFilters(written string) (name string, filters []reading.Filter) {
+	multiplying := false
+	var elements []string
+	for i, element := range strings.Split(written, "/") {
+		const multiply = "Multiply:"
+		switch {
+		case i > 0 && strings.EqualFold(element, "HeightMap.toNormals"):
+			filters, multiplying = append(filters, reading.Filter{Kind: reading.HeightsToNormals}), false
+		case i > 0 && strings.EqualFold(element, "Color.desaturate"):
+			filters, multiplying = append(filters, reading.Filter{Kind: reading.Desaturate}), false
+		case i > 0 && len(element) >= len(multiply) && strings.EqualFold(element[:len(multiply)], multiply):
+			filters, multiplying = append(filters, reading.Filter{Kind: reading.Multiply, Other: element[len(multiply):]}), true
+		case multiplying:
+			filters[len(filters)-1].Other += "/" + element
+		default:
+			elements = append(elements, element)
+		}
+	}
+	return strings.Join(elements, "/"), filters
+}

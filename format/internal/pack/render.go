@@ -1,0 +1,134 @@
+package pack
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"plinth/format/internal/info"
+	"plinth/format/internal/reading"
+	"plinth/scene"
+)
+
+const genericShader = "model.skeletal.generic"
+
+var (
+	droppedPass    = reading.Error("pass-dropped", "Correct the pass; the game drops it too.")
+	unknownVariant = reading.Warning("material-unknown", "Name a variant of the asset's material block.")
+	missingShader  = reading.Warning("shader-missing", "Open the package that has its shaders.dei too, or name a built-in shader.")
+)
+
+var (
+	builtinShaders = map[string]scene.Shader{
+		genericShader:                       scene.GenericShader,
+		"model.skeletal.opaque.generic":     scene.OpaqueShader,
+		"model.skeletal.opaque.nonemissive": scene.NonEmissiveShader,
+		"model.skeletal.opaque.matte":       scene.MatteShader,
+		"model.skeletal.unlit.diffuse":      scene.UnlitShader,
+	}
+	blendFactors = map[string]scene.BlendFactor{
+		"Zero": scene.Zero, "One": scene.One,
+		"SrcColor": scene.SourceColor, "OneMinusSrcColor": scene.OneMinusSourceColor,
+		"SrcAlpha": scene.SourceAlpha, "OneMinusSrcAlpha": scene.OneMinusSourceAlpha,
+		"DestColor": scene.DestinationColor, "OneMinusDestColor": scene.OneMinusDestinationColor,
+		"DestAlpha": scene.DestinationAlpha, "OneMinusDestAlpha": scene.OneMinusDestinationAlpha,
+	}
+	blendOperations = map[string]scene.BlendOperation{"Add": scene.Add, "Subtract": scene.Subtract, "ReverseSubtract": scene.ReverseSubtract}
+	depthTests      = map[string]scene.DepthTest{
+		"Never": scene.Never, "Always": scene.Always, "Equal": scene.Equal, "NotEqual": scene.NotEqual,
+		"Less": scene.Less, "Greater": scene.Greater, "LessOrEqual": scene.LessOrEqual, "GreaterOrEqual": scene.GreaterOrEqual,
+	}
+)
+
+func (d *dresser) addPasses(variants []variant) {
+	render := d.top.inner("render")
+	for _, b := range render.ofKind("pass") {
+		pass := d.newPass(render, b, variants)
+		pass.Name, pass.Origin = b.name, info.OriginOf(b.Place)
+		if key, err := d.readPass(&pass, b); err != nil {
+			d.job.Add(droppedPass, b.whereIs(key), "the pass %q is dropped: %v", b.name, err)
+			continue
+		}
+		d.model.Passes = append(d.model.Passes, pass)
+	}
+	if len(d.model.Passes) == 0 {
+		pass := d.newPass(render, render, variants)
+		for mesh := range d.model.Meshes {
+			pass.Meshes = append(pass.Meshes, mesh)
+		}
+		d.model.Passes = []scene.Pass{pass}
+	}
+}
+
+// newPass reads what a pass and the render block both may say. A pass inherits all of it but the material.
+func (d *dresser) newPass(render, b block, variants []variant) scene.Pass {
+	pass := scene.Pass{Enabled: true, Source: scene.SourceAlpha, Destination: scene.OneMinusSourceAlpha, DepthWrite: true}
+
+	material := b.text("material", defaultVariant)
+	if pass.Variant = slices.IndexFunc(variants, func(v variant) bool { return v.name == material }); pass.Variant < 0 {
+		d.job.Add(unknownVariant, b.whereIs("material"), "there is no material %q, so the default one is used", material)
+		pass.Variant = 0
+	}
+
+	chooser := b
+	if b.Member("shader") == nil {
+		chooser = render
+	}
+	pass.ShaderName = chooser.text("shader", genericShader)
+	var builtin bool
+	if pass.Shader, builtin = builtinShaders[pass.ShaderName]; !builtin {
+		d.job.Add(missingShader, chooser.whereIs("shader"), "the shader %q is not a built-in one, so %s stands in for it", pass.ShaderName, genericShader)
+	}
+
+	for _, declared := range slices.Concat(render.ofKind("variable"), b.ofKind("variable")) {
+		v := scene.Variable{Name: declared.name, Value: declared.numbers("value")}
+		if len(v.Value) < 1 || len(v.Value) > 4 {
+			d.job.Add(badValue, declared.whereIs("value"), "the variable %s needs a value of one to four numbers, so it is ignored", v.Name)
+			continue
+		}
+		pass.Variables = append(slices.DeleteFunc(pass.Variables, func(other scene.Variable) bool { return other.Name == v.Name }), v)
+	}
+	return pass
+}
+
+// readPass returns the key that is at fault, with its error.
+func (d *dresser) readPass(pass *scene.Pass, b block) (key string, err error) {
+	pass.Enabled, pass.DepthWrite = b.flag("enabled", true), b.flag("depthWrite", true)
+	if b.Member("meshes") == nil {
+		return "meshes", errors.New("it has no list of meshes")
+	}
+	for _, name := range b.texts("meshes") {
+		mesh := d.model.FindMesh(name)
+		if mesh == scene.None {
+			return "meshes", fmt.Errorf("the model has no mesh %q", name)
+		}
+		pass.Meshes = append(pass.Meshes, mesh)
+	}
+	slices.Sort(pass.Meshes)
+	pass.Meshes = slices.Compact(pass.Meshes)
+
+	if b.Member("blendFunc") != nil {
+		words := b.texts("blendFunc")
+		if len(words) != 2 {
+			return "blendFunc", errors.New("blendFunc must be a list of two factors")
+		}
+		if err := cmp.Or(choose(&pass.Source, words[0], blendFactors), choose(&pass.Destination, words[1], blendFactors)); err != nil {
+			return "blendFunc", err
+		}
+	}
+	if err := choose(&pass.Operation, b.text("blendOp", "Add"), blendOperations); err != nil {
+		return "blendOp", err
+	}
+	return "depthFunc", choose(&pass.DepthTest, b.text("depthFunc", "Less"), depthTests)
+}
+
+func choose[T any](chosen *T, word string, choices map[string]T) error {
+	var known bool
+	if *chosen, known = choices[word]; !known {
+		return fmt.Errorf("%q is not one of %s", word, strings.Join(slices.Sorted(maps.Keys(choices)), ", "))
+	}
+	return nil
+}

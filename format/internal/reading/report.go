@@ -1,0 +1,59 @@
+package reading
+
+import (
+	"fmt"
+
+	"plinth/scene"
+)
+
+// mostOfAKind keeps a fault that repeats on every triangle from burying the other problems.
+const mostOfAKind = 100
+
+// A Problem is a kind of diagnostic. Each reader declares its own.
+type Problem struct {
+	Severity scene.Severity
+	Code     string
+	Remedy   string
+}
+
+// Warning declares a problem that leaves the model on view.
+func Warning(code, remedy string) Problem {
+	return Problem{Severity: scene.Warning, Code: code, Remedy: remedy}
+}
+
+// Error declares a problem that keeps something from being shown.
+func Error(code, remedy string) Problem {
+	return Problem{Severity: scene.Error, Code: code, Remedy: remedy}
+}
+
+// A Report gathers diagnostics, each once.
+type Report struct {
+	Diagnostics []scene.Diagnostic
+	seen        map[scene.Diagnostic]bool
+	counts      map[string]int
+}
+
+// Add records a problem at a place.
+func (r *Report) Add(problem Problem, where, format string, args ...any) {
+	r.Keep(scene.Diagnostic{
+		Severity: problem.Severity, Code: problem.Code, Remedy: problem.Remedy,
+		Where: where, Message: fmt.Sprintf(format, args...),
+	})
+}
+
+// Keep records diagnostics that were made elsewhere.
+func (r *Report) Keep(diagnostics ...scene.Diagnostic) {
+	if r.seen == nil {
+		r.seen, r.counts = map[scene.Diagnostic]bool{}, map[string]int{}
+	}
+	for _, d := range diagnostics {
+		if r.seen[d] || r.counts[d.Code] > mostOfAKind {
+			continue
+		}
+		r.seen[d] = true
+		if r.counts[d.Code]++; r.counts[d.Code] > mostOfAKind {
+			d.Message = fmt.Sprintf("there are more problems of this kind; only the first %d are listed", mostOfAKind)
+		}
+		r.Diagnostics = append(r.Diagnostics, d)
+	}
+}

@@ -1,0 +1,74 @@
+package reading
+
+import (
+	"image"
+
+	"plinth/format/internal/vfs"
+	"plinth/scene"
+)
+
+// A TextureRef says where an image comes from.
+type TextureRef struct {
+	Name  string // as the file gives it
+	Where string // the place that gives it
+
+	// One of these makes it an embedded image, and then Name is only a label.
+	Data   []byte
+	Pixels *image.NRGBA
+
+	// Folders are searched in turn; with none, the model's own is.
+	Folders []vfs.Path
+	// Aliases are further names to try, by the format's conventions.
+	Aliases []string
+	// Exact marks a name that the game takes literally, so that finding it anywhere else is a warning.
+	Exact bool
+	// Optional marks a guess, which is no problem when absent.
+	Optional bool
+
+	Filters []Filter
+	// Opacity is a separate image that gives this one's alpha.
+	Opacity *TextureRef
+	// Fallback is used when this image is absent or cannot be decoded.
+	Fallback *TextureRef
+}
+
+// A Filter changes an image after it is decoded.
+type Filter struct {
+	Kind  FilterKind
+	Other string // for Multiply: the second image, relative to the first one's folder
+}
+
+// A FilterKind names a filter.
+type FilterKind uint8
+
+// The filters.
+const (
+	Multiply FilterKind = iota
+	Desaturate
+	HeightsToNormals
+	// HeightsIfGrey is for a slot that exporters fill with either heights or normals.
+	HeightsIfGrey
+)
+
+// Texture returns an image for a material to point to. It is filled in, or replaced, after the reader returns.
+func (j *Job) Texture(ref TextureRef) *scene.Image {
+	picture := &scene.Image{Name: ref.Name}
+	j.Textures[picture] = j.complete(&ref)
+	return picture
+}
+
+// complete returns a copy that has its folders and its place.
+func (j *Job) complete(given *TextureRef) *TextureRef {
+	if given == nil {
+		return nil
+	}
+	ref := *given
+	if len(ref.Folders) == 0 {
+		ref.Folders = []vfs.Path{j.File.Dir()}
+	}
+	if ref.Where == "" {
+		ref.Where = j.At("")
+	}
+	ref.Opacity, ref.Fallback = j.complete(ref.Opacity), j.complete(ref.Fallback)
+	return &ref
+}

@@ -1,0 +1,155 @@
+package text
+
+import (
+	"bytes"
+	"fmt"
+)
+
+// A Scanner reads the token syntax of id Software's formats: words, quoted strings, brackets, and comments
+// in both of C's styles. After its first error every call returns a zero value, so a reader may check Err once
+// per loop.
+type Scanner struct {
+	data []byte
+	at   int
+	line int
+	err  error
+}
+
+// NewScanner decodes the data and starts at its beginning.
+func NewScanner(data []byte) *Scanner { return &Scanner{data: Decode(data), line: 1} }
+
+// Err returns the first error, which names its line.
+func (s *Scanner) Err() error { return s.err }
+
+// Line returns the line of the latest token.
+func (s *Scanner) Line() int { return s.line }
+
+// Fail records an error at the latest token, unless there is one already.
+func (s *Scanner) Fail(format string, args ...any) { s.FailAt(s.line, format, args...) }
+
+// FailAt is Fail for an earlier line.
+func (s *Scanner) FailAt(line int, format string, args ...any) {
+	if s.err == nil {
+		s.err = fmt.Errorf("line %d: %w", line, fmt.Errorf(format, args...))
+	}
+}
+
+// More reports whether a token is left and nothing has failed.
+func (s *Scanner) More() bool {
+	for s.err == nil && s.at < len(s.data) {
+		rest := s.data[s.at:]
+		switch {
+		case rest[0] == '\n':
+			s.line++
+			s.at++
+		case rest[0] <= ' ':
+			s.at++
+		case rest[0] != '/':
+			return true
+		case bytes.HasPrefix(rest, []byte("//")):
+			comment, _, _ := bytes.Cut(rest, []byte("\n"))
+			s.at += len(comment)
+		case bytes.HasPrefix(rest, []byte("/*")):
+			comment, _, _ := bytes.Cut(rest, []byte("*/"))
+			s.line += bytes.Count(comment, []byte("\n"))
+			s.at = min(len(s.data), s.at+len(comment)+2)
+		default:
+			return true
+		}
+	}
+	return false
+}
+
+func isBracket(c byte) bool { return c == '(' || c == ')' || c == '{' || c == '}' }
+
+// token returns the next token, without its quotes. The name of what is wanted is for the error.
+func (s *Scanner) token(wanted string) []byte {
+	if !s.More() {
+		s.Fail("the file is cut off where %s should follow", wanted)
+		return nil
+	}
+	start := s.at
+	s.at++
+	switch c := s.data[start]; {
+	case c == '"':
+		length := bytes.IndexAny(s.data[s.at:], "\"\n")
+		if length < 0 || s.data[s.at+length] != '"' {
+			s.Fail("a quoted name has no closing quote")
+			return nil
+		}
+		s.at += length + 1
+		return s.data[start+1 : s.at-1]
+	case !isBracket(c):
+		for s.at < len(s.data) && s.data[s.at] > ' ' && !isBracket(s.data[s.at]) && !s.atComment() {
+			s.at++
+		}
+	}
+	return s.data[start:s.at]
+}
+
+func (s *Scanner) atComment() bool {
+	return s.data[s.at] == '/' && s.at+1 < len(s.data) && s.data[s.at+1] == '/'
+}
+
+// Word returns the next token.
+func (s *Scanner) Word(wanted string) string { return string(s.token(wanted)) }
+
+// Accept takes the next token if it is that one, in any letter case.
+func (s *Scanner) Accept(word string) bool {
+	if !s.More() {
+		return false
+	}
+	at := s.at
+	if bytes.EqualFold(s.token(word), []byte(word)) {
+		return true
+	}
+	s.at = at
+	return false
+}
+
+// Expect fails unless the next token is that one.
+func (s *Scanner) Expect(word string) {
+	if !s.Accept(word) {
+		s.Fail("expected %q, found %s", word, Quote(s.token(Quote(word))))
+	}
+}
+
+// Until reports whether a block goes on. At its end it takes the closing token.
+func (s *Scanner) Until(closing string) bool {
+	if !s.More() {
+		s.Fail("the file is cut off before the closing %q", closing)
+	}
+	return s.err == nil && !s.Accept(closing)
+}
+
+// Number returns the next token as a number.
+func (s *Scanner) Number() float64 {
+	token := s.token("a number")
+	value, ok := Number(token)
+	if !ok {
+		s.Fail("expected a number, found %s", Quote(token))
+		return 0
+	}
+	return value
+}
+
+// Integer returns the next token as an integer.
+func (s *Scanner) Integer() int {
+	token := s.token("a whole number")
+	value, ok := Integer(token)
+	if !ok {
+		s.Fail("expected a whole number, found %s", Quote(token))
+	}
+	return value
+}
+
+// Count returns the next token as a number of things, which the rest of the file must have room for at that many
+// bytes each.
+func (s *Scanner) Count(things string, bytesEach int) int {
+	count := s.Integer()
+	if left := len(s.data) - s.at; count < 0 || count > left/bytesEach {
+		s.Fail("%d %s cannot fit in the %d bytes that remain; the file is cut off or its count is wrong", count, things, left)
+		return 0
+	}
+	return count
+}

@@ -1,0 +1,239 @@
+// Package texture finds and decodes the images that a model's materials name. Every format goes through it.
+package texture
+
+import (
+	"fmt"
+	"image"
+	"path"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/format/internal/picture"
+	"plinth/format/internal/reading"
+	"plinth/format/internal/vfs"
+	"plinth/scene"
+)
+
+var (
+	missing     = reading.Warning("texture-missing", "Put the image beside the model, or correct its name.")
+	undecodable = reading.Warning("texture-undecodable", "Save the image again as a PNG.")
+	misplaced   = reading.Warning("texture-misplaced", "Write the path as it is, or the game will not find the image.")
+	substituted = reading.Problem{Severity: scene.Note, Code: "texture-found"}
+)
+
+// Resolve fills in the images of the model's materials, on all cores. A diffuse map that cannot be had becomes a
+// placeholder, and any other is dropped.
+func Resolve(job *reading.Job, model *scene.Model) error {
+	var wanted []*scene.Image
+	index := map[*scene.Image]int{}
+	for m := range model.Materials {
+		for _, slot := range model.Materials[m].Maps {
+			if _, listed := index[slot.Image]; !listed && job.Textures[slot.Image] != nil {
+				index[slot.Image] = len(wanted)
+				wanted = append(wanted, slot.Image)
+			}
+		}
+	}
+
+	l := &loader{job: job, cache: map[string]func() (*scene.Image, error){}}
+	outcomes := make([]outcome, len(wanted))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(wanted)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(wanted) && job.Context.Err() == nil; i = int(next.Add(1)) - 1 {
+				job.Progress("Decoding textures", 0.5+0.5*float64(i)/float64(len(wanted)))
+				l.resolve(job.Textures[wanted[i]], &outcomes[i])
+			}
+		})
+	}
+	workers.Wait()
+	if err := job.Context.Err(); err != nil {
+		return err
+	}
+
+	for i := range outcomes {
+		job.Keep(outcomes[i].report.Diagnostics...)
+	}
+	placeholder := &scene.Image{Name: "placeholder", Pixels: picture.Placeholder(), Opaque: true}
+	for m := range model.Materials {
+		material := &model.Materials[m]
+		for kind := range material.Maps {
+			if i, listed := index[material.Maps[kind].Image]; listed {
+				install(material, scene.MapKind(kind), &outcomes[i], placeholder)
+			}
+		}
+	}
+	return nil
+}
+
+func install(material *scene.Material, kind scene.MapKind, result *outcome, placeholder *scene.Image) {
+	material.Maps[kind].Image = result.image
+	if result.image != nil {
+		return
+	}
+	// An absent map counts as white, so the colour that it was to mask has to go with it.
+	switch kind {
+	case scene.DiffuseMap:
+		if result.failed {
+			material.Maps[kind].Image = placeholder
+		}
+	case scene.SpecularMap:
+		material.Specular, material.Metalness = mgl32.Vec3{}, 0
+	case scene.EmissionMap:
+		material.Emission = mgl32.Vec3{}
+	}
+}
+
+type outcome struct {
+	image  *scene.Image
+	failed bool // an image that was more than a guess could not be had
+	report reading.Report
+}
+
+type loader struct {
+	job   *reading.Job
+	mutex sync.Mutex
+	cache map[string]func() (*scene.Image, error)
+}
+
+// once makes each image one time, however many materials and goroutines ask for it.
+func (l *loader) once(key string, produce func() (*scene.Image, error)) (*scene.Image, error) {
+	l.mutex.Lock()
+	get := l.cache[key]
+	if get == nil {
+		get = sync.OnceValues(func() (made *scene.Image, err error) {
+			defer func() { // a decoder's panic on this goroutine would end the whole program
+				if cause := recover(); cause != nil {
+					made, err = nil, fmt.Errorf("its decoder failed: %v", cause)
+				}
+			}()
+			return produce()
+		})
+		l.cache[key] = get
+	}
+	l.mutex.Unlock()
+	return get()
+}
+
+func (l *loader) resolve(ref *reading.TextureRef, result *outcome) {
+	for ; ref != nil && result.image == nil; ref = ref.Fallback {
+		result.image = l.load(ref, &result.report)
+		result.failed = result.failed || result.image == nil && !ref.Optional
+	}
+}
+
+// load returns nil after it has reported why.
+func (l *loader) load(ref *reading.TextureRef, report *reading.Report) *scene.Image {
+	var file vfs.Path
+	var made *scene.Image
+	var err error
+	switch {
+	case ref.Pixels != nil:
+		made = newImage(ref.Name, ref.Where, ref.Pixels)
+	case len(ref.Data) > 0:
+		made, err = l.once(fmt.Sprintf("%p+%d", ref.Data, len(ref.Data)), func() (*scene.Image, error) {
+			return l.decode(ref.Name, ref.Where, ref.Data)
+		})
+	default:
+		var found bool
+		if file, found = locate(ref, report); !found {
+			return nil
+		}
+		made, err = l.decodeFile(ref.Name, file)
+	}
+	for _, filter := range ref.Filters {
+		if source := made; err == nil {
+			made, err = l.once(fmt.Sprintf("%p/%v", source, filter), func() (*scene.Image, error) { return l.filter(source, file, filter) })
+		}
+	}
+	if err != nil {
+		report.Add(undecodable, ref.Where, "texture %q cannot be used: %v", ref.Name, err)
+		return nil
+	}
+	if ref.Opacity != nil {
+		if opacity := l.load(ref.Opacity, report); opacity != nil && opacity != made {
+			return newImage(made.Name, made.Source, picture.WithOpacity(made.Pixels, opacity.Pixels))
+		}
+	}
+	return made
+}
+
+func locate(ref *reading.TextureRef, report *reading.Report) (vfs.Path, bool) {
+	s := newImageSearch()
+	for _, name := range append([]string{ref.Name}, ref.Aliases...) {
+		found, ok := s.find(ref.Folders, name)
+		switch {
+		case !ok:
+			continue
+		case ref.Exact && (!found.literal || path.Ext(name) == ""):
+			report.Add(misplaced, ref.Where, "texture %q is not there; %s is used instead", name, found.file)
+		case ref.Exact: // the engine ignores letter case too
+		case !found.literal || !strings.HasPrefix(found.file.Base(), path.Base(tidy(name))):
+			report.Add(substituted, ref.Where, "texture %q was found as %s", name, found.file)
+		}
+		return found.file, true
+	}
+	if !ref.Optional {
+		report.Add(missing, ref.Where, "texture %q was not found; tried, in any letter case and as any kind of image: %s",
+			ref.Name, strings.Join(s.tried, ", "))
+	}
+	return vfs.Path{}, false
+}
+
+func (l *loader) decodeFile(name string, file vfs.Path) (*scene.Image, error) {
+	return l.once(file.String(), func() (made *scene.Image, err error) {
+		data, err := file.Read()
+		if err == nil {
+			made, err = l.decode(name, file.String(), data)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		return made, nil
+	})
+}
+
+func (l *loader) decode(name, source string, data []byte) (*scene.Image, error) {
+	pixels, err := picture.Decode(data, l.job.Limits)
+	if err != nil {
+		return nil, err
+	}
+	return newImage(name, source, pixels), nil
+}
+
+func newImage(name, source string, pixels *image.NRGBA) *scene.Image {
+	return &scene.Image{Name: name, Source: source, Pixels: pixels, Opaque: pixels.Opaque()}
+}
+
+func (l *loader) filter(source *scene.Image, file vfs.Path, filter reading.Filter) (*scene.Image, error) {
+	switch filter.Kind {
+	case reading.Multiply:
+		second, found := file.Dir().Find(filter.Other)
+		if !found {
+			return nil, fmt.Errorf("the image to multiply it by, %s, was not found", file.Dir().Child(filter.Other))
+		}
+		over, err := l.decodeFile(filter.Other, second)
+		if err != nil {
+			return nil, err
+		}
+		pixels, err := picture.Multiply(source.Pixels, over.Pixels)
+		if err != nil {
+			return nil, err
+		}
+		return newImage(source.Name, source.Source, pixels), nil
+	case reading.Desaturate:
+		return newImage(source.Name, source.Source, picture.Desaturate(source.Pixels)), nil
+	default:
+		if filter.Kind == reading.HeightsIfGrey && picture.LooksLikeNormals(source.Pixels) {
+			return source, nil
+		}
+		normals := newImage(source.Name, source.Source, picture.HeightsToNormals(source.Pixels))
+		normals.GreenDown = true
+		return normals, nil
+	}
+}

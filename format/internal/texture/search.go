@@ -1,0 +1,155 @@
+package texture
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"plinth/format/internal/picture"
+	"plinth/format/internal/vfs"
+)
+
+// mostAncestors bounds the climb toward a game's root folder.
+const mostAncestors = 8
+
+// usualFolders are where artists keep textures, beside the model or beside its folder.
+var usualFolders = []string{"textures", "texture", "skins", "tex", "images", "maps", "materials"}
+
+// A search looks for one file, and remembers where it has looked.
+type search struct {
+	// extensions may replace or complete the one in the name.
+	extensions []string
+	tried      []string
+}
+
+// A match is a file that was found.
+type match struct {
+	file vfs.Path
+	// literal says that it lies where the name says, in some letter case and, if the name has none, with any
+	// extension.
+	literal bool
+}
+
+// FindFile looks for a side file, such as a material library, in the same places as for a texture.
+func FindFile(folder vfs.Path, name string) (vfs.Path, bool) {
+	found, ok := (&search{}).find([]vfs.Path{folder}, name)
+	return found.file, ok
+}
+
+// FindImage looks for an image, in any of the formats that can be decoded.
+func FindImage(folder vfs.Path, name string) (vfs.Path, bool) {
+	found, ok := newImageSearch().find([]vfs.Path{folder}, name)
+	return found.file, ok
+}
+
+func newImageSearch() *search { return &search{extensions: picture.Extensions} }
+
+func tidy(name string) string {
+	name = strings.ReplaceAll(strings.Trim(name, " \t\"'"), `\`, "/")
+	return strings.TrimPrefix(name, "file://")
+}
+
+// find tries the name as written in every folder before it guesses.
+func (s *search) find(folders []vfs.Path, written string) (match, bool) {
+	names := []string{tidy(written)}
+	if plain, err := url.PathUnescape(names[0]); err == nil && plain != names[0] {
+		names = append(names, plain)
+	}
+	for _, name := range names {
+		for _, folder := range folders {
+			if file, ok := folder.Absolute(name); ok {
+				return match{file, true}, true
+			}
+			if !isAbsolute(name) {
+				if found, ok := s.try(folder, name); ok {
+					return found, true
+				}
+			}
+		}
+	}
+	for _, name := range names {
+		for _, folder := range folders {
+			if found, ok := s.guess(folder, name); ok {
+				return match{file: found.file}, true
+			}
+		}
+	}
+	return match{}, false
+}
+
+func isAbsolute(name string) bool {
+	return strings.HasPrefix(name, "/") || len(name) > 1 && name[1] == ':'
+}
+
+// guess tries the places where a file ends up when a model leaves the computer, or the game, that it was made on.
+func (s *search) guess(folder vfs.Path, name string) (match, bool) {
+	elements := slices.DeleteFunc(strings.Split(name, "/"), func(e string) bool {
+		return e == "" || e == "." || e == ".." || strings.HasSuffix(e, ":")
+	})
+	if len(elements) == 0 {
+		return match{}, false
+	}
+	// The longest tail goes first, so that files of one name in two folders stay apart.
+	for first := max(0, len(elements)-mostAncestors); first < len(elements)-1; first++ {
+		above, ok := folder, true
+		for level := 0; ok && level <= mostAncestors; level++ {
+			if _, exists := above.FindFolder(elements[first]); exists {
+				if found, ok := s.try(above, path.Join(elements[first:]...)); ok {
+					return found, true
+				}
+			}
+			above, ok = above.Parent()
+		}
+	}
+	base := elements[len(elements)-1]
+	homes := []vfs.Path{folder}
+	if above, ok := folder.Parent(); ok {
+		homes = append(homes, above)
+	}
+	for _, home := range homes {
+		if found, ok := s.try(home, base); ok {
+			return found, true
+		}
+		for _, usual := range usualFolders {
+			if inner, exists := home.FindFolder(usual); exists {
+				if found, ok := s.try(inner, base); ok {
+					return found, true
+				}
+			}
+		}
+	}
+	return match{}, false
+}
+
+// try looks in one place, with each extension.
+func (s *search) try(folder vfs.Path, name string) (match, bool) {
+	if place := folder.Child(name).String(); !slices.Contains(s.tried, place) {
+		s.tried = append(s.tried, place)
+	}
+	stem, bare := name, true
+	if ext := path.Ext(name); s.extensions == nil || slices.Contains(s.extensions, strings.ToLower(ext)) {
+		if file, ok := folder.Find(name); ok {
+			return match{file, true}, true
+		}
+		stem, bare = strings.TrimSuffix(name, ext), false
+	}
+	for _, ext := range s.extensions {
+		if file, ok := folder.Find(stem + ext); ok {
+			return match{file, bare}, true
+		}
+	}
+	if !bare {
+		return match{}, false
+	}
+	// The name may end in a format that cannot be read, such as .psd, while an export of it lies there.
+	if source := path.Ext(name); source != "" {
+		for _, ext := range s.extensions {
+			if file, ok := folder.Find(strings.TrimSuffix(name, source) + ext); ok {
+				return match{file: file}, true
+			}
+		}
+	}
+	file, ok := folder.Find(name)
+	return match{file, true}, ok
+}

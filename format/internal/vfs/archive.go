@@ -1,0 +1,201 @@
+package vfs
+
+import (
+	"archive/zip"
+	"bytes"
+	"compress/flate"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"math"
+	"path"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+
+	"plinth/format/internal/limit"
+)
+
+// mostInflation is how many times its size a deflated stream can unpack to.
+const mostInflation = 1032
+
+// IsArchiveName reports whether a file of that name is entered like a folder.
+func IsArchiveName(name string) bool {
+	ext := strings.ToLower(path.Ext(name))
+	return ext == ".zip" || ext == ".pack" || ext == ".pk3"
+}
+
+// IsArchiveData reports whether a file with these first bytes is a ZIP.
+func IsArchiveData(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06"))
+}
+
+type archive struct {
+	store   *Store
+	name    string // for messages
+	depth   int
+	data    *io.SectionReader
+	files   map[string]*zip.File
+	folders map[string][]Entry
+	counted map[string]bool // files already charged to the store, which reading again does not charge twice
+}
+
+// Enter returns the top of a ZIP archive as a folder, which look-ups cannot leave.
+func (p Path) Enter() (Path, error) {
+	key := p.String()
+	p.store.mutex.Lock()
+	a := p.store.archives[key]
+	p.store.mutex.Unlock()
+	if a == nil {
+		var err error
+		if a, err = openArchive(p); err != nil {
+			return Path{}, err
+		}
+		p.store.mutex.Lock()
+		p.store.archives[key] = a
+		p.store.mutex.Unlock()
+	}
+	return Path{store: p.store, tree: a, name: "."}, nil
+}
+
+func openArchive(p Path) (*archive, error) {
+	depth := p.tree.archiveDepth() + 1
+	if depth > limit.ArchiveDepth {
+		return nil, limit.TooDeep("archives", limit.ArchiveDepth)
+	}
+	data, err := p.tree.section(p.name)
+	if err != nil {
+		return nil, bare(err)
+	}
+	reader, err := zip.NewReader(data, data.Size())
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return nil, fmt.Errorf("it is not a ZIP archive, or it is cut off: its directory cannot be read (%w)", err)
+	}
+	a := &archive{
+		store: p.store, name: p.String(), depth: depth, data: data,
+		files: map[string]*zip.File{}, folders: map[string][]Entry{".": nil}, counted: map[string]bool{},
+	}
+	for _, file := range reader.File {
+		a.add(file)
+	}
+	return a, nil
+}
+
+func (a *archive) add(file *zip.File) {
+	name := file.Name
+	if !utf8.ValidString(name) {
+		name, _ = charmap.CodePage437.NewDecoder().String(name) // the format's own code page, which has every byte
+	}
+	name = strings.ReplaceAll(name, `\`, "/")
+	if strings.HasSuffix(name, "/") {
+		return
+	}
+	// Cleaning from the root keeps a name with ".." inside the archive.
+	name = strings.TrimPrefix(path.Clean("/"+name), "/")
+	if name == "" || a.files[name] != nil || strings.Count(name, "/") > limit.Nesting {
+		return
+	}
+	a.files[name] = file
+	for entry := (Entry{Name: path.Base(name)}); ; entry = (Entry{Name: path.Base(name), Folder: true}) {
+		name = path.Dir(name)
+		_, known := a.folders[name]
+		a.folders[name] = append(a.folders[name], entry)
+		if known {
+			return
+		}
+	}
+}
+
+func (a *archive) list(dir string) ([]Entry, error) {
+	entries, ok := a.folders[dir]
+	if !ok {
+		return nil, fs.ErrNotExist
+	}
+	return entries, nil
+}
+
+func (a *archive) stat(name string) (Entry, error) {
+	if file := a.files[name]; file != nil {
+		return Entry{Name: path.Base(name), Size: int64(min(file.UncompressedSize64, math.MaxInt64))}, nil
+	}
+	_, err := a.list(name)
+	return Entry{Name: path.Base(name), Folder: true}, err
+}
+
+// stored returns a file's bytes as they lie in the archive.
+func (a *archive) stored(name string) (*zip.File, *io.SectionReader, error) {
+	file := a.files[name]
+	if file == nil {
+		return nil, nil, fs.ErrNotExist
+	}
+	if file.Flags&1 != 0 {
+		return nil, nil, errors.New("it is encrypted")
+	}
+	if file.Method != zip.Store && file.Method != zip.Deflate {
+		return nil, nil, fmt.Errorf("it is packed by ZIP method %d; only stored and deflated files can be read", file.Method)
+	}
+	offset, err := file.DataOffset()
+	if err != nil {
+		return nil, nil, fmt.Errorf("its header in the archive is damaged (%w)", err)
+	}
+	if file.CompressedSize64 > uint64(max(0, a.data.Size()-offset)) || file.UncompressedSize64/mostInflation > file.CompressedSize64 {
+		return nil, nil, errors.New("the archive gives it a size that it cannot have")
+	}
+	return file, io.NewSectionReader(a.data, offset, int64(file.CompressedSize64)), nil
+}
+
+func (a *archive) read(name string) ([]byte, error) {
+	file, section, err := a.stored(name)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.charge(name, int64(file.UncompressedSize64)); err != nil {
+		return nil, err
+	}
+	data := make([]byte, section.Size())
+	_, err = io.ReadFull(section, data)
+	if err == nil && file.Method == zip.Deflate {
+		packed := flate.NewReader(bytes.NewReader(data))
+		data = make([]byte, file.UncompressedSize64)
+		_, err = io.ReadFull(packed, data)
+	}
+	if err == nil && crc32.ChecksumIEEE(data) != file.CRC32 {
+		err = zip.ErrChecksum
+	}
+	if err != nil {
+		return nil, fmt.Errorf("it is damaged in the archive (%w)", err)
+	}
+	return data, nil
+}
+
+func (a *archive) charge(name string, size int64) error {
+	a.store.mutex.Lock()
+	defer a.store.mutex.Unlock()
+	if a.counted[name] {
+		return nil
+	}
+	if err := limit.Check(size, a.store.limits.FileBytes, "bytes in one file"); err != nil {
+		return err
+	}
+	if err := limit.Check(a.store.unpacked+size, a.store.limits.UnpackedBytes, "bytes unpacked from archives"); err != nil {
+		return err
+	}
+	a.counted[name] = true
+	a.store.unpacked += size
+	return nil
+}
+
+func (a *archive) section(name string) (*io.SectionReader, error) {
+	if file, section, err := a.stored(name); err != nil || file.Method == zip.Store {
+		return section, err
+	}
+	return sectionOf(a.read(name))
+}
+
+func (a *archive) describe(name string) string { return filepath.Join(a.name, name) }
+
+func (a *archive) archiveDepth() int { return a.depth }

@@ -1,0 +1,90 @@
+package format
+
+import (
+	"slices"
+	"strings"
+
+	"plinth/format/internal/assimp"
+	"plinth/format/internal/dmf"
+	"plinth/format/internal/geometry"
+	"plinth/format/internal/md5"
+	"plinth/format/internal/reading"
+	"plinth/format/internal/text"
+	"plinth/format/internal/vfs"
+	"plinth/scene"
+)
+
+// A reader is one format that Plinth reads itself.
+type reader struct {
+	format     string
+	extensions []string
+	// matches knows the format by a file's first bytes, raw and decoded as text.
+	matches func(head, decoded []byte) bool
+	read    reading.Func
+}
+
+// headSize is how much of a file is looked at to tell its format.
+const headSize = 4096
+
+func byText(matches func(decoded []byte) bool) func(_, _ []byte) bool {
+	return func(_, decoded []byte) bool { return matches(decoded) }
+}
+
+// readers lists the formats. What none of them takes goes to Assimp.
+var readers = []reader{
+	{"dmf", []string{".dmf"}, byText(dmf.Matches), dmf.Read},
+	{"md5", []string{".md5mesh"}, byText(md5.Matches), md5.Read},
+}
+
+func isModelName(file vfs.Path) bool {
+	_, ours := readerFor(file.Ext())
+	return ours || slices.Contains(assimp.Extensions, file.Ext())
+}
+
+func readerFor(ext string) (reader, bool) {
+	i := slices.IndexFunc(readers, func(r reader) bool { return slices.Contains(r.extensions, ext) })
+	if i < 0 {
+		return reader{}, false
+	}
+	return readers[i], true
+}
+
+// identify goes by content first, and by the extension only where the content says nothing.
+func identify(file vfs.Path, data []byte) reader {
+	head := data[:min(len(data), headSize)]
+	decoded := text.Decode(head)
+	for _, r := range readers {
+		if r.matches(head, decoded) {
+			return r
+		}
+	}
+	ext := assimp.Sniff(head)
+	if ext == "" {
+		ext = file.Ext()
+		if r, ours := readerFor(ext); ours {
+			return r
+		}
+	}
+	return reader{format: strings.TrimPrefix(ext, "."), read: func(job *reading.Job, data []byte) (*scene.Model, error) {
+		return assimp.Read(job, data, ext)
+	}}
+}
+
+// readModel reads and checks the job's file. Its textures are named, but not yet found.
+func readModel(job *reading.Job) (*scene.Model, error) {
+	job.Progress("Reading "+job.File.Base(), 0)
+	data, err := job.Read()
+	if err != nil {
+		return nil, err
+	}
+	if len(data) == 0 {
+		return nil, job.Fail("", "the file is empty")
+	}
+	r := identify(job.File, data)
+	model, err := r.read(job, data)
+	if err != nil {
+		return nil, err
+	}
+	model.Name, model.Format = job.File.Base(), r.format
+	return model, geometry.Check(job, model)
+}

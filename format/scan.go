@@ -1,0 +1,154 @@
+package format
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"plinth/format/internal/limit"
+	"plinth/format/internal/pack"
+	"plinth/format/internal/reading"
+	"plinth/format/internal/vfs"
+)
+
+var (
+	unreadable     = reading.Error("package-unreadable", "Correct it; the other packages are not affected.")
+	duplicateAsset = reading.Warning("asset-duplicate", "Load only one of the packages in the game, which keeps the first.")
+)
+
+// A scanner finds the assets in a tree of folders and archives.
+type scanner struct {
+	context      context.Context
+	limits       limit.Limits
+	assets       []*Asset
+	taken        map[string]bool // asset IDs
+	report       reading.Report
+	firstFailure error
+}
+
+// A position is where in the tree a folder lies.
+type position struct {
+	relative  string // from what was opened
+	prefix    string // the identifiers of the packages directly around it
+	inPackage bool   // a package above it has assets, so loose models are only their ingredients
+	depth     int
+}
+
+// start scans a file or a folder, and returns the one that gives the catalogue its name.
+func (s *scanner) start(target vfs.Path) (vfs.Path, error) {
+	entry, err := target.Stat()
+	if err != nil {
+		return target, fmt.Errorf("%s: %w", target, err)
+	}
+	if name := strings.ToLower(entry.Name); !entry.Folder && (name == "info.dei" || name == "info") {
+		return s.start(target.Dir().Named())
+	}
+	if !entry.Folder {
+		head, err := target.Head(4)
+		if err != nil {
+			return target, fmt.Errorf("%s: %w", target, err)
+		}
+		if !isArchive(target, head) {
+			s.add(&Asset{ID: target.Base(), file: target})
+			return target, nil
+		}
+		folder, err := target.Enter()
+		if err != nil {
+			return target, fmt.Errorf("%s: %w", target, err)
+		}
+		target = folder
+	}
+	s.scan(target, position{})
+	return target, s.context.Err()
+}
+
+// isArchive goes by content, except for the model formats that are ZIP files themselves.
+func isArchive(file vfs.Path, head []byte) bool {
+	if !vfs.IsArchiveData(head) {
+		return file.Ext() == pack.Extension
+	}
+	return !slices.Contains([]string{".3mf", ".zae", ".ifczip", ".amf"}, file.Ext())
+}
+
+func (s *scanner) add(asset *Asset) {
+	asset.limits, s.taken[asset.ID] = s.limits, true
+	s.assets = append(s.assets, asset)
+}
+
+func (s *scanner) fail(where vfs.Path, err error) {
+	if s.firstFailure == nil {
+		s.firstFailure = err
+	}
+	s.report.Add(unreadable, where.String(), "%v", err)
+}
+
+func (s *scanner) scan(folder vfs.Path, at position) {
+	entries, err := folder.List()
+	if err == nil && at.depth > limit.Nesting {
+		err = limit.TooDeep("folders", limit.Nesting)
+	}
+	if err != nil {
+		s.fail(folder, fmt.Errorf("%s: %w", folder, err))
+		return
+	}
+	isPack := folder.Ext() == pack.Extension
+	// A file called Info may be anything, so it counts only in a folder that is named as a package.
+	if metadata, found := pack.Metadata(folder); found && (isPack || !at.inPackage && (metadata.Ext() == ".dei" || at.depth == 0)) {
+		at.inPackage = s.addPackage(folder, at, isPack || metadata.Ext() == ".dei") || at.inPackage
+	}
+	if id, _ := pack.Identify(folder.Base()); isPack {
+		at.prefix += id + "."
+	} else {
+		at.prefix = ""
+	}
+	for _, entry := range entries {
+		if s.context.Err() == nil && !strings.HasPrefix(entry.Name, ".") && entry.Name != "__MACOSX" {
+			inner := at
+			inner.relative, inner.depth = path.Join(at.relative, entry.Name), at.depth+1
+			s.visit(folder.Child(entry.Name), entry, inner)
+		}
+	}
+}
+
+func (s *scanner) visit(target vfs.Path, entry vfs.Entry, at position) {
+	switch {
+	case entry.Folder && entry.Link && target.Ext() != pack.Extension: // it might lead back up
+	case entry.Folder:
+		if entry.Link {
+			at.depth += limit.Nesting / limit.ArchiveDepth
+		}
+		s.scan(target, at)
+	case vfs.IsArchiveName(entry.Name):
+		folder, err := target.Enter()
+		if err != nil {
+			s.fail(target, fmt.Errorf("%s: %w", target, err))
+			return
+		}
+		s.scan(folder, at)
+	case !at.inPackage && isModelName(target):
+		s.add(&Asset{ID: at.relative, file: target})
+	}
+}
+
+// addPackage reports whether the folder's models belong to the package.
+func (s *scanner) addPackage(folder vfs.Path, at position, certain bool) bool {
+	opened, err := pack.Open(folder, at.prefix)
+	if err != nil {
+		if certain {
+			s.fail(folder, err)
+		}
+		return certain
+	}
+	for _, declared := range opened.Assets {
+		asset := &Asset{ID: declared.ID, Package: cmp.Or(opened.Title, opened.ID), file: folder, declared: declared}
+		if s.taken[asset.ID] {
+			asset.ID = path.Join(at.relative, asset.ID)
+			s.report.Add(duplicateAsset, folder.String(), "another package declares %s too, so this one is listed as %s", declared.ID, asset.ID)
+		}
+		s.add(asset)
+	}
+	return len(opened.Assets) > 0
+}
