@@ -65,6 +65,24 @@ func (r *Run) Trigger(state string, seconds float64) error {
 	return nil
 }
 
+// SetSeed replays the log with other random draws.
+func (r *Run) SetSeed(seed uint64) {
+	r.seed = seed
+	r.rewind()
+	r.Seek(r.time)
+}
+
+// Adopt takes over the seed, the log and the time of a run of another version of the model. Triggers of states
+// that are gone are dropped.
+func (r *Run) Adopt(other *Run) {
+	r.Reset()
+	r.SetSeed(other.seed)
+	for _, in := range other.log {
+		_ = r.Trigger(other.states[in.state].Name, float64(in.tic)*ticSeconds)
+	}
+	r.Seek(other.time)
+}
+
 // TicTime returns the time of the latest tic. A trigger at that time acts at once.
 func (r *Run) TicTime() float64 { return float64(r.animator.tic) * ticSeconds }
 

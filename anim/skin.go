@@ -2,6 +2,7 @@ package anim
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -65,13 +66,31 @@ func Measure(model *scene.Model, pose *scene.Pose, materials *scene.MaterialStat
 		}
 	})
 	if len(model.Parts) == 0 {
-		for i := range model.Nodes {
-			if model.Nodes[i].Bone {
-				result.Bounds.Add(pose.NodeMatrix(i).Col(3).Vec3())
-			}
-		}
+		result.Bounds = scene.BoundsOf(Points(model, pose, materials))
 	}
 	return result
+}
+
+// Points returns the posed vertices that are drawn or, for a model with no mesh, the places of its bones.
+func Points(model *scene.Model, pose *scene.Pose, materials *scene.MaterialState) (all []mgl32.Vec3) {
+	eachVisible(model, pose, materials, func(mesh *scene.Mesh, points []mgl32.Vec3) {
+		used := make([]bool, len(points))
+		for _, index := range mesh.Indices {
+			used[index] = true
+		}
+		all = slices.Grow(all, len(points))
+		for v, point := range points {
+			if used[v] {
+				all = append(all, point)
+			}
+		}
+	})
+	for i := range model.Nodes {
+		if len(model.Parts) == 0 && model.Nodes[i].Bone {
+			all = append(all, pose.NodeMatrix(i).Col(3).Vec3())
+		}
+	}
+	return all
 }
 
 // Raycast returns the nearest point, from nearest onward, at which a ray meets a visible triangle.

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,9 +37,13 @@ var readers = []reader{
 	{"md5", []string{".md5mesh"}, byText(md5.Matches), md5.Read},
 }
 
-func isModelName(file vfs.Path) bool {
-	_, ours := readerFor(file.Ext())
-	return ours || slices.Contains(assimp.Extensions, file.Ext())
+// Recognizes reports whether a file's name is that of a model, an archive or a package.
+func Recognizes(name string) bool { return isModelName(name) || vfs.IsArchiveName(name) }
+
+func isModelName(name string) bool {
+	ext := strings.ToLower(filepath.Ext(name))
+	_, ours := readerFor(ext)
+	return ours || slices.Contains(assimp.Extensions, ext)
 }
 
 func readerFor(ext string) (reader, bool) {

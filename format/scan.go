@@ -128,7 +128,7 @@ func (s *scanner) visit(target vfs.Path, entry vfs.Entry, at position) {
 			return
 		}
 		s.scan(folder, at)
-	case !at.inPackage && isModelName(target):
+	case !at.inPackage && isModelName(entry.Name):
 		s.add(&Asset{ID: at.relative, file: target})
 	}
 }

@@ -15,6 +15,15 @@ func EmptyBounds() Bounds {
 	return Bounds{Min: mgl32.Vec3{far, far, far}, Max: mgl32.Vec3{-far, -far, -far}}
 }
 
+// BoundsOf returns the box around some points.
+func BoundsOf(points []mgl32.Vec3) Bounds {
+	box := EmptyBounds()
+	for _, p := range points {
+		box.Add(p)
+	}
+	return box
+}
+
 // Empty reports whether the box holds nothing.
 func (b Bounds) Empty() bool { return b.Min[0] > b.Max[0] }
 
@@ -48,19 +57,6 @@ func (b Bounds) Size() mgl32.Vec3 { return b.Max.Sub(b.Min) }
 func (b Bounds) Radius() float32 {
 	size := b.Size()
 	return float32(math.Hypot(math.Hypot(float64(size[0]), float64(size[1])), float64(size[2])) / 2)
-}
-
-// Corners returns all eight.
-func (b Bounds) Corners() (corners [8]mgl32.Vec3) {
-	for i := range corners {
-		corners[i] = b.Min
-		for axis := range 3 {
-			if i>>axis&1 == 1 {
-				corners[i][axis] = b.Max[axis]
-			}
-		}
-	}
-	return corners
 }
 
 // Transformed returns the box around this one after an affine matrix.

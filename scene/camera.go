@@ -54,17 +54,18 @@ func (c Camera) Projection(aspect float32, visible Bounds) mgl32.Mat4 {
 	return mgl32.Perspective(mgl32.DegToRad(c.FieldOfView), aspect, near, far)
 }
 
-// Frame aims at the middle of a box, from the nearest distance at which it fills no more than that share of
+// Frame aims at the middle of some points, from the nearest distance at which they fill no more than that share of
 // the picture's width and height.
-func (c *Camera) Frame(box Bounds, aspect, fill float32) {
+func (c *Camera) Frame(points []mgl32.Vec3, aspect, fill float32) {
+	box := BoundsOf(points)
 	if box.Empty() {
 		return
 	}
 	c.Target, c.Distance = box.Center(), 0
-	toCamera := c.Axes().Transpose()
-	for _, corner := range box.Corners() {
-		p := toCamera.Mul3x1(corner.Sub(c.Target))
-		distance := max(mgl32.Abs(p[0])/aspect, mgl32.Abs(p[1])) / (c.slope() * fill)
+	toCamera, slope := c.Axes().Transpose(), c.slope()*fill
+	for _, point := range points {
+		p := toCamera.Mul3x1(point.Sub(c.Target))
+		distance := max(mgl32.Abs(p[0])/aspect, mgl32.Abs(p[1])) / slope
 		if !c.Orthographic {
 			distance += p[2]
 		}

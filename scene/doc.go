@@ -1,7 +1,7 @@
 // Package scene holds the plain data that the rest of Plinth passes around.
 //
 // A reader builds a [Model], and nothing changes it afterwards. Package anim turns a model and a time into a
-// [Pose] and a [MaterialState]; package renderer draws those with a [Camera] and a [Lighting]:
+// [Pose] and a [MaterialState]; package renderer draws those in a [View]:
 //
 //	model, _ := catalog.Load(ctx, "")
 //	poser := anim.NewPoser(model)

@@ -1,0 +1,153 @@
+package main
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// A pose turns bones from their rest, and shifts the hips.
+type pose struct {
+	turns map[string]mgl64.Quat
+	shift vec
+}
+
+// A clip gives the pose at each share of its length.
+type clip struct {
+	name    string
+	seconds float64
+	at      func(t float64) pose
+}
+
+var clips = []clip{
+	{"attack", 0.9, attack}, {"death", 1.6, death}, {"idle", 2.4, idle}, {"look", 2.4, look}, {"pain", 0.7, pain}, {"walk", 0.8, walk},
+}
+
+func wave(t float64) float64 { return math.Sin(2 * math.Pi * t) }
+
+// keys eases through values at times, given in pairs.
+func keys(t float64, pairs ...float64) float64 {
+	for i := 2; i < len(pairs); i += 2 {
+		if t <= pairs[i] {
+			return pairs[i-1] + (pairs[i+1]-pairs[i-1])*smoothstep(pairs[i-2], pairs[i], t)
+		}
+	}
+	return pairs[len(pairs)-1]
+}
+
+// stance is the easy standing pose that every clip starts from, with the hips moved and the feet planted.
+func stance(shift vec) pose {
+	p := pose{turns: map[string]mgl64.Quat{}, shift: shift.Sub(vec{0, 0.012, 0})}
+	for _, side := range []string{"L", "R"} {
+		p.plant(side, 0, 0, 0)
+		p.arm(side, 0, 0, 14)
+	}
+	return p
+}
+
+// plant bends a leg so that its foot stands that far forward and that high, with its toes tipped down so far.
+func (p pose) plant(side string, forward, lift, tip float64) {
+	const length = hipHeight - kneeHeight // of the shin too
+	ahead, down := forward-p.shift[2], hipHeight+p.shift[1]-ankleHeight-lift
+	swing := mgl64.RadToDeg(math.Atan2(ahead, down))
+	bend := mgl64.RadToDeg(math.Acos(min(1, math.Hypot(ahead, down)/(2*length))))
+	p.turns["thigh."+side] = turn(-swing-bend, 0, 0)
+	p.turns["knee."+side] = turn(2*bend, 0, 0)
+	p.turns["foot."+side] = turn(swing-bend+tip, 0, 0)
+}
+
+// arm swings an arm forward, raises it sideways and bends its elbow.
+func (p pose) arm(side string, forward, outward, bend float64) {
+	if side == "R" {
+		outward = -outward
+	}
+	p.turns["shoulder."+side], p.turns["elbow."+side] = turn(-forward, 0, outward), turn(-bend, 0, 0)
+}
+
+// wag sends a wave down the tail, and lifts it.
+func (p pose) wag(phase, degrees, lift float64) {
+	for i := range 4 {
+		p.turns[fmt.Sprint("tail", i+1)] = turn(lift, degrees*wave(phase-0.13*float64(i)), 0)
+	}
+}
+
+func idle(t float64) pose {
+	p := stance(vec{0, 0.011 * (math.Cos(4*math.Pi*t) - 1), 0})
+	p.turns["chest"] = turn(1.5*wave(2*t), 3*wave(t), 0)
+	p.turns["head"] = turn(2*wave(2*t-0.15), -2*wave(t), 2.5*wave(t))
+	p.turns["antenna"] = turn(7*wave(2*t-0.3), 0, 8*wave(t-0.2))
+	p.arm("L", 3*wave(t), 2*wave(2*t-0.1), 14)
+	p.arm("R", -3*wave(t), 2*wave(2*t-0.1), 14)
+	p.wag(t, 11, 0)
+	return p
+}
+
+func look(t float64) pose {
+	p := idle(t)
+	glance := func(t float64) float64 { return keys(t, 0, 0, 0.16, 1, 0.36, 1, 0.56, -1, 0.8, -1, 1, 0) }
+	p.turns["chest"] = p.turns["chest"].Mul(turn(0, 10*glance(t), 0))
+	p.turns["head"] = p.turns["head"].Mul(turn(-5*math.Abs(glance(t)), 32*glance(t), -6*glance(t)))
+	return p
+}
+
+func walk(t float64) pose {
+	p := stance(vec{0, -0.022 - 0.016*math.Cos(4*math.Pi*t), 0})
+	for side, phase := range map[string]float64{"L": t, "R": t + 0.5} {
+		stride, airborne := math.Cos(2*math.Pi*phase), max(0, -wave(phase))
+		p.plant(side, 0.15*stride, 0.085*airborne, -22*airborne*stride)
+		p.arm(side, -32*stride, 3, 28-14*stride)
+	}
+	swing := math.Cos(2 * math.Pi * t)
+	p.turns["chest"] = turn(5, 9*swing, 3*wave(t))
+	p.turns["head"] = turn(-3+2.5*wave(2*t), -7*swing, -4*wave(t))
+	p.turns["antenna"] = turn(-8+14*wave(2*t-0.2), 0, 9*wave(t-0.2))
+	p.wag(t, 17, 3)
+	return p
+}
+
+func attack(t float64) pose {
+	wind, hit := keys(t, 0, 0, 0.28, 1, 0.42, 0), keys(t, 0.28, 0, 0.42, 1, 0.62, 1, 1, 0)
+	p := stance(vec{0, -0.04*wind - 0.06*hit, -0.05*wind + 0.12*hit})
+	p.plant("L", 0.24*hit, 0.07*math.Sin(math.Pi*hit), 0)
+	p.turns["chest"] = turn(-6*wind+12*hit, -38*wind+36*hit, 0)
+	p.turns["head"] = turn(6*wind-8*hit, 30*wind-30*hit, 0)
+	p.turns["antenna"] = turn(keys(t, 0.3, 0, 0.42, -35, 0.55, 28, 0.7, -14, 0.85, 6, 1, 0), 0, 0)
+	p.arm("R", -48*wind+100*hit, 22*wind+8*hit, 14+95*wind-14*hit)
+	p.arm("L", 38*wind-42*hit, 8*hit, 14+55*wind+70*hit)
+	p.wag(t, 11, 12*hit)
+	return p
+}
+
+func pain(t float64) pose {
+	hurt := keys(t, 0, 0, 0.18, 1, 0.45, 0.8, 1, 0)
+	p := stance(vec{0, -0.05 * hurt, -0.09 * hurt})
+	p.turns["chest"] = turn(-20*hurt, -10*hurt, 5*hurt)
+	p.turns["head"] = turn(-16*hurt, 16*hurt*wave(3*t), 9*hurt)
+	p.turns["antenna"] = turn(40*hurt*wave(3*t), 0, 0)
+	p.arm("L", 45*hurt, 42*hurt, 14+50*hurt)
+	p.arm("R", 30*hurt, 55*hurt, 14+60*hurt)
+	p.wag(t, 11, 16*hurt)
+	return p
+}
+
+// death staggers, drops onto its seat, and slumps there.
+func death(t float64) pose {
+	reel := keys(t, 0, 0, 0.12, 1, 0.3, 0.7, 0.55, 0)
+	fall := math.Pow(mgl64.Clamp((t-0.25)/0.25, 0, 1), 2)
+	bounce := keys(t, 0.5, 0, 0.57, 1, 0.65, 0)
+	slump := keys(t, 0.52, 0, 0.78, 1.08, 0.9, 0.97, 1, 1)
+	p := stance(vec{0, -0.41*fall + 0.04*bounce, -0.07*reel - 0.16*fall})
+	for side, outward := range map[string]float64{"L": 1, "R": -1} {
+		p.plant(side, 0.195*fall, 0.03*fall+0.06*bounce, -68*fall)
+		p.turns["thigh."+side] = turn(0, 20*outward*fall, 0).Mul(p.turns["thigh."+side])
+		p.arm(side, 55*reel+8*slump, 50*reel+25*bounce+6*slump, 14+30*reel+10*slump)
+	}
+	p.turns["chest"] = turn(-18*reel+13*slump, 0, 5*slump)
+	p.turns["head"] = turn(-20*reel-8*bounce+17*slump, 8*slump, 13*slump)
+	p.turns["antenna"] = turn(30*reel*wave(5*t)+50*slump, 0, -35*slump)
+	p.wag(t, 11*(1-fall), 0)
+	p.turns["tail1"] = p.turns["tail1"].Mul(turn(14*fall, 25*slump, 0))
+	p.turns["tail3"] = p.turns["tail3"].Mul(turn(-38*slump, 20*slump, 0))
+	return p
+}

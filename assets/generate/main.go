@@ -1,0 +1,41 @@
+// Generate writes the demo models and the icon into the current folder. Run it with "go generate ./assets".
+package main
+
+import (
+	"bytes"
+	"errors"
+	"image"
+	"image/png"
+	"log"
+	"os"
+	"path/filepath"
+)
+
+// robotFolder also holds Info.dei, which is written by hand.
+const robotFolder = "demo/org.plinth.demo.pack"
+
+func main() {
+	files := map[string][]byte{"icon.svg": iconSVG(), "icon.png": encode(iconImage()), "demo/rigged_lamp.dmf": lampDMF()}
+
+	robot := newRobot()
+	files[robotFolder+"/pip.md5mesh"] = robot.md5Mesh()
+	for _, c := range clips {
+		files[robotFolder+"/pip_"+c.name+".md5anim"] = robot.md5Anim(c)
+	}
+	for suffix, picture := range robot.paint() {
+		files[robotFolder+"/pip_"+suffix+".png"] = encode(picture)
+	}
+	for name, content := range files {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, content, 0o644)); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+func encode(picture image.Image) []byte {
+	var encoded bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&encoded, picture); err != nil {
+		log.Fatal(err)
+	}
+	return encoded.Bytes()
+}

@@ -1,0 +1,39 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="model/x-dmf">
+    <comment>DMF model</comment>
+    <icon name="plinth"/>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.dmf"/>
+    <magic priority="60">
+      <match type="string" offset="0" value="DMF1"/>
+      <match type="string" offset="0" value="\357\273\277DMF1"/>
+    </magic>
+  </mime-type>
+  <mime-type type="application/x-doomsday-package">
+    <comment>Doomsday package</comment>
+    <icon name="plinth"/>
+    <sub-class-of type="application/zip"/>
+    <glob pattern="*.pack"/>
+  </mime-type>
+  <mime-type type="model/x-md5mesh">
+    <comment>MD5 mesh</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.md5mesh"/>
+  </mime-type>
+  <mime-type type="model/x-md2">
+    <comment>Quake II model</comment>
+    <glob pattern="*.md2"/>
+    <magic><match type="string" offset="0" value="IDP2"/></magic>
+  </mime-type>
+  <mime-type type="model/x-md3">
+    <comment>Quake III model</comment>
+    <glob pattern="*.md3"/>
+    <magic><match type="string" offset="0" value="IDP3"/></magic>
+  </mime-type>
+  <mime-type type="model/x-fbx">
+    <comment>FBX model</comment>
+    <glob pattern="*.fbx"/>
+    <magic><match type="string" offset="0" value="Kaydara FBX Binary"/></magic>
+  </mime-type>
+</mime-info>

@@ -1,0 +1,239 @@
+package renderer
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/scene"
+)
+
+// A half is the share of a surface that a draw keeps. A blended surface is drawn twice: where it is solid, with the
+// opaque ones, and then, from back to front, where it is not. So cut-outs need no sorting at all.
+type half uint8
+
+const (
+	whole half = iota
+	solidHalf
+	translucentHalf
+)
+
+// A face says which sides of its triangles a draw shows.
+type face uint8
+
+const (
+	frontFace face = iota
+	backFace
+	bothFaces
+)
+
+// mostSortedBySide is how many translucent parts may each take two draws, the far side and then the near one.
+const mostSortedBySide = 32
+
+// A drawState is what the parts of one draw must share.
+type drawState struct {
+	layer     int
+	features  features
+	half      half
+	face      face
+	mirrored  bool
+	primitive scene.Primitive
+}
+
+func (s drawState) order() uint64 {
+	order := uint64(s.features)<<8 | uint64(s.half)<<6 | uint64(s.face)<<4 | uint64(s.primitive)<<1
+	if s.mirrored {
+		order++
+	}
+	return order
+}
+
+type item struct {
+	state      drawState
+	mesh, part int
+	instanced  bool
+	depth      float32
+}
+
+// A draw is one call: either ranges of the index buffer, or instances of one range.
+type draw struct {
+	state                    drawState
+	firstRange, ranges       int
+	firstInstance, instances int // no instances for a batch
+	mesh                     int
+}
+
+// A drawList is the calls for one instance in one frame. It is kept from frame to frame for its memory.
+type drawList struct {
+	draws  []draw
+	counts []int32   // by range: indices
+	starts []uintptr // by range: a byte offset
+	bounds scene.Bounds
+
+	items, translucent []item
+	parts              []posedPart
+	rows               [][3]mgl32.Vec4
+	placements         [][4]int32
+}
+
+type posedPart struct {
+	placement [4]int32
+	box       scene.Bounds
+	mirrored  bool
+}
+
+// build orders the visible parts, joins them into draws, and uploads the pose.
+func (l *drawList) build(instance Instance, camera scene.Camera) {
+	m := instance.Model
+	m.updateTable(instance.Materials)
+	l.draws, l.counts, l.starts, l.items = l.draws[:0], l.counts[:0], l.starts[:0], l.items[:0]
+	l.bounds = scene.EmptyBounds()
+	l.poseParts(instance)
+	if len(m.source.Passes) == 0 {
+		l.sortByMaterial(instance, camera)
+	} else {
+		l.followPasses(instance)
+	}
+	for _, it := range l.items {
+		l.join(m, it)
+	}
+
+	l.rows = l.rows[:0]
+	for i := range instance.Pose.Matrices {
+		matrix := &instance.Pose.Matrices[i]
+		l.rows = append(l.rows, [3]mgl32.Vec4{matrix.Row(0), matrix.Row(1), matrix.Row(2)})
+	}
+	fill(&m.matrices, l.rows)
+	fill(&m.placements, l.placements)
+}
+
+// poseParts begins the placements with one for each mesh, which a batch uses, and then the morphs.
+func (l *drawList) poseParts(instance Instance) {
+	m, pose := instance.Model, instance.Pose
+	l.parts = slices.Grow(l.parts[:0], len(m.source.Parts))[:len(m.source.Parts)]
+	l.placements = slices.Grow(l.placements[:0], len(m.meshes))[:len(m.meshes)]
+	for i, part := range m.source.Parts {
+		if instance.Materials.Hidden[i] {
+			continue
+		}
+		mesh, placed, posed := &m.source.Meshes[part.Mesh], &m.meshes[part.Mesh], &l.parts[i]
+		posed.box, posed.mirrored = placed.extent.posed(pose, part)
+		posed.placement = [4]int32{int32(pose.FirstMatrix(part)), 0, int32(len(l.placements)), 0}
+		if part.Skin != scene.None {
+			posed.placement[1] = 1
+		}
+		for _, weight := range pose.MorphOf(part) {
+			if weight.Target < len(mesh.Targets) {
+				first := placed.firstTarget + 2*(weight.Target*len(mesh.Positions)-placed.firstVertex)
+				l.placements = append(l.placements, [4]int32{int32(first), int32(math.Float32bits(weight.Weight))})
+				posed.placement[3]++
+			}
+		}
+		l.placements[part.Mesh] = posed.placement
+	}
+}
+
+// newItem reports whether the part has anything to draw.
+func (l *drawList) newItem(instance Instance, layer, part int) (item, bool) {
+	m := instance.Model
+	mesh := m.source.Parts[part].Mesh
+	if instance.Materials.Hidden[part] || len(m.source.Meshes[mesh].Indices) == 0 {
+		return item{}, false
+	}
+	l.bounds.Join(l.parts[part].box)
+	return item{mesh: mesh, part: part, instanced: len(m.meshes[mesh].parts) > 1, state: drawState{
+		layer: layer, features: m.features | m.layers[layer].features | unlit.when(m.meshes[mesh].bare),
+		mirrored: l.parts[part].mirrored, primitive: m.source.Meshes[mesh].Primitive,
+	}}, true
+}
+
+// followPasses sorts nothing, as the engine does not.
+func (l *drawList) followPasses(instance Instance) {
+	m := instance.Model
+	for layer := range m.source.Passes {
+		if !instance.Materials.Passes[layer].Enabled {
+			continue
+		}
+		pass := &m.source.Passes[layer]
+		for _, mesh := range pass.Meshes {
+			for _, part := range m.meshes[mesh].parts {
+				if it, drawn := l.newItem(instance, layer, part); drawn {
+					it.state.features |= cutout | unlit.when(pass.Shader == scene.UnlitShader)
+					l.items = append(l.items, it)
+				}
+			}
+		}
+	}
+}
+
+func (l *drawList) sortByMaterial(instance Instance, camera scene.Camera) {
+	m, toEye := instance.Model, camera.Axes().Col(2)
+	l.translucent = l.translucent[:0]
+	for part := range m.source.Parts {
+		it, drawn := l.newItem(instance, 0, part)
+		if !drawn {
+			continue
+		}
+		material := m.source.MaterialOf(it.mesh, instance.Materials.Variant)
+		it.state.features |= [...]features{scene.Unlit: unlit, scene.MetalRough: physical, scene.SpecularGloss: physical | specularGloss}[material.Equation] |
+			linear.when(material.Linear) | cutout.when(material.Alpha != scene.Opaque)
+		if material.DoubleSided {
+			it.state.face = bothFaces
+		}
+		if material.Alpha == scene.Blend {
+			it.state.half, it.depth = translucentHalf, l.parts[part].box.Center().Dot(toEye)
+			l.translucent = append(l.translucent, it)
+			if it.state.half = solidHalf; material.Color[3] < solidAlpha {
+				continue
+			}
+		}
+		l.items = append(l.items, it)
+	}
+	slices.SortStableFunc(l.items, func(a, b item) int {
+		return cmp.Or(cmp.Compare(a.state.order(), b.state.order()), cmp.Compare(a.group(), b.group()), cmp.Compare(a.mesh, b.mesh))
+	})
+	slices.SortStableFunc(l.translucent, func(a, b item) int { return cmp.Compare(a.depth, b.depth) })
+	for _, it := range l.translucent {
+		if it.state.face == bothFaces && it.state.primitive == scene.Triangles && len(l.translucent) <= mostSortedBySide {
+			it.state.face = backFace
+			l.items = append(l.items, it)
+			it.state.face = frontFace
+		}
+		l.items = append(l.items, it)
+	}
+}
+
+// group keeps instanced meshes from splitting a batch.
+func (it item) group() int {
+	if it.instanced {
+		return 1
+	}
+	return 0
+}
+
+// join adds the item to the latest draw if it can, and otherwise begins one.
+func (l *drawList) join(m *Model, it item) {
+	count, start := int32(len(m.source.Meshes[it.mesh].Indices)), uintptr(4*m.meshes[it.mesh].firstIndex)
+	var latest *draw
+	if len(l.draws) > 0 {
+		latest = &l.draws[len(l.draws)-1]
+	}
+	if latest == nil || latest.state != it.state || it.instanced != (latest.instances > 0) || it.instanced && latest.mesh != it.mesh {
+		l.draws = append(l.draws, draw{state: it.state, firstRange: len(l.counts), firstInstance: len(l.placements), mesh: it.mesh})
+		latest = &l.draws[len(l.draws)-1]
+	}
+	if it.instanced {
+		l.placements = append(l.placements, l.parts[it.part].placement)
+		latest.instances++
+	}
+	switch last := len(l.counts) - 1; {
+	case it.instanced && latest.ranges > 0:
+	case latest.ranges > 0 && l.starts[last]+4*uintptr(l.counts[last]) == start:
+		l.counts[last] += count
+	default:
+		l.counts, l.starts = append(l.counts, count), append(l.starts, start)
+		latest.ranges++
+	}
+}

@@ -1,0 +1,91 @@
+package renderer
+
+import (
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/scene"
+)
+
+// A Frame is all that one picture shows.
+type Frame struct {
+	Instances []Instance
+	scene.View
+	// SamePose promises that the instances and the floor are as in the frame before, so the shadow can stay.
+	SamePose bool
+}
+
+// An Instance is a model as it stands. A model can be in a frame once.
+type Instance struct {
+	Model     *Model
+	Pose      *scene.Pose
+	Materials *scene.MaterialState
+}
+
+// features returns those that the frame adds to every draw.
+func (f *Frame) features() (added features) {
+	switch f.Shading {
+	case scene.UnlitShading:
+		return unlit
+	case scene.NormalShading:
+		return showNormals
+	}
+	for _, light := range f.Lighting.Lights {
+		if light.On && light.Point {
+			added |= pointLights
+		}
+	}
+	return added
+}
+
+// frameBlock has the layout of shaders/frame.glsl.
+type frameBlock struct {
+	viewProjection mgl32.Mat4
+	cameraAxes     mgl32.Mat4
+	eye            mgl32.Vec4
+	ambient        mgl32.Vec4
+	lightVector    [scene.LightCount]mgl32.Vec4
+	lightColor     [scene.LightCount]mgl32.Vec4
+}
+
+func newFrameBlock(frame *Frame, aspect float32, visible scene.Bounds) frameBlock {
+	camera, axes := frame.Camera, frame.Camera.Axes()
+	block := frameBlock{
+		viewProjection: camera.Projection(aspect, visible).Mul4(camera.View()),
+		cameraAxes:     axes.Mat4(), eye: camera.Eye().Vec4(1), ambient: frame.Lighting.Ambient.Vec4(1),
+	}
+	if camera.Orthographic {
+		block.eye = axes.Col(2).Vec4(0)
+	}
+	if frame.FlipGreen {
+		block.ambient[3] = -1
+	}
+	for i, light := range frame.Lighting.Lights {
+		block.lightVector[i] = mgl32.Vec4{0, 1, 0, 0}
+		if light.On {
+			block.lightColor[i] = light.Color.Mul(light.Intensity).Vec4(0)
+		}
+		switch {
+		case !light.On:
+		case light.Point:
+			block.lightVector[i] = light.Position.Vec4(1)
+			if light.Range > 0 {
+				block.lightColor[i][3] = 1 / (light.Range * light.Range)
+			}
+		case light.Direction == mgl32.Vec3{}:
+		case frame.Lighting.FollowCamera:
+			block.lightVector[i] = axes.Mul3x1(light.Direction.Normalize()).Vec4(0)
+		default:
+			block.lightVector[i] = light.Direction.Normalize().Vec4(0)
+		}
+	}
+	return block
+}
+
+func (r *Renderer) setFrame(block frameBlock) {
+	r.block = append(r.block[:0], block) // on the heap, apart from any Go pointer, as cgo wants it
+	gl.BindBufferBase(gl.UNIFORM_BUFFER, frameBinding, r.frame)
+	gl.BufferData(gl.UNIFORM_BUFFER, int(unsafe.Sizeof(block)), unsafe.Pointer(&r.block[0]), gl.STREAM_DRAW)
+}

@@ -1,0 +1,91 @@
+package atlas
+
+import "image"
+
+// A Tile is pixels to copy onto a page.
+type Tile struct {
+	Page   int
+	Corner image.Point
+	Pixels *image.NRGBA
+}
+
+// Tiles returns what an entry puts on its page: each level, and the gutter around it.
+func Tiles(entry Entry, place Place) []Tile {
+	pixels := entry.Pixels
+	for pixels.Rect.Size() != place.Size {
+		pixels = halve(pixels, entry.Coverage)
+	}
+	var tiles []Tile
+	for level := range place.Levels {
+		if level > 0 {
+			pixels = halve(pixels, entry.Coverage)
+		}
+		tiles = appendLevel(tiles, place.Page, place.levelCorner(level), pixels)
+	}
+	return tiles
+}
+
+// appendLevel copies a small level into one tile with its gutter. A large one is not worth copying, so it goes
+// as it is, with four strips around it.
+func appendLevel(tiles []Tile, page int, corner image.Point, pixels *image.NRGBA) []Tile {
+	const smallTexels = 128 * 128
+	width, height := pixels.Rect.Dx(), pixels.Rect.Dy()
+	pieces := []image.Rectangle{image.Rect(-gutter, -gutter, width+gutter, height+gutter)}
+	if width*height > smallTexels {
+		tiles = append(tiles, Tile{page, corner, pixels})
+		pieces = []image.Rectangle{
+			image.Rect(-gutter, -gutter, width+gutter, 0), image.Rect(-gutter, height, width+gutter, height+gutter),
+			image.Rect(-gutter, 0, 0, height), image.Rect(width, 0, width+gutter, height),
+		}
+	}
+	for _, piece := range pieces {
+		tiles = append(tiles, Tile{page, corner.Add(piece.Min), repeated(pixels, piece)})
+	}
+	return tiles
+}
+
+// repeated cuts a piece out of the plane that the image tiles.
+func repeated(source *image.NRGBA, piece image.Rectangle) *image.NRGBA {
+	width, height := source.Rect.Dx(), source.Rect.Dy()
+	out := image.NewNRGBA(image.Rectangle{Max: piece.Size()})
+	for y := range piece.Dy() {
+		from := source.Pix[(piece.Min.Y+y+height)%height*source.Stride:][:4*width]
+		to := out.Pix[y*out.Stride:][:out.Stride]
+		for start := (piece.Min.X + width) % width; len(to) > 0; start = 0 {
+			to = to[copy(to, from[4*start:]):]
+		}
+	}
+	return out
+}
+
+// halve averages boxes of 2x2 texels. Along an odd side the last box takes 3, so that none is dropped.
+func halve(source *image.NRGBA, coverage bool) *image.NRGBA {
+	width, height := source.Rect.Dx(), source.Rect.Dy()
+	out := image.NewNRGBA(image.Rect(0, 0, max(1, width/2), max(1, height/2)))
+	end := func(i, count, total int) int {
+		if i == count-1 {
+			return total
+		}
+		return 2*i + 2
+	}
+	for y := range out.Rect.Dy() {
+		bottom, to := end(y, out.Rect.Dy(), height), out.Pix[y*out.Stride:]
+		for x := range out.Rect.Dx() {
+			right := end(x, out.Rect.Dx(), width)
+			var red, green, blue, alpha, weights, count uint32
+			for row := 2 * y; row < bottom; row++ {
+				for box := source.Pix[row*source.Stride+8*x : row*source.Stride+4*right]; len(box) >= 4; box = box[4:] {
+					weight := uint32(1)
+					if coverage {
+						weight += 16 * uint32(box[3])
+					}
+					red, green, blue = red+weight*uint32(box[0]), green+weight*uint32(box[1]), blue+weight*uint32(box[2])
+					alpha, weights, count = alpha+uint32(box[3]), weights+weight, count+1
+				}
+			}
+			to[4*x], to[4*x+1] = uint8((red+weights/2)/weights), uint8((green+weights/2)/weights)
+			to[4*x+2], to[4*x+3] = uint8((blue+weights/2)/weights), uint8((alpha+count/2)/count)
+		}
+	}
+	return out
+}

@@ -1,0 +1,116 @@
+package renderer
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/renderer/internal/atlas"
+	"plinth/scene"
+)
+
+// maxPageSide is the texture size that every OpenGL 4.1 device has.
+const maxPageSide = 16384
+
+// Prepared is a model with the work done that needs no context.
+type Prepared struct {
+	layout
+	tiles [][]atlas.Tile
+}
+
+// A layout says where each mesh and image lies in a model's buffers.
+type layout struct {
+	source   *scene.Model
+	meshes   []meshLayout
+	vertices int
+	indices  int
+	targets  int // texels
+	features features
+	uvSets   [scene.MaxUVSets]bool // which ones a map uses
+	tangents bool
+
+	atlas  atlas.Layout
+	places map[*scene.Image]atlas.Place
+}
+
+type meshLayout struct {
+	firstVertex, firstIndex, firstTarget int
+	parts                                []int
+	extent                               extent
+	// bare marks lines and points with no normals, which cannot be lit.
+	bare bool
+}
+
+// Prepare packs the atlas, makes the mip levels and lays out the buffers.
+func Prepare(model *scene.Model) *Prepared {
+	p := &Prepared{layout: layout{source: model, meshes: make([]meshLayout, len(model.Meshes))}}
+	var work sync.WaitGroup
+	p.packImages(&work)
+	for i := range model.Meshes {
+		p.addMesh(&model.Meshes[i], &p.meshes[i])
+	}
+	for i, part := range model.Parts {
+		p.meshes[part.Mesh].parts = append(p.meshes[part.Mesh].parts, i)
+	}
+	work.Wait()
+	return p
+}
+
+func (p *Prepared) addMesh(mesh *scene.Mesh, placed *meshLayout) {
+	*placed = meshLayout{firstVertex: p.vertices, firstIndex: p.indices, firstTarget: p.targets, extent: newExtent(mesh)}
+	p.vertices += len(mesh.Positions)
+	p.indices += len(mesh.Indices)
+	p.targets += 2 * len(mesh.Positions) * len(mesh.Targets)
+
+	flat := len(mesh.Normals) == 0 || slices.Contains(mesh.Normals, mgl32.Vec3{})
+	placed.bare = flat && mesh.Primitive != scene.Triangles
+	p.features |= faceNormals.when(flat && !placed.bare) | morph.when(len(mesh.Targets) > 0) |
+		skin.when(len(mesh.Weights) > 0) | eightWeights.when(len(mesh.Weights) > 1) |
+		vertexColor.when(slices.ContainsFunc(mesh.Colors, func(c mgl32.Vec4) bool { return c != mgl32.Vec4{1, 1, 1, 1} }))
+}
+
+func (f features) when(condition bool) features {
+	if condition {
+		return f
+	}
+	return 0
+}
+
+// packImages starts the making of the tiles, on all cores.
+func (p *Prepared) packImages(work *sync.WaitGroup) {
+	var entries []atlas.Entry
+	index := map[*scene.Image]int{}
+	for m := range p.source.Materials {
+		material := &p.source.Materials[m]
+		for kind, use := range material.Maps {
+			if use.Image == nil {
+				continue
+			}
+			if _, listed := index[use.Image]; !listed {
+				index[use.Image] = len(entries)
+				entries = append(entries, atlas.Entry{Pixels: use.Image.Pixels})
+			}
+			entry := &entries[index[use.Image]]
+			entry.Mips = entry.Mips || !use.NoMips
+			entry.Coverage = entry.Coverage || scene.MapKind(kind) == scene.DiffuseMap && material.Alpha != scene.Opaque && !use.Image.Opaque
+			p.uvSets[use.UVSet] = true
+			p.tangents = p.tangents || scene.MapKind(kind) == scene.NormalMap
+		}
+	}
+	p.atlas = atlas.Pack(entries, maxPageSide)
+	p.places = make(map[*scene.Image]atlas.Place, len(entries))
+	for picture, i := range index {
+		p.places[picture] = p.atlas.Places[i]
+	}
+	p.tiles = make([][]atlas.Tile, len(entries))
+	workers := runtime.GOMAXPROCS(0)
+	for worker := range workers {
+		work.Go(func() {
+			for i := worker; i < len(entries); i += workers {
+				p.tiles[i] = atlas.Tiles(entries[i], p.atlas.Places[i])
+			}
+		})
+	}
+}

@@ -1,0 +1,117 @@
+package renderer
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"plinth/scene"
+)
+
+// solidAlpha is where a blended surface counts as solid. Interpolation leaves it a little under 1.
+const solidAlpha = 0.998
+
+var (
+	blendFactors = [...]uint32{
+		scene.Zero: gl.ZERO, scene.One: gl.ONE,
+		scene.SourceColor: gl.SRC_COLOR, scene.OneMinusSourceColor: gl.ONE_MINUS_SRC_COLOR,
+		scene.SourceAlpha: gl.SRC_ALPHA, scene.OneMinusSourceAlpha: gl.ONE_MINUS_SRC_ALPHA,
+		scene.DestinationColor: gl.DST_COLOR, scene.OneMinusDestinationColor: gl.ONE_MINUS_DST_COLOR,
+		scene.DestinationAlpha: gl.DST_ALPHA, scene.OneMinusDestinationAlpha: gl.ONE_MINUS_DST_ALPHA,
+	}
+	blendOperations = [...]uint32{scene.Add: gl.FUNC_ADD, scene.Subtract: gl.FUNC_SUBTRACT, scene.ReverseSubtract: gl.FUNC_REVERSE_SUBTRACT}
+	depthTests      = [...]uint32{
+		scene.Less: gl.LESS, scene.LessOrEqual: gl.LEQUAL, scene.Equal: gl.EQUAL, scene.NotEqual: gl.NOTEQUAL,
+		scene.Greater: gl.GREATER, scene.GreaterOrEqual: gl.GEQUAL, scene.Never: gl.NEVER, scene.Always: gl.ALWAYS,
+	}
+	alphaRanges = [...][2]float32{
+		whole: {-math.MaxFloat32, math.MaxFloat32}, solidHalf: {solidAlpha, math.MaxFloat32}, translucentHalf: {1.0 / 512, solidAlpha},
+	}
+
+	// These stand in for a pass where a model has none.
+	opaquePass      = scene.Pass{Source: scene.One, Destination: scene.Zero, DepthTest: scene.LessOrEqual, DepthWrite: true}
+	translucentPass = scene.Pass{Source: scene.SourceAlpha, Destination: scene.OneMinusSourceAlpha, DepthTest: scene.LessOrEqual}
+)
+
+func (m *Model) passOf(state drawState) *scene.Pass {
+	switch {
+	case len(m.source.Passes) > 0:
+		return &m.source.Passes[state.layer]
+	case state.half == translucentHalf:
+		return &translucentPass
+	default:
+		return &opaquePass
+	}
+}
+
+// submit sends an instance's draws, each with the frame's features added.
+func (r *Renderer) submit(m *Model, list *drawList, added features) {
+	m.bind()
+	gl.PointSize(3)
+	for i := range list.draws {
+		d := &list.draws[i]
+		setBlendAndDepth(m.passOf(d.state))
+		setFaces(d.state)
+		r.send(m, list, d, added)
+	}
+}
+
+func (r *Renderer) send(m *Model, list *drawList, d *draw, added features) {
+	p, ok := r.use(modelProgram(d.state.features | added))
+	if !ok {
+		return
+	}
+	kept := alphaRanges[d.state.half]
+	gl.Uniform2f(p.uniform("uAlphaRange"), kept[0], kept[1])
+	gl.Uniform2f(p.uniform("uAtlasTexel"), 1/float32(max(1, m.atlas.PageSize.X)), 1/float32(max(1, m.atlas.PageSize.Y)))
+	indices := list.call(m, p, d)
+	if r.stats.DrawCalls++; d.state.primitive == scene.Triangles {
+		r.stats.Triangles += indices / 3
+	}
+}
+
+func setBlendAndDepth(pass *scene.Pass) {
+	toggle(gl.BLEND, pass != &opaquePass)
+	// The target's alpha is how much of the background is covered, whatever the pass does to the colour.
+	gl.BlendFuncSeparate(blendFactors[pass.Source], blendFactors[pass.Destination], gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
+	gl.BlendEquationSeparate(blendOperations[pass.Operation], gl.FUNC_ADD)
+	toggle(gl.DEPTH_TEST, pass.DepthTest != scene.Always)
+	gl.DepthFunc(depthTests[pass.DepthTest])
+	gl.DepthMask(pass.DepthWrite)
+}
+
+func setFaces(state drawState) {
+	toggle(gl.CULL_FACE, state.face != bothFaces)
+	if state.face == backFace {
+		gl.CullFace(gl.FRONT)
+	} else {
+		gl.CullFace(gl.BACK)
+	}
+	if state.mirrored {
+		gl.FrontFace(gl.CW)
+	} else {
+		gl.FrontFace(gl.CCW)
+	}
+}
+
+var primitiveModes = [...]uint32{scene.Triangles: gl.TRIANGLES, scene.Lines: gl.LINES, scene.Points: gl.POINTS}
+
+// call sends one draw with the current program, and returns how many indices it drew.
+func (l *drawList) call(m *Model, p *program, d *draw) (indices int) {
+	mode := primitiveModes[d.state.primitive]
+	counts, starts := l.counts[d.firstRange:][:d.ranges], l.starts[d.firstRange:]
+	gl.Uniform1i(p.uniform("uFirstRow"), int32(d.state.layer*len(m.meshes)))
+	if d.instances > 0 {
+		gl.Uniform1i(p.uniform("uFirstInstance"), int32(d.firstInstance))
+		gl.DrawElementsInstanced(mode, counts[0], gl.UNSIGNED_INT, gl.PtrOffset(int(starts[0])), int32(d.instances))
+		return d.instances * int(counts[0])
+	}
+	gl.Uniform1i(p.uniform("uFirstInstance"), -1)
+	// OpenGL takes offsets into a buffer as pointers.
+	gl.MultiDrawElements(mode, &counts[0], gl.UNSIGNED_INT, (*unsafe.Pointer)(unsafe.Pointer(&starts[0])), int32(d.ranges))
+	for _, count := range counts {
+		indices += int(count)
+	}
+	return indices
+}

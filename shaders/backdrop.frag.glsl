@@ -1,0 +1,52 @@
+// The backdrop and the floor, in gamma space. The floor is found by casting a ray from each pixel, so it has no
+// edge and no depth range, and never hides the model.
+
+#include "frame.glsl"
+
+uniform vec4 uSolid;      // a plain colour, where its alpha is 1
+uniform vec2 uLens;       // half the width and height of the view at distance 1 (or throughout, if orthographic)
+uniform vec3 uEyeOffset;  // of the camera from the floor's middle
+uniform vec4 uFloor;      // its radius, the grid's spacing, and x and z of its middle
+uniform vec3 uShadowBox;  // the shadow's middle in x and z, from the floor's, and half its side
+uniform sampler2D uShadow;
+
+in vec2 vScreen;
+out vec4 oColor;
+
+// The coverage of lines one pixel wide. They fade where they would crowd together.
+float gridLines(vec2 cells) {
+    vec2 pixel = fwidth(cells);
+    vec2 line = 1.0 - min(abs(fract(cells + 0.5) - 0.5) / pixel, 1.0);
+    line *= 1.0 - smoothstep(0.08, 0.35, pixel);
+    return max(line.x, line.y);
+}
+
+void main() {
+    vec2 fromGlow = vScreen * vec2(0.6, 0.7) - vec2(0, 0.05);
+    vec3 color = mix(vec3(0.272, 0.292, 0.332), vec3(0.135, 0.145, 0.172), min(dot(fromGlow, fromGlow), 1.0));
+    // A trace of noise hides the bands of so gentle a gradient.
+    color += (fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5) / 255.0;
+    color = mix(color, uSolid.rgb, uSolid.a);
+
+#if defined(GRID) || defined(SHADOW)
+    vec3 across = mat3(uCameraAxes) * vec3(vScreen * uLens, 0);
+    vec3 origin = uEyeOffset + across * (1.0 - uEye.w), direction = across * uEye.w - uCameraAxes[2].xyz;
+    float reach = -origin.y / (abs(direction.y) > 1e-6 ? direction.y : 1e-6);
+    vec2 point = origin.xz + reach * direction.xz;
+    float seen = direction.y < -1e-6 && (reach > 0.0 || uEye.w == 0.0) ? 1.0 : 0.0;
+#endif
+#ifdef GRID
+    vec2 cells = (point + uFloor.zw) / uFloor.y;
+    float fade = 1.0 - smoothstep(0.6, 3.2, length(point) / uFloor.x);
+    float lines = max(0.075 * gridLines(cells), 0.17 * gridLines(cells / 5.0));
+    vec3 ink = dot(color, vec3(1)) > 1.6 ? vec3(0) : vec3(0.8, 0.86, 1.0);
+    color = seen * fade > 0.0 ? mix(color, ink, lines * fade) : color;
+#endif
+#ifdef SHADOW
+    vec2 inShadow = (point - uShadowBox.xy) / uShadowBox.z;
+    if (seen > 0.0 && max(abs(inShadow.x), abs(inShadow.y)) < 1.0) {
+        color *= 1.0 - 0.62 * textureLod(uShadow, inShadow * 0.5 + 0.5, 0.0).r;
+    }
+#endif
+    oColor = vec4(color, 1);
+}

@@ -1,0 +1,38 @@
+// Package shaders holds Plinth's GLSL.
+//
+//	vertex := shaders.Source("model.vert.glsl", "SKIN", "DIFFUSE_MAP")
+package shaders
+
+import (
+	"embed"
+	"strings"
+)
+
+//go:embed *.glsl
+var files embed.FS
+
+// Source returns a complete shader: the version, the defines, and the file with its #include lines expanded.
+// It panics if a file is not one of this package's.
+func Source(name string, defines ...string) string {
+	var source strings.Builder
+	source.WriteString("#version 410 core\n")
+	for _, define := range defines {
+		source.WriteString("#define " + define + "\n")
+	}
+	expand(&source, name)
+	return source.String()
+}
+
+func expand(source *strings.Builder, name string) {
+	text, err := files.ReadFile(name)
+	if err != nil {
+		panic(err)
+	}
+	for line := range strings.Lines(string(text)) {
+		if included, found := strings.CutPrefix(line, "#include "); found {
+			expand(source, strings.Trim(included, "\"\r\n"))
+		} else {
+			source.WriteString(line)
+		}
+	}
+}

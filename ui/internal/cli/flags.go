@@ -1,0 +1,214 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/spf13/pflag"
+
+	"plinth/format"
+	"plinth/scene"
+	"plinth/ui/internal/viewer"
+)
+
+const (
+	// mostSeconds keeps the state animator, which steps through every tic, from running for ever.
+	mostSeconds = 24 * 60 * 60
+	mostSide    = 16384
+	mostSamples = 64
+)
+
+// flags holds the flags that mean the same for every command.
+type flags struct {
+	asset       string
+	clip        string
+	time, until *float64
+	cues        []viewer.Cue
+	size        image.Point
+	samples     int
+	ortho       bool
+	noLimits    bool
+	// Most flags are just commands: some for the viewer, and some for the model once it has loaded.
+	before, after []viewer.Command
+}
+
+// A parsed is a flag whose value a function takes.
+type parsed struct {
+	placeholder string
+	parse       func(text string) error
+}
+
+func (p parsed) Set(text string) error { return p.parse(text) }
+func (p parsed) Type() string          { return p.placeholder }
+func (parsed) String() string          { return "" }
+
+func (f *flags) register(set *pflag.FlagSet) {
+	add := func(name, placeholder, usage string, parse func(string) error) {
+		set.Var(parsed{placeholder, parse}, name, usage)
+	}
+	set.SortFlags = false
+	f.samples = 4
+
+	set.StringVar(&f.asset, "asset", "", "the asset with this `ID` (default: the first)")
+	set.StringVar(&f.clip, "clip", "", "pose by the clip with this `NAME`, or by number as @N")
+	add("time", "SECONDS", "the time to pose at (default 0)", seconds(&f.time))
+	add("trigger", "STATE@SECONDS", "enter a state on the first tic at or after that time; repeatable", f.addCue)
+	add("seed", "N", fmt.Sprintf("seed of the state animator's chances (default %d)", viewer.DefaultSeed), func(text string) error {
+		seed, err := strconv.ParseInt(text, 10, 64)
+		f.after = append(f.after, viewer.SetSeed{Seed: uint64(seed)})
+		return unless(err == nil, "it must be a whole number")
+	})
+	add("until", "SECONDS", "the end of a trace (default: --time, or 5 after the last trigger)", seconds(&f.until))
+	add("detail", "N", "DMF detail level: 0, 1 or 2 (default: the highest)", func(text string) error {
+		level, err := wholeNumber(text, 0, scene.MaxDetail)
+		f.after = append(f.after, viewer.SetDetail{Level: level})
+		return err
+	})
+	f.registerPicture(set, add)
+	set.BoolVar(&f.noLimits, "no-limits", false, "lift the limits on file size, triangles, image size and unpacked bytes")
+}
+
+func (f *flags) registerPicture(set *pflag.FlagSet, add func(name, placeholder, usage string, parse func(string) error)) {
+	add("size", "WxH", "size of the picture (default 1280x720) or of the window", f.setSize)
+	add("samples", "N", "samples a pixel; 0 is no multisampling (default 4)", func(text string) (err error) {
+		f.samples, err = wholeNumber(text, 0, mostSamples)
+		return err
+	})
+	add("background", "COLOR", "transparent, or #rrggbb (default: a soft gradient)", f.setBackground)
+
+	add("view", "SIDE", names(viewer.Viewpoints), func(text string) error {
+		viewpoint, err := choose(text, viewer.Viewpoints)
+		f.before = append(f.before, viewer.LookFrom{Viewpoint: viewpoint})
+		return err
+	})
+	set.BoolVar(&f.ortho, "ortho", false, "orthographic projection")
+	add("up", "AXIS", "turn the model so that this axis is up: "+names(viewer.Axes), func(text string) error {
+		axis, err := choose(strings.TrimPrefix(text, "+"), viewer.Axes)
+		f.before = append(f.before, viewer.SetUp{Axis: axis})
+		return err
+	})
+	add("shading", "MODE", names(viewer.Shadings), func(text string) error {
+		shading, err := choose(text, viewer.Shadings)
+		f.before = append(f.before, viewer.SetShading{Shading: shading})
+		return err
+	})
+	var shown scene.Overlays
+	add("show", "LIST", "overlays, with commas between: "+names(viewer.Overlays), func(text string) error {
+		for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ' ' }) {
+			overlay, err := choose(name, viewer.Overlays)
+			if shown |= overlay; err != nil {
+				return err
+			}
+		}
+		f.before = append(f.before, viewer.SetOverlays{Show: shown})
+		return nil
+	})
+}
+
+func unless(ok bool, complaint string) error {
+	if ok {
+		return nil
+	}
+	return errors.New(complaint)
+}
+
+func names[T any](choices []viewer.Choice[T]) string {
+	var list []string
+	for _, choice := range choices {
+		list = append(list, choice.Name)
+	}
+	return strings.Join(list, ", ")
+}
+
+func choose[T any](name string, choices []viewer.Choice[T]) (chosen T, err error) {
+	for _, choice := range choices {
+		if strings.EqualFold(choice.Name, name) {
+			return choice.Value, nil
+		}
+	}
+	return chosen, fmt.Errorf("it must be one of %s", names(choices))
+}
+
+func wholeNumber(text string, least, most int) (int, error) {
+	number, err := strconv.Atoi(text)
+	return number, unless(err == nil && number >= least && number <= most, fmt.Sprintf("it must be a whole number from %d to %d", least, most))
+}
+
+func parseSeconds(text string) (float64, error) {
+	value, err := strconv.ParseFloat(text, 64)
+	return value, unless(err == nil && value >= 0 && value <= mostSeconds, fmt.Sprintf("the time must be from 0 to %d seconds", mostSeconds))
+}
+
+func seconds(into **float64) func(string) error {
+	return func(text string) error {
+		value, err := parseSeconds(text)
+		*into = &value
+		return err
+	}
+}
+
+// addCue takes a state alone as one at time 0.
+func (f *flags) addCue(text string) (err error) {
+	cue := viewer.Cue{State: text}
+	if at := strings.LastIndexByte(text, '@'); at >= 0 {
+		cue.State = text[:at]
+		cue.Seconds, err = parseSeconds(text[at+1:])
+	}
+	f.cues = append(f.cues, cue)
+	return cmp.Or(err, unless(cue.State != "", "it must name a state, as in WALK@0.5"))
+}
+
+func (f *flags) setSize(text string) error {
+	across, down, _ := strings.Cut(strings.ToLower(text), "x")
+	width, widthErr := wholeNumber(across, 1, mostSide)
+	height, heightErr := wholeNumber(down, 1, mostSide)
+	f.size = image.Pt(width, height)
+	return unless(widthErr == nil && heightErr == nil, fmt.Sprintf("it must be like 1280x720, with 1 to %d a side", mostSide))
+}
+
+func (f *flags) setBackground(text string) error {
+	background := scene.Background{Kind: scene.Transparent}
+	if !strings.EqualFold(text, "transparent") {
+		digits := strings.TrimPrefix(text, "#")
+		rgb, err := strconv.ParseUint(digits, 16, 24)
+		if err != nil || len(digits) != len("rrggbb") {
+			return errors.New("it must be transparent, or a colour like '#204060'")
+		}
+		background = scene.Background{Kind: scene.Solid, Color: mgl32.Vec3{float32(rgb >> 16), float32(rgb >> 8 & 255), float32(rgb & 255)}.Mul(1.0 / 255)}
+	}
+	f.before = append(f.before, viewer.SetBackground{Background: background})
+	return nil
+}
+
+func (f *flags) check() error {
+	if f.clip != "" && len(f.cues) > 0 {
+		return usagef("--clip and --trigger both pose the model; give one of them")
+	}
+	return nil
+}
+
+func (f *flags) options() format.Options { return format.Options{NoLimits: f.noLimits} }
+
+// commands returns those that open the files as the flags say.
+func (f *flags) commands(paths []string) []viewer.Command {
+	then := slices.Clone(f.after)
+	if f.clip != "" {
+		then = append(then, viewer.PlayClip{Clip: f.clip})
+	}
+	if len(f.cues) > 0 {
+		then = append(then, viewer.Schedule{Cues: f.cues})
+	}
+	if f.time != nil {
+		then = append(then, viewer.Seek{Seconds: *f.time})
+	}
+	if len(then) > 0 {
+		then = append(then, viewer.Survey{})
+	}
+	return append(slices.Clone(f.before), viewer.SetOrthographic{On: f.ortho}, viewer.Open{Paths: paths, Asset: f.asset, Then: then})
+}

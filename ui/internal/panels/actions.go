@@ -1,0 +1,245 @@
+package panels
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"plinth/scene"
+	"plinth/ui/internal/viewer"
+)
+
+// An action is one thing that the menus, the keys and the list of keys all offer.
+type action struct {
+	name    string
+	keyName string
+	keys    []imgui.KeyChord
+	repeats bool
+	checked bool
+	// unavailable greys it out.
+	unavailable bool
+	run         func()
+	// choices make it a submenu.
+	choices []action
+}
+
+type menu struct {
+	name string
+	// groups have a line between them.
+	groups [][]action
+}
+
+func chords(modifier imgui.Key, keys ...imgui.Key) (list []imgui.KeyChord) {
+	for _, key := range keys {
+		list = append(list, imgui.KeyChord(modifier|key))
+	}
+	return list
+}
+
+func plain(keys ...imgui.Key) []imgui.KeyChord { return chords(0, keys...) }
+
+func control(keys ...imgui.Key) []imgui.KeyChord { return chords(imgui.ModCtrl, keys...) }
+
+func (p *Panels) sends(command viewer.Command) func() { return func() { p.send(command) } }
+
+func (p *Panels) menus() []menu {
+	return []menu{p.fileMenu(), p.viewMenu(), p.animationMenu(), {"Help", [][]action{{
+		{name: "Keys and mouse", keyName: "F1", keys: plain(imgui.KeyF1), run: func() { p.showKeys = !p.showKeys }},
+	}}}}
+}
+
+func (p *Panels) fileMenu() menu {
+	empty := p.subject == nil
+	return menu{"File", [][]action{{
+		{name: "Open…", keyName: "Ctrl+O", keys: control(imgui.KeyO), run: p.openPicker},
+		{name: "Open the demo", run: p.sends(viewer.Open{})},
+		{name: "Reload", keyName: "F5", keys: plain(imgui.KeyF5), unavailable: empty, run: p.sends(viewer.Reload{})},
+		{name: "Close", keyName: "Ctrl+W", keys: control(imgui.KeyW), unavailable: empty, run: func() { p.send(viewer.Forget{Entry: p.subject.Entry}) }},
+	}, {
+		{name: "Save a picture", keyName: "F12", keys: plain(imgui.KeyF12), unavailable: empty, run: func() { p.asked.SavePicture = true }},
+	}, {
+		{name: "Quit", keyName: "Ctrl+Q", keys: control(imgui.KeyQ), run: func() { p.asked.Quit = true }},
+	}}}
+}
+
+// choicesOf makes an action for each value of a setting.
+func choicesOf[T comparable](p *Panels, choices []viewer.Choice[T], current T, set func(T) viewer.Command) (actions []action) {
+	for _, choice := range choices {
+		actions = append(actions, action{name: capitalised(choice.Name), checked: choice.Value == current, run: p.sends(set(choice.Value))})
+	}
+	return actions
+}
+
+func (p *Panels) viewpointActions() []action {
+	camera := p.viewer.View.Camera
+	actions := choicesOf(p, viewer.Viewpoints, viewer.Viewpoint{Yaw: camera.Yaw, Pitch: camera.Pitch},
+		func(v viewer.Viewpoint) viewer.Command { return viewer.LookFrom{Viewpoint: v} })
+	for _, blender := range []struct {
+		viewpoint viewer.Viewpoint
+		name      string
+		keys      []imgui.Key
+	}{
+		{viewer.Front, "1", []imgui.Key{imgui.Key1, imgui.KeyKeypad1}},
+		{viewer.Right, "3", []imgui.Key{imgui.Key3, imgui.KeyKeypad3}},
+		{viewer.Top, "7", []imgui.Key{imgui.Key7, imgui.KeyKeypad7}},
+	} {
+		for i, choice := range viewer.Viewpoints {
+			switch choice.Value {
+			case blender.viewpoint:
+				actions[i].keyName, actions[i].keys = blender.name, plain(blender.keys...)
+			case blender.viewpoint.Opposite():
+				actions[i].keyName, actions[i].keys = "Ctrl+"+blender.name, control(blender.keys...)
+			}
+		}
+	}
+	return actions
+}
+
+func (p *Panels) shadingActions() []action {
+	return choicesOf(p, viewer.Shadings, p.viewer.View.Shading, func(s scene.Shading) viewer.Command { return viewer.SetShading{Shading: s} })
+}
+
+func (p *Panels) overlayActions() (actions []action) {
+	shown := p.viewer.View.Show
+	for _, overlay := range viewer.Overlays {
+		actions = append(actions, action{
+			name: capitalised(overlay.Name), checked: shown&overlay.Value != 0, run: p.sends(viewer.SetOverlays{Show: shown ^ overlay.Value}),
+		})
+	}
+	return actions
+}
+
+func (p *Panels) viewMenu() menu {
+	view := &p.viewer.View
+	return menu{"View", [][]action{{
+		{name: "Frame the model", keyName: "F", keys: plain(imgui.KeyF), run: p.sends(viewer.Frame{})},
+		{name: "Look from", choices: p.viewpointActions()},
+		{
+			name: "Orthographic", keyName: "5", keys: plain(imgui.Key5, imgui.KeyKeypad5),
+			checked: view.Camera.Orthographic, run: p.sends(viewer.SetOrthographic{On: !view.Camera.Orthographic}),
+		},
+		{name: "Up axis", choices: choicesOf(p, viewer.Axes, p.viewer.Up, func(a viewer.Axis) viewer.Command { return viewer.SetUp{Axis: a} })},
+	}, {
+		{name: "Shading", choices: p.shadingActions()},
+		{name: "Overlays", choices: p.overlayActions()},
+		{name: "Flip the green of normal maps", checked: view.FlipGreen, run: p.sends(viewer.SetFlipGreen{On: !view.FlipGreen})},
+	}, {
+		{name: "Hide the panels", keyName: "Tab", keys: plain(imgui.KeyTab), checked: p.hidden, run: func() { p.hidden = !p.hidden }},
+	}}}
+}
+
+func (p *Panels) animationMenu() menu {
+	s := p.subject
+	still := !p.animated()
+	return menu{"Animation", [][]action{{
+		{name: "Play or pause", keyName: "Space", keys: plain(imgui.KeySpace), unavailable: still, run: func() { p.send(viewer.SetPlaying{On: !s.Playing}) }},
+		{name: "Previous frame", keyName: "Left", keys: plain(imgui.KeyLeftArrow), repeats: true, unavailable: still, run: p.sends(viewer.Step{Frames: -1})},
+		{name: "Next frame", keyName: "Right", keys: plain(imgui.KeyRightArrow), repeats: true, unavailable: still, run: p.sends(viewer.Step{Frames: 1})},
+		{name: "Go to the beginning", keyName: "Home", keys: plain(imgui.KeyHome), unavailable: still, run: p.sends(viewer.Seek{})},
+	}, {
+		{name: "Reset the states", keyName: "R", keys: plain(imgui.KeyR), unavailable: s == nil || len(s.Run.States()) == 0, run: p.sends(viewer.Reset{})},
+	}}}
+}
+
+// animated reports whether the model on view has anything to play.
+func (p *Panels) animated() bool {
+	return p.subject != nil && len(p.subject.Model.Clips)+len(p.subject.Model.States) > 0
+}
+
+// eachAction visits all that can be run, with the name of the submenu that it is in.
+func (p *Panels) eachAction(visit func(submenu string, a action)) {
+	for _, m := range p.menus() {
+		for _, a := range slices.Concat(m.groups...) {
+			if a.choices == nil {
+				visit("", a)
+			}
+			for _, choice := range a.choices {
+				visit(a.name, choice)
+			}
+		}
+	}
+}
+
+func (p *Panels) runShortcuts() {
+	if imgui.CurrentIO().WantTextInput() || p.picker.open {
+		return
+	}
+	p.eachAction(func(_ string, a action) {
+		flags := imgui.InputFlagsRouteGlobal
+		if a.repeats {
+			flags |= imgui.InputFlagsRepeat
+		}
+		for _, chord := range a.keys {
+			if imgui.ShortcutNilV(chord, flags) && !a.unavailable {
+				a.run()
+			}
+		}
+	})
+}
+
+func (p *Panels) drawMenus() {
+	if !imgui.BeginMainMenuBar() {
+		return
+	}
+	for _, m := range p.menus() {
+		open := imgui.BeginMenu(m.name)
+		if !open {
+			p.mark("menu " + m.name)
+			continue
+		}
+		for i, group := range m.groups {
+			if i > 0 {
+				imgui.Separator()
+			}
+			p.drawActions(group)
+		}
+		imgui.EndMenu()
+	}
+	imgui.EndMainMenuBar()
+}
+
+func (p *Panels) drawActions(actions []action) {
+	for _, a := range actions {
+		if a.choices == nil {
+			if imgui.MenuItemBoolV(a.name, a.keyName, a.checked, !a.unavailable) {
+				a.run()
+			}
+			p.mark("item " + a.name)
+		} else if imgui.BeginMenu(a.name) {
+			p.drawActions(a.choices)
+			imgui.EndMenu()
+		}
+	}
+}
+
+func (p *Panels) drawKeys() {
+	if !p.showKeys {
+		return
+	}
+	imgui.SetNextWindowPosV(imgui.MainViewport().Center(), imgui.CondAppearing, imgui.Vec2{X: 0.5, Y: 0.5})
+	imgui.PushStyleVarFloat(imgui.StyleVarWindowBorderSize, 1)
+	flags := imgui.WindowFlagsNoDocking | imgui.WindowFlagsAlwaysAutoResize | imgui.WindowFlagsNoCollapse
+	if imgui.BeginV("Keys and mouse", &p.showKeys, flags) {
+		line := func(keys, what string) {
+			p.text(keys)
+			imgui.SameLineV(p.units(190), 0)
+			p.quiet(what)
+		}
+		line("Left drag", "Orbit")
+		line("Middle drag, Shift+left drag", "Pan")
+		line("Right drag, wheel", "Zoom")
+		line("Double-click", "Orbit about that point")
+		imgui.Separator()
+		p.eachAction(func(submenu string, a action) {
+			if a.keyName != "" && submenu != "" {
+				line(a.keyName, submenu+" "+strings.ToLower(a.name))
+			} else if a.keyName != "" {
+				line(a.keyName, a.name)
+			}
+		})
+		p.showKeys = p.showKeys && !imgui.IsKeyPressedBool(imgui.KeyEscape)
+	}
+	imgui.End()
+	imgui.PopStyleVar()
+}

@@ -1,0 +1,97 @@
+package panels
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"plinth/format"
+	"plinth/scene"
+	"plinth/ui/internal/viewer"
+)
+
+// EntryName returns the name that an open file goes by.
+func EntryName(entry *viewer.Entry) string {
+	if entry.Path == "" {
+		return "Demo"
+	}
+	return entry.Catalog.Name
+}
+
+// A libraryRow is a file, one of its assets, or a file that is its only asset.
+type libraryRow struct {
+	entry *viewer.Entry
+	asset *format.Asset
+	inner bool
+}
+
+func (p *Panels) drawLibrary() {
+	var rows []libraryRow
+	assets := 0
+	for _, entry := range p.viewer.Library {
+		listed := entry.Catalog.Assets
+		if assets += len(listed); len(listed) == 1 && listed[0].ID == entry.Catalog.Name {
+			rows = append(rows, libraryRow{entry: entry, asset: listed[0]})
+			continue
+		}
+		rows = append(rows, libraryRow{entry: entry})
+		for _, asset := range listed {
+			rows = append(rows, libraryRow{entry, asset, true})
+		}
+	}
+	if assets > 1 {
+		p.panel(libraryWindow, func() { p.rows(len(rows), func(i int) { p.drawLibraryRow(rows[i]) }) })
+	}
+}
+
+func (p *Panels) drawLibraryRow(row libraryRow) {
+	if row.asset == nil {
+		p.quiet(shortened(EntryName(row.entry), imgui.ContentRegionAvail().X))
+	} else {
+		if row.inner {
+			imgui.IndentV(p.units(12))
+			defer imgui.UnindentV(p.units(12))
+		}
+		name, kind := row.asset.ID, ""
+		for _, known := range []string{"thing", "weapon"} {
+			if short, found := strings.CutPrefix(name, "model."+known+"."); found && row.asset.Package != "" {
+				name, kind = short, known
+			}
+		}
+		onView := p.subject != nil && p.subject.Entry.Path == row.entry.Path && p.subject.Asset.ID == row.asset.ID
+		if p.entry(name, kind, onView) && !onView {
+			p.send(viewer.Show{Entry: row.entry, Asset: row.asset.ID})
+		}
+		p.mark("asset " + row.asset.ID)
+	}
+	if imgui.BeginPopupContextItemV("close", imgui.PopupFlagsMouseButtonRight) {
+		if imgui.MenuItemBool("Close this file") {
+			p.send(viewer.Forget{Entry: row.entry})
+		}
+		imgui.EndPopup()
+	}
+}
+
+func (p *Panels) drawClips() {
+	s := p.subject
+	if len(s.Model.Clips) == 0 {
+		return
+	}
+	p.panel(clipsWindow, func() {
+		withoutClip := "Rest pose"
+		if len(s.Run.States()) > 0 {
+			withoutClip = "By state"
+		}
+		if p.entry(withoutClip, "", s.Clip == scene.None) {
+			p.send(viewer.PlayClip{})
+		}
+		imgui.Separator()
+		p.rows(len(s.Model.Clips), func(i int) {
+			if p.entry(s.Model.ClipName(i), fmt.Sprintf("%.2f s", s.Model.Clips[i].Duration), s.Clip == i) {
+				p.send(viewer.PlayClip{Clip: fmt.Sprint("@", i)})
+			}
+			p.mark("clip " + s.Model.ClipName(i))
+		})
+	})
+}

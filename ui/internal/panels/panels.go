@@ -1,0 +1,174 @@
+// Package panels draws the ImGui interface. A panel reads the viewer and sends commands; it changes nothing itself.
+package panels
+
+import (
+	"image"
+	"time"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"plinth/ui/internal/viewer"
+)
+
+// The windows' names, by which they are docked.
+const (
+	pictureWindow   = "Picture"
+	libraryWindow   = "Library"
+	clipsWindow     = "Clips"
+	inspectorWindow = "Inspector"
+	lightsWindow    = "Lights"
+	problemsWindow  = "###Problems" // its title counts them
+	statesWindow    = "States"
+	decisionsWindow = "What plays, and why"
+)
+
+// Panels holds what only the interface needs to remember.
+type Panels struct {
+	// Landmarks, if not nil, gets the place of each named widget in every frame.
+	Landmarks map[string]image.Rectangle
+
+	viewer *viewer.Viewer
+	send   func(viewer.Command)
+	scale  float32
+	fonts  fonts
+	asked  Requests
+
+	laidOut      bool
+	pictureClass *imgui.WindowClass
+	clipper      *imgui.ListClipper
+	hidden       bool // all but the picture
+	showKeys     bool
+
+	subject    *viewer.Subject // the one that the fields below are about
+	measured   measurement
+	shownState int // the one that the table last scrolled to
+	picker     picker
+	notice     string
+	noticeEnd  time.Time
+}
+
+// Requests are what the interface asks of the window.
+type Requests struct {
+	Picture     image.Rectangle // where the model is to be drawn
+	SavePicture bool
+	Quit        bool
+}
+
+// New sets up the current ImGui context. The scale is the monitor's.
+func New(v *viewer.Viewer, send func(viewer.Command), scale float32) *Panels {
+	p := &Panels{viewer: v, send: send, scale: scale, pictureClass: imgui.NewWindowClass(), clipper: imgui.NewListClipper()}
+	io := imgui.CurrentIO()
+	io.SetIniFilename("")
+	io.SetConfigFlags(imgui.ConfigFlagsDockingEnable)
+	io.SetConfigDragClickToInputText(true)
+	p.pictureClass.SetDockNodeFlagsOverrideSet(imgui.DockNodeFlags(imgui.DockNodeFlagsNoTabBar | imgui.DockNodeFlagsNoDockingOverMe))
+	p.fonts.load()
+	applyTheme(scale)
+	return p
+}
+
+// Busy reports whether a widget is held, and so needs frames though no input comes.
+func (p *Panels) Busy() bool { return imgui.IsAnyItemActive() && imgui.IsAnyMouseDown() }
+
+// Announce shows a line over the picture for a few seconds.
+func (p *Panels) Announce(notice string) {
+	p.notice, p.noticeEnd = notice, time.Now().Add(4*time.Second)
+}
+
+// Announcing reports whether such a line is on view.
+func (p *Panels) Announcing() bool { return p.notice != "" }
+
+// Draw builds one frame of the interface.
+func (p *Panels) Draw() Requests {
+	p.asked = Requests{}
+	clear(p.Landmarks)
+	if s := p.viewer.Subject; s != p.subject {
+		p.subject, p.measured, p.shownState = s, measurement{}, -1
+	}
+	p.runShortcuts()
+	if !p.hidden {
+		p.drawMenus()
+	}
+	p.dock()
+	p.drawPicture()
+	if !p.hidden {
+		p.drawLibrary()
+		if p.subject != nil {
+			p.drawClips()
+			p.drawInspector()
+			p.drawLights()
+			p.drawProblems()
+			p.drawStates()
+			p.drawDecisions()
+		}
+	}
+	p.drawKeys()
+	p.drawPicker()
+	p.fonts.coverMissing()
+	return p.asked
+}
+
+// dock lays the panels out the first time. A place whose panels all stay away goes to the picture.
+func (p *Panels) dock() {
+	viewport, space := imgui.MainViewport(), imgui.IDStr("dock")
+	if size := viewport.WorkSize(); !p.laidOut && size.X > 0 && size.Y > 0 {
+		p.laidOut = true
+		imgui.InternalDockBuilderAddNodeV(space, imgui.DockNodeFlags(imgui.DockNodeFlagsDockSpace))
+		imgui.InternalDockBuilderSetNodeSize(space, size)
+		split := func(from *imgui.ID, side imgui.Dir, share float32, windows ...string) (part imgui.ID) {
+			imgui.InternalDockBuilderSplitNode(*from, side, share, &part, from)
+			for _, name := range windows {
+				imgui.InternalDockBuilderDockWindow(name, part)
+			}
+			return part
+		}
+		middle, leftWidth := space, min(p.units(230), 0.22*size.X)
+		bottom := split(&middle, imgui.DirDown, min(p.units(250)/size.Y, 0.36), statesWindow)
+		left := split(&middle, imgui.DirLeft, leftWidth/size.X, libraryWindow)
+		right := split(&middle, imgui.DirRight, min(p.units(270)/(size.X-leftWidth), 0.32), inspectorWindow, lightsWindow)
+		split(&bottom, imgui.DirRight, 0.5, decisionsWindow)
+		split(&left, imgui.DirDown, 0.55, clipsWindow)
+		split(&right, imgui.DirDown, 0.3, problemsWindow)
+		imgui.InternalDockBuilderDockWindow(pictureWindow, middle)
+		imgui.InternalDockBuilderFinish(space)
+	}
+	// The picture is already on screen when the interface is drawn, so nothing may paint behind the panels.
+	imgui.PushStyleColorVec4(imgui.ColWindowBg, imgui.Vec4{})
+	flags := imgui.DockNodeFlagsPassthruCentralNode | imgui.DockNodeFlags(imgui.DockNodeFlagsNoWindowMenuButton|imgui.DockNodeFlagsNoCloseButton)
+	imgui.DockSpaceOverViewportV(space, viewport, flags, imgui.NewEmptyWindowClass())
+	imgui.PopStyleColor()
+}
+
+// panel draws a docked window's content if it is on view.
+func (p *Panels) panel(name string, content func()) {
+	open := imgui.BeginV(name, nil, imgui.WindowFlagsNoFocusOnAppearing|imgui.WindowFlagsNoCollapse)
+	if p.mark("tab " + name); open {
+		content()
+	}
+	imgui.End()
+}
+
+// mark names the latest widget for Landmarks.
+func (p *Panels) mark(name string) {
+	if p.Landmarks != nil {
+		p.Landmarks[name] = rectangle(imgui.ItemRectMin(), imgui.ItemRectMax())
+	}
+}
+
+func rectangle(low, high imgui.Vec2) image.Rectangle {
+	return image.Rectangle{Min: image.Pt(int(low.X), int(low.Y)), Max: image.Pt(int(high.X), int(high.Y))}
+}
+
+// units converts a length at scale 1.
+func (p *Panels) units(length float32) float32 { return length * p.scale }
+
+// rows draws only those of a list's rows that are on view. All must be one line high.
+func (p *Panels) rows(count int, row func(i int)) {
+	for p.clipper.Begin(int32(count)); p.clipper.Step(); {
+		for i := p.clipper.DisplayStart(); i < p.clipper.DisplayEnd(); i++ {
+			imgui.PushIDInt(i)
+			row(int(i))
+			imgui.PopID()
+		}
+	}
+}

@@ -1,0 +1,109 @@
+// Package stage draws a viewer. The window and the headless commands both go through it.
+package stage
+
+import (
+	"image"
+	"image/png"
+	"io"
+
+	"plinth/renderer"
+	"plinth/scene"
+	"plinth/ui/internal/atomicfile"
+	"plinth/ui/internal/viewer"
+)
+
+// A Stage owns the renderer, the model on the GPU and the pictures. Its zero value is ready to Prepare models; the
+// rest needs a current context, and Start.
+type Stage struct {
+	Renderer *renderer.Renderer
+	Stats    renderer.Stats // of the latest picture
+
+	model     *renderer.Model
+	targets   map[int]*renderer.Target // by samples
+	shown     picture
+	instances []renderer.Instance
+}
+
+// A picture is all that decides what a target shows.
+type picture struct {
+	subject  *viewer.Subject
+	revision int
+	view     scene.View
+	size     image.Point
+	samples  int
+}
+
+// Start makes the renderer.
+func (s *Stage) Start() (err error) {
+	s.targets = map[int]*renderer.Target{}
+	s.Renderer, err = renderer.New()
+	return err
+}
+
+// Release frees all that the stage has on the GPU.
+func (s *Stage) Release() {
+	s.model.Release()
+	for _, target := range s.targets {
+		target.Release()
+	}
+	s.Renderer.Release()
+}
+
+// Prepare is for viewer.Config.
+func (s *Stage) Prepare(model *scene.Model) (adopt func() error) {
+	prepared := renderer.Prepare(model)
+	return func() error {
+		uploaded, err := s.Renderer.Upload(prepared)
+		if err == nil {
+			s.model.Release()
+			s.model = uploaded
+		}
+		return err
+	}
+}
+
+func pictureOf(v *viewer.Viewer, size image.Point, samples int) picture {
+	p := picture{subject: v.Subject, view: v.View, size: size, samples: samples}
+	if v.Subject != nil {
+		p.revision = v.Subject.Revision
+	}
+	return p
+}
+
+// Stale reports whether the viewer has changed since it was last drawn, at any number of samples.
+func (s *Stage) Stale(v *viewer.Viewer, size image.Point) bool {
+	return pictureOf(v, size, s.shown.samples) != s.shown
+}
+
+// Draw returns the viewer's picture. It draws only if that has changed.
+func (s *Stage) Draw(v *viewer.Viewer, size image.Point, samples int) (target *renderer.Target, err error) {
+	wanted := pictureOf(v, size, samples)
+	if target = s.targets[samples]; wanted == s.shown {
+		return target, nil
+	}
+	before := s.shown
+	s.shown = wanted // also when it fails, so that one failure is reported once
+	if target.Size() != size {
+		target.Release()
+		target, err = renderer.NewTarget(size.X, size.Y, samples)
+		if s.targets[samples] = target; err != nil {
+			return nil, err
+		}
+	}
+	s.instances = s.instances[:0]
+	if subject := v.Subject; subject != nil {
+		s.instances = append(s.instances, renderer.Instance{Model: s.model, Pose: subject.Pose(), Materials: subject.Materials})
+	} else {
+		s.model.Release()
+	}
+	samePose := before.subject == wanted.subject && before.revision == wanted.revision && before.view.Show == wanted.view.Show &&
+		before.view.Floor == wanted.view.Floor && before.view.Background == wanted.view.Background
+	s.Stats, err = s.Renderer.Draw(target, &renderer.Frame{Instances: s.instances, View: v.View, SamePose: samePose})
+	return target, err
+}
+
+// SavePNG writes a picture to a file.
+func SavePNG(name string, picture *image.NRGBA) error {
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	return atomicfile.Write(name, func(w io.Writer) error { return encoder.Encode(w, picture) })
+}

@@ -1,0 +1,55 @@
+package viewer
+
+import "plinth/scene"
+
+// A Choice is a setting and its name, which the command line and the menus share.
+type Choice[T any] struct {
+	Name  string
+	Value T
+}
+
+// Shadings lists the ways to colour surfaces, the default first.
+var Shadings = []Choice[scene.Shading]{{"lit", scene.LitShading}, {"unlit", scene.UnlitShading}, {"normals", scene.NormalShading}}
+
+// Overlays lists what can be shown beside the model.
+var Overlays = []Choice[scene.Overlays]{{"grid", scene.Grid}, {"shadow", scene.Shadow}, {"skeleton", scene.Skeleton}}
+
+// SetShading picks how surfaces are coloured.
+type SetShading struct{ Shading scene.Shading }
+
+func (c SetShading) apply(v *Viewer) error {
+	v.View.Shading = c.Shading
+	return nil
+}
+
+// SetOverlays picks all that is shown beside the model.
+type SetOverlays struct{ Show scene.Overlays }
+
+func (c SetOverlays) apply(v *Viewer) error {
+	v.View.Show = c.Show
+	return nil
+}
+
+// SetBackground picks what lies behind the model.
+type SetBackground struct{ Background scene.Background }
+
+func (c SetBackground) apply(v *Viewer) error {
+	v.View.Background = c.Background
+	return nil
+}
+
+// SetLighting replaces all the lights.
+type SetLighting struct{ Lighting scene.Lighting }
+
+func (c SetLighting) apply(v *Viewer) error {
+	v.View.Lighting = c.Lighting
+	return nil
+}
+
+// SetFlipGreen says which way the green of normal maps points.
+type SetFlipGreen struct{ On bool }
+
+func (c SetFlipGreen) apply(v *Viewer) error {
+	v.View.FlipGreen = c.On
+	return nil
+}

@@ -1,0 +1,155 @@
+package viewer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/anim"
+	"plinth/format"
+	"plinth/scene"
+)
+
+// DefaultSeed is the seed of the state animator until another is set.
+const DefaultSeed = 1
+
+// keptDecisions is how many of the animator's decisions the window can scroll back through.
+const keptDecisions = 500
+
+// A Subject is the model on view, and how it stands.
+type Subject struct {
+	Entry *Entry
+	Asset *format.Asset
+	Model *scene.Model
+
+	Materials *scene.MaterialState
+	Detail    int
+
+	// Clip is the clip that plays on its own. With scene.None, Run poses the model.
+	Clip    int
+	Run     *anim.Run
+	Time    float64
+	Reached float64 // the furthest time that the run has had
+	Playing bool
+	Loop    bool // of the clip
+	Speed   float64
+
+	// Revision grows with each change to the pose or the materials.
+	Revision int
+
+	poser    *anim.Poser
+	outline  []mgl32.Vec3 // what the camera frames
+	problems []scene.Diagnostic
+}
+
+var errNoModel = errors.New("no model is open")
+
+func newSubject(entry *Entry, asset *format.Asset, model *scene.Model, up Axis) *Subject {
+	s := &Subject{
+		Entry: entry, Asset: asset, Model: model, Materials: anim.NewMaterialState(model), Detail: anim.HighestDetail(model),
+		Clip: scene.None, Run: anim.NewRun(model, DefaultSeed), Speed: 1, poser: anim.NewPoser(model),
+		problems: slices.Concat(entry.Catalog.Diagnostics, model.Diagnostics),
+	}
+	slices.SortStableFunc(s.problems, func(a, b scene.Diagnostic) int { return cmp.Compare(b.Severity, a.Severity) })
+	s.poser.Placement = up.turn()
+	s.repose()
+	return s
+}
+
+// autoplay triggers the first state or, with none, loops the first clip.
+func (s *Subject) autoplay() {
+	s.Run.KeepDecisions, s.Loop = keptDecisions, true
+	if len(s.Model.States) > 0 {
+		s.restart()
+	} else if len(s.Model.Clips) > 0 {
+		s.Clip, s.Playing = 0, true
+	}
+	s.repose()
+}
+
+// restart forgets the triggers, and enters the first state.
+func (s *Subject) restart() {
+	s.Run.Reset()
+	s.Clip, s.Time, s.Reached, s.Playing = scene.None, 0, 0, true
+	if states := s.Run.States(); len(states) > 0 {
+		_ = s.Run.Trigger(states[0].Name, 0) // it exists
+	}
+}
+
+// resume carries on where an earlier version of the model stood, as far as names still fit.
+func (s *Subject) resume(before *Subject) {
+	if before == nil {
+		return
+	}
+	s.Run.Adopt(before.Run)
+	s.Time, s.Reached, s.Playing, s.Loop, s.Speed = before.Time, before.Reached, before.Playing, before.Loop, before.Speed
+	if s.Clip = scene.None; before.Clip != scene.None {
+		s.Clip = s.Model.FindClip(before.Model.ClipName(before.Clip))
+	}
+	s.Detail = before.Detail
+	anim.ShowDetail(s.Model, s.Materials, s.Detail)
+	s.repose()
+}
+
+// Pose returns the model as it stands.
+func (s *Subject) Pose() *scene.Pose { return s.poser.Pose() }
+
+// Measure counts and bounds the model as it stands.
+func (s *Subject) Measure() anim.Measurement { return anim.Measure(s.Model, s.Pose(), s.Materials) }
+
+func (s *Subject) repose() {
+	if s.Clip != scene.None {
+		s.poser.PlayClip(s.Clip, s.Time, false)
+	} else {
+		s.Run.Seek(s.Time)
+		s.Reached = max(s.Reached, s.Time)
+		s.poser.PlayRun(s.Run)
+	}
+	s.Revision++
+}
+
+// lacks returns the error for a name that the model does not have.
+func (s *Subject) lacks(kind, name string, known []string) error {
+	if len(known) == 0 {
+		return fmt.Errorf("%s: there is no %s %q; it has none", s.Model.Name, kind, name)
+	}
+	return fmt.Errorf("%s: there is no %s %q; it has %s", s.Model.Name, kind, name, strings.Join(known, ", "))
+}
+
+// change applies an edit to the model on view, and poses it again.
+func (v *Viewer) change(edit func(s *Subject) error) error {
+	if v.Subject == nil {
+		return errNoModel
+	}
+	err := edit(v.Subject)
+	v.Subject.repose()
+	return err
+}
+
+// SetDetail picks a level of detail, from 0 to scene.MaxDetail.
+type SetDetail struct{ Level int }
+
+func (c SetDetail) apply(v *Viewer) error {
+	return v.change(func(s *Subject) error {
+		s.Detail = c.Level
+		anim.ShowDetail(s.Model, s.Materials, c.Level)
+		return nil
+	})
+}
+
+// EnablePass switches a render pass.
+type EnablePass struct {
+	Pass int
+	On   bool
+}
+
+func (c EnablePass) apply(v *Viewer) error {
+	return v.change(func(s *Subject) error {
+		s.Materials.Passes[c.Pass].Enabled = c.On
+		return nil
+	})
+}

@@ -1,0 +1,203 @@
+package window
+
+import (
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+	imguiglfw "github.com/AllenDang/cimgui-go/impl/glfw"
+	imguigl "github.com/AllenDang/cimgui-go/impl/opengl3"
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"plinth/renderer"
+	"plinth/ui/internal/panels"
+	"plinth/ui/internal/stage"
+	"plinth/ui/internal/viewer"
+)
+
+const (
+	// shortestFrame caps the rate where the driver ignores the request to wait for the display.
+	shortestFrame = time.Second / 144
+	// longestStep keeps a stall from skipping a stretch of the animation.
+	longestStep = 250 * time.Millisecond
+	// ImGui takes a few frames to work through a burst of input and to settle its layout.
+	framesAfterInput = 4
+	// Tooltips and the sharp picture come a little after the last input.
+	lingering, lingeringStep = 700 * time.Millisecond, 100 * time.Millisecond
+	restBeforeSharpening     = 150 * time.Millisecond
+)
+
+// A loop draws a frame when something has happened, and otherwise sleeps.
+type loop struct {
+	window  *glfw.Window
+	viewer  *viewer.Viewer
+	stage   stage.Stage
+	panels  *panels.Panels
+	observe observer
+	samples int
+
+	pending []viewer.Command
+	title   string
+
+	framesOwed  int
+	wasMoving   bool
+	frameBegan  time.Time
+	lastInput   time.Time
+	lastChanged time.Time // the picture
+}
+
+func (l *loop) send(command viewer.Command) { l.pending = append(l.pending, command) }
+
+// applyCommands is the one place where the window changes the viewer.
+func (l *loop) applyCommands() {
+	for _, command := range l.pending {
+		if err := l.viewer.Do(command); err != nil {
+			_ = l.viewer.Do(viewer.Fail{Err: err})
+		}
+		l.wake()
+	}
+	l.pending = l.pending[:0]
+}
+
+func (l *loop) wake() { l.framesOwed, l.lastInput = framesAfterInput, time.Now() }
+
+// listen must come before ImGui installs its own callbacks, which then call these too.
+func (l *loop) listen() {
+	l.window.SetDropCallback(func(_ *glfw.Window, paths []string) {
+		if len(paths) > 0 {
+			l.send(viewer.Open{Paths: paths})
+		}
+	})
+	l.window.SetCursorPosCallback(func(*glfw.Window, float64, float64) { l.wake() })
+	l.window.SetMouseButtonCallback(func(*glfw.Window, glfw.MouseButton, glfw.Action, glfw.ModifierKey) { l.wake() })
+	l.window.SetScrollCallback(func(*glfw.Window, float64, float64) { l.wake() })
+	l.window.SetKeyCallback(func(*glfw.Window, glfw.Key, int, glfw.Action, glfw.ModifierKey) { l.wake() })
+	l.window.SetRefreshCallback(func(*glfw.Window) { l.wake() })
+}
+
+func (l *loop) wait() {
+	_, loading := l.viewer.Loading()
+	shown := l.window.GetAttrib(glfw.Iconified) == glfw.False
+	switch l.framesOwed--; {
+	case shown && (l.framesOwed > 0 || l.viewer.Moving() || l.panels.Busy()):
+		time.Sleep(shortestFrame - time.Since(l.frameBegan))
+		glfw.PollEvents()
+	case loading || time.Since(l.lastInput) < lingering || time.Since(l.lastChanged) < lingering || l.panels.Announcing():
+		glfw.WaitEventsTimeout(lingeringStep.Seconds())
+	default:
+		glfw.WaitEvents()
+	}
+}
+
+func (l *loop) frame() {
+	now := time.Now()
+	if l.wasMoving {
+		l.viewer.Advance(min(now.Sub(l.frameBegan), longestStep).Seconds())
+	}
+	l.frameBegan = now
+	before := l.viewer.Subject
+	if l.viewer.Poll(); l.viewer.Subject != before {
+		l.wake()
+	}
+
+	imguigl.NewFrame()
+	imguiglfw.NewFrame()
+	imgui.NewFrame()
+	asked := l.panels.Draw()
+	imgui.Render()
+	l.applyCommands()
+	l.wasMoving = l.viewer.Moving()
+
+	area := l.toFramebuffer(asked.Picture)
+	target := l.drawPicture(area.Size())
+	target.Present(area.Min, panels.Background)
+	imguigl.RenderDrawData(imgui.CurrentDrawData())
+	l.window.SwapBuffers()
+
+	if asked.SavePicture && !area.Empty() {
+		l.savePicture(area.Size())
+	}
+	if asked.Quit {
+		l.window.SetShouldClose(true)
+		l.wake()
+	}
+	l.updateTitle()
+	if l.observe != nil {
+		l.observe(l.viewer, l.panels.Landmarks)
+	}
+}
+
+// toFramebuffer converts from the window's coordinates to pixels that count from the bottom.
+func (l *loop) toFramebuffer(area image.Rectangle) image.Rectangle {
+	width, height := l.window.GetSize()
+	across, down := l.window.GetFramebufferSize()
+	if width == 0 || height == 0 || area.Empty() {
+		return image.Rectangle{}
+	}
+	return image.Rect(area.Min.X*across/width, down-area.Max.Y*down/height, area.Max.X*across/width, down-area.Min.Y*down/height)
+}
+
+// drawPicture returns nil if there is none.
+func (l *loop) drawPicture(size image.Point) *renderer.Target {
+	if size.X <= 0 || size.Y <= 0 {
+		return nil
+	}
+	_ = l.viewer.Do(viewer.Resize{Aspect: float32(size.X) / float32(size.Y)})
+	if l.stage.Stale(l.viewer, size) {
+		l.lastChanged = time.Now()
+	}
+	samples := l.samples
+	if l.stage.Renderer.Software() && (l.wasMoving || time.Since(l.lastChanged) < restBeforeSharpening) {
+		samples = 0
+	}
+	target, err := l.stage.Draw(l.viewer, size, samples)
+	if err != nil {
+		l.send(viewer.Fail{Err: err})
+	}
+	return target
+}
+
+func (l *loop) updateTitle() {
+	title := programName
+	if subject := l.viewer.Subject; subject != nil {
+		title = strings.ToValidUTF8(panels.EntryName(subject.Entry), "?") + " - " + programName
+	}
+	if title != l.title {
+		l.title = title
+		l.window.SetTitle(title)
+	}
+}
+
+// savePicture writes the picture, without the panels, under a name that is not taken.
+func (l *loop) savePicture(size image.Point) {
+	folder, err := os.UserHomeDir()
+	if info, statErr := os.Stat(filepath.Join(folder, "Pictures")); statErr == nil && info.IsDir() {
+		folder = filepath.Join(folder, "Pictures")
+	}
+	stem := filepath.Join(folder, "plinth-"+time.Now().Format("20060102-150405"))
+	name := stem + ".png"
+	for n := 2; exists(name); n++ {
+		name = fmt.Sprintf("%s-%d.png", stem, n)
+	}
+	var target *renderer.Target
+	if err == nil {
+		target, err = l.stage.Draw(l.viewer, size, l.samples)
+	}
+	if err == nil && target != nil {
+		err = stage.SavePNG(name, target.Read())
+	}
+	if err != nil {
+		l.send(viewer.Fail{Err: err})
+		return
+	}
+	l.panels.Announce("Saved " + name)
+}
+
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
+}
