@@ -128,6 +128,8 @@ func (w *worker) converse(job *reading.Job, r request) (*result, error) {
 	switch {
 	case err == nil && last.Result != nil:
 		return last.Result, nil
+	case err == nil && strings.Contains(last.Failure, "bad_alloc"):
+		return nil, fmt.Errorf("reading it ran Assimp out of memory, at %d MiB; a count in it may be wrong", w.allowance.memoryBytes>>20)
 	case err == nil:
 		return nil, fmt.Errorf("Assimp cannot read it: %s", text.Name([]byte(last.Failure))) //nolint:staticcheck // a name
 	case job.Context.Err() != nil:

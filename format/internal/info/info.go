@@ -29,7 +29,7 @@ const (
 	SourceKey = "__source__"
 
 	// mostValues stops blocks that inherit, or files that include, each other over and over.
-	mostValues = 1_000_000
+	mostValues = 250_000
 )
 
 var (

@@ -67,8 +67,11 @@ func New(v *viewer.Viewer, send func(viewer.Command), scale float32) *Panels {
 	return p
 }
 
-// Busy reports whether a widget is held, and so needs frames though no input comes.
-func (p *Panels) Busy() bool { return imgui.IsAnyItemActive() && imgui.IsAnyMouseDown() }
+// Busy reports whether frames are needed though no input comes: a widget is held, or ImGui, which takes about one
+// press a frame, has not caught up.
+func (p *Panels) Busy() bool {
+	return imgui.IsAnyItemActive() && imgui.IsAnyMouseDown() || imgui.CurrentContext().InputEventsQueue().Size > 0
+}
 
 // Announce shows a line over the picture for a few seconds.
 func (p *Panels) Announce(notice string) {

@@ -118,6 +118,7 @@ func (p *Panels) drawSequence(stateIndex, index int, lanes []anim.Lane) {
 		}
 	}
 	imgui.TableNextColumn()
+	imgui.AlignTextToFramePadding()
 	p.colored(color, shortened(edited.Clip, imgui.ContentRegionAvail().X))
 	p.tooltip(describeSequence(edited))
 

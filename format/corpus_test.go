@@ -1,0 +1,126 @@
+package format_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/anim"
+	"plinth/scene"
+)
+
+// corpus returns the folder of real models.
+func corpus(t *testing.T) string {
+	t.Helper()
+	folder := os.Getenv("PLINTH_CORPUS")
+	if folder == "" || !hasAssimp {
+		t.Skip("it needs Assimp, and real models in the folder that PLINTH_CORPUS names")
+	}
+	return folder
+}
+
+// A referencePose was worked out by another program.
+type referencePose struct {
+	File, Clip     string
+	Time, Duration float64
+	Triangles      int
+	Min, Max       [3]float64
+	Area           float64
+}
+
+func TestReferencePoses(t *testing.T) {
+	folder := corpus(t)
+	lines, err := os.ReadFile(filepath.Join(folder, "poses.jsonl"))
+	must(t, err)
+	models := map[string]*scene.Model{}
+	for line := range bytes.Lines(lines) {
+		var want referencePose
+		must(t, json.Unmarshal(line, &want))
+		if !slices.Contains([]string{".dmf", ".md5mesh", ".fbx"}, filepath.Ext(want.File)) {
+			continue
+		}
+		t.Run(fmt.Sprintf("%s %s %g", want.File, want.Clip, want.Time), func(t *testing.T) {
+			if models[want.File] == nil {
+				models[want.File], err = loadAsset(t, filepath.Join(folder, want.File), "")
+				must(t, err)
+			}
+			want.check(t, models[want.File])
+		})
+	}
+	if len(models) == 0 {
+		t.Error("no pose was checked")
+	}
+}
+
+func (want referencePose) check(t *testing.T, model *scene.Model) {
+	got := anim.Measure(model, posed(t, model, want.Clip, want.Time), anim.NewMaterialState(model))
+	spare := 0
+	if model.Format == "fbx" { // programs differ in how they cut polygons up
+		spare = 2
+	}
+	if got.Triangles < want.Triangles-spare || got.Triangles > want.Triangles+spare {
+		t.Errorf("%d triangles, want %d", got.Triangles, want.Triangles)
+	}
+	if !(math.Abs(got.Area-want.Area) <= 0.01*want.Area) {
+		t.Errorf("the area is %g, want %g", got.Area, want.Area)
+	}
+	slack := 0.005 * max(want.Max[0]-want.Min[0], want.Max[1]-want.Min[1], want.Max[2]-want.Min[2])
+	for axis, origin := range model.Origin {
+		low, high := origin+float64(got.Bounds.Min[axis]), origin+float64(got.Bounds.Max[axis])
+		if !(math.Abs(low-want.Min[axis]) <= slack && math.Abs(high-want.Max[axis]) <= slack) {
+			t.Errorf("axis %d runs from %g to %g, want %g to %g", axis, low, high, want.Min[axis], want.Max[axis])
+		}
+	}
+	if want.Duration > 0 {
+		if duration := model.Clips[model.FindClip(want.Clip)].Duration; math.Abs(duration-want.Duration) > 1e-3 {
+			t.Errorf("the clip lasts %g s, want %g", duration, want.Duration)
+		}
+	}
+}
+
+// The real files' bounds are symmetric in Z, so only a corner shows that they were mirrored.
+func TestRealDMFFiles(t *testing.T) {
+	load := func(name string) *scene.Model {
+		model, err := loadAsset(t, filepath.Join(corpus(t), "dmf", name), "")
+		must(t, err)
+		wantNoProblem(t, model)
+		return model
+	}
+	test := load("Model_Test.dmf")
+	wantEqual(t, "first corner", test.Meshes[0].Positions[0], mgl32.Vec3{-1, 0, 1})
+	wantEqual(t, "its uv", test.Meshes[0].UVs[0][0], mgl32.Vec2{-1, 0.681793})
+	wantEqual(t, "light map", filepath.Base(test.Materials[0].Maps[scene.LightMap].Image.Source), "MetalReflection.png")
+	wantEqual(t, "the crate's hull", len(load("Model_Crate.dmf").Shapes[0].Points), 24)
+	wantEqual(t, "the barrel's second shape", load("Model_Barrel.dmf").Shapes[1].HalfSize, mgl32.Vec3{0.136719, 0.078125, 0.136719})
+}
+
+func TestEveryRealPackageLoads(t *testing.T) {
+	ids, catalog := assetIDs(t, filepath.Join(corpus(t), "pack"))
+	for _, asset := range catalog.Assets {
+		model, err := asset.Load(t.Context(), nil)
+		must(t, err)
+		for _, d := range model.Diagnostics {
+			if d.Severity == scene.Error || strings.HasPrefix(d.Code, "texture-") {
+				t.Errorf("%s: %+v", asset.ID, d)
+			}
+		}
+		if asset.ID == "model.thing.sergeant" {
+			var shown []string
+			for part, visible := range anim.VisibleParts(model, anim.NewMaterialState(model)) {
+				if visible {
+					shown = append(shown, model.MeshName(model.Parts[part].Mesh))
+				}
+			}
+			wantEqual(t, "the demon's meshes, with no blood", strings.Join(shown, " "), "mesh_eyes mesh_pinky")
+		}
+	}
+	wantEqual(t, "has the demon", strings.Contains(ids, "model.thing.sergeant"), true)
+}
