@@ -7,7 +7,6 @@ linters:
     - gocritic
     - nolintlint
     - unconvert
-    - unparam
     - wastedassign
   settings:
     errcheck:

@@ -27,6 +27,7 @@ type Poser struct {
 type layer struct {
 	clip, node int
 	time       float64
+	looping    bool
 }
 
 // NewPoser returns a poser at rest.
@@ -71,10 +72,10 @@ func (p *Poser) Rest() {
 // PlayClip poses the model by one clip. Past its end, the clip either loops or holds.
 func (p *Poser) PlayClip(clip int, seconds float64, loop bool) {
 	p.spinTo(seconds)
-	if loop {
+	if loop && seconds > p.model.Clips[clip].Duration {
 		seconds = wrap(seconds, p.model.Clips[clip].Duration)
 	}
-	p.layers = append(p.layers[:0], layer{clip: clip, node: scene.None, time: seconds})
+	p.layers = append(p.layers[:0], layer{clip: clip, node: scene.None, time: seconds, looping: loop})
 	p.evaluate()
 }
 
@@ -84,7 +85,7 @@ func (p *Poser) PlayRun(run *Run) {
 	for i := range run.animator.active {
 		e := &run.animator.active[i]
 		time := e.clipTime(run.sinceTic(), p.model.Clips[e.clip].Duration)
-		p.layers = append(p.layers, layer{clip: e.clip, node: e.node, time: time})
+		p.layers = append(p.layers, layer{clip: e.clip, node: e.node, time: time, looping: e.Looping})
 	}
 	p.spinTo(run.Time())
 	p.evaluate()
@@ -135,13 +136,16 @@ func (p *Poser) layerOn(node int) int {
 }
 
 func (p *Poser) sampleLayer(index int, l layer) {
-	channels := p.model.Clips[l.clip].Channels
-	for i := range channels {
-		c := &channels[i]
+	clip := &p.model.Clips[l.clip]
+	for i := range clip.Channels {
+		c := &clip.Channels[i]
 		if p.owner[c.Node] != index {
 			continue
 		}
 		at := findSpan(c.Times, float32(l.time))
+		if last := c.Times[len(c.Times)-1]; l.looping && clip.Cyclic && float32(l.time) > last && float32(clip.Duration) > last {
+			at.to, at.share = 0, (float32(l.time)-last)/(float32(clip.Duration)-last)
+		}
 		switch c.Property {
 		case scene.Translation:
 			p.local[c.Node].Translation = sampleVector(c, at)

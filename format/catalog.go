@@ -55,6 +55,7 @@ type Asset struct {
 
 	limits   limit.Limits
 	file     vfs.Path
+	scene    *int
 	declared *pack.Asset
 }
 
@@ -102,7 +103,7 @@ func (c *Catalog) Find(id string) (*Asset, error) {
 func (a *Asset) Load(ctx context.Context, progress Progress) (model *scene.Model, err error) {
 	defer refuseToPanic(a.file.String(), &err)
 	job := reading.NewJob(ctx, a.file, a.limits)
-	if progress != nil {
+	if job.Scene = a.scene; progress != nil {
 		job.Progress = progress
 	}
 	if a.declared != nil {

@@ -7,7 +7,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -44,9 +43,6 @@ func TestReferencePoses(t *testing.T) {
 	for line := range bytes.Lines(lines) {
 		var want referencePose
 		must(t, json.Unmarshal(line, &want))
-		if !slices.Contains([]string{".dmf", ".md5mesh", ".fbx"}, filepath.Ext(want.File)) {
-			continue
-		}
 		t.Run(fmt.Sprintf("%s %s %g", want.File, want.Clip, want.Time), func(t *testing.T) {
 			if models[want.File] == nil {
 				models[want.File], err = loadAsset(t, filepath.Join(folder, want.File), "")

@@ -8,8 +8,12 @@ import (
 	"plinth/format/internal/assimp"
 	"plinth/format/internal/dmf"
 	"plinth/format/internal/geometry"
+	"plinth/format/internal/gltf"
 	"plinth/format/internal/md5"
+	"plinth/format/internal/obj"
+	"plinth/format/internal/quake"
 	"plinth/format/internal/reading"
+	"plinth/format/internal/stl"
 	"plinth/format/internal/text"
 	"plinth/format/internal/vfs"
 	"plinth/scene"
@@ -19,8 +23,8 @@ import (
 type reader struct {
 	format     string
 	extensions []string
-	// matches knows the format by a file's first bytes, raw and decoded as text.
-	matches func(head, decoded []byte) bool
+	// matches knows the format by a file's bytes, and by their beginning decoded as text.
+	matches func(data, decoded []byte) bool
 	read    reading.Func
 }
 
@@ -31,14 +35,26 @@ func byText(matches func(decoded []byte) bool) func(_, _ []byte) bool {
 	return func(_, decoded []byte) bool { return matches(decoded) }
 }
 
+func byMagic(matches func(data []byte) bool) func(_, _ []byte) bool {
+	return func(data, _ []byte) bool { return matches(data) }
+}
+
 // readers lists the formats. What none of them takes goes to Assimp.
 var readers = []reader{
 	{"dmf", []string{".dmf"}, byText(dmf.Matches), dmf.Read},
 	{"md5", []string{".md5mesh"}, byText(md5.Matches), md5.Read},
+	{"md2", []string{".md2"}, byMagic(quake.IsMD2), quake.ReadMD2},
+	{"md3", []string{".md3"}, byMagic(quake.IsMD3), quake.ReadMD3},
+	{"mdl", nil, byMagic(quake.IsMDL), quake.ReadMDL}, // the extension alone may mean another game's
+	{"gltf", []string{".gltf", ".glb", ".vrm"}, gltf.Matches, gltf.Reader(assimp.Read)},
+	{"stl", []string{".stl"}, stl.Matches, stl.Read},
+	{"obj", []string{".obj"}, byText(obj.Matches), obj.Read},
 }
 
 // Recognizes reports whether a file's name is that of a model, an archive or a package.
-func Recognizes(name string) bool { return isModelName(name) || vfs.IsArchiveName(name) }
+func Recognizes(name string) bool {
+	return isModelName(name) || vfs.IsArchiveName(name) || strings.EqualFold(filepath.Ext(name), ".md5anim")
+}
 
 func isModelName(name string) bool {
 	ext := strings.ToLower(filepath.Ext(name))
@@ -59,7 +75,7 @@ func identify(file vfs.Path, data []byte) reader {
 	head := data[:min(len(data), headSize)]
 	decoded := text.Decode(head)
 	for _, r := range readers {
-		if r.matches(head, decoded) {
+		if r.matches(data, decoded) {
 			return r
 		}
 	}
@@ -91,5 +107,11 @@ func readModel(job *reading.Job) (*scene.Model, error) {
 		return nil, err
 	}
 	model.Name, model.Format = job.File.Base(), r.format
-	return model, geometry.Check(job, model)
+	if err := geometry.Check(job, model); err != nil {
+		return nil, err
+	}
+	if !job.Engine {
+		geometry.Recentre(model, nil)
+	}
+	return model, nil
 }

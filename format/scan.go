@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"plinth/format/internal/gltf"
 	"plinth/format/internal/limit"
 	"plinth/format/internal/pack"
+	"plinth/format/internal/quake"
 	"plinth/format/internal/reading"
 	"plinth/format/internal/vfs"
 )
@@ -53,6 +55,13 @@ func (s *scanner) start(target vfs.Path) (vfs.Path, error) {
 		}
 		if !isArchive(target, head) {
 			s.add(&Asset{ID: target.Base(), file: target})
+			for _, other := range gltf.OtherScenes(target) {
+				id := target.Base() + "#" + other.Name
+				if s.taken[id] {
+					id += fmt.Sprint(" ", other.Index)
+				}
+				s.add(&Asset{ID: id, file: target, scene: &other.Index})
+			}
 			return target, nil
 		}
 		folder, err := target.Enter()
@@ -129,7 +138,9 @@ func (s *scanner) visit(target vfs.Path, entry vfs.Entry, at position) {
 		}
 		s.scan(folder, at)
 	case !at.inPackage && isModelName(entry.Name):
-		s.add(&Asset{ID: at.relative, file: target})
+		if player := quake.PlayerFiles(target); player == nil || player[0] == target { // a player is listed once
+			s.add(&Asset{ID: at.relative, file: target})
+		}
 	}
 }
 

@@ -7,7 +7,10 @@ type Clip struct {
 	Name      string
 	Duration  float64 // seconds; 0 for a pose
 	FrameRate float64 // frames a second, for display and stepping
-	Channels  []Channel
+	// Cyclic marks a clip whose last keys come before its end. In the time that is left, a loop blends back to the
+	// first keys.
+	Cyclic   bool
+	Channels []Channel
 }
 
 // A Property is what a channel changes about its node.

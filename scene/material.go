@@ -75,6 +75,9 @@ func NewMaterial(name string) Material {
 	return Material{Name: name, Color: mgl32.Vec4{1, 1, 1, 1}, Glossiness: 32, Roughness: 1, NormalScale: 1, Occlusion: 1}
 }
 
+// PlainColor is that of a model with no material: a grey that the lights do not burn out.
+func PlainColor() mgl32.Vec4 { return mgl32.Vec4{0.76, 0.76, 0.78, 1} }
+
 // A Wrap says what a map shows outside 0..1.
 type Wrap uint8
 

@@ -48,6 +48,7 @@ type Node struct {
 	Name   string
 	Parent int // None for a root
 	Bone   bool
+	Tag    bool // a named place to fix another model to
 	Rest   Transform
 	// Matrix is the rest transform as the file gave it, with any shear that Rest cannot hold.
 	Matrix mgl32.Mat4

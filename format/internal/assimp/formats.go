@@ -14,8 +14,8 @@ import (
 
 // Extensions lists the files that a folder offers through Assimp. Names that other programs use as much, such as
 // .xml and .raw, open only when given directly.
-var Extensions = strings.Fields(`.fbx .dae .zae .3ds .3mf .ac .amf .ase .b3d .blend .bvh .cob .dxf .glb .gltf .hmp .ifc .iqm
-	.irrmesh .lwo .lxo .md2 .md3 .mdc .mdl .ms3d .obj .off .ogex .ply .pmx .q3o .q3s .sib .smd .stl .ter .x .x3d .xgl .zgl`)
+var Extensions = strings.Fields(`.fbx .dae .zae .3ds .3mf .ac .amf .ase .b3d .blend .bvh .cob .dxf .hmp .ifc .iqm
+	.irrmesh .lwo .lxo .mdc .mdl .ms3d .off .ogex .ply .pmx .q3o .q3s .sib .smd .ter .x .x3d .xgl .zgl`)
 
 // Sniff returns the extension that a file's first bytes call for, or "". Assimp itself trusts a known extension
 // over the content.

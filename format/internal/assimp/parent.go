@@ -12,7 +12,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path"
 	"strings"
 	"time"
 
@@ -22,7 +21,7 @@ import (
 	"plinth/scene"
 )
 
-var missingSideFile = reading.Warning("file-missing", "Put the file beside the model.")
+var noIQMClips = reading.Warning("clips-unread", "Export the model as glTF, FBX or MD5 to see it move.")
 
 // An allowance is what a worker may use before it is stopped.
 type allowance struct {
@@ -36,6 +35,12 @@ func allowanceFor(fileBytes int) allowance {
 
 // Read imports a file as the format that the extension stands for.
 func Read(job *reading.Job, data []byte, ext string) (*scene.Model, error) {
+	// Its text importers take no byte order mark. XML says its own encoding, and so is left as it is.
+	if text.HasMark(data) {
+		if decoded := text.Decode(data); !bytes.HasPrefix(decoded, []byte("<")) {
+			data = decoded
+		}
+	}
 	w, err := startWorker(job.Context, allowanceFor(len(data)))
 	if err != nil {
 		return nil, job.Fail("", "Assimp's process could not be started: %w", err)
@@ -47,6 +52,9 @@ func Read(job *reading.Job, data []byte, ext string) (*scene.Model, error) {
 	for _, d := range imported.Model.Diagnostics {
 		d.Where = job.At(d.Where)
 		job.Keep(d)
+	}
+	if ext == ".iqm" {
+		job.Add(noIQMClips, job.At(""), "Assimp does not read the skeleton or the animation of an IQM file")
 	}
 	model := &imported.Model
 	for _, use := range imported.Textures {
@@ -154,15 +162,11 @@ func (w *worker) crashCause(exit error) string {
 func serve(job *reading.Job, name string) sideFile {
 	file, found := texture.FindFile(job.File.Dir(), name)
 	if !found {
-		// Importers also probe for files that need not exist, so only one kind is worth a warning.
-		if strings.EqualFold(path.Ext(name), ".mtl") {
-			job.Add(missingSideFile, job.At(""), "the material library %q was not found", name)
-		}
-		return sideFile{}
+		return sideFile{} // no warning, since importers also probe for files that need not exist
 	}
 	data, err := file.Read()
 	if err != nil {
-		job.Add(missingSideFile, file.String(), "%v", err)
+		job.Add(reading.MissingFile, file.String(), "%v", err)
 	}
 	return sideFile{Found: err == nil, Data: data}
 }

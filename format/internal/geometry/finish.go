@@ -30,8 +30,9 @@ func Check(job *reading.Job, model *scene.Model) error {
 		return err
 	}
 	for i := range model.Meshes {
-		if err := checkMesh(&model.Meshes[i]); err != nil {
-			return job.Fail(fmt.Sprintf("mesh %q", model.MeshName(i)), "%w", err)
+		place := fmt.Sprintf("mesh %q", model.MeshName(i))
+		if err := checkMesh(job, place, &model.Meshes[i]); err != nil {
+			return job.Fail(place, "%w", err)
 		}
 	}
 	for i := range model.Nodes {
@@ -70,16 +71,30 @@ func CheckClips(job *reading.Job, model *scene.Model) {
 	}
 }
 
-func checkMesh(mesh *scene.Mesh) error {
+var brokenVertices = reading.Error("vertices-invalid", "Clean the mesh up, and export it again.")
+
+func dropNonFinite(mesh *scene.Mesh) {
+	var kept []uint32
+	for corners := range slices.Chunk(mesh.Indices, mesh.Primitive.Corners()) {
+		if !slices.ContainsFunc(corners, func(v uint32) bool { return !Finite(mesh.Positions[v][:]) }) {
+			kept = append(kept, corners...)
+		}
+	}
+	mesh.Indices = Sequence(len(kept))
+	gather(mesh, kept)
+}
+
+func checkMesh(job *reading.Job, place string, mesh *scene.Mesh) error {
 	for i, index := range mesh.Indices {
 		if int(index) >= len(mesh.Positions) {
 			return fmt.Errorf("corner %d uses vertex %d of %d", i, index, len(mesh.Positions))
 		}
 	}
-	for v := range mesh.Positions {
-		if !Finite(mesh.Positions[v][:]) {
-			return fmt.Errorf("the position of vertex %d is not a finite number", v)
+	if first := slices.IndexFunc(mesh.Positions, func(p mgl32.Vec3) bool { return !Finite(p[:]) }); first >= 0 {
+		if dropNonFinite(mesh); len(mesh.Indices) == 0 {
+			return fmt.Errorf("the position of vertex %d is not a finite number", first)
 		}
+		job.Add(brokenVertices, job.At(place), "some positions are not finite numbers, first that of vertex %d; what uses them is left out", first)
 	}
 	for _, target := range mesh.Targets {
 		for v := range target.Positions {

@@ -2,6 +2,7 @@ package geometry
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -31,8 +32,16 @@ func FaceNormal(mesh *scene.Mesh, t int) mgl32.Vec3 {
 
 // SmoothNormals returns normals that are the same for all vertices at one position, so that UV seams do not show.
 func SmoothNormals(positions []mgl32.Vec3, indices []uint32) []mgl32.Vec3 {
-	groups, count := groupByPosition(positions)
-	sums := make([]mgl32.Vec3, count)
+	groups, _ := groupByPosition(positions)
+	return SharedNormals(positions, indices, groups)
+}
+
+// SharedNormals returns normals that are the same for all vertices of one group.
+func SharedNormals(positions []mgl32.Vec3, indices, groups []uint32) []mgl32.Vec3 {
+	if len(groups) == 0 {
+		return nil
+	}
+	sums := make([]mgl32.Vec3, slices.Max(groups)+1)
 	for t := range len(indices) / 3 {
 		normal := areaNormal(positions, indices, t)
 		for _, v := range indices[3*t : 3*t+3] {
@@ -42,7 +51,7 @@ func SmoothNormals(positions []mgl32.Vec3, indices []uint32) []mgl32.Vec3 {
 	for g, sum := range sums {
 		sums[g] = Unit(sum)
 	}
-	return pick(sums, groups)
+	return Pick(sums, groups)
 }
 
 // AddCreasedNormals smooths a mesh except where its faces meet at a sharp edge, and splits vertices there.
@@ -123,7 +132,7 @@ func split(mesh *scene.Mesh, classOfCorner []uint32) []uint32 {
 
 // addTangents splits the vertices on a seam where the texture is mirrored.
 func addTangents(mesh *scene.Mesh, uvSet int) {
-	if mesh.Primitive != scene.Triangles || uvSet >= len(mesh.UVs) {
+	if mesh.Primitive != scene.Triangles || uvSet >= len(mesh.UVs) || len(mesh.UVs[uvSet]) == 0 {
 		return
 	}
 	const upright, mirrored = 0, 1

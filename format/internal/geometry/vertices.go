@@ -22,21 +22,22 @@ func Sequence(count int) []uint32 {
 
 // gather rebuilds every attribute, so that new vertex i is a copy of old vertex sources[i].
 func gather(mesh *scene.Mesh, sources []uint32) {
-	mesh.Positions, mesh.Normals = pick(mesh.Positions, sources), pick(mesh.Normals, sources)
-	mesh.Tangents, mesh.Colors = pick(mesh.Tangents, sources), pick(mesh.Colors, sources)
+	mesh.Positions, mesh.Normals = Pick(mesh.Positions, sources), Pick(mesh.Normals, sources)
+	mesh.Tangents, mesh.Colors = Pick(mesh.Tangents, sources), Pick(mesh.Colors, sources)
 	for i, set := range mesh.UVs {
-		mesh.UVs[i] = pick(set, sources)
+		mesh.UVs[i] = Pick(set, sources)
 	}
 	for i, set := range mesh.Weights {
-		mesh.Weights[i] = scene.WeightSet{Joints: pick(set.Joints, sources), Weights: pick(set.Weights, sources)}
+		mesh.Weights[i] = scene.WeightSet{Joints: Pick(set.Joints, sources), Weights: Pick(set.Weights, sources)}
 	}
 	for i := range mesh.Targets {
 		target := &mesh.Targets[i]
-		target.Positions, target.Normals = pick(target.Positions, sources), pick(target.Normals, sources)
+		target.Positions, target.Normals = Pick(target.Positions, sources), Pick(target.Normals, sources)
 	}
 }
 
-func pick[T any](values []T, sources []uint32) []T {
+// Pick returns the values at those indices, or nothing if there are no values.
+func Pick[T any](values []T, sources []uint32) []T {
 	if len(values) == 0 {
 		return nil
 	}
@@ -59,7 +60,7 @@ func Weld(mesh *scene.Mesh) {
 		if len(mesh.Normals) > 0 {
 			key[1] = mesh.Normals[v]
 		}
-		if len(mesh.UVs) > 0 {
+		if len(mesh.UVs) > 0 && len(mesh.UVs[0]) > 0 {
 			key[2] = mesh.UVs[0][v].Vec3(0)
 		}
 		return maphash.Comparable(seed, key)
@@ -103,35 +104,6 @@ func group(count int, hash func(uint32) uint64, same func(a, b uint32) bool) (gr
 		groups[item] = table[slot] - 1
 	}
 	return groups, firsts
-}
-
-// A Recentrer finds the origin to take off a model that stands so far out that float32 would coarsen it.
-type Recentrer struct {
-	low, high mgl64.Vec3
-	started   bool
-}
-
-// Add takes one of the model's points.
-func (r *Recentrer) Add(p mgl64.Vec3) {
-	if !r.started {
-		r.low, r.high, r.started = p, p, true
-	}
-	for axis, v := range p {
-		if v < r.low[axis] {
-			r.low[axis] = v
-		} else if v > r.high[axis] {
-			r.high[axis] = v
-		}
-	}
-}
-
-// Origin is zero for a model that stands within a hundred times its size of the origin.
-func (r *Recentrer) Origin() mgl64.Vec3 {
-	center := r.low.Add(r.high).Mul(0.5)
-	if center.Len() <= 100*r.high.Sub(r.low).Len() {
-		return mgl64.Vec3{}
-	}
-	return center
 }
 
 // Narrow rounds a point to float32.

@@ -41,6 +41,7 @@ func (a *Asset) Load(job *reading.Job, read func(*reading.Job) (*scene.Model, er
 	d.model.Game = &scene.GameAsset{Package: a.Package.ID, Title: a.Package.Title, Origin: info.OriginOf(a.record.Place)}
 	d.orient()
 	d.flatten()
+	d.model.States = nil
 	variants := d.variants()
 	d.addPasses(variants)
 	d.addMaterials(variants)

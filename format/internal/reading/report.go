@@ -26,6 +26,9 @@ func Error(code, remedy string) Problem {
 	return Problem{Severity: scene.Error, Code: code, Remedy: remedy}
 }
 
+// MissingFile is for a side file that the model can do without.
+var MissingFile = Warning("file-missing", "Put the file beside the model.")
+
 // A Report gathers diagnostics, each once.
 type Report struct {
 	Diagnostics []scene.Diagnostic

@@ -94,6 +94,16 @@ func (s *Scanner) atComment() bool {
 // Word returns the next token.
 func (s *Scanner) Word(wanted string) string { return string(s.token(wanted)) }
 
+// RestOfLine returns the line's remaining text, trimmed. It stops early at the given words, if there are any.
+func (s *Scanner) RestOfLine(stop string) string {
+	line, _, _ := bytes.Cut(s.data[s.at:], []byte("\n"))
+	if stop != "" {
+		line, _, _ = bytes.Cut(line, []byte(stop))
+	}
+	s.at += len(line)
+	return string(bytes.TrimSpace(line))
+}
+
 // Accept takes the next token if it is that one, in any letter case.
 func (s *Scanner) Accept(word string) bool {
 	if !s.More() {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -105,7 +106,7 @@ func (p *program) openWindow(ctx context.Context, paths []string) error {
 		return err
 	}
 	return p.OpenWindow(ctx, Launch{
-		Options: p.flags.options(), Size: p.flags.size, Samples: p.flags.samples, Commands: p.flags.commands(paths),
+		Options: p.flags.options(), Size: p.flags.size, Samples: p.flags.samples, Commands: p.flags.commands(paths, false),
 	})
 }
 
@@ -116,7 +117,7 @@ func (p *program) load(paths []string, config viewer.Config) (*viewer.Viewer, er
 	}
 	config.Options = p.flags.options()
 	v := viewer.New(config)
-	if err := v.Do(p.flags.commands(paths)...); err != nil {
+	if err := v.Do(p.flags.commands(paths, true)...); err != nil {
 		v.Close()
 		return nil, err
 	}
@@ -136,10 +137,10 @@ func (p *program) inspect(ctx context.Context, paths []string, use func(*viewer.
 	return use(v)
 }
 
-// oneFile is the argument check of the commands that take one.
-func oneFile(command *cobra.Command, arguments []string) error {
-	if len(arguments) != 1 || arguments[0] == "" {
-		return fmt.Errorf("%s takes one file or folder", command.Name())
+// modelAndClips is the argument check of the commands that take a model, and then any files of animations.
+func modelAndClips(command *cobra.Command, arguments []string) error {
+	if len(arguments) == 0 || slices.Contains(arguments, "") {
+		return fmt.Errorf("%s takes one file or folder, and then any files of animations", command.Name())
 	}
 	return nil
 }

@@ -33,6 +33,7 @@ type flags struct {
 	size        image.Point
 	samples     int
 	ortho       bool
+	attachments bool
 	noLimits    bool
 	// Most flags are just commands: some for the viewer, and some for the model once it has loaded.
 	before, after []viewer.Command
@@ -70,6 +71,11 @@ func (f *flags) register(set *pflag.FlagSet) {
 		f.after = append(f.after, viewer.SetDetail{Level: level})
 		return err
 	})
+	add("skin", "NAME", "the skin with this name, or by number as @N (default: the first)", func(text string) error {
+		f.after = append(f.after, viewer.SetSkin{Skin: text})
+		return nil
+	})
+	set.BoolVar(&f.attachments, "attachments", false, "show optional attachments, such as weapon.md2")
 	f.registerPicture(set, add)
 	set.BoolVar(&f.noLimits, "no-limits", false, "lift the limits on file size, triangles, image size and unpacked bytes")
 }
@@ -196,8 +202,11 @@ func (f *flags) check() error {
 func (f *flags) options() format.Options { return format.Options{NoLimits: f.noLimits} }
 
 // commands returns those that open the files as the flags say.
-func (f *flags) commands(paths []string) []viewer.Command {
+func (f *flags) commands(paths []string, allClips bool) []viewer.Command {
 	then := slices.Clone(f.after)
+	if f.attachments {
+		then = append(then, viewer.ShowAttachments{})
+	}
 	if f.clip != "" {
 		then = append(then, viewer.PlayClip{Clip: f.clip})
 	}
@@ -210,5 +219,5 @@ func (f *flags) commands(paths []string) []viewer.Command {
 	if len(then) > 0 {
 		then = append(then, viewer.Survey{})
 	}
-	return append(slices.Clone(f.before), viewer.SetOrthographic{On: f.ortho}, viewer.Open{Paths: paths, Asset: f.asset, Then: then})
+	return append(slices.Clone(f.before), viewer.SetOrthographic{On: f.ortho}, viewer.Open{Paths: paths, Asset: f.asset, AllClips: allClips, Then: then})
 }

@@ -33,6 +33,7 @@ type summary struct {
 	Meshes   []meshSummary  `json:"meshes"`
 	Clips    []clipSummary  `json:"clips"`
 	States   []stateSummary `json:"states"`
+	Skins    []string       `json:"skins"`
 	Passes   []passSummary  `json:"passes"`
 	Warnings []problem      `json:"warnings"`
 	Notes    []problem      `json:"notes"`
@@ -77,9 +78,9 @@ type problem struct {
 func (p *program) infoCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
-		Use:   "info FILE",
+		Use:   "info FILE [ANIMATION...]",
 		Short: "Tell what is in a model",
-		Args:  oneFile,
+		Args:  modelAndClips,
 		RunE: work(func(ctx context.Context, paths []string) error {
 			return p.inspect(ctx, paths, func(v *viewer.Viewer) error {
 				if asJSON {
@@ -151,6 +152,10 @@ func summarise(v *viewer.Viewer) summary {
 		}
 		s.States = append(s.States, stateSummary{state.Name, sequences})
 	}
+	s.Skins = []string{}
+	for _, skin := range subject.Skins() {
+		s.Skins = append(s.Skins, skin.Name)
+	}
 	for i, pass := range model.Passes {
 		if pass.Name != "" {
 			s.Passes = append(s.Passes, passSummary{pass.Name, subject.Materials.Passes[i].Enabled})
@@ -202,6 +207,10 @@ func (s summary) print(w io.Writer) error {
 	section("Meshes", len(s.Meshes))
 	for _, mesh := range s.Meshes {
 		row("  "+mesh.Name, fmt.Sprintf("%d triangles", mesh.Triangles), either(mesh.Visible, "", "hidden"))
+	}
+	section("Skins", len(s.Skins))
+	for _, skin := range s.Skins {
+		row("  " + skin)
 	}
 	section("Clips", len(s.Clips))
 	for _, clip := range s.Clips {

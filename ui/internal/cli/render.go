@@ -19,10 +19,10 @@ import (
 func (p *program) renderCommand() *cobra.Command {
 	var output string
 	command := &cobra.Command{
-		Use:     "render FILE -o OUT.png",
+		Use:     "render FILE [ANIMATION...] -o OUT.png",
 		Short:   "Draw a model to a picture, with no display",
 		Example: "  plinth render bat.pack --trigger BAT_DIE1@0 --time 0.5 -o bat.png",
-		Args:    oneFile,
+		Args:    modelAndClips,
 		RunE: work(func(ctx context.Context, paths []string) error {
 			if !strings.EqualFold(filepath.Ext(output), ".png") {
 				return usagef("render needs -o with the name of a .png file")

@@ -32,11 +32,11 @@ type traceLine struct {
 func (p *program) traceCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
-		Use:     "trace FILE",
+		Use:     "trace FILE [ANIMATION...]",
 		Short:   "Tell what the state animator does, and why",
 		Long:    "Run the state animator through the triggers, and print each decision. With no --trigger, the first state is entered.",
 		Example: "  plinth trace bat.pack --trigger BAT_FLY1@0 --trigger BAT_PAIN@0.5 --until 3",
-		Args:    oneFile,
+		Args:    modelAndClips,
 		RunE: work(func(ctx context.Context, paths []string) error {
 			if p.flags.clip != "" {
 				return usagef("trace follows states, so it takes --trigger and not --clip")

@@ -17,6 +17,7 @@ type measurement struct {
 	anim.Measurement
 	visible []bool // by part
 	drawn   []bool // by mesh
+	hidden  []bool // by mesh: all its parts are
 	up      viewer.Axis
 }
 
@@ -27,6 +28,10 @@ func (p *Panels) measure() *measurement {
 		for part, shown := range visible {
 			m.drawn[s.Model.Parts[part].Mesh] = m.drawn[s.Model.Parts[part].Mesh] || shown
 		}
+	}
+	m.hidden = slices.Grow(m.hidden[:0], len(m.drawn))[:len(m.drawn)]
+	for part, hidden := range s.Materials.Hidden {
+		m.hidden[s.Model.Parts[part].Mesh] = hidden
 	}
 	return m
 }
@@ -52,10 +57,11 @@ func (p *Panels) drawInspector() {
 			p.fact("Size", fmt.Sprintf("%.4g × %.4g × %.4g", size[0], size[1], size[2]))
 		}
 		p.drawDetail()
+		p.drawSkins()
 		p.drawPasses()
 		if len(model.Meshes) > 0 {
 			p.heading("Meshes")
-			p.rows(len(model.Meshes), func(i int) { p.drawMesh(i, measured.drawn[i]) })
+			p.rows(len(model.Meshes), func(i int) { p.drawMesh(i, measured) })
 		}
 	})
 }
@@ -76,6 +82,22 @@ func (p *Panels) drawDetail() {
 	}
 }
 
+func (p *Panels) drawSkins() {
+	skins := p.subject.Skins()
+	if len(skins) < 2 {
+		return
+	}
+	p.heading("Skins")
+	imgui.PushIDStr("skins")
+	p.rows(len(skins), func(i int) {
+		if p.entry(skins[i].Name, "", p.subject.Materials.Variant == i) {
+			p.send(viewer.SetSkin{Skin: fmt.Sprint("@", i)})
+		}
+		p.mark("skin " + skins[i].Name)
+	})
+	imgui.PopID()
+}
+
 func (p *Panels) drawPasses() {
 	passes := p.subject.Model.Passes
 	if len(passes) == 0 || passes[0].Name == "" {
@@ -94,11 +116,18 @@ func (p *Panels) drawPasses() {
 	imgui.PopID()
 }
 
-func (p *Panels) drawMesh(mesh int, drawn bool) {
+func (p *Panels) drawMesh(mesh int, measured *measurement) {
 	model, color := p.subject.Model, textColor
-	if !drawn {
+	if !measured.drawn[mesh] {
 		color = faded(quietColor, 0.6)
 	}
+	imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, imgui.Vec2{})
+	if on := !measured.hidden[mesh]; imgui.Checkbox("##shown", &on) {
+		p.send(viewer.ShowMesh{Mesh: mesh, On: on})
+	}
+	imgui.PopStyleVar()
+	p.mark("mesh " + model.MeshName(mesh))
+	imgui.SameLine()
 	count := grouped(model.Meshes[mesh].TriangleCount())
 	at, width := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X-widthOf(count)
 	p.colored(color, shortened(model.MeshName(mesh), width-p.units(8)))

@@ -66,6 +66,10 @@ func (p *Panels) drawLibraryRow(row libraryRow) {
 		p.mark("asset " + row.asset.ID)
 	}
 	if imgui.BeginPopupContextItemV("close", imgui.PopupFlagsMouseButtonRight) {
+		if row.asset != nil && !row.inner && row.asset.MayHoldClips() && p.subject != nil && p.subject.Entry.Path != row.entry.Path &&
+			imgui.MenuItemBool("Add its clips to the model on view") {
+			p.send(viewer.AddClips{Entry: row.entry})
+		}
 		if imgui.MenuItemBool("Close this file") {
 			p.send(viewer.Forget{Entry: row.entry})
 		}

@@ -3,13 +3,8 @@ package viewer
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"sync/atomic"
-
-	"plinth/assets"
-	"plinth/format"
-	"plinth/scene"
 )
 
 // A load is files being opened, and then a model being read, on another goroutine.
@@ -31,20 +26,29 @@ type request struct {
 	paths []string // to open first; "" is the demo
 	entry *Entry   // or else one that is open
 	asset string
+	// allClips takes every file after the first as animations, even one that has a mesh.
+	allClips bool
+	// onto is the model that animations are added to when none of the files has one.
+	onto *Subject
+	// keepView carries the camera, what plays and the time over from the model on view.
+	keepView bool
 	// then is applied once the model is on view.
-	then func(v *Viewer, before *Subject) error
+	then []Command
 }
 
-// Open adds files and folders to the library, and shows the first that opens. With none, it opens the demo.
+// Open adds files and folders to the library, and shows the first that opens. With none, it opens the demo. A file that
+// has animations and no mesh adds its clips to that model, or else to the one on view.
 type Open struct {
 	Paths []string
 	Asset string
+	// AllClips takes every file after the first as animations, even one that has a mesh.
+	AllClips bool
 	// Then holds commands for the model once it has loaded.
 	Then []Command
 }
 
 func (c Open) apply(v *Viewer) error {
-	r := request{paths: c.Paths, asset: c.Asset, then: func(v *Viewer, _ *Subject) error { return v.Do(c.Then...) }}
+	r := request{paths: c.Paths, asset: c.Asset, allClips: c.AllClips, onto: v.Subject, then: c.Then}
 	if len(r.paths) == 0 {
 		r.paths = []string{""}
 	}
@@ -63,6 +67,17 @@ func (c Show) apply(v *Viewer) error {
 	return nil
 }
 
+// AddClips adds the clips of an open file to the model on view.
+type AddClips struct{ Entry *Entry }
+
+func (c AddClips) apply(v *Viewer) error {
+	if v.Subject == nil {
+		return errNoModel
+	}
+	v.start(request{entry: c.Entry, onto: v.Subject, allClips: true})
+	return nil
+}
+
 // Reload reads the model on view again, and keeps the camera, what plays and the time.
 type Reload struct{}
 
@@ -70,12 +85,8 @@ func (Reload) apply(v *Viewer) error {
 	if v.Subject == nil {
 		return nil
 	}
-	view, framed := v.View, v.framed
-	v.start(request{paths: []string{v.Subject.Entry.Path}, asset: v.Subject.Asset.ID, then: func(v *Viewer, before *Subject) error {
-		v.Subject.resume(before)
-		v.View, v.framed = view, framed
-		return nil
-	}})
+	paths := append([]string{v.Subject.Entry.Path}, v.Subject.Joined...)
+	v.start(request{paths: paths, asset: v.Subject.Asset.ID, allClips: true, keepView: true})
 	return nil
 }
 
@@ -140,126 +151,4 @@ func (v *Viewer) post(event func()) {
 		}
 	case <-v.context.Done():
 	}
-}
-
-func (v *Viewer) start(r request) {
-	for _, earlier := range v.loads {
-		earlier.supersede()
-	}
-	l := &load{}
-	l.progress.Store(&Progress{Step: "Opening"})
-	var listing, reading context.Context
-	listing, l.cancel = context.WithCancel(v.context)
-	reading, l.supersede = context.WithCancel(listing)
-	v.loads, v.Failures = append(v.loads, l), nil
-	v.workers.Go(func() {
-		entries := v.openAll(listing, l, r.paths)
-		if r.entry != nil {
-			entries = []*Entry{r.entry}
-		}
-		for _, entry := range entries {
-			if v.read(reading, l, entry, r) {
-				break
-			}
-		}
-		v.post(func() {
-			l.cancel()
-			v.loads = slices.DeleteFunc(v.loads, func(other *load) bool { return other == l })
-		})
-	})
-}
-
-func (v *Viewer) postFailure(ctx context.Context, err error) {
-	if ctx.Err() == nil {
-		v.post(func() { v.Failures = append(v.Failures, err) })
-	}
-}
-
-func (v *Viewer) openAll(ctx context.Context, l *load, paths []string) (entries []*Entry) {
-	for _, path := range paths {
-		entry := &Entry{Path: path}
-		var err error
-		if path == "" {
-			entry.Catalog, err = format.OpenFS(ctx, assets.Demo, assets.DemoFolder, v.config.Options)
-		} else {
-			l.progress.Store(&Progress{Step: "Opening " + filepath.Base(path)})
-			entry.Catalog, err = format.Open(ctx, path, v.config.Options)
-		}
-		if err != nil {
-			v.postFailure(ctx, err)
-			continue
-		}
-		entries = append(entries, entry)
-		v.post(func() { v.shelve(entry) })
-	}
-	return entries
-}
-
-// shelve adds an entry, in the place of any earlier one for the same file.
-func (v *Viewer) shelve(entry *Entry) {
-	if i := slices.IndexFunc(v.Library, func(e *Entry) bool { return samePath(e.Path, entry.Path) }); i >= 0 {
-		v.Library[i] = entry
-	} else {
-		v.Library = append(v.Library, entry)
-	}
-}
-
-func samePath(a, b string) bool {
-	if a == "" || b == "" {
-		return a == b
-	}
-	fullA, errA := filepath.Abs(a)
-	fullB, errB := filepath.Abs(b)
-	return errA == nil && errB == nil && fullA == fullB
-}
-
-// read reports whether the entry gave a model.
-func (v *Viewer) read(ctx context.Context, l *load, entry *Entry, r request) bool {
-	asset, err := entry.Catalog.Find(r.asset)
-	var model *scene.Model
-	if err == nil {
-		model, err = asset.Load(ctx, func(step string, done float64) { l.progress.Store(&Progress{step, done}) })
-	}
-	if err != nil {
-		v.postFailure(ctx, err)
-		if len(entry.Catalog.Assets) == 1 && ctx.Err() == nil {
-			v.post(func() { v.unshelveFailed(entry) })
-		}
-		return false
-	}
-	adopt := func() error { return nil }
-	if v.config.Prepare != nil {
-		adopt = v.config.Prepare(model)
-	}
-	v.post(func() {
-		if ctx.Err() != nil {
-			return
-		}
-		err := adopt()
-		if err == nil {
-			before := v.Subject
-			if v.present(entry, asset, model); r.then != nil {
-				err = r.then(v, before)
-			}
-		}
-		if err != nil {
-			v.Failures = append(v.Failures, err)
-		}
-	})
-	return true
-}
-
-// unshelveFailed keeps the library to files that can be shown, and the one whose last good model is on view.
-func (v *Viewer) unshelveFailed(entry *Entry) {
-	if v.Subject == nil || !samePath(v.Subject.Entry.Path, entry.Path) {
-		v.Library = slices.DeleteFunc(v.Library, func(e *Entry) bool { return e == entry })
-	}
-}
-
-func (v *Viewer) present(entry *Entry, asset *format.Asset, model *scene.Model) {
-	v.Subject = newSubject(entry, asset, model, v.Up)
-	if v.config.Interactive {
-		v.Subject.autoplay()
-	}
-	v.survey()
 }

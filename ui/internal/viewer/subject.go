@@ -25,6 +25,8 @@ type Subject struct {
 	Entry *Entry
 	Asset *format.Asset
 	Model *scene.Model
+	// Joined holds the files whose clips were added to the model's own.
+	Joined []string
 
 	Materials *scene.MaterialState
 	Detail    int
@@ -82,13 +84,17 @@ func (s *Subject) restart() {
 
 // resume carries on where an earlier version of the model stood, as far as names still fit.
 func (s *Subject) resume(before *Subject) {
-	if before == nil {
-		return
-	}
+	s.outline = before.outline
 	s.Run.Adopt(before.Run)
 	s.Time, s.Reached, s.Playing, s.Loop, s.Speed = before.Time, before.Reached, before.Playing, before.Loop, before.Speed
 	if s.Clip = scene.None; before.Clip != scene.None {
 		s.Clip = s.Model.FindClip(before.Model.ClipName(before.Clip))
+	}
+	if old := before.Materials.Variant; old != scene.None && len(s.Model.Variants) > 0 {
+		s.Materials.Variant = max(0, s.Model.FindVariant(before.Model.Variants[old].Name))
+	}
+	if len(s.Materials.Hidden) == len(before.Materials.Hidden) {
+		copy(s.Materials.Hidden, before.Materials.Hidden)
 	}
 	s.Detail = before.Detail
 	anim.ShowDetail(s.Model, s.Materials, s.Detail)
@@ -103,7 +109,7 @@ func (s *Subject) Measure() anim.Measurement { return anim.Measure(s.Model, s.Po
 
 func (s *Subject) repose() {
 	if s.Clip != scene.None {
-		s.poser.PlayClip(s.Clip, s.Time, false)
+		s.poser.PlayClip(s.Clip, s.Time, s.Loop)
 	} else {
 		s.Run.Seek(s.Time)
 		s.Reached = max(s.Reached, s.Time)
@@ -150,6 +156,61 @@ type EnablePass struct {
 func (c EnablePass) apply(v *Viewer) error {
 	return v.change(func(s *Subject) error {
 		s.Materials.Passes[c.Pass].Enabled = c.On
+		return nil
+	})
+}
+
+// SetSkin picks a variant of the materials, by name or "@N", for a model that has no passes.
+type SetSkin struct{ Skin string }
+
+func (c SetSkin) apply(v *Viewer) error {
+	return v.change(func(s *Subject) error {
+		variant := s.Model.FindVariant(c.Skin)
+		if variant == scene.None || len(s.Model.Passes) > 0 {
+			var names []string
+			for _, known := range s.Skins() {
+				names = append(names, known.Name)
+			}
+			return s.lacks("skin", c.Skin, names)
+		}
+		s.Materials.Variant = variant
+		return nil
+	})
+}
+
+// Skins returns the variants that SetSkin chooses among.
+func (s *Subject) Skins() []scene.Variant {
+	if len(s.Model.Passes) > 0 {
+		return nil
+	}
+	return s.Model.Variants
+}
+
+// ShowMesh shows or hides every part that uses a mesh.
+type ShowMesh struct {
+	Mesh int
+	On   bool
+}
+
+func (c ShowMesh) apply(v *Viewer) error {
+	return v.change(func(s *Subject) error {
+		for i, part := range s.Model.Parts {
+			if part.Mesh == c.Mesh {
+				s.Materials.Hidden[i] = !c.On
+			}
+		}
+		return nil
+	})
+}
+
+// ShowAttachments shows the optional parts, such as a weapon.
+type ShowAttachments struct{}
+
+func (ShowAttachments) apply(v *Viewer) error {
+	return v.change(func(s *Subject) error {
+		for i, part := range s.Model.Parts {
+			s.Materials.Hidden[i] = s.Materials.Hidden[i] && !part.Optional
+		}
 		return nil
 	})
 }

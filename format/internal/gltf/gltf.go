@@ -1,0 +1,217 @@
+// Package gltf reads glTF 2, as JSON or as GLB.
+package gltf
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/format/internal/raw"
+	"plinth/format/internal/reading"
+	"plinth/format/internal/text"
+	"plinth/format/internal/vfs"
+	"plinth/scene"
+)
+
+const (
+	draco     = "KHR_draco_mesh_compression"
+	glbMagic  = "glTF"
+	glbHeader = 20 // with the first chunk's
+)
+
+var (
+	supported = strings.Fields(`KHR_texture_transform KHR_materials_unlit KHR_materials_pbrSpecularGlossiness
+		KHR_materials_emissive_strength KHR_mesh_quantization EXT_mesh_gpu_instancing EXT_texture_webp`)
+
+	ignoredExtension = reading.Problem{Severity: scene.Note, Code: "extension-ignored"}
+	topLevelKey      = regexp.MustCompile(`^\s*\{[\s\S]*"(asset|accessors|bufferViews|extensionsUsed)"\s*:`)
+)
+
+// Matches takes the file, and its beginning as decoded text.
+func Matches(data, decoded []byte) bool {
+	return bytes.HasPrefix(data, []byte(glbMagic)) || topLevelKey.Match(decoded)
+}
+
+// A reader builds the model. After its first error its methods return empty values.
+type reader struct {
+	document
+	job    *reading.Job
+	model  *scene.Model
+	binary []byte // of a GLB
+	err    error
+
+	buffers map[int][]byte
+	decoded map[int][]float32 // by accessor
+	// allowance is how many more numbers may be decoded. Accessors can overlap, or have no bytes behind them at all.
+	allowance int
+
+	nodeOf   []int         // the model's node, by the file's
+	meshesOf map[int][]int // the model's meshes, by the file's
+	images   map[int]*scene.Image
+	anchored map[int]bool // the meshes that have vertices with no weight
+}
+
+func (r *reader) fail(place, format string, args ...any) {
+	if r.err == nil {
+		r.err = r.job.Fail(place, format, args...)
+	}
+}
+
+// item returns an element of one of the document's lists, or nil after failing.
+func item[T any](r *reader, list []T, name string, index int, from string) *T {
+	if index < 0 || index >= len(list) {
+		r.fail(from, "it refers to %s[%d], and there are %d", name, index, len(list))
+	}
+	if r.err != nil {
+		return nil
+	}
+	return &list[index]
+}
+
+// Reader returns a reading.Func. It hands glTF 1, and the geometry of a file that Draco has packed, to the other reader.
+func Reader(other func(job *reading.Job, data []byte, ext string) (*scene.Model, error)) reading.Func {
+	return func(job *reading.Job, data []byte) (*scene.Model, error) {
+		r := &reader{
+			job: job, model: &scene.Model{Orientation: mgl32.Ident4()}, allowance: 1<<25 + 16*len(data),
+			buffers: map[int][]byte{}, decoded: map[int][]float32{}, meshesOf: map[int][]int{}, images: map[int]*scene.Image{}, anchored: map[int]bool{},
+		}
+		ext := ".gltf"
+		if bytes.HasPrefix(data, []byte(glbMagic)) {
+			ext = ".glb"
+		}
+		if r.parse(data); errors.Is(r.err, errVersionOne) {
+			return other(job, data, ext)
+		}
+		if r.checkExtensions(); r.err != nil {
+			return nil, r.err
+		}
+		if !slices.Contains(r.ExtensionsRequired, draco) {
+			r.build()
+			return r.model, r.err
+		}
+		var err error
+		if r.model, err = other(job, data, ext); err != nil {
+			return nil, err
+		}
+		// Assimp keeps the order of the materials, and adds its default one last, as addMaterials does.
+		r.model.Materials = nil
+		r.addMaterials()
+		for i := range r.model.Meshes {
+			r.model.Meshes[i].Material = min(r.model.Meshes[i].Material, len(r.model.Materials)-1)
+		}
+		return r.model, r.err
+	}
+}
+
+var (
+	errVersionOne = errors.New("it is glTF 1")
+	// glTF 1 keeps in objects what glTF 2 keeps in lists.
+	versionOneAccessors = regexp.MustCompile(`"(accessors|meshes)"\s*:\s*\{`)
+)
+
+func (r *reader) parse(data []byte) {
+	if bytes.HasPrefix(data, []byte(glbMagic)) {
+		if data = r.unpackGLB(data); r.err != nil {
+			return
+		}
+	}
+	source := text.Decode(data)
+	err := json.Unmarshal(source, &r.document)
+	lineOf := func(offset int64) string {
+		return reading.Line(1 + bytes.Count(source[:min(int(offset), len(source))], []byte("\n")))
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		r.fail(lineOf(syntax.Offset), "the JSON is damaged or cut off: %w", err)
+	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if !strings.HasPrefix(r.Asset.Version, "2") && versionOneAccessors.Match(source) {
+			r.err = errVersionOne
+		}
+		r.fail(lineOf(mismatch.Offset), "%s cannot be this %s", cmp.Or(mismatch.Field, "a glTF file"), mismatch.Value)
+	} else if err != nil {
+		r.fail("", "%w", err)
+	} else if !strings.HasPrefix(r.Asset.Version, "2") {
+		r.fail("asset.version", "it is %q, and only glTF 1 and 2 can be read", r.Asset.Version)
+	}
+}
+
+// unpackGLB returns the JSON.
+func (r *reader) unpackGLB(data []byte) (source []byte) {
+	type chunkHeader struct {
+		Length uint32
+		Kind   [4]byte
+	}
+	file := raw.NewReader(data)
+	header := raw.Struct[struct{ Magic, Version, Length uint32 }](file, "the header")
+	if header.Version == 1 {
+		r.err = errVersionOne
+		return nil
+	}
+	for file.Err() == nil && file.Offset() < int(header.Length) && r.binary == nil {
+		chunk := raw.Struct[chunkHeader](file, "a chunk's header")
+		content := file.Take("chunk", 1, int(chunk.Length))
+		if kind := string(chunk.Kind[:]); kind == "JSON" && source == nil {
+			source = content
+		} else if kind == "BIN\x00" {
+			r.binary = content
+		}
+	}
+	if source == nil {
+		file.Fail("it has no chunk of JSON")
+	}
+	if file.Err() != nil {
+		r.fail("", "%w", file.Err())
+	}
+	return source
+}
+
+func (r *reader) checkExtensions() {
+	unsupported := func(names []string) []string {
+		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == draco || slices.Contains(supported, name) })
+	}
+	if needed := unsupported(r.ExtensionsRequired); len(needed) > 0 {
+		r.fail("extensionsRequired", "it needs %s, which Plinth does not read; export it without", strings.Join(needed, " and "))
+	}
+	if ignored := unsupported(r.ExtensionsUsed); len(ignored) > 0 {
+		r.job.Add(ignoredExtension, r.job.At("extensionsUsed"), "it is shown without %s", strings.Join(ignored, ", "))
+	}
+}
+
+// A SceneName tells a file's scenes apart.
+type SceneName struct {
+	Index int
+	Name  string
+}
+
+var scenesKey = regexp.MustCompile(`^"scenes"\s*:\s*`)
+
+// OtherScenes lists a file's scenes but for its default one. It decodes nothing else, and leaves any fault for Read
+// to report.
+func OtherScenes(file vfs.Path) (others []SceneName) {
+	source, _ := file.Head(glbHeader)
+	if len(source) == glbHeader && bytes.HasPrefix(source, []byte(glbMagic)) {
+		source, _ = file.Head(glbHeader + max(0, raw.Int32(source, 3)))
+		source = source[min(len(source), glbHeader):]
+	} else if file.Ext() == ".gltf" {
+		source, _ = file.Read()
+	}
+	rest := source[max(0, bytes.Index(source, []byte(`"scenes"`))):]
+	var scenes []sceneJSON
+	if json.NewDecoder(bytes.NewReader(rest[len(scenesKey.Find(rest)):])).Decode(&scenes) != nil || len(scenes) < 2 {
+		return nil
+	}
+	var top struct{ Scene int }
+	_ = json.Unmarshal(text.Decode(source), &top)
+	for i, s := range scenes {
+		if i != top.Scene {
+			others = append(others, SceneName{i, cmp.Or(s.Name, fmt.Sprint("scene ", i))})
+		}
+	}
+	return others
+}

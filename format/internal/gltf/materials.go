@@ -1,0 +1,104 @@
+package gltf
+
+import (
+	"cmp"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/format/internal/reading"
+	"plinth/scene"
+)
+
+// OpenGL's numbers, which samplers use.
+const (
+	nearest        = 9728
+	linear         = 9729
+	clampToEdge    = 33071
+	mirroredRepeat = 33648
+)
+
+var badUVSet = reading.Warning("uv-set", "Use one of the first four UV sets.")
+
+// addMaterials adds the file's, and then one for the primitives that have none.
+func (r *reader) addMaterials() {
+	for i := range r.Materials {
+		r.model.Materials = append(r.model.Materials, r.material(&r.Materials[i], at("materials", i)))
+	}
+	r.model.Materials = append(r.model.Materials, r.material(&materialJSON{}, ""))
+}
+
+func (r *reader) material(source *materialJSON, place string) scene.Material {
+	white, pbr := [4]float32{1, 1, 1, 1}, &source.PBRMetallicRoughness
+	m := scene.NewMaterial(source.Name)
+	m.Equation, m.Linear, m.DoubleSided = scene.MetalRough, true, source.DoubleSided
+	m.Color, m.Metalness, m.Roughness = or(pbr.BaseColorFactor, white), or(pbr.MetallicFactor, 1), or(pbr.RoughnessFactor, 1)
+	m.Emission = mgl32.Vec3(source.EmissiveFactor).Mul(or(source.Extensions.EmissiveStrength.EmissiveStrength, 1))
+	uses := [scene.MapKinds]*textureUseJSON{pbr.BaseColorTexture, source.NormalTexture, pbr.MetallicRoughnessTexture, source.EmissiveTexture, source.OcclusionTexture}
+	if source.Extensions.Unlit != nil {
+		m.Equation, uses = scene.Unlit, [scene.MapKinds]*textureUseJSON{pbr.BaseColorTexture}
+	} else if s := source.Extensions.SpecularGloss; s != nil {
+		m.Equation, m.Color = scene.SpecularGloss, or(s.DiffuseFactor, white)
+		m.Specular, m.Glossiness = or(s.SpecularFactor, [3]float32(white[:3])), or(s.GlossinessFactor, 1)
+		uses[scene.DiffuseMap], uses[scene.SpecularMap] = s.DiffuseTexture, s.SpecularGlossinessTexture
+	}
+	for kind, use := range uses {
+		if use != nil {
+			m.Maps[kind] = r.textureUse(use, place)
+		}
+	}
+	m.NormalScale = or(or(source.NormalTexture, textureUseJSON{}).Scale, 1)
+	m.Occlusion = or(or(source.OcclusionTexture, textureUseJSON{}).Strength, 1)
+	switch source.AlphaMode {
+	case "MASK":
+		m.Alpha, m.AlphaLimit = scene.Mask, or(source.AlphaCutoff, 0.5)
+	case "BLEND":
+		m.Alpha = scene.Blend
+	}
+	return m
+}
+
+func (r *reader) textureUse(use *textureUseJSON, from string) (made scene.Map) {
+	t, place := item(r, r.Textures, "textures", use.Index, from), at("textures", use.Index)
+	if t == nil {
+		return made
+	}
+	if source := cmp.Or(t.Extensions.WebP.Source, t.Source); source != nil {
+		made.Image = r.image(*source, place)
+	}
+	if t.Sampler != nil {
+		if s := item(r, r.Samplers, "samplers", *t.Sampler, place); s != nil {
+			wraps := map[int]scene.Wrap{clampToEdge: scene.Clamp, mirroredRepeat: scene.Mirror}
+			made.WrapU, made.WrapV = wraps[s.WrapS], wraps[s.WrapT]
+			made.Nearest, made.NoMips = s.MagFilter == nearest, s.MinFilter == nearest || s.MinFilter == linear
+		}
+	}
+	made.UVSet = use.TexCoord
+	if t := use.Extensions.Transform; t != nil {
+		scale := or(t.Scale, [2]float32{1, 1})
+		// The rotation is counter-clockwise as the image is seen, with v downward.
+		made.Transform = new(mgl32.Translate2D(t.Offset[0], t.Offset[1]).Mul3(mgl32.HomogRotate2D(-t.Rotation)).Mul3(mgl32.Scale2D(scale[0], scale[1])))
+		made.UVSet = or(t.TexCoord, made.UVSet)
+	}
+	if made.UVSet < 0 || made.UVSet >= scene.MaxUVSets {
+		r.job.Add(badUVSet, r.job.At(from), "a texture uses UV set %d, so it gets set 0", made.UVSet)
+		made.UVSet = 0
+	}
+	return made
+}
+
+func (r *reader) image(index int, from string) *scene.Image {
+	source, place := item(r, r.Images, "images", index, from), at("images", index)
+	if made := r.images[index]; made != nil || source == nil {
+		return made
+	}
+	ref := reading.TextureRef{Name: cmp.Or(source.Name, place), Where: r.job.At(place)}
+	if source.BufferView != nil {
+		ref.Data, _ = r.view(*source.BufferView, place)
+	} else if data, isData, _ := decodeDataURI(source.URI); isData {
+		ref.Data = data // if it is damaged, decoding the image says so
+	} else {
+		ref.Name = source.URI
+	}
+	r.images[index] = r.job.Texture(ref)
+	return r.images[index]
+}

@@ -1,0 +1,196 @@
+package gltf
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"plinth/format/internal/geometry"
+	"plinth/scene"
+)
+
+// build takes all the nodes, since a skin may use any, and the meshes of one scene.
+func (r *reader) build() {
+	if len(r.Nodes) == 0 { // a library of meshes
+		for i := range r.Meshes {
+			r.Nodes = append(r.Nodes, nodeJSON{Mesh: &i})
+		}
+		r.Scenes = nil
+	}
+	order := r.addNodes()
+	r.addSkins()
+	r.addMaterials()
+	shown := r.shownNodes()
+	for _, node := range order {
+		if r.err = cmp.Or(r.err, r.job.Context.Err()); r.err == nil && shown[r.nodeOf[node]] && r.Nodes[node].Mesh != nil {
+			r.addParts(node)
+		}
+	}
+	for i := range r.Animations {
+		r.addClip(i)
+	}
+	if r.err != nil {
+		return
+	}
+	translations := make([]mgl64.Vec3, len(r.model.Nodes))
+	for i := range r.model.Nodes {
+		node := &r.model.Nodes[i]
+		if translations[i] = geometry.Widen(node.Rest.Translation); i < len(order) {
+			translations[i] = r.Nodes[order[i]].translation()
+		}
+		// An animation that was exported alone has no skin to say what its bones are.
+		node.Bone = node.Bone || len(r.model.Parts) == 0 && len(r.model.Clips) > 0 && len(r.Skins) == 0
+	}
+	geometry.Recentre(r.model, translations)
+}
+
+func (n *nodeJSON) translation() mgl64.Vec3 {
+	if n.Matrix != nil {
+		return mgl64.Vec3(n.Matrix[12:15])
+	}
+	return n.Translation
+}
+
+func rotationOf(q [4]float32) mgl32.Quat {
+	return mgl32.Quat{V: mgl32.Vec3(q[:3]), W: q[3]}.Normalize()
+}
+
+// addNodes returns the file's nodes in the model's order.
+func (r *reader) addNodes() (order []int) {
+	parents := slices.Repeat([]int{scene.None}, len(r.Nodes))
+	for i, node := range r.Nodes {
+		for _, child := range node.Children {
+			if item(r, r.Nodes, "nodes", child, at("nodes", i)) == nil {
+				return nil
+			}
+			if parents[child] != scene.None {
+				r.fail(at("nodes", child), "it is a child of both nodes[%d] and nodes[%d]", parents[child], i)
+			}
+			parents[child] = i
+		}
+	}
+	var cut []int
+	if order, r.nodeOf, cut = geometry.ParentsFirst(parents); len(cut) > 0 {
+		r.fail(at("nodes", cut[0]), "it is its own ancestor")
+	}
+	for _, i := range order {
+		source, parent := &r.Nodes[i], parents[i]
+		if parent != scene.None {
+			parent = r.nodeOf[parent]
+		}
+		node := scene.NewNode(source.Name, parent, scene.Transform{
+			Translation: geometry.Narrow(source.Translation), Rotation: rotationOf(or(source.Rotation, [4]float32{3: 1})), Scale: or(source.Scale, [3]float32{1, 1, 1}),
+		})
+		if source.Matrix != nil {
+			for k, v := range source.Matrix {
+				node.Matrix[k] = float32(v)
+			}
+			node.Rest = scene.Decompose(node.Matrix)
+		}
+		r.model.Nodes = append(r.model.Nodes, node)
+	}
+	return order
+}
+
+// shownNodes marks the model's nodes that are in the wanted scene, or all of them in a file that has none.
+func (r *reader) shownNodes() []bool {
+	if len(r.Scenes) == 0 {
+		return slices.Repeat([]bool{true}, len(r.model.Nodes))
+	}
+	shown, index := make([]bool, len(r.model.Nodes)), or(cmp.Or(r.job.Scene, r.Scene), 0)
+	if s := item(r, r.Scenes, "scenes", index, "scene"); s != nil {
+		for _, root := range s.Nodes {
+			if item(r, r.Nodes, "nodes", root, at("scenes", index)) != nil {
+				shown[r.nodeOf[root]] = true
+			}
+		}
+	}
+	for i, node := range r.model.Nodes {
+		shown[i] = shown[i] || node.Parent != scene.None && shown[node.Parent]
+	}
+	return shown
+}
+
+func (r *reader) addSkins() {
+	for i, source := range r.Skins {
+		place := at("skins", i)
+		binds := slices.Repeat([]mgl32.Mat4{mgl32.Ident4()}, len(source.Joints))
+		if source.InverseBindMatrices != nil {
+			binds = vectors[mgl32.Mat4](r, *source.InverseBindMatrices, place)
+		}
+		if len(binds) < len(source.Joints) || len(source.Joints) >= geometry.MaxJoints {
+			r.fail(place, "it has %d joints and %d bind matrices", len(source.Joints), len(binds))
+		}
+		var skin scene.Skin
+		for j, node := range source.Joints {
+			if item(r, r.Nodes, "nodes", node, place) == nil {
+				return
+			}
+			r.model.Nodes[r.nodeOf[node]].Bone = true
+			skin.Joints = append(skin.Joints, scene.Joint{Node: r.nodeOf[node], InverseBind: binds[j]})
+		}
+		r.model.Skins = append(r.model.Skins, skin)
+	}
+}
+
+func (r *reader) addParts(index int) {
+	source, place := &r.Nodes[index], at("nodes", index)
+	mesh := item(r, r.Meshes, "meshes", *source.Mesh, place)
+	if source.Skin != nil {
+		item(r, r.Skins, "skins", *source.Skin, place)
+	}
+	if r.err != nil {
+		return
+	}
+	meshes := r.meshes(*source.Mesh, source.Name)
+	morph := source.Weights
+	if morph == nil {
+		morph = mesh.Weights
+	}
+	for _, node := range r.instances(index) {
+		r.model.Nodes[node].Morph = morph
+		if r.allowance -= 16 * len(meshes); r.allowance < 0 {
+			r.fail(place, "it has more instances than a file of this size can hold")
+			return
+		}
+		for _, m := range meshes {
+			part := scene.Part{Mesh: m, Node: node, Skin: scene.None}
+			if source.Skin != nil && len(r.model.Meshes[m].Weights) > 0 {
+				part.Skin = *source.Skin
+				r.fitSkin(part, place)
+			}
+			r.model.Parts = append(r.model.Parts, part)
+		}
+	}
+}
+
+// instances returns the node itself or, if it is instanced, a new child for each instance.
+func (r *reader) instances(index int) (nodes []int) {
+	instancing, parent, place := r.Nodes[index].Extensions.Instancing, r.nodeOf[index], at("nodes", index)
+	if instancing == nil {
+		return []int{parent}
+	}
+	moves, scales := attribute[mgl32.Vec3](r, instancing.Attributes, "TRANSLATION", place), attribute[mgl32.Vec3](r, instancing.Attributes, "SCALE", place)
+	turns := attribute[mgl32.Vec4](r, instancing.Attributes, "ROTATION", place)
+	count := max(len(moves), len(turns), len(scales))
+	if r.allowance -= 16 * count; r.allowance < 0 {
+		r.fail(place, "it has more instances than a file of this size can hold")
+		return nil
+	}
+	for i := range count {
+		t := scene.Identity()
+		if i < len(moves) {
+			t.Translation = moves[i]
+		}
+		if i < len(turns) {
+			t.Rotation = rotationOf(turns[i])
+		}
+		if i < len(scales) {
+			t.Scale = scales[i]
+		}
+		nodes, r.model.Nodes = append(nodes, len(r.model.Nodes)), append(r.model.Nodes, scene.NewNode("", parent, t))
+	}
+	return nodes
+}

@@ -1,0 +1,132 @@
+package quake
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"plinth/format/internal/reading"
+	"plinth/format/internal/text"
+)
+
+const (
+	configFile = "animation.cfg"
+	// The beginnings of a player's animations' names say which half they move.
+	bothPrefix, torsoPrefix, legsPrefix = "BOTH_", "TORSO_", "LEGS_"
+)
+
+var badConfig = reading.Warning("animation-config", "Each line is: first frame, number of frames, looping frames, frames a second.")
+
+// playerAnimations is the order in which Quake III reads a player's lines.
+var playerAnimations = strings.Fields(`BOTH_DEATH1 BOTH_DEAD1 BOTH_DEATH2 BOTH_DEAD2 BOTH_DEATH3 BOTH_DEAD3
+	TORSO_GESTURE TORSO_ATTACK TORSO_ATTACK2 TORSO_DROP TORSO_RAISE TORSO_STAND TORSO_STAND2
+	LEGS_WALKCR LEGS_WALK LEGS_RUN LEGS_BACK LEGS_SWIM LEGS_JUMP LEGS_LAND LEGS_JUMPB LEGS_LANDB LEGS_IDLE LEGS_IDLECR LEGS_TURN
+	TORSO_GETFLAG TORSO_GUARDBASE TORSO_PATROL TORSO_FOLLOWME TORSO_AFFIRMATIVE TORSO_NEGATIVE`)
+
+// A configLine is one animation of an animation.cfg.
+type configLine struct {
+	name, where  string
+	first, count int // a negative count plays backward
+	looping      bool
+	rate         float64
+}
+
+// readConfig names each line by its comment or, for a player whose comments do not say which half moves, by its place.
+func readConfig(job *reading.Job, player bool) (lines []configLine) {
+	file, found := job.File.Dir().Find(configFile)
+	if !found {
+		return nil
+	}
+	job = job.For(file)
+	data, err := file.Read()
+	if err != nil {
+		job.Add(badConfig, job.At(""), "%v", err)
+	}
+	for i, written := range strings.Split(string(text.Decode(data)), "\n") {
+		numbers, comment, _ := strings.Cut(written, "//")
+		s := text.NewScanner([]byte(numbers))
+		if trimmed := strings.TrimSpace(numbers); trimmed == "" || !strings.ContainsAny(trimmed[:1], "+-.0123456789") {
+			continue // sex, footsteps and the like
+		}
+		line := configLine{name: fmt.Sprint("animation", len(lines)), where: job.At(reading.Line(i + 1))}
+		if line.first, line.count, line.looping, line.rate = int(s.Number()), int(s.Number()), s.Number() > 0, s.Number(); s.Err() != nil {
+			job.Add(badConfig, line.where, "%s is not four numbers, so it is skipped", text.Quote(strings.TrimSpace(numbers)))
+			line.count = 0
+		}
+		if words := strings.Fields(comment); len(words) > 0 {
+			line.name = words[0]
+		}
+		lines = append(lines, line)
+	}
+	if player {
+		namePlayerLines(lines)
+	}
+	return lines
+}
+
+func halfOf(name string) string {
+	for _, prefix := range []string{bothPrefix, torsoPrefix, legsPrefix} {
+		if strings.HasPrefix(strings.ToUpper(name), prefix) {
+			return prefix
+		}
+	}
+	return ""
+}
+
+// namePlayerLines also renumbers the legs' frames: the list counts the torso's before them, which lower.md3 lacks.
+func namePlayerLines(lines []configLine) {
+	for i := range lines {
+		if halfOf(lines[i].name) == "" && i < len(playerAnimations) {
+			lines[i].name = playerAnimations[i]
+		}
+	}
+	firstOf := func(half string) int {
+		return slices.IndexFunc(lines, func(l configLine) bool { return halfOf(l.name) == half })
+	}
+	if torso, legs := firstOf(torsoPrefix), firstOf(legsPrefix); torso >= 0 && legs >= 0 {
+		skipped := lines[legs].first - lines[torso].first
+		for i := range lines {
+			if halfOf(lines[i].name) == legsPrefix {
+				lines[i].first -= skipped
+			}
+		}
+	}
+}
+
+// take reports whether the line has frames, and the model has them all.
+func (l configLine) take(m *md3) (take, bool) {
+	count := max(l.count, -l.count)
+	if count > 0 && (l.first < 0 || l.first > len(m.frames) || count > len(m.frames)-l.first || count < 0) {
+		m.job.Add(badConfig, l.where, "%s takes %d frames from frame %d, and %s has %d", l.name, count, l.first, m.job.File.Base(), len(m.frames))
+		return take{}, false
+	}
+	if count <= 0 {
+		return take{}, false
+	}
+	t := take{name: l.name, frames: frameRange(l.first, count), rate: l.rate, looping: l.looping}
+	if l.count < 0 {
+		slices.Reverse(t.frames)
+	}
+	if t.rate < 1e-3 {
+		t.rate = 1 // as in the game
+	}
+	return t, true
+}
+
+// configuredTakes returns the animations of a model that is not a whole player. It may be a half of one.
+func configuredTakes(m *md3) (takes []take) {
+	stem, half := strings.ToLower(m.job.File.Stem()), ""
+	if strings.HasPrefix(stem, "lower") {
+		half = legsPrefix
+	} else if strings.HasPrefix(stem, "upper") {
+		half = torsoPrefix
+	}
+	for _, line := range readConfig(m.job, half != "") {
+		if moved := halfOf(line.name); half == "" || moved == half || moved == bothPrefix {
+			if t, fits := line.take(m); fits {
+				takes = append(takes, t)
+			}
+		}
+	}
+	return takes
+}

@@ -1,0 +1,192 @@
+package quake
+
+import (
+	"bytes"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/format/internal/raw"
+	"plinth/format/internal/reading"
+	"plinth/format/internal/text"
+	"plinth/scene"
+)
+
+type md3Header struct {
+	Magic, Version                              int32
+	Name                                        [64]byte
+	Flags, Frames, Tags, Surfaces, Skins        int32
+	FramesAt, TagsAt, SurfacesAt, EndOfTheModel int32
+}
+
+type md3SurfaceHeader struct {
+	Magic                                            int32
+	Name                                             [64]byte
+	Flags, Frames, Shaders, Vertices, Triangles      int32
+	TrianglesAt, ShadersAt, UVsAt, VerticesAt, EndAt int32
+}
+
+// An md3 is one file: a whole model, or a part of a player.
+type md3 struct {
+	job      *reading.Job
+	frames   []string
+	tags     []tag
+	surfaces []scene.Mesh
+	shaders  []string // by surface
+
+	// Once it has been added to a model:
+	node, firstMesh int
+}
+
+// A tag is a named place that other models are fixed to.
+type tag struct {
+	name   string
+	places []scene.Transform // by frame
+}
+
+// IsMD3 goes by the magic.
+func IsMD3(data []byte) bool { return bytes.HasPrefix(data, []byte("IDP3")) }
+
+func parseMD3(job *reading.Job, data []byte) (*md3, error) {
+	const frameSize, tagSize = 56, 112
+	if !IsMD3(data) {
+		return nil, job.Fail("byte 0", `it does not begin with "IDP3", so it is not an MD3 model`)
+	}
+	r := raw.NewReader(data)
+	h := raw.Struct[md3Header](r, "the header")
+	if h.Version != 15 {
+		r.Fail("it is MD3 version %d, and only version 15 can be read", h.Version)
+	} else if h.Frames < 1 {
+		r.Fail("it claims %d frames", h.Frames)
+	}
+	m := &md3{job: job}
+	for frame := range slices.Chunk(r.TakeAt("frames", int(h.FramesAt), int(h.Frames), frameSize), frameSize) {
+		m.frames = append(m.frames, text.Name(frame[40:]))
+	}
+	for i, record := range slices.Collect(slices.Chunk(r.TakeAt("tags", int(h.TagsAt), int(h.Frames)*int(h.Tags), tagSize), tagSize)) {
+		if i < int(h.Tags) {
+			m.tags = append(m.tags, tag{name: text.Name(record[:64])})
+		}
+		numbers, t := record[64:], &m.tags[i%int(h.Tags)]
+		place := mgl32.Mat3FromCols(raw.Vector(numbers, 3), raw.Vector(numbers, 6), raw.Vector(numbers, 9)).Mat4()
+		place.SetCol(3, raw.Vector(numbers, 0).Vec4(1))
+		t.places = append(t.places, scene.Decompose(place))
+	}
+	unclaimed := len(data)
+	for surface, at := 0, int(h.SurfacesAt); surface < int(h.Surfaces) && r.Err() == nil; surface++ {
+		r.Seek("surfaces", at)
+		s := raw.Struct[md3SurfaceHeader](r, "a surface's header")
+		// Surfaces that all point at the same bytes would multiply them.
+		if unclaimed -= 12*int(s.Triangles) + 8*int(s.Vertices)*int(h.Frames); s.Frames != h.Frames || s.EndAt < int32(r.Offset()-at) {
+			r.Fail("surface %d claims %d of the model's %d frames, in %d bytes", surface, s.Frames, h.Frames, s.EndAt)
+		}
+		if m.readSurface(r, at, &s); unclaimed < 0 {
+			r.Fail("its surfaces claim more bytes than the file has")
+		}
+		at += int(s.EndAt)
+	}
+	if r.Err() != nil {
+		return nil, job.Fail("", "%w", r.Err())
+	}
+	return m, nil
+}
+
+func (m *md3) readSurface(r *raw.Reader, at int, s *md3SurfaceHeader) {
+	const shaderSize, unitsPerStep = 68, 1.0 / 64
+	count := int(s.Vertices)
+	shaders := r.TakeAt("shaders", at+int(s.ShadersAt), int(s.Shaders), shaderSize)
+	triangles := r.TakeAt("triangles", at+int(s.TrianglesAt), int(s.Triangles), 12)
+	uvs := r.TakeAt("texture coordinates", at+int(s.UVsAt), count, 8)
+	vertices := r.TakeAt("vertices", at+int(s.VerticesAt), count*len(m.frames), 8)
+	if r.Err() != nil || len(triangles) == 0 {
+		return
+	}
+	mesh := scene.Mesh{Name: text.Name(s.Name[:]), UVs: [][]mgl32.Vec2{make([]mgl32.Vec2, count)}}
+	for t := range int(s.Triangles) {
+		for _, corner := range []int{0, 2, 1} { // the format's fronts are clockwise
+			v := raw.Int32(triangles, 3*t+corner)
+			if v < 0 || v >= count {
+				r.Fail("triangle %d of surface %q uses vertex %d of %d", t, mesh.Name, v, count)
+				return
+			}
+			mesh.Indices = append(mesh.Indices, uint32(v))
+		}
+	}
+	for v := range count {
+		mesh.UVs[0][v] = mgl32.Vec2{raw.Float(uvs, 2*v), raw.Float(uvs, 2*v+1)}
+	}
+	for f, name := range m.frames {
+		positions, normals := make([]mgl32.Vec3, count), make([]mgl32.Vec3, count)
+		for v := range count {
+			packed := vertices[8*(f*count+v):]
+			positions[v] = mgl32.Vec3{float32(raw.Int16(packed, 0)), float32(raw.Int16(packed, 1)), float32(raw.Int16(packed, 2))}.Mul(unitsPerStep)
+			const radiansPerStep = 2 * math.Pi / 255
+			normals[v] = mgl32.SphericalToCartesian(1, float32(packed[6])*radiansPerStep, float32(packed[7])*radiansPerStep)
+		}
+		addFrame(&mesh, name, positions, normals)
+	}
+	m.surfaces, m.shaders = append(m.surfaces, mesh), append(m.shaders, text.Name(shaders[:min(len(shaders), 64)]))
+}
+
+// addTo adds the surfaces on one node, and after it a node for each tag.
+func (m *md3) addTo(model *scene.Model, parent int) {
+	m.firstMesh = len(model.Meshes)
+	m.node = addComponent(model, m.job.File.Stem(), parent, m.surfaces...)
+	for _, t := range m.tags {
+		node := scene.NewNode(t.name, m.node, t.places[0])
+		node.Tag, node.Bone = true, len(m.surfaces) == 0 // with nothing else, the tags are what there is to see
+		model.Nodes = append(model.Nodes, node)
+	}
+}
+
+// tagNode returns scene.None if the file has no such tag.
+func (m *md3) tagNode(name string) int {
+	if i := slices.IndexFunc(m.tags, func(t tag) bool { return t.name == name }); i >= 0 {
+		return m.node + 1 + i
+	}
+	return scene.None
+}
+
+// channels moves the surfaces and the tags through a take.
+func (m *md3) channels(t *take) []scene.Channel {
+	channels := []scene.Channel{t.channel(m.node, len(m.frames))}
+	for i := range m.tags {
+		moves := scene.Channel{Node: m.node + 1 + i, Property: scene.Translation, Times: channels[0].Times}
+		turns := scene.Channel{Node: moves.Node, Property: scene.Rotation, Times: moves.Times}
+		for _, frame := range channels[0].Values {
+			place := m.tags[i].places[int(frame)]
+			moves.Values = append(moves.Values, place.Translation[:]...)
+			turns.Values = append(append(turns.Values, place.Rotation.V[:]...), place.Rotation.W)
+		}
+		channels = append(channels, moves, turns)
+	}
+	return channels
+}
+
+// ReadMD3 is a reading.Func. Any part of a player opens as the whole player.
+func ReadMD3(job *reading.Job, data []byte) (*scene.Model, error) {
+	m, err := parseMD3(job, data)
+	if err != nil {
+		return nil, err
+	}
+	if model := readPlayer(job); model != nil {
+		return model, nil
+	}
+	model := newModel()
+	m.addTo(model, scene.None)
+	dress(model, m)
+	if len(m.frames) == 1 {
+		return model, nil
+	}
+	takes := configuredTakes(m)
+	if len(takes) == 0 {
+		takes = takesByName(m.frames, 0)
+	}
+	for i := range takes {
+		clip := takes[i].clip()
+		clip.Channels = m.channels(&takes[i])
+		model.Clips = append(model.Clips, clip)
+	}
+	return model, nil
+}

@@ -1,0 +1,94 @@
+package quake
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"plinth/format/internal/text"
+	"plinth/scene"
+)
+
+const defaultSkin = "default"
+
+// skinFiles reads each STEM_NAME.skin beside the file. It returns, by name, the image of each surface.
+func (m *md3) skinFiles() map[string]map[string]string {
+	folder, stem := m.job.File.Dir(), strings.ToLower(m.job.File.Stem())
+	entries, _ := folder.List()
+	skins := map[string]map[string]string{}
+	for _, entry := range entries {
+		file := folder.Child(entry.Name)
+		name, ours := strings.CutPrefix(strings.ToLower(file.Stem()), stem)
+		name = strings.TrimPrefix(name, ".md3")
+		if !ours || file.Ext() != ".skin" || name != "" && name[0] != '_' || len(skins) == mostOffered {
+			continue
+		}
+		data, err := file.Read()
+		if err != nil {
+			m.job.Add(badAttachment, file.String(), "the skin is left out: %v", err)
+			continue
+		}
+		images := map[string]string{}
+		for line := range strings.Lines(string(text.Decode(data))) {
+			if surface, image, found := strings.Cut(line, ","); found {
+				images[strings.ToLower(strings.Trim(surface, " \t\""))] = strings.Trim(image, " \t\r\n\"")
+			}
+		}
+		skins[cmp.Or(strings.TrimPrefix(name, "_"), defaultSkin)] = images
+	}
+	return skins
+}
+
+// imageOf returns what a skin gives a surface. The game drops an ending such as _1, which marks a level of detail.
+func imageOf(skin map[string]string, surface string) string {
+	surface = strings.ToLower(surface)
+	if short := len(surface) - len("_1"); skin[surface] == "" && short > 0 && surface[short] == '_' {
+		surface = surface[:short]
+	}
+	return skin[surface]
+}
+
+// dress gives the parts' surfaces their materials, with a variant for each skin.
+func dress(model *scene.Model, parts ...*md3) {
+	skins := make([]map[string]map[string]string, len(parts))
+	named := map[string]bool{}
+	var shaders []string
+	for i, part := range parts {
+		skins[i], shaders = part.skinFiles(), append(shaders, part.shaders...)
+		for name := range skins[i] {
+			named[name] = true
+		}
+	}
+	variantOf := func(name string) scene.Variant {
+		variant := scene.Variant{Name: name}
+		for i, part := range parts {
+			for s, surface := range part.surfaces {
+				image := cmp.Or(imageOf(skins[i][name], surface.Name), imageOf(skins[i][defaultSkin], surface.Name), part.shaders[s])
+				variant.Materials = append(variant.Materials, addMaterial(part.job, model, image, scene.Blend))
+			}
+		}
+		return variant
+	}
+
+	names := slices.Sorted(maps.Keys(named))
+	if i := slices.Index(names, defaultSkin); i > 0 {
+		names = slices.Concat(names[i:i+1], names[:i], names[i+1:])
+	}
+	if job := parts[0].job; len(names) == 0 {
+		if !slices.ContainsFunc(shaders, func(name string) bool { return name != "" && exists(job, name) }) {
+			for _, image := range imagesBeside(job) {
+				addSkin(model, imageStem(image), addMaterial(job, model, image, scene.Blend), len(model.Meshes))
+			}
+		}
+		if len(model.Variants) == 0 || slices.ContainsFunc(shaders, func(name string) bool { return name != "" }) {
+			names = []string{defaultSkin}
+		}
+	}
+	for _, name := range names {
+		model.Variants = append(model.Variants, variantOf(name))
+	}
+	for mesh := range model.Meshes {
+		model.Meshes[mesh].Material = model.Variants[0].Materials[mesh]
+	}
+}

@@ -1,0 +1,107 @@
+package format
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"plinth/format/internal/reading"
+	"plinth/scene"
+)
+
+var partialClip = reading.Warning("clip-joints", "Export the animation from the same skeleton as the model.")
+
+// MayHoldClips reports whether the asset is a file of a format in which animations are saved apart from their model.
+func (a *Asset) MayHoldClips() bool {
+	return a.declared == nil && slices.Contains([]string{".md5anim", ".fbx", ".gltf", ".glb", ".dae", ".bvh", ".smd"}, a.file.Ext())
+}
+
+// LoadClips reads an asset for Join. It is Load without the textures, so its result cannot be drawn.
+func (a *Asset) LoadClips(ctx context.Context) (model *scene.Model, err error) {
+	defer refuseToPanic(a.file.String(), &err)
+	return readModel(reading.NewJob(ctx, a.file, a.limits))
+}
+
+// Join returns a copy of a model that also has another's clips. They move the nodes of the same names.
+func Join(model, source *scene.Model) (*scene.Model, error) {
+	if len(source.Clips) == 0 {
+		return nil, fmt.Errorf("%s: it has no clips to add to %s", source.Name, model.Name)
+	}
+	joined := *model
+	joined.Clips = slices.Clone(model.Clips)
+	nodes, strangers, added := matchNodes(model, source), map[int]bool{}, false
+	for _, clip := range source.Clips {
+		var channels []scene.Channel
+		for _, channel := range clip.Channels {
+			if node := nodes[channel.Node]; node == scene.None {
+				strangers[channel.Node] = true
+			} else {
+				channel.Node = node
+				channels = append(channels, channel)
+			}
+		}
+		if len(channels) == 0 {
+			continue
+		}
+		clip.Channels, clip.Name = channels, joinedName(clip.Name, model, source)
+		joined.Clips = append(slices.DeleteFunc(joined.Clips, func(c scene.Clip) bool { return c.Name == clip.Name }), clip)
+		added = true
+	}
+	if len(strangers) == 0 {
+		return &joined, nil
+	}
+	example := source.Nodes[slices.Min(slices.Collect(maps.Keys(strangers)))].Name
+	if !added {
+		return nil, fmt.Errorf("%s: its clips cannot be added to %s, which has none of the bones that they move, such as %q", source.Name, model.Name, example)
+	}
+	report := reading.Report{Diagnostics: slices.Clone(model.Diagnostics)}
+	report.Add(partialClip, source.Name, "the model lacks %d of the bones that these clips move, such as %q", len(strangers), example)
+	joined.Diagnostics = report.Diagnostics
+	return &joined, nil
+}
+
+// matchNodes returns the model's node for each of the source's. A name also matches under another namespace, as in
+// "mixamorig:Hips".
+func matchNodes(model, source *scene.Model) []int {
+	bare := func(name string) string { return name[strings.LastIndexAny(name, ":|")+1:] }
+	exact, loose := map[string]int{}, map[string]int{}
+	for _, bones := range []bool{false, true} { // bones go last, and so win a shared name
+		for i, node := range slices.Backward(model.Nodes) {
+			if node.Bone == bones && node.Name != "" {
+				exact[node.Name], loose[bare(node.Name)] = i, i
+			}
+		}
+	}
+	nodes := make([]int, len(source.Nodes))
+	for i, node := range source.Nodes {
+		var found bool
+		if nodes[i], found = exact[node.Name]; !found {
+			if nodes[i], found = loose[bare(node.Name)]; !found {
+				nodes[i] = scene.None
+			}
+		}
+	}
+	return nodes
+}
+
+// joinedName names a clip after its file where its own name says nothing, or is taken.
+func joinedName(name string, model, source *scene.Model) string {
+	stemOf := func(file string) string { return strings.TrimSuffix(file, filepath.Ext(file)) }
+	stem := stemOf(source.Name)
+	for _, separator := range []string{"_", "@"} {
+		stem = strings.TrimPrefix(stem, stemOf(model.Name)+separator)
+	}
+	last := strings.ToLower(name[strings.LastIndexByte(name, '|')+1:])
+	unnamed := name == stemOf(source.Name) || slices.Contains([]string{"", "mixamo.com", "take 001", "animation", "scene", "layer0", "motion"}, last)
+	switch {
+	case !unnamed && model.FindClip(name) == scene.None:
+		return name
+	case len(source.Clips) == 1:
+		return stem
+	default:
+		return stem + "|" + name
+	}
+}

@@ -1,0 +1,208 @@
+package viewer
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"plinth/assets"
+	"plinth/format"
+	"plinth/scene"
+)
+
+// A loader carries out one request on its own goroutine. It changes the viewer only through post.
+type loader struct {
+	request
+	*load
+	viewer           *Viewer
+	listing, reading context.Context
+}
+
+// A loaded is a model and where it is from.
+type loaded struct {
+	entry  *Entry
+	asset  *format.Asset
+	model  *scene.Model
+	joined []string
+}
+
+func (v *Viewer) start(r request) {
+	for _, earlier := range v.loads {
+		earlier.supersede()
+	}
+	l := &loader{request: r, load: &load{}, viewer: v}
+	l.progress.Store(&Progress{Step: "Opening"})
+	l.listing, l.cancel = context.WithCancel(v.context)
+	l.reading, l.supersede = context.WithCancel(l.listing)
+	v.loads, v.Failures = append(v.loads, l.load), nil
+	v.workers.Go(func() {
+		l.run()
+		v.post(func() {
+			l.cancel()
+			v.loads = slices.DeleteFunc(v.loads, func(other *load) bool { return other == l.load })
+		})
+	})
+}
+
+func (l *loader) fail(ctx context.Context, err error) {
+	if ctx.Err() == nil {
+		l.viewer.post(func() { l.viewer.Failures = append(l.viewer.Failures, err) })
+	}
+}
+
+func (l *loader) run() {
+	entries := l.openAll()
+	if l.allClips && len(entries) < len(l.paths) && (len(entries) == 0 || entries[0].Path != l.paths[0]) {
+		return // the animations' model did not open
+	}
+	var shown *loaded
+	var animations []*loaded
+	for i, entry := range entries {
+		onlyClips := l.allClips && (i > 0 || l.entry != nil)
+		if first := entry.Catalog.Assets[0]; shown != nil && !onlyClips && (!first.MayHoldClips() || shown.model.BoneCount() == 0) {
+			continue
+		}
+		switch got := l.read(entry, onlyClips || shown != nil); {
+		case got == nil && l.allClips && i == 0:
+			return
+		case got == nil:
+		case onlyClips || !l.allClips && len(got.model.Parts) == 0 && len(got.model.Clips) > 0:
+			animations = append(animations, got)
+		case shown == nil:
+			shown = got
+		}
+	}
+	switch onto := l.onto; {
+	case shown != nil:
+		l.join(shown, animations)
+	case len(animations) == 0:
+		return
+	case onto != nil && (l.allClips || len(onto.Model.Parts) > 0 && onto.Model.BoneCount() > 0):
+		shown = &loaded{onto.Entry, onto.Asset, onto.Model, slices.Clone(onto.Joined)}
+		if l.join(shown, animations); shown.model == onto.Model {
+			return
+		}
+		l.keepView, l.then = true, []Command{PlayClip{Clip: fmt.Sprint("@", len(shown.model.Clips)-1)}}
+	default: // a skeleton that moves
+		shown = animations[0]
+		l.join(shown, animations[1:])
+	}
+	l.present(shown)
+}
+
+func (l *loader) openAll() (entries []*Entry) {
+	if l.entry != nil {
+		return []*Entry{l.entry}
+	}
+	for _, path := range l.paths {
+		entry := &Entry{Path: path}
+		var err error
+		if path == "" {
+			entry.Catalog, err = format.OpenFS(l.listing, assets.Demo, assets.DemoFolder, l.viewer.config.Options)
+		} else {
+			l.progress.Store(&Progress{Step: "Opening " + filepath.Base(path)})
+			entry.Catalog, err = format.Open(l.listing, path, l.viewer.config.Options)
+		}
+		if err != nil {
+			l.fail(l.listing, err)
+			continue
+		}
+		entries = append(entries, entry)
+		l.viewer.post(func() { l.viewer.shelve(entry) })
+	}
+	return entries
+}
+
+// read returns nil after it has reported why.
+func (l *loader) read(entry *Entry, onlyClips bool) *loaded {
+	got := &loaded{entry: entry, asset: entry.Catalog.Assets[0]}
+	var err error
+	if onlyClips {
+		got.model, err = got.asset.LoadClips(l.reading)
+	} else if got.asset, err = entry.Catalog.Find(l.asset); err == nil {
+		got.model, err = got.asset.Load(l.reading, func(step string, done float64) { l.progress.Store(&Progress{step, done}) })
+	}
+	if err == nil {
+		return got
+	}
+	if l.fail(l.reading, err); len(entry.Catalog.Assets) == 1 && l.reading.Err() == nil {
+		l.viewer.post(func() { l.viewer.unshelve(entry) })
+	}
+	return nil
+}
+
+func (l *loader) join(onto *loaded, animations []*loaded) {
+	for _, animation := range animations {
+		joined, err := format.Join(onto.model, animation.model)
+		if err != nil {
+			l.fail(l.reading, err)
+			continue
+		}
+		if onto.model = joined; !slices.Contains(onto.joined, animation.entry.Path) {
+			onto.joined = append(onto.joined, animation.entry.Path)
+		}
+		if len(animation.model.Parts) == 0 {
+			l.viewer.post(func() { l.viewer.unshelve(animation.entry) })
+		}
+	}
+}
+
+func (l *loader) present(got *loaded) {
+	v := l.viewer
+	adopt := func() error { return nil }
+	if v.config.Prepare != nil {
+		adopt = v.config.Prepare(got.model)
+	}
+	v.post(func() {
+		if l.reading.Err() != nil {
+			return
+		}
+		err := adopt()
+		if err == nil {
+			v.show(got, l.keepView)
+			err = v.Do(l.then...)
+		}
+		if err != nil {
+			v.Failures = append(v.Failures, err)
+		}
+	})
+}
+
+func (v *Viewer) show(got *loaded, keepView bool) {
+	before := v.Subject
+	v.Subject = newSubject(got.entry, got.asset, got.model, v.Up)
+	if v.Subject.Joined = got.joined; v.config.Interactive {
+		v.Subject.autoplay()
+	}
+	if keepView && before != nil {
+		v.Subject.resume(before)
+	} else {
+		v.survey()
+	}
+}
+
+// shelve adds an entry, in the place of any earlier one for the same file.
+func (v *Viewer) shelve(entry *Entry) {
+	if i := slices.IndexFunc(v.Library, func(e *Entry) bool { return samePath(e.Path, entry.Path) }); i >= 0 {
+		v.Library[i] = entry
+	} else {
+		v.Library = append(v.Library, entry)
+	}
+}
+
+// unshelve keeps the library to files that can be shown, and the one whose last good model is on view.
+func (v *Viewer) unshelve(entry *Entry) {
+	if v.Subject == nil || !samePath(v.Subject.Entry.Path, entry.Path) {
+		v.Library = slices.DeleteFunc(v.Library, func(e *Entry) bool { return e == entry })
+	}
+}
+
+func samePath(a, b string) bool {
+	if a == "" || b == "" {
+		return a == b
+	}
+	fullA, errA := filepath.Abs(a)
+	fullB, errB := filepath.Abs(b)
+	return errA == nil && errB == nil && fullA == fullB
+}
