@@ -2,17 +2,23 @@ package format_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/anim"
+	"plinth/format"
 	"plinth/scene"
 )
 
@@ -119,4 +125,64 @@ func TestEveryRealPackageLoads(t *testing.T) {
 		}
 	}
 	wantEqual(t, "has the demon", strings.Contains(ids, "model.thing.sergeant"), true)
+}
+
+// assimpFindsAMesh asks Assimp's own program.
+func assimpFindsAMesh(t *testing.T, path string) bool {
+	output, err := exec.CommandContext(t.Context(), "assimp", "info", path, "--raw").Output()
+	if errors.Is(err, exec.ErrNotFound) {
+		t.Fatal(err)
+	}
+	return err == nil && regexp.MustCompile(`(?m)^Meshes: +[1-9]`).Match(output)
+}
+
+// openAll opens each model under a folder on its own. One may fail only if Assimp finds no mesh in it either, or if its
+// path holds a key of refusals: then the error must say that key's value.
+func openAll(t *testing.T, folder string, refusals map[string]string) {
+	opened := 0
+	must(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Name() == "invalid" {
+			return cmp.Or(err, fs.SkipDir)
+		}
+		if entry.IsDir() || !format.Recognizes(path) {
+			return nil
+		}
+		_, err = loadAsset(t, path, "")
+		for part, message := range refusals {
+			if strings.Contains(path, part) {
+				if err == nil || !strings.Contains(err.Error(), message) {
+					t.Errorf("%s: got %v, want %q", path, err, message)
+				}
+				return nil
+			}
+		}
+		if err == nil {
+			opened++
+		} else if assimpFindsAMesh(t, path) {
+			t.Error(err)
+		}
+		return nil
+	}))
+	if opened < 50 {
+		t.Errorf("only %d models opened", opened)
+	}
+}
+
+func TestEveryRealModelOpens(t *testing.T) {
+	openAll(t, corpus(t), map[string]string{"pirate.glb": "EXT_meshopt_compression", "guyanim.iqm": "no mesh and no skeleton"})
+	model, err := loadAsset(t, filepath.Join(corpus(t), "iqm/raylib-guy/guy.iqm"), "")
+	must(t, err)
+	wantProblem(t, model.Diagnostics, "clips-unread")
+}
+
+// Debian's assimp-testmodels is part of the corpus, though it lies elsewhere.
+func TestAssimpsOwnModelsOpen(t *testing.T) {
+	corpus(t)
+	openAll(t, "/usr/share/assimp/models", map[string]string{
+		// For these, Assimp makes up a mesh that shows the nodes.
+		"lights.dae": "no mesh and no skeleton", "cameras.dae": "no mesh and no skeleton",
+		"techniqueWebGL": "KHR_technique_webgl",
+		// These are damaged on purpose.
+		"IndexOutOfRange": "uses vertex", "BoxWithInfinites": "not a finite number",
+	})
 }

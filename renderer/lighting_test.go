@@ -175,3 +175,38 @@ func TestPassesDrawAsDeclared(t *testing.T) {
 		b.want(tc.name, model, view, tc.want[0], tc.want[1], tc.want[2])
 	}
 }
+
+func TestThePhysicalEquation(t *testing.T) {
+	b := newBench(t)
+	physical := func(edit func(*scene.Material)) *scene.Model {
+		return squares(material(func(m *scene.Material) {
+			m.Equation, m.Linear = scene.MetalRough, true
+			edit(m)
+		}))
+	}
+	// Head on and fully rough, the highlight is F / 4. sRGB 188 is 0.503, so there is 0.503 * 0.96 + 0.01, and tone
+	// mapping takes off 0.04. That leaves 0.453, which is sRGB 179.
+	b.want("a dielectric", physical(func(m *scene.Material) { m.Maps[scene.DiffuseMap] = flat(188, 188, 188, 255) }), litFrom(0, 0, 1), 179, 179, 179)
+	// 1 / 4 - 0.04 is sRGB 126.
+	metal := physical(func(m *scene.Material) { m.Metalness = 1 })
+	b.want("a metal", metal, litFrom(0, 0, 1), 126.3, 126.3, 126.3)
+	b.want("its twin by specular and gloss", physical(func(m *scene.Material) {
+		m.Equation, m.Specular, m.Glossiness = scene.SpecularGloss, mgl32.Vec3{1, 1, 1}, 0
+	}), litFrom(0, 0, 1), 126.3, 126.3, 126.3)
+	b.want("occluded ambient light", physical(func(m *scene.Material) { m.Maps[scene.LightMap] = flat(0, 255, 255, 255) }), frontView(), 0, 0, 0)
+	b.want("unlit, in linear light", physical(func(m *scene.Material) { m.Equation, m.Color = scene.Unlit, mgl32.Vec4{0.5, 0.2, 1, 1} }), frontView(), 187.5, 123.6, 255)
+
+	metal.Materials[0].Roughness = 0
+	if got := b.draw(metal, frontView()).NRGBAAt(16, 16); got.R < 128 {
+		t.Errorf("a mirror with no light but the studio's is %v", got)
+	}
+}
+
+func TestLinesAndPointsAreDrawn(t *testing.T) {
+	b := newBench(t)
+	for primitive, indices := range map[scene.Primitive][]uint32{scene.Lines: {0, 1}, scene.Points: {2}} {
+		model := squares(colored(0, 1, 0, 1))
+		model.Meshes[0] = scene.Mesh{Primitive: primitive, Indices: indices, Positions: []mgl32.Vec3{{-1, 0, 0}, {1, 0, 0}, {0, 0, 0}}}
+		b.want(fmt.Sprint("primitive ", primitive), model, litFrom(0, 0, -1), 0, 255, 0)
+	}
+}

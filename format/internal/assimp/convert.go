@@ -6,6 +6,7 @@ package assimp
 import "C"
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -58,6 +59,14 @@ func convert(source *C.struct_aiScene, r request) (*result, error) {
 		return nil, err
 	}
 	c.addMaterials()
+	if len(c.Model.Parts) == 0 && len(c.Model.Nodes) > 0 { // some importers hang a lone mesh from no node
+		for mesh := range int(source.mNumMeshes) {
+			c.Model.Parts = append(c.Model.Parts, scene.Part{Mesh: mesh})
+		}
+	}
+	if len(c.Model.Nodes) == 0 {
+		return nil, errors.New("it finds no mesh and no skeleton")
+	}
 	homes := make([]int, source.mNumMeshes) // a node that carries each mesh
 	for _, part := range slices.Backward(c.Model.Parts) {
 		homes[part.Mesh] = part.Node

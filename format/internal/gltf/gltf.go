@@ -133,7 +133,7 @@ func (r *reader) parse(data []byte) {
 		if !strings.HasPrefix(r.Asset.Version, "2") && versionOneAccessors.Match(source) {
 			r.err = errVersionOne
 		}
-		r.fail(lineOf(mismatch.Offset), "%s cannot be this %s", cmp.Or(mismatch.Field, "a glTF file"), mismatch.Value)
+		r.fail(lineOf(mismatch.Offset), "%s cannot be this %s", cmp.Or(strings.ToLower(mismatch.Field), "a glTF file"), mismatch.Value)
 	} else if err != nil {
 		r.fail("", "%w", err)
 	} else if !strings.HasPrefix(r.Asset.Version, "2") {

@@ -13,7 +13,7 @@ type lineReader struct {
 	at     int
 	number int
 	line   []byte // what is left of it
-	stray []byte // a word of the latest numbers that only began as one
+	stray  []byte // a word of the latest numbers that only began as one
 }
 
 // next goes to the next line that is neither blank nor a comment.

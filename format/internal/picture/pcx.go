@@ -35,7 +35,7 @@ func decodePCX(data []byte) (image.Image, error) {
 		return nil, errCutOff
 	}
 
-	palette := pcxPalette(data, bits*planes)
+	palette := pcxPalette(data, min(bits*planes, 8))
 	out := image.NewNRGBA(image.Rect(0, 0, width, height))
 	for y := range height {
 		line := lines[y*planes*stride:]

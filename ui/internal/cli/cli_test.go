@@ -193,3 +193,45 @@ func TestExitCodes(t *testing.T) {
 		}
 	}
 }
+
+func TestAnimationsNamedAfterTheModelJoinIt(t *testing.T) {
+	read := func(name string) string {
+		data, err := os.ReadFile(filepath.Join(demo, "org.plinth.demo.pack", name))
+		must(t, err)
+		return string(data)
+	}
+	mesh, animation := file(t, "pip.md5mesh", read("pip.md5mesh")), file(t, "pip_fall.md5anim", read("pip_death.md5anim"))
+	wantKeys(t, infoOf(t, mesh, animation, "--clip", "fall", "--time", "1"), map[string]string{
+		"clips": `[{"name":"fall","duration":1.6}]`, "triangles": infoOf(t, mesh)["triangles"],
+	})
+	if got := plinth(t, "info", file(t, "a.dmf", squareDMF), animation); got.code != 1 || !strings.Contains(got.stderr, "none of the bones") {
+		t.Errorf("got %+v", got)
+	}
+	// Alone, it is a skeleton that fills the picture.
+	picture, drawn := render(t, animation, "--size", "100x100", "--background", "transparent", "--samples", "0"), image.Rectangle{}
+	for i := range 100 * 100 {
+		if _, _, _, alpha := picture.At(i%100, i/100).RGBA(); alpha > 0 {
+			drawn = drawn.Union(image.Rect(i%100, i/100, i%100+1, i/100+1))
+		}
+	}
+	if drawn.Dy() < 75 || drawn.Dy() > 98 {
+		t.Errorf("the bones cover %v", drawn)
+	}
+}
+
+func TestAnySizeAndPlaceGiveTheSamePicture(t *testing.T) {
+	// Red lies a thousandth of the model's size in front of green, and comes first.
+	at := func(offset, size float64) image.Image {
+		var text string
+		for _, v := range [][6]float64{{0, 0, 1e-3, 1}, {1, 0, 1e-3, 1}, {0, 1, 1e-3, 1}, {0, 0, 0, 0, 1}, {1, 0, 0, 0, 1}, {0, 1, 0, 0, 1}} {
+			text += fmt.Sprintln("v", offset+size*v[0], offset+size*v[1], offset+size*v[2], v[3], v[4], v[5])
+		}
+		return render(t, file(t, "a.obj", text+"f 1 2 3\nf 4 5 6"), "--size", "64x64", "--shading", "unlit", "--background", "transparent")
+	}
+	for _, picture := range []image.Image{at(0, 1), at(0, 0.001), at(0, 100000), at(5e6, 1)} {
+		for x := 18; x < 30; x++ {
+			wantPixel(t, picture, x, 38, color.NRGBA{255, 0, 0, 255})
+		}
+		wantPixel(t, picture, 50, 10, color.NRGBA{})
+	}
+}

@@ -191,3 +191,16 @@ func TestClipsCameraLightsAndKeys(t *testing.T) {
 		t.Errorf("it quit with %v", d.child.ProcessState)
 	}
 }
+
+func TestADroppedAnimationJoinsTheModelOnView(t *testing.T) {
+	d := newDesk(t).launch()
+	content, err := assets.Demo.ReadFile("demo/org.plinth.demo.pack/pip_death.md5anim")
+	d.must(err)
+	d.drop(d.write("faint.md5anim", content))
+	d.await("the new clip", func(s snapshot) bool { return s.Asset == "model.thing.pip" && s.Clip == "faint" && s.Files == 1 })
+	d.click("mesh @0")
+	d.wantShare("a hidden mesh", 0, 0, orange)
+
+	d.drop(d.lamp("模型 #1 100%.dmf"))
+	d.await("the name in the title", func(snapshot) bool { return d.title() == "模型 #1 100%.dmf - Plinth" })
+}
