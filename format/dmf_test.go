@@ -122,13 +122,14 @@ func TestDMFBones(t *testing.T) {
 }
 
 func TestDMFAsPeopleSaveIt(t *testing.T) {
-	shape, rest, _ := strings.Cut(wholeDMF[strings.Index(wholeDMF, "<Shape>"):], "<Bone>")
+	head, sections, _ := strings.Cut(wholeDMF, "<Shape>")
+	shape, rest, _ := strings.Cut(sections, "<Bone>")
 	forms := savedForms(wholeDMF)
 	forms["decimal commas"] = strings.ReplaceAll(wholeDMF, ".", ",")
 	forms["lower case"] = strings.NewReplacer("<Triangle>", "<tRIANGLE>", "X[", "x[", "Name", "NAME", "<Part>", "<part>", "Texture", "texture").Replace(wholeDMF)
 	forms["one long line"] = strings.NewReplacer("\n", "", ") ", ")", "> ", ">").Replace(wholeDMF)
 	forms["spaces between tokens"] = strings.NewReplacer("[", " [ ", "](", "]\n(").Replace(wholeDMF)
-	forms["sections in another order"] = wholeDMF[:strings.Index(wholeDMF, "<Shape>")] + "<Bone>" + rest + shape
+	forms["sections in another order"] = head + "<Bone>" + rest + "<Shape>" + shape
 	forms["unknown things"] = strings.NewReplacer("<Part>", "<Light> Name(sun) X(5) <Part> Glow[2](yes)", "X[1](0)", "Q[1](7) X[1](0)").Replace(wholeDMF)
 	forms["other ways to write numbers"] = strings.NewReplacer("(0.5)", "(.5)", "(2)", "(+2)", "(0.25)", "(25e-02)", "X[1](0)", "X[1]()", "Y[1](1)", "Y[1]( 1.0 )").Replace(wholeDMF)
 	forms["no index"] = strings.ReplaceAll(wholeDMF, "[0]", "")

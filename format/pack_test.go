@@ -18,7 +18,7 @@ import (
 const metadata = "title: Bat\nversion: 1\nlicense: MIT\ntags: test\n"
 
 // twoMeshes has the bat's triangle twice, as @0 and @1.
-var twoMeshes = strings.Replace(md5Mesh, "numMeshes 1", "numMeshes 2", 1) + md5Mesh[strings.Index(md5Mesh, "mesh {"):]
+var twoMeshes = strings.Replace(md5Mesh, "numMeshes 1", "numMeshes 2", 1) + "mesh {" + strings.Split(md5Mesh, "mesh {")[1]
 
 // batPack returns the files of a package whose asset has that body. The body begins on line 6.
 func batPack(body string) files {

@@ -14,6 +14,10 @@ import (
 // maxPageSide is the texture size that every OpenGL 4.1 device has.
 const maxPageSide = 16384
 
+// firstIndex leaves the start of the index buffer unused. An offset into it is passed as a pointer, and Go aborts when it
+// finds one below 4096 on a stack.
+const firstIndex = 1024
+
 // Prepared is a model with the work done that needs no context.
 type Prepared struct {
 	layout
@@ -45,7 +49,7 @@ type meshLayout struct {
 
 // Prepare packs the atlas, makes the mip levels and lays out the buffers.
 func Prepare(model *scene.Model) *Prepared {
-	p := &Prepared{layout: layout{source: model, meshes: make([]meshLayout, len(model.Meshes))}}
+	p := &Prepared{layout: layout{source: model, indices: firstIndex, meshes: make([]meshLayout, len(model.Meshes))}}
 	var work sync.WaitGroup
 	p.packImages(&work)
 	for i := range model.Meshes {

@@ -101,15 +101,15 @@ var primitiveModes = [...]uint32{scene.Triangles: gl.TRIANGLES, scene.Lines: gl.
 func (l *drawList) call(m *Model, p *program, d *draw) (indices int) {
 	mode := primitiveModes[d.state.primitive]
 	counts, starts := l.counts[d.firstRange:][:d.ranges], l.starts[d.firstRange:]
+	offsets := (*unsafe.Pointer)(unsafe.Pointer(&starts[0])) // OpenGL takes offsets into a buffer as pointers
 	gl.Uniform1i(p.uniform("uFirstRow"), int32(d.state.layer*len(m.meshes)))
 	if d.instances > 0 {
 		gl.Uniform1i(p.uniform("uFirstInstance"), int32(d.firstInstance))
-		gl.DrawElementsInstanced(mode, counts[0], gl.UNSIGNED_INT, gl.PtrOffset(int(starts[0])), int32(d.instances))
+		gl.DrawElementsInstanced(mode, counts[0], gl.UNSIGNED_INT, *offsets, int32(d.instances))
 		return d.instances * int(counts[0])
 	}
 	gl.Uniform1i(p.uniform("uFirstInstance"), -1)
-	// OpenGL takes offsets into a buffer as pointers.
-	gl.MultiDrawElements(mode, &counts[0], gl.UNSIGNED_INT, (*unsafe.Pointer)(unsafe.Pointer(&starts[0])), int32(d.ranges))
+	gl.MultiDrawElements(mode, &counts[0], gl.UNSIGNED_INT, offsets, int32(d.ranges))
 	for _, count := range counts {
 		indices += int(count)
 	}

@@ -42,7 +42,7 @@ func array[T any](first *T, count C.uint) []T {
 }
 
 func goString(s *C.struct_aiString) string {
-	return text.Name(C.GoBytes(unsafe.Pointer(&s.data[0]), C.int(min(int(s.length), len(s.data)))))
+	return text.Name(unsafe.Slice((*byte)(unsafe.Pointer(&s.data)), min(int(s.length), len(s.data))))
 }
 
 // matrix converts from rows to columns.

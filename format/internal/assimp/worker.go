@@ -85,7 +85,8 @@ func endWithParent() {
 }
 
 func keep(data []byte) fetchedFile {
-	return fetchedFile{data: (*C.char)(C.CBytes(append(data, 0))), size: C.size_t(len(data))}
+	data = append(data, 0) // so that an empty file has an address too
+	return fetchedFile{data: (*C.char)(C.CBytes(data)), size: C.size_t(len(data) - 1)}
 }
 
 //export plinthFetch

@@ -89,7 +89,7 @@ func (d *dresser) addSpinner(b block) {
 	case spinner.Node == scene.None:
 		d.job.Add(unknownNode, b.whereIs("node"), "the model has no node %q", b.text("node", ""))
 	default:
-		others := slices.DeleteFunc(d.model.Spinners, func(s scene.Spinner) bool { return s.Node == spinner.Node })
-		d.model.Spinners = append(others, spinner)
+		d.model.Spinners = slices.DeleteFunc(d.model.Spinners, func(s scene.Spinner) bool { return s.Node == spinner.Node })
+		d.model.Spinners = append(d.model.Spinners, spinner)
 	}
 }

@@ -55,7 +55,7 @@ func (name reopened) ReadAt(buffer []byte, offset int64) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }() // it was only read
 	return file.ReadAt(buffer, offset)
 }
 

@@ -48,7 +48,7 @@ func replace(name string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(temporary) // gone already if all went well
+	defer func() { _ = os.Remove(temporary) }() // gone already if all went well
 	buffered := bufio.NewWriterSize(file, 1<<16)
 	if err = write(buffered); err == nil {
 		err = buffered.Flush()

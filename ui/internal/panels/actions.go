@@ -165,13 +165,11 @@ func (p *Panels) runShortcuts() {
 	if imgui.CurrentIO().WantTextInput() || p.picker.open {
 		return
 	}
+	imgui.ShortcutNilV(imgui.KeyChord(imgui.KeyTab), imgui.InputFlagsRouteGlobal) // keeps ImGui from moving the focus with it
 	p.eachAction(func(_ string, a action) {
-		flags := imgui.InputFlagsRouteGlobal
-		if a.repeats {
-			flags |= imgui.InputFlagsRepeat
-		}
 		for _, chord := range a.keys {
-			if imgui.ShortcutNilV(chord, flags) && !a.unavailable {
+			key := imgui.Key(chord) &^ imgui.ModMask
+			if imgui.IsKeyPressedBoolV(key, a.repeats) && imgui.Key(chord)&imgui.ModMask == p.Modifiers && !a.unavailable {
 				a.run()
 			}
 		}

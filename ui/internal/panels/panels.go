@@ -27,6 +27,10 @@ type Panels struct {
 	// Landmarks, if not nil, gets the place of each named widget in every frame.
 	Landmarks map[string]image.Rectangle
 
+	// Modifiers are those that were held at the latest press of a key. ImGui's own are those at the end of a frame,
+	// by when a quick Ctrl+O may have let go of Ctrl.
+	Modifiers imgui.Key
+
 	viewer *viewer.Viewer
 	send   func(viewer.Command)
 	scale  float32

@@ -75,7 +75,19 @@ func (l *loop) listen() {
 	l.window.SetCursorPosCallback(func(*glfw.Window, float64, float64) { l.wake() })
 	l.window.SetMouseButtonCallback(func(*glfw.Window, glfw.MouseButton, glfw.Action, glfw.ModifierKey) { l.wake() })
 	l.window.SetScrollCallback(func(*glfw.Window, float64, float64) { l.wake() })
-	l.window.SetKeyCallback(func(*glfw.Window, glfw.Key, int, glfw.Action, glfw.ModifierKey) { l.wake() })
+	l.window.SetKeyCallback(func(_ *glfw.Window, _ glfw.Key, _ int, action glfw.Action, held glfw.ModifierKey) {
+		if l.wake(); action == glfw.Release {
+			return
+		}
+		l.panels.Modifiers = 0
+		for modifier, key := range map[glfw.ModifierKey]imgui.Key{
+			glfw.ModControl: imgui.ModCtrl, glfw.ModSuper: imgui.ModCtrl, glfw.ModShift: imgui.ModShift, glfw.ModAlt: imgui.ModAlt,
+		} {
+			if held&modifier != 0 {
+				l.panels.Modifiers |= key
+			}
+		}
+	})
 	l.window.SetRefreshCallback(func(*glfw.Window) { l.wake() })
 }
 
