@@ -19,6 +19,9 @@ func sources(t *testing.T, extension string) map[string]string {
 	t.Helper()
 	found := map[string]string{}
 	err := filepath.WalkDir(".", func(name string, _ fs.DirEntry, err error) error {
+		if filepath.Base(name) == "testdata" {
+			return fs.SkipDir
+		}
 		if err != nil || filepath.Ext(name) != extension || strings.HasSuffix(name, "_test.go") {
 			return err
 		}
@@ -87,7 +90,7 @@ func TestNothingLaterThanOpenGL41(t *testing.T) {
 		}
 	}
 	for name := range sources(t, ".glsl") {
-		source := shaders.Source(filepath.Base(name))
+		source := shaders.Source(strings.TrimPrefix(name, "shaders/"))
 		if !strings.HasPrefix(source, "#version 410 core\n") || strings.Count(source, "#version") != 1 || strings.Contains(source, "#extension") {
 			t.Errorf("%s is not plain GLSL 4.10", name)
 		}

@@ -22,12 +22,15 @@ const (
 // An entry is a sequence that plays or waits.
 type entry struct {
 	scene.Sequence
-	state, index int // which sequence of which state
+	state, index int // which sequence of which state; scene.None if a script started it
 	clip, node   int
 
 	time, runtime, duration float64
 	held                    bool
 	whyWaiting              string
+	clock                   clock
+	// serial tells an entry from one that a script has put in its place.
+	serial int
 }
 
 func (e *entry) reached(time float64) bool { return time >= e.duration-slack }
@@ -63,10 +66,17 @@ type animator struct {
 	active    []entry
 	pending   []entry // one for each node at most, as in active
 	decisions []Decision
+	started   int      // how many entries have
+	timelines []*clock // those that scripts began
+	object    *object
+
+	timing    *scene.Timing // nil leaves each state until the next trigger
+	gameState string
+	ticsLeft  int // in it; 0 or less for ever
 }
 
-func newAnimator(model *scene.Model, states []scene.State, seed uint64) animator {
-	a := animator{model: model, states: states, current: scene.None}
+func newAnimator(model *scene.Model, states []scene.State, seed uint64, timing *scene.Timing) *animator {
+	a := &animator{model: model, states: states, current: scene.None, timing: timing}
 	// The seed is spread over both words, so that neighbouring seeds share no early draws.
 	a.random.Seed(seed*0x9e3779b97f4a7c15+1, seed^0xda942042e4dd58b5)
 	nodes := map[string]bool{}
@@ -76,19 +86,27 @@ func newAnimator(model *scene.Model, states []scene.State, seed uint64) animator
 		}
 	}
 	a.layered = len(nodes) > 1
+	a.object = newObject(a)
+	a.object.call("onInit")
 	return a
+}
+
+func (a *animator) now() float64 { return float64(a.tic) * ticSeconds }
+
+// draw returns a random number from 0 up to 1.
+func (a *animator) draw() float64 { return float64(a.random.Uint64()>>11) / (1 << 53) }
+
+func (a *animator) stateName(state int) string {
+	if state == scene.None {
+		return ""
+	}
+	return a.states[state].Name
 }
 
 func (a *animator) note(event Event, e *entry, format string, args ...any) {
 	a.decisions = append(a.decisions, Decision{
-		Time: float64(a.tic) * ticSeconds, Event: event, State: a.states[e.state].Name,
+		Time: a.now(), Event: event, State: a.stateName(e.state),
 		Clip: a.clipName(e), Node: e.Node, Priority: e.Priority, Reason: fmt.Sprintf(format, args...),
-	})
-}
-
-func (a *animator) noteTrigger(state int, reason string) {
-	a.decisions = append(a.decisions, Decision{
-		Time: float64(a.tic) * ticSeconds, Event: Trigger, State: a.states[state].Name, Reason: reason,
 	})
 }
 
@@ -107,22 +125,25 @@ func without(entries []entry, node string) []entry {
 	return slices.DeleteFunc(entries, func(e entry) bool { return e.Node == node })
 }
 
-// enter follows rules 2 and 3.
-func (a *animator) enter(state int) {
-	if len(a.states[state].Sequences) == 0 {
-		a.noteTrigger(state, "it has no sequences, so nothing changes")
-		return
+// enter follows rules 1 to 3.
+func (a *animator) enter(name, reason string) {
+	state := slices.IndexFunc(a.states, func(s scene.State) bool { return s.Name == name })
+	idle := state < 0 || len(a.states[state].Sequences) == 0
+	if idle {
+		reason += "; it has no sequences, so nothing changes"
 	}
-	a.current = state
-	a.noteTrigger(state, "the state was entered")
-	a.choose(state)
+	a.decisions = append(a.decisions, Decision{Time: a.now(), Event: Trigger, State: name, Reason: reason})
+	if a.object.stateChanged(name); !idle {
+		a.current = state
+		a.choose(state)
+	}
 }
 
 // choose gives each of a state's sequences its turn, until one starts (rules 4 to 8).
 func (a *animator) choose(state int) {
 	for index, sequence := range a.states[state].Sequences {
 		e := entry{Sequence: sequence, state: state, index: index, clip: a.model.FindClip(sequence.Clip)}
-		if draw := float64(a.random.Uint64()>>11) / (1 << 53); draw > e.Chance {
+		if draw := a.draw(); draw > e.Chance {
 			a.note(Skip, &e, "its chance is %g%%, and the draw was %.1f%%", float32(e.Chance*100), draw*100)
 			continue
 		}
@@ -186,6 +207,8 @@ func (a *animator) start(e entry, reason string) bool {
 	if e.duration = e.Duration; e.duration < 0 {
 		e.duration = a.model.Clips[e.clip].Duration
 	}
+	a.started++
+	e.serial, e.clock = a.started, clock{timeline: e.Timeline}
 	a.note(Start, &e, "%s", reason)
 	if e.Node == "" {
 		a.clearLayersBelow(&e)
@@ -205,47 +228,61 @@ func (a *animator) clearLayersBelow(root *entry) {
 	}
 }
 
-// advance steps one tic (rules 11, 12, 14 and 16).
+// advance steps one tic (rules 10 to 16).
 func (a *animator) advance() {
 	a.tic++
-	// Starting a sequence reorders the list, so the layers are visited by name, as they stood.
-	var nodeRoom [4]string
-	nodes := nodeRoom[:0]
+	a.object.spin(a.now())
+	// Starting a sequence reorders the list, so the entries are visited by serial number, as they stood.
+	var serialRoom, loopRoom [4]int
+	serials, retrigger := serialRoom[:0], loopRoom[:0]
 	for i := range a.active {
-		nodes = append(nodes, a.active[i].Node)
+		serials = append(serials, a.active[i].serial)
 	}
-	var loopRoom [4]int
-	retrigger := loopRoom[:0]
-	for n := 0; n < len(nodes); n++ {
-		i := onNode(a.active, nodes[n])
-		if i < 0 {
+	for n := 0; n < len(serials); n++ {
+		e := a.entryOf(serials[n])
+		if e == nil {
 			continue
 		}
-		e := &a.active[i]
-		e.time += ticSeconds
-		e.runtime += ticSeconds
-		switch {
-		case !e.reached(e.time):
-		case e.Looping:
-			e.time = max(0, e.time-e.duration)
-			a.note(Loop, e, "it reached its end, at %.3g s", e.duration)
+		if a.step(e) {
 			state := a.current
 			if a.layered {
 				state = e.state
 			}
-			if !slices.Contains(retrigger, state) {
+			if state != scene.None && !slices.Contains(retrigger, state) {
 				retrigger = append(retrigger, state)
 			}
-		default:
-			if a.finish(e) {
-				nodes = append(nodes, nodes[n])
-			}
+		}
+		a.advanceClock(&e.clock)
+		if e = a.entryOf(serials[n]); e != nil && !e.Looping && e.reached(e.time) && a.finish(e) {
+			serials = append(serials, a.started)
 		}
 	}
+	a.advanceTimelines()
 	for _, state := range retrigger {
-		a.noteTrigger(state, "a loop ended, which triggers the state again")
-		a.choose(state)
+		current := a.current
+		a.enter(a.states[state].Name, "a loop ended, which triggers the state again")
+		a.current = current
 	}
+	a.advanceGameState()
+}
+
+func (a *animator) entryOf(serial int) *entry {
+	if i := slices.IndexFunc(a.active, func(e entry) bool { return e.serial == serial }); i >= 0 {
+		return &a.active[i]
+	}
+	return nil
+}
+
+// step follows rules 11 and 12, and reports whether the entry looped.
+func (a *animator) step(e *entry) bool {
+	e.time += ticSeconds
+	if e.runtime += ticSeconds; !e.Looping || !e.reached(e.time) {
+		return false
+	}
+	e.time = max(0, e.time-e.duration)
+	a.rewindClock(&e.clock, e.time)
+	a.note(Loop, e, "it reached its end, at %.3g s", e.duration)
+	return true
 }
 
 // finish follows rule 14, and reports whether a sequence started that gets this tic's time too.

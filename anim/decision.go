@@ -11,6 +11,7 @@ const (
 	Skip    Event = "skip"    // a sequence was passed over
 	Loop    Event = "loop"    // a sequence went back to its beginning
 	Finish  Event = "finish"  // a sequence ended
+	Script  Event = "script"  // a script ran, printed or failed
 )
 
 // A Decision is one thing that the state animator did, and why.

@@ -87,7 +87,9 @@ func (p *Poser) PlayRun(run *Run) {
 		time := e.clipTime(run.sinceTic(), p.model.Clips[e.clip].Duration)
 		p.layers = append(p.layers, layer{clip: e.clip, node: e.node, time: time, looping: e.Looping})
 	}
-	p.spinTo(run.Time())
+	for i, s := range run.animator.object.spinners {
+		p.angles[i] = s.angle.at(run.time) + s.speed.at(run.time)*run.sinceTic()
+	}
 	p.evaluate()
 }
 

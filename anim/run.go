@@ -1,7 +1,6 @@
 package anim
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -15,22 +14,30 @@ type Run struct {
 	// KeepDecisions limits the decisions that are kept to at least that many of the latest; 0 keeps all.
 	KeepDecisions int
 
-	model    *scene.Model
-	states   []scene.State
-	seed     uint64
-	log      []input // by tic
-	applied  int     // how many of the log the animator has had
-	animator animator
-	time     float64
+	model     *scene.Model
+	states    []scene.State
+	seed      uint64
+	untimed   bool
+	rawHeight float32
+	log       []loggedInput // by tic
+	applied   int           // how many of the log the animator has had
+	animator  *animator
+	time      float64
 }
 
-type input struct{ tic, state int }
+type loggedInput struct {
+	tic int
+	Input
+}
 
 // NewRun returns a run at time 0, with nothing triggered and its own copy of the model's states.
 func NewRun(model *scene.Model, seed uint64) *Run {
 	r := &Run{model: model, states: slices.Clone(model.States), seed: seed}
 	for i := range r.states {
 		r.states[i].Sequences = slices.Clone(r.states[i].Sequences)
+	}
+	if model.Game != nil && model.Game.Autoscale {
+		r.rawHeight = rawHeight(model)
 	}
 	r.rewind()
 	return r
@@ -46,23 +53,36 @@ func (r *Run) SetSequence(state, index int, sequence scene.Sequence) {
 	r.Seek(r.time)
 }
 
-// Trigger logs that a state is entered, on the first tic at or after that time.
-func (r *Run) Trigger(state string, seconds float64) error {
-	index := slices.IndexFunc(r.states, func(s scene.State) bool { return s.Name == state })
-	if index < 0 {
-		return fmt.Errorf("there is no state %q", state)
-	}
+// Log adds an input, on the first tic at or after that time.
+func (r *Run) Log(input Input, seconds float64) {
 	tic := max(0, int(math.Ceil(seconds*TicsPerSecond-slack)))
 	place := len(r.log)
 	for place > 0 && r.log[place-1].tic > tic {
 		place--
 	}
-	r.log = slices.Insert(r.log, place, input{tic: tic, state: index})
+	if place > 0 && r.log[place-1].tic == tic && input.replaces(r.log[place-1].Input) { // a slider is being dragged
+		r.log[place-1].Input, r.applied = input, min(r.applied, place-1)
+	} else {
+		r.log = slices.Insert(r.log, place, loggedInput{tic, input})
+	}
 	if tic < r.animator.tic {
 		r.rewind()
 	}
 	r.Seek(r.time)
-	return nil
+}
+
+// Timing returns the game's timing, if there is any and it is on.
+func (r *Run) Timing() *scene.Timing {
+	if r.untimed || r.model.Game == nil {
+		return nil
+	}
+	return r.model.Game.Timing
+}
+
+// SetTimed says whether states run on into the next by the game's timing, and replays the log.
+func (r *Run) SetTimed(on bool) {
+	r.untimed = !on
+	r.SetSeed(r.seed)
 }
 
 // SetSeed replays the log with other random draws.
@@ -72,14 +92,10 @@ func (r *Run) SetSeed(seed uint64) {
 	r.Seek(r.time)
 }
 
-// Adopt takes over the seed, the log and the time of a run of another version of the model. Triggers of states
-// that are gone are dropped.
+// Adopt takes over the seed, the log and the time of a run of another version of the model.
 func (r *Run) Adopt(other *Run) {
-	r.Reset()
-	r.SetSeed(other.seed)
-	for _, in := range other.log {
-		_ = r.Trigger(other.states[in.state].Name, float64(in.tic)*ticSeconds)
-	}
+	r.seed, r.untimed, r.log = other.seed, other.untimed, slices.Clone(other.log)
+	r.rewind()
 	r.Seek(other.time)
 }
 
@@ -102,9 +118,9 @@ func (r *Run) Seek(seconds float64) {
 	if tic < r.animator.tic {
 		r.rewind()
 	}
-	for a := &r.animator; ; a.advance() {
+	for a := r.animator; ; a.advance() {
 		for ; r.applied < len(r.log) && r.log[r.applied].tic <= a.tic; r.applied++ {
-			a.enter(r.log[r.applied].state)
+			r.log[r.applied].apply(a)
 		}
 		if keep := r.KeepDecisions; keep > 0 && len(a.decisions) > 2*keep {
 			a.decisions = slices.Delete(a.decisions, 0, len(a.decisions)-keep)
@@ -115,7 +131,7 @@ func (r *Run) Seek(seconds float64) {
 	}
 }
 
-func (r *Run) rewind() { r.animator, r.applied = newAnimator(r.model, r.states, r.seed), 0 }
+func (r *Run) rewind() { r.animator, r.applied = newAnimator(r.model, r.states, r.seed, r.Timing()), 0 }
 
 // Time returns the seconds since the run began.
 func (r *Run) Time() float64 { return r.time }
@@ -128,20 +144,37 @@ func (r *Run) CurrentState() int { return r.animator.current }
 // Decisions returns what the animator has done so far, oldest first.
 func (r *Run) Decisions() []Decision { return r.animator.decisions }
 
-// Settled reports whether the pose will stay as it is until the next trigger is logged.
+// GameState returns the name of the state that the game is in, which may have no sequences.
+func (r *Run) GameState() string { return r.animator.gameState }
+
+// Thing returns the stand-in for the game's object.
+func (r *Run) Thing() Thing { return r.animator.object.thing }
+
+// Value returns an animated value by its path, such as "skin.uColor.x", before any wrapping.
+func (r *Run) Value(path string) float64 {
+	if value := r.animator.object.values[path]; value != nil {
+		return value.at(r.time)
+	}
+	return 0
+}
+
+// Problems returns the errors that scripts have had so far.
+func (r *Run) Problems() []scene.Diagnostic { return r.animator.object.problems }
+
+// Settled reports whether the picture will stay as it is until the next input is logged.
 func (r *Run) Settled() bool {
-	a := &r.animator
-	return r.applied == len(r.log) && len(a.pending) == 0 && len(a.active) <= 1 &&
-		!slices.ContainsFunc(a.active, func(e entry) bool { return !e.held }) &&
-		!slices.ContainsFunc(r.model.Spinners, func(s scene.Spinner) bool { return s.Speed != 0 })
+	a := r.animator
+	return r.applied == len(r.log) && len(a.pending)+len(a.timelines) == 0 && len(a.active) <= 1 && a.ticsLeft <= 0 &&
+		!slices.ContainsFunc(a.active, func(e entry) bool { return !e.held || !a.exhausted(&e.clock) }) && a.object.settled(r.time) &&
+		!slices.ContainsFunc(r.model.Passes, func(p scene.Pass) bool { return p.Custom != nil }) // which may read the time
 }
 
 // Lanes returns what plays and what waits on each layer, the whole model's first.
 func (r *Run) Lanes() []Lane {
-	a := &r.animator
+	a := r.animator
 	describe := func(e *entry) Playback {
 		return Playback{
-			State: r.states[e.state].Name, Sequence: e.index, Clip: a.clipName(e), Priority: e.Priority, Looping: e.Looping,
+			State: a.stateName(e.state), Sequence: e.index, Clip: a.clipName(e), Priority: e.Priority, Looping: e.Looping,
 			Duration: e.duration, Held: e.held,
 		}
 	}

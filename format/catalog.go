@@ -11,11 +11,13 @@
 package format
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
 	"strings"
 
+	"plinth/format/internal/ded"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/limit"
 	"plinth/format/internal/pack"
@@ -29,6 +31,8 @@ import (
 type Options struct {
 	// NoLimits lifts the limits on a file's size, triangles, an image's size and bytes unpacked.
 	NoLimits bool
+	// InstalledGames are files of game definitions to try when no open catalogue has any that fit an asset.
+	InstalledGames []string
 }
 
 func (o Options) limits() limit.Limits {
@@ -40,10 +44,16 @@ func (o Options) limits() limit.Limits {
 
 // A Catalog lists what a file or a folder holds. It holds no file open.
 type Catalog struct {
-	Name   string
-	Assets []*Asset // at least one
+	Name string
+	// Assets is empty for one that only serves others: packages of shaders or textures, or the game's definitions.
+	Assets []*Asset
 	// Diagnostics tell of the packages and archives inside it that could not be read.
 	Diagnostics []scene.Diagnostic
+
+	path        vfs.Path
+	options     Options
+	packages    []*pack.Package
+	definitions []ded.Source
 }
 
 // An Asset is a model that can be loaded, from any goroutine.
@@ -53,6 +63,7 @@ type Asset struct {
 	// Package is the title of the package that declares it, if any.
 	Package string
 
+	catalog  *Catalog
 	limits   limit.Limits
 	file     vfs.Path
 	scene    *int
@@ -75,20 +86,35 @@ func OpenFS(ctx context.Context, files fs.FS, name string, options Options) (*Ca
 func open(ctx context.Context, target vfs.Path, options Options) (catalog *Catalog, err error) {
 	defer refuseToPanic(target.String(), &err)
 	s := scanner{context: ctx, limits: options.limits(), taken: map[string]bool{}}
+	opened := target
 	if target, err = s.start(target); err != nil {
 		return nil, err
 	}
-	if len(s.assets) == 0 {
-		if s.firstFailure != nil {
-			return nil, s.firstFailure
-		}
-		return nil, fmt.Errorf("%s: it holds no model file, and no package with a model asset", target)
+	catalog = &Catalog{Name: target.Base(), Assets: s.assets, Diagnostics: s.report.Diagnostics, path: opened, options: options, packages: s.packages}
+	if len(s.definitions) > 0 {
+		catalog.definitions = []ded.Source{{Name: target.String(), Files: s.definitions}}
 	}
-	return &Catalog{Name: target.Base(), Assets: s.assets, Diagnostics: s.report.Diagnostics}, nil
+	for _, asset := range s.assets {
+		asset.catalog = catalog
+	}
+	if len(s.assets) == 0 && (s.firstFailure != nil || !catalog.ServesOthers()) {
+		return nil, cmp.Or(s.firstFailure, catalog.noModel())
+	}
+	return catalog, nil
 }
+
+func (c *Catalog) noModel() error {
+	return fmt.Errorf("%s: it holds no model file, and no package with a model asset", c.path)
+}
+
+// ServesOthers reports whether the catalogue has anything that another's assets may use: packages or game definitions.
+func (c *Catalog) ServesOthers() bool { return len(c.packages)+len(c.definitions) > 0 }
 
 // Find returns the asset with that ID, or for "" the first.
 func (c *Catalog) Find(id string) (*Asset, error) {
+	if len(c.Assets) == 0 {
+		return nil, c.noModel()
+	}
 	var ids []string
 	for _, asset := range c.Assets {
 		if asset.ID == id || id == "" {
@@ -99,15 +125,16 @@ func (c *Catalog) Find(id string) (*Asset, error) {
 	return nil, fmt.Errorf("%s: there is no asset %q; it has %s", c.Name, id, strings.Join(ids, ", "))
 }
 
-// Load reads the asset's model and decodes its textures. Progress may be nil.
-func (a *Asset) Load(ctx context.Context, progress Progress) (model *scene.Model, err error) {
+// Load reads the asset's model and decodes its textures. Progress may be nil. A package's asset may use
+// the packages and the game definitions of the other catalogues.
+func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog) (model *scene.Model, err error) {
 	defer refuseToPanic(a.file.String(), &err)
 	job := reading.NewJob(ctx, a.file, a.limits)
 	if job.Scene = a.scene; progress != nil {
 		job.Progress = progress
 	}
 	if a.declared != nil {
-		model, err = a.declared.Load(job, readModel)
+		model, err = a.declared.Load(job, a.surroundings(ctx, others), readModel)
 	} else {
 		model, err = readModel(job)
 	}

@@ -111,8 +111,12 @@ func (f files) survive(t testing.TB, name string) {
 	}
 	catalog, err := format.OpenFS(t.Context(), memory, name, format.Options{})
 	var model *scene.Model
+	var asset *format.Asset
 	if err == nil {
-		model, err = catalog.Assets[0].Load(t.Context(), nil)
+		asset, err = catalog.Find("")
+	}
+	if err == nil {
+		model, err = asset.Load(t.Context(), nil)
 	}
 	if err != nil {
 		if !strings.Contains(err.Error(), name) || strings.Contains(err.Error(), "a fault in Plinth") {
@@ -120,7 +124,12 @@ func (f files) survive(t testing.TB, name string) {
 		}
 		return
 	}
-	poser := anim.NewPoser(model)
+	poser, run := anim.NewPoser(model), anim.NewRun(model, 1)
+	for _, state := range model.States {
+		must(t, run.Trigger(state.Name, run.Time()))
+		run.Seek(run.Time() + 0.1)
+		poser.PlayRun(run)
+	}
 	for clip := range model.Clips {
 		poser.PlayClip(clip, 0.3, true)
 		anim.Measure(model, poser.Pose(), anim.NewMaterialState(model))

@@ -199,7 +199,7 @@ func TestPasses(t *testing.T) {
 		Operation: scene.ReverseSubtract, DepthTest: scene.GreaterOrEqual,
 	}))
 	wantEqual(t, "uniforms", anim.NewMaterialState(model).Passes[0].Uniforms,
-		scene.Uniforms{Color: mgl32.Vec3{1, 0.5, 0}, Alpha: 0.25, AlphaLimit: 0.5, Specular: 1, Glossiness: 100, Emission: 2})
+		scene.Uniforms{Color: mgl32.Vec3{1, 0.5, 0}, Alpha: 0.25, AlphaLimit: 0.5, Specular: 1, Glossiness: 100, Emission: 2, Reflection: 1, ReflectionBlur: 10})
 	wantProblem(t, model.Diagnostics, "shader-missing", "line 10", "my.fire")
 	wantProblem(t, model.Diagnostics, "pass-dropped", "line 12", `"less"`)
 	wantProblem(t, model.Diagnostics, "pass-dropped", "line 13", `"wing"`)

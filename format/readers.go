@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"plinth/format/internal/assimp"
+	"plinth/format/internal/ded"
 	"plinth/format/internal/dmf"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/gltf"
@@ -53,7 +54,7 @@ var readers = []reader{
 
 // Recognizes reports whether a file's name is that of a model, an archive or a package.
 func Recognizes(name string) bool {
-	return isModelName(name) || vfs.IsArchiveName(name) || strings.EqualFold(filepath.Ext(name), ".md5anim")
+	return isModelName(name) || vfs.IsArchiveName(name) || slices.Contains([]string{".md5anim", ded.Extension}, strings.ToLower(filepath.Ext(name)))
 }
 
 func isModelName(name string) bool {

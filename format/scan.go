@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"plinth/format/internal/ded"
 	"plinth/format/internal/gltf"
 	"plinth/format/internal/limit"
 	"plinth/format/internal/pack"
@@ -26,6 +27,8 @@ type scanner struct {
 	context      context.Context
 	limits       limit.Limits
 	assets       []*Asset
+	packages     []*pack.Package
+	definitions  []vfs.Path
 	taken        map[string]bool // asset IDs
 	report       reading.Report
 	firstFailure error
@@ -47,6 +50,10 @@ func (s *scanner) start(target vfs.Path) (vfs.Path, error) {
 	}
 	if name := strings.ToLower(entry.Name); !entry.Folder && (name == "info.dei" || name == "info") {
 		return s.start(target.Dir().Named())
+	}
+	if !entry.Folder && target.Ext() == ded.Extension {
+		s.definitions = append(s.definitions, target)
+		return target, nil
 	}
 	if !entry.Folder {
 		head, err := target.Head(4)
@@ -137,6 +144,8 @@ func (s *scanner) visit(target vfs.Path, entry vfs.Entry, at position) {
 			return
 		}
 		s.scan(folder, at)
+	case !at.inPackage && target.Ext() == ded.Extension:
+		s.definitions = append(s.definitions, target)
 	case !at.inPackage && isModelName(entry.Name):
 		if player := quake.PlayerFiles(target); player == nil || player[0] == target { // a player is listed once
 			s.add(&Asset{ID: at.relative, file: target})
@@ -153,6 +162,7 @@ func (s *scanner) addPackage(folder vfs.Path, at position, certain bool) bool {
 		}
 		return certain
 	}
+	s.packages = append(s.packages, opened)
 	for _, declared := range opened.Assets {
 		asset := &Asset{ID: declared.ID, Package: cmp.Or(opened.Title, opened.ID), file: folder, declared: declared}
 		if s.taken[asset.ID] {

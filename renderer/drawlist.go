@@ -220,7 +220,7 @@ func (l *drawList) join(m *Model, it item) {
 	if len(l.draws) > 0 {
 		latest = &l.draws[len(l.draws)-1]
 	}
-	if latest == nil || latest.state != it.state || it.instanced != (latest.instances > 0) || it.instanced && latest.mesh != it.mesh {
+	if latest == nil || latest.state != it.state || it.instanced != (latest.instances > 0) || latest.mesh != it.mesh && (it.instanced || m.customOf(it.state.layer) != nil) {
 		l.draws = append(l.draws, draw{state: it.state, firstRange: len(l.counts), firstInstance: len(l.placements), mesh: it.mesh})
 		latest = &l.draws[len(l.draws)-1]
 	}

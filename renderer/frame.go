@@ -37,17 +37,18 @@ func (f *Frame) features() (added features) {
 			added |= pointLights
 		}
 	}
-	return added
+	return added | fog.when(f.Fog.On)
 }
 
 // frameBlock has the layout of shaders/frame.glsl.
 type frameBlock struct {
-	viewProjection mgl32.Mat4
-	cameraAxes     mgl32.Mat4
-	eye            mgl32.Vec4
-	ambient        mgl32.Vec4
-	lightVector    [scene.LightCount]mgl32.Vec4
-	lightColor     [scene.LightCount]mgl32.Vec4
+	viewProjection               mgl32.Mat4
+	cameraAxes                   mgl32.Mat4
+	eye                          mgl32.Vec4
+	ambient                      mgl32.Vec4
+	lightVector                  [scene.LightCount]mgl32.Vec4
+	lightColor                   [scene.LightCount]mgl32.Vec4
+	fogPlane, fogTint, fogExtent mgl32.Vec4
 }
 
 func newFrameBlock(frame *Frame, aspect float32, visible scene.Bounds) frameBlock {
@@ -58,6 +59,14 @@ func newFrameBlock(frame *Frame, aspect float32, visible scene.Bounds) frameBloc
 	}
 	if camera.Orthographic {
 		block.eye = axes.Col(2).Vec4(0)
+	}
+	if f, ahead := frame.Fog, axes.Col(2).Mul(-1); f.On {
+		block.fogPlane, block.fogTint, block.fogExtent = ahead.Vec4(-ahead.Dot(camera.Eye())), f.Color.Vec4(1), mgl32.Vec4{f.Start, 1 / max(f.Length, 1e-9)}
+	}
+	for _, instance := range frame.Instances {
+		if game := instance.Model.source.Game; game != nil && game.Fullbright {
+			block.ambient = mgl32.Vec4{1, 1, 1, 1}
+		}
 	}
 	if frame.FlipGreen {
 		block.ambient[3] = -1

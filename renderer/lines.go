@@ -1,6 +1,7 @@
 package renderer
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -77,6 +78,40 @@ func (b *lineBatch) spindle(root, tip mgl32.Vec3, color mgl32.Vec4) {
 		b.line(root, corner, color)
 		b.line(corner, tip, color)
 		b.line(corner, waist[(i+1)%len(waist)], color)
+	}
+}
+
+// addCylinder draws the space that a thing takes up in the game, and grows the bounds to hold it.
+func (b *lineBatch) addCylinder(thing *scene.Timing, visible *scene.Bounds) {
+	const sides, sidesBetweenPosts = 48, 12
+	color, up := mgl32.Vec4{0.35, 0.8, 0.55, 1}, mgl32.Vec3{0, float32(scene.MapStretch * thing.Height), 0}
+	foot := func(i int) mgl32.Vec3 {
+		return mgl32.Rotate3DY(2 * math.Pi * float32(i) / sides).Mul3x1(mgl32.Vec3{float32(thing.Radius), 0, 0})
+	}
+	for i := 0; i < sides && thing.Radius > 0; i++ {
+		b.line(foot(i), foot(i+1), color)
+		b.line(foot(i).Add(up), foot(i+1).Add(up), color)
+		if i%sidesBetweenPosts == 0 {
+			b.line(foot(i), foot(i).Add(up), color)
+		}
+		visible.Add(foot(i))
+		visible.Add(foot(i).Add(up))
+	}
+}
+
+// addGuides draws a crosshair, and the edges of what the game shows on screens of two shapes.
+func (b *lineBatch) addGuides(weapon *scene.GameAsset, camera scene.Camera) {
+	at := func(x, y float32) mgl32.Vec3 { return camera.Eye().Add(camera.Axes().Mul3x1(mgl32.Vec3{x, y, -1})) }
+	const arm = 0.025
+	white := mgl32.Vec4{0.9, 0.9, 0.9, 1}
+	b.line(at(-arm, 0), at(arm, 0), white)
+	b.line(at(0, -arm), at(0, arm), white)
+	for i, aspect := range scene.GuideAspects() {
+		x, color := weapon.WeaponSlope(aspect), [...]mgl32.Vec4{{0.94, 0.71, 0.33, 1}, {0.49, 0.7, 0.96, 1}}[i]
+		corners := [...]mgl32.Vec3{at(-x, -x/aspect), at(x, -x/aspect), at(x, x/aspect), at(-x, x/aspect)}
+		for c, corner := range corners {
+			b.line(corner, corners[(c+1)%len(corners)], color)
+		}
 	}
 }
 

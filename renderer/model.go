@@ -15,9 +15,15 @@ import (
 // that any of them can be drawn together.
 type Model struct {
 	layout
-	array   uint32
-	buffers []uint32
-	texture uint32
+	array    uint32
+	buffers  []uint32
+	textures []uint32
+	// Among the textures: the atlas, the same on one plain page for custom shaders, and the reflections.
+	pages, page uint32
+	cubes       []uint32
+
+	custom      map[*scene.CustomShader]*customProgram // nil for one that did not compile
+	diagnostics []scene.Diagnostic
 
 	matrices, placements, offsets, materials bufferTexture
 	// table holds the materials, a row for each mesh in each pass.
@@ -50,6 +56,12 @@ func (r *Renderer) Upload(prepared *Prepared) (*Model, error) {
 	m.uploadIndices()
 	gl.BindVertexArray(0)
 	m.uploadAtlas(prepared)
+	if game := m.source.Game; game != nil {
+		for _, reflection := range game.Reflections {
+			m.cubes = append(m.cubes, m.uploadCube(reflection.Image))
+		}
+	}
+	m.compileCustomShaders()
 
 	m.matrices.create(gl.RGBA32F, matricesUnit)
 	m.placements.create(gl.RGBA32I, placementsUnit)
@@ -71,9 +83,16 @@ func (m *Model) Release() {
 	for _, buffer := range m.buffers {
 		gl.DeleteBuffers(1, &buffer)
 	}
-	array, texture := m.array, m.texture
+	for _, texture := range m.textures {
+		gl.DeleteTextures(1, &texture)
+	}
+	for _, compiled := range m.custom {
+		if compiled != nil {
+			gl.DeleteProgram(compiled.id)
+		}
+	}
+	array := m.array
 	gl.DeleteVertexArrays(1, &array)
-	gl.DeleteTextures(1, &texture)
 	for _, b := range []*bufferTexture{&m.matrices, &m.placements, &m.offsets, &m.materials} {
 		b.release()
 	}
@@ -188,34 +207,9 @@ func (m *Model) uploadTargets() {
 	fill(&m.offsets, offsets)
 }
 
-func (m *Model) uploadAtlas(prepared *Prepared) {
-	if m.atlas.Pages == 0 {
-		return
-	}
-	var texture uint32
-	gl.GenTextures(1, &texture)
-	m.texture = texture
-	m.bindAtlas()
-	size := m.atlas.PageSize
-	gl.TexImage3D(gl.TEXTURE_2D_ARRAY, 0, gl.RGBA8, int32(size.X), int32(size.Y), int32(m.atlas.Pages), 0, gl.RGBA, gl.UNSIGNED_BYTE, nil)
-	filterLinearly(gl.TEXTURE_2D_ARRAY)
-	for _, tiles := range prepared.tiles {
-		for _, tile := range tiles {
-			size := tile.Pixels.Rect.Size()
-			gl.TexSubImage3D(gl.TEXTURE_2D_ARRAY, 0, int32(tile.Corner.X), int32(tile.Corner.Y), int32(tile.Page),
-				int32(size.X), int32(size.Y), 1, gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(tile.Pixels.Pix))
-		}
-	}
-}
-
-func (m *Model) bindAtlas() {
-	gl.ActiveTexture(gl.TEXTURE0 + atlasUnit)
-	gl.BindTexture(gl.TEXTURE_2D_ARRAY, m.texture)
-}
-
-func (m *Model) bind() {
+func (m *Model) bind(materials *scene.MaterialState) {
 	gl.BindVertexArray(m.array)
-	m.bindAtlas()
+	m.bindTextures(materials)
 	m.matrices.bind()
 	m.placements.bind()
 	m.offsets.bind()

@@ -35,8 +35,9 @@ type layout struct {
 	uvSets   [scene.MaxUVSets]bool // which ones a map uses
 	tangents bool
 
-	atlas  atlas.Layout
-	places map[*scene.Image]atlas.Place
+	atlas    atlas.Layout
+	places   map[*scene.Image]atlas.Place
+	defaults [scene.LightMap]*scene.Image // only for custom shaders
 }
 
 type meshLayout struct {
@@ -86,6 +87,12 @@ func (f features) when(condition bool) features {
 func (p *Prepared) packImages(work *sync.WaitGroup) {
 	var entries []atlas.Entry
 	index := map[*scene.Image]int{}
+	if hasCustomShader(p.source) {
+		p.defaults, p.uvSets[0], p.tangents = defaultMaps(), true, true
+		for _, picture := range p.defaults {
+			index[picture], entries = len(entries), append(entries, atlas.Entry{Pixels: picture.Pixels})
+		}
+	}
 	for m := range p.source.Materials {
 		material := &p.source.Materials[m]
 		for kind, use := range material.Maps {

@@ -36,10 +36,13 @@ const (
 	showNormals
 	castShadow
 	grid
+	reflection
+	fog
 )
 
 var featureNames = strings.Fields(`DIFFUSE_MAP NORMAL_MAP SPECULAR_MAP EMISSION_MAP LIGHT_MAP MIPS UV_TRANSFORM VERTEX_COLOR
-	FACE_NORMALS SKIN EIGHT_WEIGHTS MORPH SPECULAR PHYSICAL SPECULAR_GLOSS LINEAR UNLIT CUTOUT POINT_LIGHTS SHOW_NORMALS SHADOW GRID`)
+	FACE_NORMALS SKIN EIGHT_WEIGHTS MORPH SPECULAR PHYSICAL SPECULAR_GLOSS LINEAR UNLIT CUTOUT POINT_LIGHTS SHOW_NORMALS SHADOW GRID
+	REFLECTION FOG`)
 
 func (f features) defines() (names []string) {
 	for i, name := range featureNames {
@@ -52,7 +55,7 @@ func (f features) defines() (names []string) {
 
 // needed drops the features that the others make pointless, so that fewer programs are compiled.
 func (f features) needed() features {
-	const lightOnly = specularMap | emissionMap | specular | physical | specularGloss | pointLights
+	const lightOnly = specularMap | emissionMap | specular | physical | specularGloss | pointLights | reflection | fog
 	switch {
 	case f&castShadow != 0:
 		return f &^ (lightOnly | normalMap | lightMap | faceNormals | linear | unlit | mips)
@@ -73,13 +76,14 @@ const (
 	targetsUnit
 	materialsUnit
 	imageUnit
+	cubeUnit
 
 	frameBinding = 0
 )
 
 var samplerUnits = map[string]int32{
 	"uAtlas": atlasUnit, "uMatrices": matricesUnit, "uPlacements": placementsUnit, "uTargets": targetsUnit,
-	"uMaterials": materialsUnit, "uImage": imageUnit, "uShadow": imageUnit,
+	"uMaterials": materialsUnit, "uImage": imageUnit, "uShadow": imageUnit, "uTex": imageUnit, "uCube": cubeUnit,
 }
 
 type programKey struct {
@@ -92,9 +96,10 @@ func modelProgram(f features) programKey {
 }
 
 type program struct {
-	id       uint32
-	err      error
-	uniforms map[string]int32
+	id          uint32
+	err         error
+	failedStage uint32
+	uniforms    map[string]int32
 }
 
 // use makes a program current, and compiles it the first time. It reports whether that worked.
@@ -130,6 +135,7 @@ func newProgram(vertex, fragment string, feedback []string) *program {
 		gl.AttachShader(p.id, shader)
 		gl.DeleteShader(shader) // it goes with the program
 		if p.err = status(shader, gl.COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog); p.err != nil {
+			p.failedStage = stage.kind
 			return p
 		}
 	}

@@ -84,7 +84,7 @@ func (r *Renderer) Draw(target *Target, frame *Frame) (Stats, error) {
 		r.lists[i].build(instance, frame.Camera)
 		visible.Join(r.lists[i].bounds)
 	}
-	floored := frame.Background.Kind != scene.Transparent && frame.Floor.Radius > 0
+	floored := frame.Background.Kind != scene.Transparent && frame.Floor.Radius > 0 && !frame.Camera.FirstPerson
 	if floored && frame.Show&scene.Shadow != 0 && (!frame.SamePose || r.shadow.halfSide == 0) {
 		r.drawShadow(frame, visible)
 	}
@@ -95,13 +95,20 @@ func (r *Renderer) Draw(target *Target, frame *Frame) (Stats, error) {
 		if frame.Show&scene.Skeleton != 0 || len(instance.Model.source.Parts) == 0 {
 			r.lines.addSkeleton(instance, &visible)
 		}
+		game := instance.Model.source.Game
+		if game != nil && game.Timing != nil && frame.Show&scene.Cylinder != 0 {
+			r.lines.addCylinder(game.Timing, &visible)
+		}
+		if game != nil && frame.Camera.FirstPerson && frame.Show&scene.Guides != 0 {
+			r.lines.addGuides(game, frame.Camera)
+		}
 	}
 	r.setFrame(newFrameBlock(frame, target.aspect(), visible))
 	target.begin()
 	r.drawBackdrop(frame, target, floored)
 	r.stats = Stats{}
 	for i, instance := range frame.Instances {
-		r.submit(instance.Model, &r.lists[i], frame.features())
+		r.submit(instance, &r.lists[i], frame.features())
 	}
 	r.drawLines()
 	target.resolve()

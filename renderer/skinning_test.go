@@ -43,7 +43,7 @@ func (b *bench) capture(model *scene.Model, pose *scene.Pose) (gpu, cpu []mgl32.
 	defer gl.DeleteBuffers(1, &buffer)
 	gl.BindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, buffer)
 	gl.BufferData(gl.TRANSFORM_FEEDBACK_BUFFER, 12*len(cpu), nil, gl.STREAM_READ)
-	uploaded.bind()
+	uploaded.bind(anim.NewMaterialState(model))
 	gl.BeginTransformFeedback(gl.TRIANGLES)
 	for i := range list.draws {
 		list.call(uploaded, p, &list.draws[i])

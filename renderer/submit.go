@@ -46,14 +46,19 @@ func (m *Model) passOf(state drawState) *scene.Pass {
 }
 
 // submit sends an instance's draws, each with the frame's features added.
-func (r *Renderer) submit(m *Model, list *drawList, added features) {
-	m.bind()
+func (r *Renderer) submit(instance Instance, list *drawList, added features) {
+	m := instance.Model
+	m.bind(instance.Materials)
 	gl.PointSize(3)
 	for i := range list.draws {
 		d := &list.draws[i]
 		setBlendAndDepth(m.passOf(d.state))
 		setFaces(d.state)
-		r.send(m, list, d, added)
+		if m.customOf(d.state.layer) != nil && added&(unlit|showNormals) == 0 {
+			r.sendCustom(instance, list, d)
+		} else {
+			r.send(m, list, d, added)
+		}
 	}
 }
 
@@ -65,7 +70,10 @@ func (r *Renderer) send(m *Model, list *drawList, d *draw, added features) {
 	kept := alphaRanges[d.state.half]
 	gl.Uniform2f(p.uniform("uAlphaRange"), kept[0], kept[1])
 	gl.Uniform2f(p.uniform("uAtlasTexel"), 1/float32(max(1, m.atlas.PageSize.X)), 1/float32(max(1, m.atlas.PageSize.Y)))
-	indices := list.call(m, p, d)
+	r.count(d, list.call(m, p, d))
+}
+
+func (r *Renderer) count(d *draw, indices int) {
 	if r.stats.DrawCalls++; d.state.primitive == scene.Triangles {
 		r.stats.Triangles += indices / 3
 	}

@@ -12,6 +12,7 @@ type materialRow struct {
 	specular mgl32.Vec4 // colour and glossiness; or metalness, roughness
 	emission mgl32.Vec4 // colour, and the alpha limit
 	options  mgl32.Vec4 // normal scale in x and y, occlusion strength, alpha rule
+	mirror   mgl32.Vec4 // reflection and its blur
 	maps     [scene.MapKinds]mapRecord
 }
 
@@ -21,7 +22,7 @@ type mapRecord struct {
 	offset mgl32.Vec4
 }
 
-const rowTexels = 4 + 3*int(scene.MapKinds)
+const rowTexels = 5 + 3*int(scene.MapKinds)
 
 // The alpha rules past scene.AlphaMode's own, which the engine's built-in shaders have.
 const (
@@ -69,7 +70,7 @@ func (m *Model) writeLayer(index int) {
 	for _, mesh := range pass.Meshes {
 		rows[mesh] = m.rowOf(m.source.MaterialOf(mesh, l.state.Variant))
 		rows[mesh].applyPass(pass.Shader, &l.state.Uniforms)
-		l.features |= rows[mesh].features()
+		l.features |= rows[mesh].features() | reflection.when(len(m.cubes) > 0 && rows[mesh].mirror[0] != 0)
 	}
 }
 
@@ -128,6 +129,8 @@ func (row *materialRow) applyPass(shader scene.Shader, u *scene.Uniforms) {
 	}[shader]
 	if shader >= scene.NonEmissiveShader {
 		row.emission = mgl32.Vec4{3: u.AlphaLimit}
+	} else if row.maps[scene.SpecularMap].place[1] != 0 {
+		row.mirror = mgl32.Vec4{u.Reflection, u.ReflectionBlur}
 	}
 	if shader >= scene.MatteShader {
 		row.specular = mgl32.Vec4{}

@@ -8,11 +8,13 @@ import (
 
 // A Camera orbits a target. With no yaw and no pitch it looks from +Z.
 type Camera struct {
-	Target       mgl32.Vec3
-	Yaw, Pitch   float32 // degrees; yaw moves toward +X, and pitch toward +Y
-	Distance     float32
-	FieldOfView  float32 // degrees, vertical
-	Orthographic bool    // shows at every depth what perspective shows at the target
+	Target      mgl32.Vec3
+	Yaw, Pitch  float32 // degrees; yaw moves toward +X, and pitch toward +Y
+	Distance    float32
+	FieldOfView float32 // degrees, vertical
+	// FirstPerson gives the depth range of the engine's weapons.
+	FirstPerson  bool
+	Orthographic bool // shows at every depth what perspective shows at the target
 }
 
 // NewCamera returns the three-quarter view.
@@ -40,6 +42,9 @@ func (c Camera) View() mgl32.Mat4 {
 // Projection returns a matrix whose depth range fits closely around what is visible, so that models of any
 // size keep the depth buffer's precision.
 func (c Camera) Projection(aspect float32, visible Bounds) mgl32.Mat4 {
+	if c.FirstPerson {
+		return mgl32.Perspective(mgl32.DegToRad(c.FieldOfView), aspect, 0.5, 1650)
+	}
 	depth, radius := c.Distance, c.Distance
 	if !visible.Empty() {
 		depth = c.Eye().Sub(visible.Center()).Dot(c.Axes().Col(2))

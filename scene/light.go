@@ -42,3 +42,16 @@ func StudioLighting() Lighting {
 		},
 	}
 }
+
+// GameLighting returns the engine's own rig, in a sector whose white light has that level, from 0 to 1.
+func GameLighting(level float32) Lighting {
+	lighting := StudioLighting()
+	for i := range lighting.Lights {
+		lighting.Lights[i].On = false
+	}
+	// It comes from the west and a little south. A thing faces south, so east is +X and north is -Z.
+	white := mgl32.Vec3{1, 1, 1}
+	lighting.Lights[0] = Light{On: true, Color: white, Intensity: 1.75 * level, Direction: mgl32.Vec3{-0.401, 0.601, 0.2}.Normalize()}
+	lighting.Ambient, lighting.FollowCamera = white.Mul(0.6*level), false
+	return lighting
+}

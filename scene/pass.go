@@ -11,8 +11,9 @@ type Pass struct {
 	Enabled bool
 
 	ShaderName string // as the package gave it
-	Shader     Shader // the built-in one that draws it
-	Variables  []Variable
+	Shader     Shader // the built-in one that draws it, or the nearest to Custom
+	Custom     *CustomShader
+	Variables  []Variable // its own, which take precedence over the asset's
 
 	Source, Destination BlendFactor
 	Operation           BlendOperation
@@ -78,17 +79,20 @@ const (
 type Variable struct {
 	Name  string
 	Value []float32 // its first value: one to four numbers
+	// Wrap holds, by component, a range that the value is brought into for the shader. An empty one does nothing.
+	Wrap [4][2]float32
 }
 
 // Uniforms are the values that the built-in shaders take.
 type Uniforms struct {
-	Color      mgl32.Vec3
-	Alpha      float32
-	AlphaLimit float32
-	OffsetUV   mgl32.Vec2
-	Specular   float32
-	Glossiness float32
-	Emission   float32
+	Color                      mgl32.Vec3
+	Alpha                      float32
+	AlphaLimit                 float32
+	OffsetUV                   mgl32.Vec2
+	Specular                   float32
+	Glossiness                 float32
+	Emission                   float32
+	Reflection, ReflectionBlur float32
 }
 
 // MaterialState holds all that can change about a model's looks while it plays.
@@ -96,6 +100,10 @@ type MaterialState struct {
 	Hidden  []bool // by part
 	Variant int    // for a model without passes; None gives each mesh its own material
 	Passes  []PassState
+	// Custom holds, by pass, the value of each of its custom shader's variables.
+	Custom     [][]mgl32.Vec4
+	Time       float32 // seconds, for shaders
+	Reflection int     // which of the asset's
 }
 
 // A PassState belongs to the model's pass of the same index.

@@ -1,6 +1,10 @@
 package scene
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/anim/script"
+)
 
 // A State is something the game does with an object, and the sequences that it may start.
 type State struct {
@@ -35,11 +39,10 @@ type Timeline struct {
 	Scripts []TimedScript
 }
 
-// A TimedScript is Doomsday Script source and the second at which it is due.
+// A TimedScript is a script and the second at which it is due.
 type TimedScript struct {
-	At     float64
-	Source string
-	Origin Origin
+	At      float64
+	Program *script.Program
 }
 
 // A Spinner is a rotation variable: an extra turn of one node.
@@ -49,11 +52,4 @@ type Spinner struct {
 	Axis  mgl32.Vec3
 	Angle float64 // degrees
 	Speed float64 // degrees a second
-}
-
-// A GameAsset says which package a model is from.
-type GameAsset struct {
-	Package string // its identifier
-	Title   string
-	Origin  Origin
 }

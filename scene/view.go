@@ -14,6 +14,7 @@ type View struct {
 	Show       Overlays
 	Background Background
 	Floor      Floor
+	Fog        Fog
 	// FlipGreen takes normal maps as DirectX does, with green toward the bottom of the image.
 	FlipGreen bool
 }
@@ -36,6 +37,8 @@ const (
 	Grid Overlays = 1 << iota
 	Shadow
 	Skeleton
+	Cylinder // a thing's height and radius in the game
+	Guides   // a weapon's crosshair, and the edges of screens of 4:3 and 16:9
 )
 
 // A Background is what lies behind the models.
@@ -70,4 +73,11 @@ func (f Floor) Spacing() float32 {
 		}
 	}
 	return float32(decade)
+}
+
+// Fog fades surfaces to a colour, by their depth from the eye.
+type Fog struct {
+	On            bool
+	Color         mgl32.Vec3
+	Start, Length float32
 }

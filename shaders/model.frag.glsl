@@ -5,6 +5,7 @@
 #include "surface.glsl"
 #include "atlas.glsl"
 #include "lighting.glsl"
+#include "cube.glsl"
 
 // Only fragments with alpha in [x, y) are kept. It splits a blended surface into its solid and translucent halves.
 uniform vec2 uAlphaRange;
@@ -82,6 +83,9 @@ void main() {
     s.diffuse = diffuse.rgb * vColor.rgb;
     s.normal = surfaceNormal();
     s.toEye = unit(uEye.xyz - vPosition * uEye.w);
+#ifdef REFLECTION
+    s.emission += vReflection.x * s.specularMap.rgb * reflectedCube(s.normal, s.toEye, vReflection.y * (1.0 - s.specularMap.a));
+#endif
     oColor.a = resolveAlpha(diffuse.a);
 
 #if defined(SHOW_NORMALS)
@@ -100,6 +104,9 @@ void main() {
 #endif
 #ifdef LINEAR
     oColor.rgb = toSRGB(oColor.rgb);
+#endif
+#ifdef FOG
+    oColor.rgb = fogged(oColor.rgb, eyeDepth(vPosition));
 #endif
 #endif
 }

@@ -13,7 +13,7 @@ layout(location = 7) in vec2 aUV3;
 // A row for each mesh in each pass. renderer/table.go has its layout.
 uniform usamplerBuffer uMaterials;
 uniform int uFirstRow;
-const int ROW_TEXELS = 19;
+const int ROW_TEXELS = 20;
 
 // The solid and the translucent half of a surface are drawn by different programs, at the same depth.
 invariant gl_Position;
@@ -23,7 +23,7 @@ vec4 numbers(int texel) {
 }
 
 void readMap(int row, int kind, out uvec4 place, out vec2 uv) {
-    int first = row + 4 + 3 * kind;
+    int first = row + 5 + 3 * kind;
     place = texelFetch(uMaterials, first);
     uint set = place.w >> 8;
     uv = set == 0u ? aUV0 : set == 1u ? aUV1 : set == 2u ? aUV2 : aUV3;
@@ -43,6 +43,9 @@ void main() {
     vSpecular = numbers(row + 1);
     vEmission = numbers(row + 2);
     vOptions = numbers(row + 3);
+#ifdef REFLECTION
+    vReflection = numbers(row + 4).xy;
+#endif
 #ifdef VERTEX_COLOR
     vVertexColor = aColor;
 #endif

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-//go:embed *.glsl
+//go:embed *.glsl engine
 var files embed.FS
 
 // Source returns a complete shader: the version, the defines, and the file with its #include lines expanded.
@@ -21,6 +21,16 @@ func Source(name string, defines ...string) string {
 	}
 	expand(&source, name)
 	return source.String()
+}
+
+// Engine returns Plinth's own version of one of the files that a package's shader can include from the Doomsday engine.
+func Engine(name string) (text string, found bool) {
+	if _, err := files.ReadFile("engine/" + name); err != nil {
+		return "", false
+	}
+	var source strings.Builder
+	expand(&source, "engine/"+name)
+	return source.String(), true
 }
 
 func expand(source *strings.Builder, name string) {

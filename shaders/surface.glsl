@@ -10,6 +10,9 @@ flat VARYING vec4 vSpecular;  // colour and glossiness; or metalness, roughness
 flat VARYING vec4 vEmission;  // colour, and the alpha limit
 flat VARYING vec4 vOptions;   // normal scale in x and y, occlusion strength, alpha rule
 
+#ifdef REFLECTION
+flat VARYING vec2 vReflection;  // strength and blur
+#endif
 #ifdef VERTEX_COLOR
 VARYING vec4 vVertexColor;
 #endif

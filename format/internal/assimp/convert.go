@@ -54,7 +54,6 @@ func vectors(first *C.struct_aiVector3D, count C.uint) []mgl32.Vec3 {
 
 func convert(source *C.struct_aiScene, r request) (*result, error) {
 	c := &converter{source: source, ext: path.Ext(r.Name), engine: r.Engine, nodes: map[string]int{}, holders: map[string]int{}}
-	c.Model.Orientation = mgl32.Ident4()
 	if err := c.addNodes(); err != nil {
 		return nil, err
 	}

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"plinth/format/internal/reading"
 	"plinth/format/internal/text"
 	"plinth/format/internal/texture"
@@ -56,7 +58,8 @@ func Read(job *reading.Job, data []byte, ext string) (*scene.Model, error) {
 	if ext == ".iqm" {
 		job.Add(noIQMClips, job.At(""), "Assimp does not read the skeleton or the animation of an IQM file")
 	}
-	model := &imported.Model
+	m := &imported.Model
+	model := &scene.Model{Orientation: mgl32.Ident4(), Nodes: m.Nodes, Meshes: m.Meshes, Parts: m.Parts, Skins: m.Skins, Materials: m.Materials, Clips: m.Clips}
 	for _, use := range imported.Textures {
 		ref := imported.ref(use.Image)
 		if ref.Filters = use.Filters; use.Opacity != nil {

@@ -32,7 +32,7 @@ type message struct {
 }
 
 type result struct {
-	Model    scene.Model
+	Model    importedModel
 	Textures []textureUse
 	Embedded []embeddedImage
 }
@@ -55,4 +55,15 @@ type imageName struct {
 type embeddedImage struct {
 	Data          []byte
 	Width, Height int
+}
+
+// An importedModel is the part of a scene.Model that Assimp can fill.
+type importedModel struct {
+	Nodes       []scene.Node
+	Meshes      []scene.Mesh
+	Parts       []scene.Part
+	Skins       []scene.Skin
+	Materials   []scene.Material
+	Clips       []scene.Clip
+	Diagnostics []scene.Diagnostic
 }

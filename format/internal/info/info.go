@@ -105,15 +105,21 @@ func (d *Document) Read(file vfs.Path) error {
 	return nil
 }
 
-// Run runs a script file with the document as its globals.
-func (d *Document) Run(file vfs.Path) {
+// Run runs a script file with those globals.
+func (d *Document) Run(file vfs.Path, globals *script.Record) {
 	data, err := file.Read()
 	if err != nil {
 		d.report.Add(scriptFailed, file.String(), "%v", err)
 		return
 	}
 	d.Files[file.String()] = file
-	d.run(value{text: string(text.Decode(data)), place: script.Place{File: file.String(), Line: 1}}, nil)
+	d.runIn(globals, value{text: string(text.Decode(data)), place: script.Place{File: file.String(), Line: 1}}, nil)
+}
+
+// Call calls a function of the document, if it has one of that name.
+func (d *Document) Call(function string) {
+	d.Machine.Print = d.printer(d.Root.Place)
+	ReportScript(d.report, d.Machine.Call(d.Root, function))
 }
 
 // Where names a place in a message.
@@ -156,16 +162,29 @@ func (d *Document) count(values int, place script.Place) error {
 
 // run reports whether the script ran to its end.
 func (d *Document) run(source value, self *script.Record) (script.Value, bool) {
+	return d.runIn(d.Root, source, self)
+}
+
+func (d *Document) runIn(globals *script.Record, source value, self *script.Record) (script.Value, bool) {
 	program, err := script.Parse(source.text, source.place)
 	var result script.Value
 	if err == nil {
-		d.Machine.Print = func(line string) { d.report.Add(printed, Where(source.place), "the script printed: %s", line) }
-		result, err = d.Machine.Run(program, d.Root, self)
+		d.Machine.Print = d.printer(source.place)
+		result, err = d.Machine.Run(program, globals, self)
 	}
-	if failure, ok := errors.AsType[*script.Error](err); ok {
-		d.report.Add(scriptFailed, Where(failure.Place), "%s", failure.Message)
-	}
+	ReportScript(d.report, err)
 	return result, err == nil
+}
+
+func (d *Document) printer(place script.Place) func(string) {
+	return func(line string) { d.report.Add(printed, Where(place), "a script printed: %s", line) }
+}
+
+// ReportScript records a script's error, if there is one.
+func ReportScript(report *reading.Report, err error) {
+	if failure, ok := errors.AsType[*script.Error](err); ok {
+		report.Add(scriptFailed, Where(failure.Place), "%s", failure.Message)
+	}
 }
 
 func (d *Document) evaluate(e *element, c context) error {

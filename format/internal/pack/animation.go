@@ -67,10 +67,13 @@ func (d *dresser) sequence(b block) scene.Sequence {
 func (d *dresser) addTimeline(name string, b block) int {
 	timeline := scene.Timeline{Name: name}
 	for _, stored := range b.descendants(isScript, false) {
-		if source := stored.Member(info.SourceKey); source != nil {
-			timeline.Scripts = append(timeline.Scripts, scene.TimedScript{
-				At: stored.number("at", 0), Source: script.AsText(source.Value), Origin: info.OriginOf(source.Place),
-			})
+		source := stored.Member(info.SourceKey)
+		if source == nil {
+			continue
+		}
+		program, err := script.Parse(script.AsText(source.Value), source.Place)
+		if info.ReportScript(d.job.Report, err); err == nil {
+			timeline.Scripts = append(timeline.Scripts, scene.TimedScript{At: stored.number("at", 0), Program: program})
 		}
 	}
 	slices.SortStableFunc(timeline.Scripts, func(x, y scene.TimedScript) int { return cmp.Compare(x.At, y.At) })

@@ -23,12 +23,14 @@ type dresser struct {
 	top   block
 	job   *reading.Job
 	model *scene.Model
+	*neighbourhood
+	shaders *shaderLibrary // once a pass has asked for one
 }
 
 // Load reads the asset's model file with the given reader, and applies the asset to it. The job's file is set here.
-func (a *Asset) Load(job *reading.Job, read func(*reading.Job) (*scene.Model, error)) (*scene.Model, error) {
+func (a *Asset) Load(job *reading.Job, around Surroundings, read func(*reading.Job) (*scene.Model, error)) (*scene.Model, error) {
 	job.Keep(a.Package.Report.Diagnostics...)
-	d := dresser{asset: a, top: block{a.record, a.ID, job.Report}, job: job}
+	d := dresser{asset: a, top: block{a.record, a.ID, job.Report}, job: job, neighbourhood: newNeighbourhood(a.Package, around, job.Report)}
 	var err error
 	if job.File, err = d.modelFile(); err != nil {
 		return nil, err
@@ -38,7 +40,8 @@ func (a *Asset) Load(job *reading.Job, read func(*reading.Job) (*scene.Model, er
 		return nil, err
 	}
 	d.model.Name = a.ID
-	d.model.Game = &scene.GameAsset{Package: a.Package.ID, Title: a.Package.Title, Origin: info.OriginOf(a.record.Place)}
+	d.addGameKeys()
+	d.addReflections()
 	d.orient()
 	d.flatten()
 	d.model.States = nil
@@ -46,6 +49,7 @@ func (a *Asset) Load(job *reading.Job, read func(*reading.Job) (*scene.Model, er
 	d.addPasses(variants)
 	d.addMaterials(variants)
 	d.addAnimation()
+	d.addTiming(around.Definitions)
 	return d.model, nil
 }
 
@@ -54,7 +58,7 @@ func (d *dresser) modelFile() (vfs.Path, error) {
 	if name == "" {
 		return vfs.Path{}, fmt.Errorf("%s: the asset %s has no path to its model file", d.top.where(), d.asset.ID)
 	}
-	folders, relative := d.searchPath(d.top, "path", name)
+	folders, relative := d.searchPath(d.asset.Package.document, d.top, "path", name)
 	for _, folder := range folders {
 		if file, found := folder.Find(relative); found {
 			return file, nil
@@ -65,10 +69,13 @@ func (d *dresser) modelFile() (vfs.Path, error) {
 
 // searchPath returns the folders that a block's path may be relative to, in the order to try them, and the path
 // from there.
-func (d *dresser) searchPath(b block, key, name string) (folders []vfs.Path, relative string) {
-	own := d.asset.Package
-	if rest, found := strings.CutPrefix(name, "/packs/"+own.ID+"/"); found {
-		return []vfs.Path{own.Folder}, rest
+func (d *dresser) searchPath(document *info.Document, b block, key, name string) (folders []vfs.Path, relative string) {
+	if rest, found := strings.CutPrefix(name, "/packs/"); found {
+		id, inside, _ := strings.Cut(rest, "/")
+		if other := d.find(id, b.whereIs(key)); other != nil {
+			return []vfs.Path{other.Folder}, inside
+		}
+		return []vfs.Path{d.asset.Package.Folder}, name
 	}
 	if b.Place.File == "" {
 		d.job.Add(homelessPath, b.whereIs(key), "the game cannot find a file that is named by a one-line dotted key")
@@ -76,12 +83,12 @@ func (d *dresser) searchPath(b block, key, name string) (folders []vfs.Path, rel
 	places := append(slices.Clone(b.Inherited), b.Place)
 	slices.Reverse(places)
 	for _, place := range append(places, b.Member(key).Place) {
-		if file, known := own.document.Files[place.File]; known && !slices.Contains(folders, file.Dir()) {
+		if file, known := document.Files[place.File]; known && !slices.Contains(folders, file.Dir()) {
 			folders = append(folders, file.Dir())
 		}
 	}
 	if len(folders) == 0 { // a script made it
-		folders = []vfs.Path{own.Folder}
+		folders = []vfs.Path{d.asset.Package.Folder}
 	}
 	return folders, name
 }

@@ -145,7 +145,7 @@ func (d *dresser) textureAt(maps block, key string) *reading.TextureRef {
 	}
 	ref := &reading.TextureRef{Where: maps.whereIs(key), Exact: true}
 	written, ref.Filters = splitFilters(written)
-	ref.Folders, ref.Name = d.searchPath(maps, key, written)
+	ref.Folders, ref.Name = d.searchPath(d.asset.Package.document, maps, key, written)
 	if key == "heightMap" {
 		ref.Filters = append(ref.Filters, reading.Filter{Kind: reading.HeightsToNormals})
 	}

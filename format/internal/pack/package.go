@@ -29,6 +29,8 @@ type Package struct {
 	Report reading.Report
 
 	document *info.Document
+	modules  map[string]*script.Record
+	alias    string
 }
 
 // An Asset is one model of a package.
@@ -58,7 +60,7 @@ func Identify(fileName string) (id, version string) {
 // Open reads the metadata of a folder that has some. The prefix is the identifier of the packages around it, with
 // a final dot.
 func Open(folder vfs.Path, prefix string) (*Package, error) {
-	p := &Package{Folder: folder.Fenced()}
+	p := &Package{Folder: folder.Fenced(), modules: map[string]*script.Record{}}
 	p.ID, p.Version = Identify(folder.Base())
 	p.ID = prefix + p.ID
 	metadata, _ := Metadata(p.Folder)
@@ -66,20 +68,24 @@ func Open(folder vfs.Path, prefix string) (*Package, error) {
 	p.document = info.NewDocument(&p.Report)
 	root := p.document.Root
 	root.Set("ID", script.Text(p.ID))
+	root.Place.File, p.document.Machine.Import = metadata.String(), p.importModule
 	if err := p.document.Read(metadata); err != nil {
 		return nil, err
 	}
 	for _, name := range []string{"__init__.ds", "__init__.de"} {
 		if file, found := p.Folder.Find(name); found {
-			p.document.Run(file)
+			p.document.Run(file, root)
 			break
 		}
 	}
-	top := block{Record: root, report: &p.Report}
+	p.document.Call("onLoad")
+	top := p.top(&p.Report)
+	p.alias = top.text("alias", "")
+	p.importAll()
 	p.Title, p.Version = top.text("title", ""), cmp.Or(p.Version, top.text("version", ""))
 	p.checkAcceptable(top, metadata.String())
 
-	for _, b := range top.descendants(func(r *script.Record) bool { return strings.EqualFold(r.Kind, "asset") }, true) {
+	for _, b := range top.descendants(isAsset, true) {
 		if strings.HasPrefix(b.name, "model.") || b.Member("path") != nil && !strings.HasPrefix(b.name, "texture.") {
 			p.Assets = append(p.Assets, &Asset{ID: b.name, Package: p, record: b.Record})
 		}
@@ -103,5 +109,44 @@ func (p *Package) checkAcceptable(top block, where string) {
 	}
 	if slices.Contains(strings.Fields(top.text("tags", "")), "loaded") {
 		p.Report.Add(rejected, top.whereIs("tags"), `the tag "loaded" is reserved`)
+	}
+}
+
+func isAsset(r *script.Record) bool { return strings.EqualFold(r.Kind, "asset") }
+
+func (p *Package) top(report *reading.Report) block {
+	return block{Record: p.document.Root, report: report}
+}
+
+// filesIn lists the files with an extension in the folders that a key names.
+func (p *Package) filesIn(key, ext string) (files []vfs.Path) {
+	for _, name := range p.top(nil).texts(key) {
+		if folder, found := p.Folder.FindFolder(name); found {
+			entries, _ := folder.List()
+			for _, entry := range entries {
+				if file := folder.Child(entry.Name); !entry.Folder && file.Ext() == ext {
+					files = append(files, file)
+				}
+			}
+		}
+	}
+	return files
+}
+
+// importModule runs a module of the package's importPath, the first time.
+func (p *Package) importModule(name string) *script.Record {
+	for _, file := range p.filesIn("importPath", ".ds") {
+		if file.Stem() == name && p.modules[name] == nil {
+			p.modules[name] = &script.Record{}
+			p.document.Run(file, p.modules[name])
+		}
+	}
+	return p.modules[name]
+}
+
+// importAll runs every module now, since scripts reach no file while a model plays.
+func (p *Package) importAll() {
+	for _, file := range p.filesIn("importPath", ".ds") {
+		p.importModule(file.Stem())
 	}
 }

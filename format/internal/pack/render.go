@@ -45,6 +45,7 @@ var (
 
 func (d *dresser) addPasses(variants []variant) {
 	render := d.top.inner("render")
+	d.model.Game.Variables = readVariables(render)
 	for _, b := range render.ofKind("pass") {
 		pass := d.newPass(render, b, variants)
 		pass.Name, pass.Origin = b.name, info.OriginOf(b.Place)
@@ -63,7 +64,7 @@ func (d *dresser) addPasses(variants []variant) {
 	}
 }
 
-// newPass reads what a pass and the render block both may say. A pass inherits all of it but the material.
+// newPass reads what a pass and the render block both may say. A pass inherits the shader, but not the material.
 func (d *dresser) newPass(render, b block, variants []variant) scene.Pass {
 	pass := scene.Pass{Enabled: true, Source: scene.SourceAlpha, Destination: scene.OneMinusSourceAlpha, DepthWrite: true}
 
@@ -80,18 +81,34 @@ func (d *dresser) newPass(render, b block, variants []variant) scene.Pass {
 	pass.ShaderName = chooser.text("shader", genericShader)
 	var builtin bool
 	if pass.Shader, builtin = builtinShaders[pass.ShaderName]; !builtin {
-		d.job.Add(missingShader, chooser.whereIs("shader"), "the shader %q is not a built-in one, so %s stands in for it", pass.ShaderName, genericShader)
+		pass.Custom, pass.Shader = d.customShader(pass.ShaderName, chooser.whereIs("shader"))
 	}
-
-	for _, declared := range slices.Concat(render.ofKind("variable"), b.ofKind("variable")) {
-		v := scene.Variable{Name: declared.name, Value: declared.numbers("value")}
-		if len(v.Value) < 1 || len(v.Value) > 4 {
-			d.job.Add(badValue, declared.whereIs("value"), "the variable %s needs a value of one to four numbers, so it is ignored", v.Name)
-			continue
-		}
-		pass.Variables = append(slices.DeleteFunc(pass.Variables, func(other scene.Variable) bool { return other.Name == v.Name }), v)
+	if b.Record != render.Record {
+		pass.Variables = readVariables(b)
 	}
 	return pass
+}
+
+func readVariables(b block) (variables []scene.Variable) {
+	for _, declared := range b.ofKind("variable") {
+		v := scene.Variable{Name: declared.name, Value: declared.numbers("value")}
+		if len(v.Value) < 1 || len(v.Value) > len(v.Wrap) {
+			b.report.Add(badValue, declared.whereIs("value"), "the variable %s needs a value of one to four numbers, so it is ignored", v.Name)
+			continue
+		}
+		for i, key := range []string{"wrap", "wrap.x", "wrap.y", "wrap.z", "wrap.w"} {
+			if declared.Member(key) == nil || declared.Record.Record(key) != nil {
+				continue
+			}
+			if ends := declared.numbers(key); len(ends) == 2 {
+				v.Wrap[max(0, i-1)] = [2]float32(ends)
+			} else {
+				b.report.Add(badValue, declared.whereIs(key), "%s must be a list of two numbers, so it is ignored", key)
+			}
+		}
+		variables = append(variables, v)
+	}
+	return variables
 }
 
 // readPass returns the key that is at fault, with its error.

@@ -22,6 +22,7 @@ var (
 	missing     = reading.Warning("texture-missing", "Put the image beside the model, or correct its name.")
 	undecodable = reading.Warning("texture-undecodable", "Save the image again as a PNG.")
 	misplaced   = reading.Warning("texture-misplaced", "Write the path as it is, or the game will not find the image.")
+	notACube    = reading.Warning("reflection-size", "Make it six times as wide as it is high.")
 	substituted = reading.Problem{Severity: scene.Note, Code: "texture-found"}
 )
 
@@ -30,13 +31,23 @@ var (
 func Resolve(job *reading.Job, model *scene.Model) error {
 	var wanted []*scene.Image
 	index := map[*scene.Image]int{}
+	want := func(picture *scene.Image) {
+		if _, listed := index[picture]; !listed && job.Textures[picture] != nil {
+			index[picture] = len(wanted)
+			wanted = append(wanted, picture)
+		}
+	}
 	for m := range model.Materials {
 		for _, slot := range model.Materials[m].Maps {
-			if _, listed := index[slot.Image]; !listed && job.Textures[slot.Image] != nil {
-				index[slot.Image] = len(wanted)
-				wanted = append(wanted, slot.Image)
-			}
+			want(slot.Image)
 		}
+	}
+	var reflections []scene.Reflection
+	if model.Game != nil {
+		reflections, model.Game.Reflections = model.Game.Reflections, nil
+	}
+	for _, reflection := range reflections {
+		want(reflection.Image)
 	}
 
 	l := &loader{job: job, cache: map[string]func() (*scene.Image, error){}}
@@ -58,6 +69,17 @@ func Resolve(job *reading.Job, model *scene.Model) error {
 
 	for i := range outcomes {
 		job.Keep(outcomes[i].report.Diagnostics...)
+	}
+	for _, reflection := range reflections {
+		where := job.Textures[reflection.Image].Where
+		if reflection.Image = outcomes[index[reflection.Image]].image; reflection.Image == nil {
+			continue
+		}
+		if size := reflection.Image.Pixels.Rect.Size(); size.X != 6*size.Y {
+			job.Add(notACube, where, "the reflection is %dx%d, which is not six square faces in a row", size.X, size.Y)
+		} else {
+			model.Game.Reflections = append(model.Game.Reflections, reflection)
+		}
 	}
 	placeholder := &scene.Image{Name: "placeholder", Pixels: picture.Placeholder(), Opaque: true}
 	for m := range model.Materials {

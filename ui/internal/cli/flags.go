@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/spf13/pflag"
 
+	"plinth/anim"
 	"plinth/format"
 	"plinth/scene"
 	"plinth/ui/internal/viewer"
@@ -29,6 +31,7 @@ type flags struct {
 	asset       string
 	clip        string
 	time, until *float64
+	definitions []string
 	cues        []viewer.Cue
 	size        image.Point
 	samples     int
@@ -59,7 +62,18 @@ func (f *flags) register(set *pflag.FlagSet) {
 	set.StringVar(&f.asset, "asset", "", "the asset with this `ID` (default: the first)")
 	set.StringVar(&f.clip, "clip", "", "pose by the clip with this `NAME`, or by number as @N")
 	add("time", "SECONDS", "the time to pose at (default 0)", seconds(&f.time))
-	add("trigger", "STATE@SECONDS", "enter a state on the first tic at or after that time; repeatable", f.addCue)
+	add("trigger", "STATE@SECONDS", "enter a state on the first tic at or after that time; repeatable", func(text string) error {
+		return f.addCue(text, func(state string) (anim.Input, error) {
+			return anim.EnterState{State: state}, unless(state != "", "it must name a state, as in WALK@0.5")
+		})
+	})
+	add("damage", "POINTS@SECONDS", "damage the thing, which calls its onDamage; repeatable", func(text string) error {
+		return f.addCue(text, func(what string) (anim.Input, error) {
+			points, err := wholeNumber(what, 0, math.MaxInt32)
+			return anim.Damage{Points: float64(points)}, err
+		})
+	})
+	set.StringArrayVar(&f.definitions, "defs", nil, "the game's definitions, which time the states: a DED `FILE` or a .pk3")
 	add("seed", "N", fmt.Sprintf("seed of the state animator's chances (default %d)", viewer.DefaultSeed), func(text string) error {
 		seed, err := strconv.ParseInt(text, 10, 64)
 		f.after = append(f.after, viewer.SetSeed{Seed: uint64(seed)})
@@ -88,9 +102,19 @@ func (f *flags) registerPicture(set *pflag.FlagSet, add func(name, placeholder, 
 	})
 	add("background", "COLOR", "transparent, or #rrggbb (default: a soft gradient)", f.setBackground)
 
-	add("view", "SIDE", names(viewer.Viewpoints), func(text string) error {
+	add("lights", "PRESET", names(viewer.Lightings), func(text string) error {
+		lighting, err := choose(text, viewer.Lightings)
+		f.before = append(f.before, viewer.SetLighting{Lighting: lighting})
+		return err
+	})
+	add("fog", "COLOR,START,LENGTH", "fog by depth from the eye, as in '#808080,50,200'", f.setFog)
+	add("view", "SIDE", names(viewer.Viewpoints)+", or for a weapon first-person", func(text string) error {
+		if text == "first-person" {
+			f.after = append(f.after, viewer.LookFirstPerson{})
+			return nil
+		}
 		viewpoint, err := choose(text, viewer.Viewpoints)
-		f.before = append(f.before, viewer.LookFrom{Viewpoint: viewpoint})
+		f.after = append(f.after, viewer.LookFrom{Viewpoint: viewpoint})
 		return err
 	})
 	set.BoolVar(&f.ortho, "ortho", false, "orthographic projection")
@@ -159,15 +183,17 @@ func seconds(into **float64) func(string) error {
 	}
 }
 
-// addCue takes a state alone as one at time 0.
-func (f *flags) addCue(text string) (err error) {
-	cue := viewer.Cue{State: text}
+// addCue takes an input with no time as one at time 0.
+func (f *flags) addCue(text string, parse func(what string) (anim.Input, error)) error {
+	var cue viewer.Cue
+	var timeErr, inputErr error
 	if at := strings.LastIndexByte(text, '@'); at >= 0 {
-		cue.State = text[:at]
-		cue.Seconds, err = parseSeconds(text[at+1:])
+		cue.Seconds, timeErr = parseSeconds(text[at+1:])
+		text = text[:at]
 	}
+	cue.Input, inputErr = parse(text)
 	f.cues = append(f.cues, cue)
-	return cmp.Or(err, unless(cue.State != "", "it must name a state, as in WALK@0.5"))
+	return cmp.Or(timeErr, inputErr)
 }
 
 func (f *flags) setSize(text string) error {
@@ -178,18 +204,29 @@ func (f *flags) setSize(text string) error {
 	return unless(widthErr == nil && heightErr == nil, fmt.Sprintf("it must be like 1280x720, with 1 to %d a side", mostSide))
 }
 
+func parseColor(text string) (mgl32.Vec3, bool) {
+	digits := strings.TrimPrefix(text, "#")
+	rgb, err := strconv.ParseUint(digits, 16, 24)
+	return mgl32.Vec3{float32(rgb >> 16), float32(rgb >> 8 & 255), float32(rgb & 255)}.Mul(1.0 / 255), err == nil && len(digits) == len("rrggbb")
+}
+
 func (f *flags) setBackground(text string) error {
-	background := scene.Background{Kind: scene.Transparent}
-	if !strings.EqualFold(text, "transparent") {
-		digits := strings.TrimPrefix(text, "#")
-		rgb, err := strconv.ParseUint(digits, 16, 24)
-		if err != nil || len(digits) != len("rrggbb") {
-			return errors.New("it must be transparent, or a colour like '#204060'")
-		}
-		background = scene.Background{Kind: scene.Solid, Color: mgl32.Vec3{float32(rgb >> 16), float32(rgb >> 8 & 255), float32(rgb & 255)}.Mul(1.0 / 255)}
+	color, isColor := parseColor(text)
+	background := scene.Background{Kind: scene.Solid, Color: color}
+	if !isColor {
+		background = scene.Background{Kind: scene.Transparent}
 	}
 	f.before = append(f.before, viewer.SetBackground{Background: background})
-	return nil
+	return unless(isColor || strings.EqualFold(text, "transparent"), "it must be transparent, or a colour like '#204060'")
+}
+
+func (f *flags) setFog(text string) error {
+	written, distances, _ := strings.Cut(text, ",")
+	color, isColor := parseColor(written)
+	fog := scene.Fog{On: true, Color: color}
+	_, err := fmt.Sscanf(distances, "%g,%g", &fog.Start, &fog.Length)
+	f.before = append(f.before, viewer.SetFog{Fog: fog})
+	return unless(isColor && err == nil && fog.Start >= 0 && fog.Length > 0, "it must be like '#808080,50,200'")
 }
 
 func (f *flags) check() error {
@@ -199,7 +236,9 @@ func (f *flags) check() error {
 	return nil
 }
 
-func (f *flags) options() format.Options { return format.Options{NoLimits: f.noLimits} }
+func (f *flags) options() format.Options {
+	return format.Options{NoLimits: f.noLimits, InstalledGames: format.InstalledGames()}
+}
 
 // commands returns those that open the files as the flags say.
 func (f *flags) commands(paths []string, allClips bool) []viewer.Command {
@@ -219,5 +258,5 @@ func (f *flags) commands(paths []string, allClips bool) []viewer.Command {
 	if len(then) > 0 {
 		then = append(then, viewer.Survey{})
 	}
-	return append(slices.Clone(f.before), viewer.SetOrthographic{On: f.ortho}, viewer.Open{Paths: paths, Asset: f.asset, AllClips: allClips, Then: then})
+	return append(slices.Clone(f.before), viewer.SetOrthographic{On: f.ortho}, viewer.Open{Paths: paths, Asset: f.asset, AllClips: allClips, Beside: f.definitions, Then: then})
 }

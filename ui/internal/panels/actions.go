@@ -93,6 +93,14 @@ func (p *Panels) viewpointActions() []action {
 			}
 		}
 	}
+	if s := p.subject; s != nil && s.Model.Game != nil && s.Model.Game.Weapon {
+		for i := range actions {
+			actions[i].checked = actions[i].checked && !camera.FirstPerson
+		}
+		actions = append(actions, action{
+			name: "First person", keyName: "0", keys: plain(imgui.Key0, imgui.KeyKeypad0), checked: camera.FirstPerson, run: p.sends(viewer.LookFirstPerson{}),
+		})
+	}
 	return actions
 }
 
@@ -144,7 +152,7 @@ func (p *Panels) animationMenu() menu {
 
 // animated reports whether the model on view has anything to play.
 func (p *Panels) animated() bool {
-	return p.subject != nil && len(p.subject.Model.Clips)+len(p.subject.Model.States) > 0
+	return p.subject != nil && (len(p.subject.Model.Clips)+len(p.subject.Model.States) > 0 || p.subject.Model.Game != nil)
 }
 
 // eachAction visits all that can be run, with the name of the submenu that it is in.

@@ -3,6 +3,7 @@ package panels
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
@@ -82,7 +83,11 @@ func (p *Panels) drawLog(decisions []anim.Decision) {
 	p.rows(len(decisions), func(i int) {
 		d := &decisions[i]
 		subject, color := d.State, rgb(0x7db2f5)
-		if verb, ofSequence := verbs[d.Event]; ofSequence {
+		if d.Event == anim.Script {
+			if subject, color = "script", rgb(0xc79bf2); strings.HasPrefix(d.Reason, "error") {
+				color = errorColor
+			}
+		} else if verb, ofSequence := verbs[d.Event]; ofSequence {
 			subject, color = d.Clip+" "+verb.text, verb.color
 		}
 		imgui.BeginGroup()

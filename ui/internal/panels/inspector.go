@@ -58,7 +58,6 @@ func (p *Panels) drawInspector() {
 		}
 		p.drawDetail()
 		p.drawSkins()
-		p.drawPasses()
 		if len(model.Meshes) > 0 {
 			p.heading("Meshes")
 			p.rows(len(model.Meshes), func(i int) { p.drawMesh(i, measured) })
@@ -94,24 +93,6 @@ func (p *Panels) drawSkins() {
 			p.send(viewer.SetSkin{Skin: fmt.Sprint("@", i)})
 		}
 		p.mark("skin " + skins[i].Name)
-	})
-	imgui.PopID()
-}
-
-func (p *Panels) drawPasses() {
-	passes := p.subject.Model.Passes
-	if len(passes) == 0 || passes[0].Name == "" {
-		return
-	}
-	p.heading("Render passes")
-	imgui.PushIDStr("passes")
-	p.rows(len(passes), func(i int) {
-		if on := p.subject.Materials.Passes[i].Enabled; imgui.Checkbox("##on", &on) {
-			p.send(viewer.EnablePass{Pass: i, On: on})
-		}
-		p.mark("pass " + passes[i].Name)
-		imgui.SameLine()
-		p.text(shortened(passes[i].Name, imgui.ContentRegionAvail().X))
 	})
 	imgui.PopID()
 }

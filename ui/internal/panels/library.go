@@ -40,7 +40,7 @@ func (p *Panels) drawLibrary() {
 			rows = append(rows, libraryRow{entry, asset, true})
 		}
 	}
-	if assets > 1 {
+	if assets > 1 || len(p.viewer.Library) > 1 {
 		p.panel(libraryWindow, func() { p.rows(len(rows), func(i int) { p.drawLibraryRow(rows[i]) }) })
 	}
 }

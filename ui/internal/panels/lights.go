@@ -14,6 +14,14 @@ import (
 func (p *Panels) drawLights() {
 	p.panel(lightsWindow, func() {
 		lighting := p.viewer.View.Lighting // a copy, for the widgets to edit
+		p.field("Preset")
+		for _, preset := range viewer.Lightings {
+			if p.toggle(capitalised(preset.Name), lighting == preset.Value) {
+				lighting = preset.Value
+			}
+			imgui.SameLine()
+		}
+		imgui.NewLine()
 		p.field("Ambient")
 		imgui.ColorEdit3V("##ambient", (*[3]float32)(&lighting.Ambient), imgui.ColorEditFlagsNoInputs)
 		level := max(lighting.Ambient[0], lighting.Ambient[1], lighting.Ambient[2])
@@ -27,9 +35,6 @@ func (p *Panels) drawLights() {
 		}
 		p.mark("ambient")
 		imgui.Checkbox("Turn with the camera", &lighting.FollowCamera)
-		if imgui.SameLine(); imgui.Button("Reset") {
-			lighting = scene.StudioLighting()
-		}
 		for i := range lighting.Lights {
 			imgui.PushIDInt(int32(i))
 			p.drawLight(i, &lighting)
@@ -38,7 +43,27 @@ func (p *Panels) drawLights() {
 		if lighting != p.viewer.View.Lighting {
 			p.send(viewer.SetLighting{Lighting: lighting})
 		}
+		p.drawFog()
 	})
+}
+
+func (p *Panels) drawFog() {
+	fog, view := p.viewer.View.Fog, &p.viewer.View
+	imgui.Separator()
+	if imgui.Checkbox("Fog", &fog.On) && fog.Length == 0 { // the first time, it spans the model
+		fog.Color, fog.Start, fog.Length = mgl32.Vec3{0.27, 0.29, 0.33}, max(0, view.Camera.Distance-view.Floor.Radius), 2*view.Floor.Radius
+	}
+	if fog.On {
+		imgui.SameLineV(p.units(88), 0)
+		imgui.ColorEdit3V("##fog", (*[3]float32)(&fog.Color), imgui.ColorEditFlagsNoInputs)
+		p.field("Start")
+		imgui.DragFloatV("##start", &fog.Start, view.Floor.Radius/100, 0, math.MaxFloat32, "%.4g", imgui.SliderFlagsAlwaysClamp)
+		p.field("Length")
+		imgui.DragFloatV("##length", &fog.Length, view.Floor.Radius/100, 1e-6, math.MaxFloat32, "%.4g", imgui.SliderFlagsAlwaysClamp)
+	}
+	if fog != view.Fog {
+		p.send(viewer.SetFog{Fog: fog})
+	}
 }
 
 func (p *Panels) drawLight(index int, lighting *scene.Lighting) {

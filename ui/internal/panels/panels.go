@@ -16,6 +16,8 @@ const (
 	libraryWindow   = "Library"
 	clipsWindow     = "Clips"
 	inspectorWindow = "Inspector"
+	passesWindow    = "Passes"
+	gameWindow      = "Game"
 	lightsWindow    = "Lights"
 	problemsWindow  = "###Problems" // its title counts them
 	statesWindow    = "States"
@@ -45,7 +47,8 @@ type Panels struct {
 
 	subject    *viewer.Subject // the one that the fields below are about
 	measured   measurement
-	shownState int // the one that the table last scrolled to
+	shownState int   // the one that the table last scrolled to
+	damage     int32 // what the Damage button deals
 	picker     picker
 	notice     string
 	noticeEnd  time.Time
@@ -60,7 +63,7 @@ type Requests struct {
 
 // New sets up the current ImGui context. The scale is the monitor's.
 func New(v *viewer.Viewer, send func(viewer.Command), scale float32) *Panels {
-	p := &Panels{viewer: v, send: send, scale: scale, pictureClass: imgui.NewWindowClass(), clipper: imgui.NewListClipper()}
+	p := &Panels{viewer: v, send: send, scale: scale, damage: 10, pictureClass: imgui.NewWindowClass(), clipper: imgui.NewListClipper()}
 	io := imgui.CurrentIO()
 	io.SetIniFilename("")
 	io.SetConfigFlags(imgui.ConfigFlagsDockingEnable)
@@ -103,6 +106,8 @@ func (p *Panels) Draw() Requests {
 		if p.subject != nil {
 			p.drawClips()
 			p.drawInspector()
+			p.drawPasses()
+			p.drawGame()
 			p.drawLights()
 			p.drawProblems()
 			p.drawStates()
@@ -132,7 +137,7 @@ func (p *Panels) dock() {
 		middle, leftWidth := space, min(p.units(230), 0.22*size.X)
 		bottom := split(&middle, imgui.DirDown, min(p.units(250)/size.Y, 0.36), statesWindow)
 		left := split(&middle, imgui.DirLeft, leftWidth/size.X, libraryWindow)
-		right := split(&middle, imgui.DirRight, min(p.units(270)/(size.X-leftWidth), 0.32), inspectorWindow, lightsWindow)
+		right := split(&middle, imgui.DirRight, min(p.units(278)/(size.X-leftWidth), 0.32), inspectorWindow, passesWindow, gameWindow, lightsWindow)
 		split(&bottom, imgui.DirRight, 0.5, decisionsWindow)
 		split(&left, imgui.DirDown, 0.55, clipsWindow)
 		split(&right, imgui.DirDown, 0.3, problemsWindow)

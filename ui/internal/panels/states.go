@@ -33,7 +33,19 @@ func (p *Panels) drawStates() {
 }
 
 func (p *Panels) drawStateButtons(states []scene.State) {
-	s := p.subject
+	s, timing := p.subject, p.subject.Run.Timing()
+	if timing != nil {
+		for i, entry := range timing.Entries {
+			if i > 0 {
+				flow(buttonWidth(entry.Purpose))
+			}
+			if p.toggle(entry.Purpose, false) {
+				p.send(viewer.Trigger{State: entry.State})
+			}
+			p.mark("entry " + entry.Purpose)
+			p.tooltip("The game enters " + entry.State + ", and runs on from there.")
+		}
+	}
 	for i, state := range states {
 		if i > 0 {
 			flow(buttonWidth(state.Name))

@@ -93,6 +93,24 @@ func (p *Panels) toggle(text string, on bool) bool {
 	return clicked
 }
 
+// combo offers a list of names, and returns the one that was chosen.
+func (p *Panels) combo(id string, count, current int, name func(i int) string) (chosen int, changed bool) {
+	at, width := imgui.CursorScreenPos().Add(imgui.CurrentStyle().FramePadding()), imgui.CalcItemWidth()-1.5*imgui.FrameHeight()
+	if imgui.BeginCombo(id, "") {
+		for i := range count {
+			if imgui.PushIDInt(int32(i)); p.entry(name(i), "", i == current) {
+				chosen, changed = i, true
+			}
+			imgui.PopID()
+		}
+		imgui.EndCombo()
+	}
+	if current >= 0 && current < count {
+		p.paint(at, textColor, shortened(name(current), width))
+	}
+	return chosen, changed
+}
+
 // flow puts the next widget on the same line if it fits there.
 func flow(width float32) {
 	imgui.SameLine()

@@ -50,15 +50,16 @@ func (s *Stage) Release() {
 }
 
 // Prepare is for viewer.Config.
-func (s *Stage) Prepare(model *scene.Model) (adopt func() error) {
+func (s *Stage) Prepare(model *scene.Model) (adopt func() ([]scene.Diagnostic, error)) {
 	prepared := renderer.Prepare(model)
-	return func() error {
+	return func() ([]scene.Diagnostic, error) {
 		uploaded, err := s.Renderer.Upload(prepared)
-		if err == nil {
-			s.model.Release()
-			s.model = uploaded
+		if err != nil {
+			return nil, err
 		}
-		return err
+		s.model.Release()
+		s.model = uploaded
+		return uploaded.Diagnostics(), nil
 	}
 }
 
@@ -97,7 +98,8 @@ func (s *Stage) Draw(v *viewer.Viewer, size image.Point, samples int) (target *r
 		s.model.Release()
 	}
 	samePose := before.subject == wanted.subject && before.revision == wanted.revision && before.view.Show == wanted.view.Show &&
-		before.view.Floor == wanted.view.Floor && before.view.Background == wanted.view.Background
+		before.view.Floor == wanted.view.Floor && before.view.Background == wanted.view.Background &&
+		before.view.Camera.FirstPerson == wanted.view.Camera.FirstPerson
 	s.Stats, err = s.Renderer.Draw(target, &renderer.Frame{Instances: s.instances, View: v.View, SamePose: samePose})
 	return target, err
 }

@@ -72,11 +72,19 @@ var Viewpoints = []Choice[Viewpoint]{
 // survey puts the floor under the model as it stands, and frames it.
 func (v *Viewer) survey() {
 	s := v.Subject
+	v.place()
 	s.outline = anim.Points(s.Model, s.Pose(), s.Materials)
 	box := scene.BoundsOf(s.outline)
 	if v.View.Floor = (scene.Floor{}); !box.Empty() {
 		v.View.Floor = scene.Floor{Center: box.Center(), Radius: box.Radius()}
 		v.View.Floor.Center[1] = box.Min[1]
+	}
+	if game := s.Model.Game; game != nil && !game.Weapon {
+		v.View.Floor.Center[1] = 0 // a thing's origin is its feet, wherever its mesh may be
+		if t := game.Timing; t != nil && v.View.Show&scene.Cylinder != 0 {
+			r, h := float32(t.Radius), float32(scene.MapStretch*t.Height)
+			s.outline = append(s.outline, mgl32.Vec3{r, 0, 0}, mgl32.Vec3{-r, h, 0}, mgl32.Vec3{0, 0, r}, mgl32.Vec3{0, h, -r})
+		}
 	}
 	s.Revision++
 	v.frame()
@@ -87,7 +95,9 @@ func (v *Viewer) frame() {
 	if v.config.Interactive { // with room to move, and to be orbited
 		fill = 0.8
 	}
-	if v.framed = true; v.Subject != nil {
+	if v.framed = true; v.Subject != nil && v.View.Camera.FirstPerson {
+		v.lookFirstPerson(true)
+	} else if v.Subject != nil {
 		v.View.Camera.Frame(v.Subject.outline, v.aspect, fill)
 	}
 }
@@ -129,6 +139,7 @@ func (c Resize) apply(v *Viewer) error {
 type LookFrom struct{ Viewpoint Viewpoint }
 
 func (c LookFrom) apply(v *Viewer) error {
+	v.lookFirstPerson(false)
 	if v.View.Camera.Yaw, v.View.Camera.Pitch = c.Viewpoint.Yaw, c.Viewpoint.Pitch; v.framed {
 		v.frame()
 	}
@@ -150,8 +161,6 @@ type SetUp struct{ Axis Axis }
 
 func (c SetUp) apply(v *Viewer) error {
 	if v.Up = c.Axis; v.Subject != nil {
-		v.Subject.poser.Placement = c.Axis.turn()
-		v.Subject.repose()
 		v.survey()
 	}
 	return nil
@@ -161,6 +170,7 @@ func (c SetUp) apply(v *Viewer) error {
 type Orbit struct{ Yaw, Pitch float32 }
 
 func (c Orbit) apply(v *Viewer) error {
+	v.leaveFirstPerson()
 	v.View.Camera.Orbit(c.Yaw, c.Pitch)
 	v.framed = false
 	return nil
@@ -170,6 +180,7 @@ func (c Orbit) apply(v *Viewer) error {
 type Pan struct{ Right, Up float32 }
 
 func (c Pan) apply(v *Viewer) error {
+	v.leaveFirstPerson()
 	v.View.Camera.Pan(c.Right, c.Up)
 	v.framed = false
 	return nil
@@ -179,6 +190,7 @@ func (c Pan) apply(v *Viewer) error {
 type Zoom struct{ Steps float32 }
 
 func (c Zoom) apply(v *Viewer) error {
+	v.leaveFirstPerson()
 	camera, size := &v.View.Camera, v.View.Floor.Radius
 	if size == 0 {
 		size = 1
@@ -193,6 +205,7 @@ func (c Zoom) apply(v *Viewer) error {
 type Pivot struct{ X, Y float32 }
 
 func (c Pivot) apply(v *Viewer) error {
+	v.leaveFirstPerson()
 	if v.Subject == nil {
 		return nil
 	}

@@ -43,6 +43,8 @@ type Open struct {
 	Asset string
 	// AllClips takes every file after the first as animations, even one that has a mesh.
 	AllClips bool
+	// Beside holds files that the model may use, such as the game's definitions.
+	Beside []string
 	// Then holds commands for the model once it has loaded.
 	Then []Command
 }
@@ -52,6 +54,7 @@ func (c Open) apply(v *Viewer) error {
 	if len(r.paths) == 0 {
 		r.paths = []string{""}
 	}
+	r.paths = slices.Concat(r.paths, c.Beside)
 	v.start(r)
 	return nil
 }
@@ -86,6 +89,11 @@ func (Reload) apply(v *Viewer) error {
 		return nil
 	}
 	paths := append([]string{v.Subject.Entry.Path}, v.Subject.Joined...)
+	for _, entry := range v.Library {
+		if len(entry.Catalog.Assets) == 0 { // shaders and definitions get edited too
+			paths = append(paths, entry.Path)
+		}
+	}
 	v.start(request{paths: paths, asset: v.Subject.Asset.ID, allClips: true, keepView: true})
 	return nil
 }
@@ -98,8 +106,12 @@ func (c Forget) apply(v *Viewer) error {
 	if v.Subject == nil || v.Subject.Entry.Path != c.Entry.Path {
 		return nil
 	}
-	if v.Subject = nil; len(v.Library) > 0 {
-		v.start(request{entry: v.Library[len(v.Library)-1]})
+	v.Subject = nil
+	for _, entry := range slices.Backward(v.Library) {
+		if len(entry.Catalog.Assets) > 0 {
+			v.start(request{entry: entry})
+			break
+		}
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ type loader struct {
 	*load
 	viewer           *Viewer
 	listing, reading context.Context
+	library          []*Entry // what is open, whose packages and definitions the model may use
 }
 
 // A loaded is a model and where it is from.
@@ -31,7 +32,7 @@ func (v *Viewer) start(r request) {
 	for _, earlier := range v.loads {
 		earlier.supersede()
 	}
-	l := &loader{request: r, load: &load{}, viewer: v}
+	l := &loader{request: r, load: &load{}, viewer: v, library: slices.Clone(v.Library)}
 	l.progress.Store(&Progress{Step: "Opening"})
 	l.listing, l.cancel = context.WithCancel(v.context)
 	l.reading, l.supersede = context.WithCancel(l.listing)
@@ -56,10 +57,23 @@ func (l *loader) run() {
 	if l.allClips && len(entries) < len(l.paths) && (len(entries) == 0 || entries[0].Path != l.paths[0]) {
 		return // the animations' model did not open
 	}
+	if len(entries) > 0 && !slices.ContainsFunc(entries, func(e *Entry) bool { return len(e.Catalog.Assets) > 0 }) {
+		// Shaders, textures or definitions alone: the package on view may have been waiting for them.
+		if l.onto == nil || l.onto.Model.Game == nil {
+			_, err := entries[0].Catalog.Find("")
+			l.fail(l.listing, err)
+			return
+		}
+		entries, l.asset, l.keepView = []*Entry{l.onto.Entry}, l.onto.Asset.ID, true
+	}
+	entries = slices.DeleteFunc(entries, func(e *Entry) bool { return len(e.Catalog.Assets) == 0 })
 	var shown *loaded
 	var animations []*loaded
 	for i, entry := range entries {
 		onlyClips := l.allClips && (i > 0 || l.entry != nil)
+		if onlyClips && entry.Catalog.ServesOthers() {
+			continue
+		}
 		if first := entry.Catalog.Assets[0]; shown != nil && !onlyClips && (!first.MayHoldClips() || shown.model.BoneCount() == 0) {
 			continue
 		}
@@ -108,8 +122,8 @@ func (l *loader) openAll() (entries []*Entry) {
 			l.fail(l.listing, err)
 			continue
 		}
-		entries = append(entries, entry)
-		l.viewer.post(func() { l.viewer.shelve(entry) })
+		entries, l.library = append(entries, entry), shelved(l.library, entry)
+		l.viewer.post(func() { l.viewer.Library = shelved(l.viewer.Library, entry) })
 	}
 	return entries
 }
@@ -121,7 +135,11 @@ func (l *loader) read(entry *Entry, onlyClips bool) *loaded {
 	if onlyClips {
 		got.model, err = got.asset.LoadClips(l.reading)
 	} else if got.asset, err = entry.Catalog.Find(l.asset); err == nil {
-		got.model, err = got.asset.Load(l.reading, func(step string, done float64) { l.progress.Store(&Progress{step, done}) })
+		var others []*format.Catalog
+		for _, other := range l.library {
+			others = append(others, other.Catalog)
+		}
+		got.model, err = got.asset.Load(l.reading, func(step string, done float64) { l.progress.Store(&Progress{step, done}) }, others...)
 	}
 	if err == nil {
 		return got
@@ -150,7 +168,7 @@ func (l *loader) join(onto *loaded, animations []*loaded) {
 
 func (l *loader) present(got *loaded) {
 	v := l.viewer
-	adopt := func() error { return nil }
+	adopt := func() ([]scene.Diagnostic, error) { return nil, nil }
 	if v.config.Prepare != nil {
 		adopt = v.config.Prepare(got.model)
 	}
@@ -158,9 +176,10 @@ func (l *loader) present(got *loaded) {
 		if l.reading.Err() != nil {
 			return
 		}
-		err := adopt()
+		problems, err := adopt()
 		if err == nil {
 			v.show(got, l.keepView)
+			v.Subject.problems = append(problems, v.Subject.problems...)
 			err = v.Do(l.then...)
 		}
 		if err != nil {
@@ -177,18 +196,22 @@ func (v *Viewer) show(got *loaded, keepView bool) {
 	}
 	if keepView && before != nil {
 		v.Subject.resume(before)
-	} else {
-		v.survey()
+		v.place()
+		return
 	}
+	game := got.model.Game
+	v.lookFirstPerson(game != nil && game.Weapon && v.config.Interactive)
+	v.survey()
 }
 
-// shelve adds an entry, in the place of any earlier one for the same file.
-func (v *Viewer) shelve(entry *Entry) {
-	if i := slices.IndexFunc(v.Library, func(e *Entry) bool { return samePath(e.Path, entry.Path) }); i >= 0 {
-		v.Library[i] = entry
-	} else {
-		v.Library = append(v.Library, entry)
+// shelved adds an entry, in the place of any earlier one for the same file.
+func shelved(library []*Entry, entry *Entry) []*Entry {
+	i := slices.IndexFunc(library, func(e *Entry) bool { return samePath(e.Path, entry.Path) })
+	if i < 0 {
+		return append(library, entry)
 	}
+	library[i] = entry
+	return library
 }
 
 // unshelve keeps the library to files that can be shown, and the one whose last good model is on view.

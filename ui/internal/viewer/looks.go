@@ -12,7 +12,10 @@ type Choice[T any] struct {
 var Shadings = []Choice[scene.Shading]{{"lit", scene.LitShading}, {"unlit", scene.UnlitShading}, {"normals", scene.NormalShading}}
 
 // Overlays lists what can be shown beside the model.
-var Overlays = []Choice[scene.Overlays]{{"grid", scene.Grid}, {"shadow", scene.Shadow}, {"skeleton", scene.Skeleton}}
+var Overlays = []Choice[scene.Overlays]{
+	{"grid", scene.Grid}, {"shadow", scene.Shadow}, {"skeleton", scene.Skeleton},
+	{"cylinder", scene.Cylinder}, {"guides", scene.Guides},
+}
 
 // SetShading picks how surfaces are coloured.
 type SetShading struct{ Shading scene.Shading }
@@ -51,5 +54,16 @@ type SetFlipGreen struct{ On bool }
 
 func (c SetFlipGreen) apply(v *Viewer) error {
 	v.View.FlipGreen = c.On
+	return nil
+}
+
+// Lightings lists the presets, the default first. The game's is that of a room lit to 160 of 255.
+var Lightings = []Choice[scene.Lighting]{{"studio", scene.StudioLighting()}, {"game", scene.GameLighting(160.0 / 255)}}
+
+// SetFog replaces the fog.
+type SetFog struct{ Fog scene.Fog }
+
+func (c SetFog) apply(v *Viewer) error {
+	v.View.Fog = c.Fog
 	return nil
 }

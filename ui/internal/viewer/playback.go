@@ -2,6 +2,8 @@ package viewer
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"plinth/anim"
 	"plinth/scene"
@@ -34,6 +36,7 @@ func (v *Viewer) Advance(seconds float64) {
 		}
 	}
 	s.repose()
+	v.place()
 }
 
 // End returns the time that scrubbing reaches.
@@ -91,6 +94,13 @@ func (c Trigger) apply(v *Viewer) error {
 }
 
 func (s *Subject) trigger(state string, seconds float64) error {
+	if timing := s.Run.Timing(); timing != nil && !slices.ContainsFunc(s.Run.States(), func(known scene.State) bool { return known.Name == state }) {
+		for _, entry := range timing.Entries {
+			if strings.EqualFold(entry.Purpose, state) {
+				state = entry.State
+			}
+		}
+	}
 	if s.Run.Trigger(state, seconds) == nil {
 		return nil
 	}
@@ -101,9 +111,9 @@ func (s *Subject) trigger(state string, seconds float64) error {
 	return s.lacks("state", state, names)
 }
 
-// A Cue is a state and when it is entered.
+// A Cue is an input and when it comes.
 type Cue struct {
-	State   string
+	Input   anim.Input
 	Seconds float64
 }
 
@@ -115,7 +125,9 @@ func (c Schedule) apply(v *Viewer) error {
 		s.Run.Reset()
 		s.Clip, s.Time, s.Reached = scene.None, 0, 0
 		for _, cue := range c.Cues {
-			if err := s.trigger(cue.State, cue.Seconds); err != nil {
+			if enter, isTrigger := cue.Input.(anim.EnterState); !isTrigger {
+				s.Run.Log(cue.Input, cue.Seconds)
+			} else if err := s.trigger(enter.State, cue.Seconds); err != nil {
 				return err
 			}
 		}

@@ -57,7 +57,7 @@ func newSubject(entry *Entry, asset *format.Asset, model *scene.Model, up Axis) 
 		problems: slices.Concat(entry.Catalog.Diagnostics, model.Diagnostics),
 	}
 	slices.SortStableFunc(s.problems, func(a, b scene.Diagnostic) int { return cmp.Compare(b.Severity, a.Severity) })
-	s.poser.Placement = up.turn()
+	s.poser.Placement = up.turn().Mul4(s.Run.Placement(nil))
 	s.repose()
 	return s
 }
@@ -67,8 +67,8 @@ func (s *Subject) autoplay() {
 	s.Run.KeepDecisions, s.Loop = keptDecisions, true
 	if len(s.Model.States) > 0 {
 		s.restart()
-	} else if len(s.Model.Clips) > 0 {
-		s.Clip, s.Playing = 0, true
+	} else if s.Playing = true; len(s.Model.Clips) > 0 {
+		s.Clip = 0
 	}
 	s.repose()
 }
@@ -77,14 +77,16 @@ func (s *Subject) autoplay() {
 func (s *Subject) restart() {
 	s.Run.Reset()
 	s.Clip, s.Time, s.Reached, s.Playing = scene.None, 0, 0, true
-	if states := s.Run.States(); len(states) > 0 {
+	if timing := s.Run.Timing(); timing != nil && len(timing.Entries) > 0 {
+		_ = s.Run.Trigger(timing.Entries[0].State, 0) // it exists
+	} else if states := s.Run.States(); len(states) > 0 {
 		_ = s.Run.Trigger(states[0].Name, 0) // it exists
 	}
 }
 
 // resume carries on where an earlier version of the model stood, as far as names still fit.
 func (s *Subject) resume(before *Subject) {
-	s.outline = before.outline
+	s.outline, s.Materials.Reflection = before.outline, before.Materials.Reflection
 	s.Run.Adopt(before.Run)
 	s.Time, s.Reached, s.Playing, s.Loop, s.Speed = before.Time, before.Reached, before.Playing, before.Loop, before.Speed
 	if s.Clip = scene.None; before.Clip != scene.None {
@@ -110,10 +112,13 @@ func (s *Subject) Measure() anim.Measurement { return anim.Measure(s.Model, s.Po
 func (s *Subject) repose() {
 	if s.Clip != scene.None {
 		s.poser.PlayClip(s.Clip, s.Time, s.Loop)
+		s.Run.Dress(s.Materials)
+		s.Materials.Time = float32(s.Time)
 	} else {
 		s.Run.Seek(s.Time)
 		s.Reached = max(s.Reached, s.Time)
 		s.poser.PlayRun(s.Run)
+		s.Run.Dress(s.Materials)
 	}
 	s.Revision++
 }
@@ -143,19 +148,6 @@ func (c SetDetail) apply(v *Viewer) error {
 	return v.change(func(s *Subject) error {
 		s.Detail = c.Level
 		anim.ShowDetail(s.Model, s.Materials, c.Level)
-		return nil
-	})
-}
-
-// EnablePass switches a render pass.
-type EnablePass struct {
-	Pass int
-	On   bool
-}
-
-func (c EnablePass) apply(v *Viewer) error {
-	return v.change(func(s *Subject) error {
-		s.Materials.Passes[c.Pass].Enabled = c.On
 		return nil
 	})
 }

@@ -26,8 +26,8 @@ type Config struct {
 	// Interactive makes a model play when it opens, and keeps the animator's log from growing for ever.
 	Interactive bool
 	// Prepare, if set, gets each model on the goroutine that loaded it. The function that it returns is called on
-	// the viewer's own, and may refuse the model.
-	Prepare func(*scene.Model) (adopt func() error)
+	// the viewer's own, and may find problems with the model or refuse it.
+	Prepare func(*scene.Model) (adopt func() ([]scene.Diagnostic, error))
 	// Wake, if set, is called from any goroutine when Poll has something to do.
 	Wake func()
 }
@@ -82,6 +82,7 @@ func (v *Viewer) Do(commands ...Command) error {
 		if err := command.apply(v); err != nil {
 			return err
 		}
+		v.place()
 	}
 	return nil
 }
@@ -91,7 +92,7 @@ func (v *Viewer) Problems() []scene.Diagnostic {
 	if v.Subject == nil {
 		return nil
 	}
-	return v.Subject.problems
+	return slices.Concat(v.Subject.Run.Problems(), v.Subject.problems)
 }
 
 // Fail shows an error where the reasons for files that did not open are shown.

@@ -44,6 +44,8 @@ type snapshot struct {
 	Time      float64
 	Playing   bool
 	View      scene.View
+	Passes    []scene.PassState
+	Health    float64
 }
 
 func init() { runtime.LockOSThread() }
@@ -59,6 +61,7 @@ func TestMain(m *testing.M) {
 		_, s.Loading = v.Loading()
 		if subject := v.Subject; subject != nil {
 			s.Asset, s.Lanes, s.States, s.Time, s.Playing = subject.Asset.ID, subject.Run.Lanes(), subject.Run.States(), subject.Time, subject.Playing
+			s.Passes, s.Health = subject.Materials.Passes, subject.Run.Thing().Health
 			if subject.Clip != scene.None {
 				s.Clip = subject.Model.ClipName(subject.Clip)
 			}

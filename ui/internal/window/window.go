@@ -42,7 +42,7 @@ func run(ctx context.Context, launch cli.Launch, observe observer) error {
 	l := &loop{samples: launch.Samples, observe: observe}
 	l.viewer = viewer.New(viewer.Config{Options: launch.Options, Interactive: true, Prepare: l.stage.Prepare, Wake: glfw.PostEmptyEvent})
 	defer l.viewer.Close()
-	l.send(viewer.SetOverlays{Show: scene.Grid | scene.Shadow})
+	l.send(viewer.SetOverlays{Show: scene.Grid | scene.Shadow | scene.Cylinder | scene.Guides})
 	l.pending = append(l.pending, launch.Commands...)
 	l.applyCommands()
 

@@ -1,0 +1,81 @@
+package format
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"plinth/format/internal/ded"
+	"plinth/format/internal/pack"
+)
+
+// InstalledGames returns the definitions of the games of a Doomsday that is installed in one of its usual places.
+func InstalledGames() (found []string) {
+	folders := []string{
+		"/usr/share/doomsday", "/usr/local/share/doomsday", "/Applications/Doomsday.app/Contents/Resources",
+	}
+	if programs := os.Getenv("ProgramFiles"); programs != "" {
+		versions, _ := filepath.Glob(filepath.Join(programs, "Doomsday*", "data"))
+		folders = append(folders, versions...)
+	}
+	for _, folder := range folders {
+		for _, game := range []string{"libdoom.pk3", "libheretic.pk3", "libhexen.pk3"} {
+			if _, err := os.Stat(filepath.Join(folder, game)); err == nil {
+				found = append(found, filepath.Join(folder, game))
+			}
+		}
+	}
+	return found
+}
+
+// surroundings gathers what an asset of a package can draw on. Later catalogues come first, as the ones opened last.
+func (a *Asset) surroundings(ctx context.Context, others []*Catalog) pack.Surroundings {
+	own := a.catalog
+	around := pack.Surroundings{Open: slices.Clone(own.packages), Siblings: func() []*pack.Package { return own.siblings(ctx) }}
+	var sources []ded.Source
+	for _, other := range slices.Backward(others) {
+		if other != own {
+			around.Open, sources = append(around.Open, other.packages...), append(sources, other.definitions...)
+		}
+	}
+	around.Definitions = func(yield func(ded.Source) bool) {
+		for _, source := range slices.Concat(sources, own.definitions) {
+			if !yield(source) {
+				return
+			}
+		}
+		for _, name := range own.options.InstalledGames {
+			if game, err := Open(ctx, name, own.options); err == nil && len(game.definitions) > 0 && !yield(game.definitions[0]) {
+				return
+			}
+		}
+	}
+	return around
+}
+
+// siblings reads the packages that lie in the same folder as what was opened.
+func (c *Catalog) siblings(ctx context.Context) []*pack.Package {
+	opened := c.path
+	if opened.Base() != c.Name { // it was opened by its Info file
+		opened = opened.Dir().Named()
+	}
+	folder, ok := opened.Parent()
+	if !ok {
+		return nil
+	}
+	s := scanner{context: ctx, limits: c.options.limits(), taken: map[string]bool{}}
+	at := position{depth: 1}
+	if folder = folder.Named(); folder.Ext() == pack.Extension {
+		id, _ := pack.Identify(folder.Base())
+		at.prefix = id + "."
+	}
+	entries, _ := folder.List()
+	for _, entry := range entries {
+		if entry.Name != opened.Base() && strings.EqualFold(filepath.Ext(entry.Name), pack.Extension) {
+			s.visit(folder.Child(entry.Name), entry, at)
+		}
+	}
+	return s.packages
+}

@@ -1,0 +1,96 @@
+package panels
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"plinth/anim"
+	"plinth/scene"
+	"plinth/ui/internal/viewer"
+)
+
+// drawPasses shows the passes, their materials and all variables as they are now. A change is an input like a trigger,
+// so scripts can still overrule it, and scrubbing back undoes it.
+func (p *Panels) drawPasses() {
+	model := p.subject.Model
+	if len(model.Passes) == 0 {
+		return
+	}
+	p.panel(passesWindow, func() {
+		p.drawVariables("", model.Game.Variables)
+		for i := range model.Passes {
+			imgui.PushIDInt(int32(i))
+			p.drawPass(&model.Passes[i], p.subject.Materials.Passes[i])
+			imgui.PopID()
+		}
+		for _, spinner := range model.Spinners {
+			p.heading("Rotation")
+			p.text(spinner.Name)
+			p.drawValues("angle", []string{spinner.Name + ".angle"}, 1)
+			p.drawValues("speed", []string{spinner.Name + ".speed"}, 2)
+		}
+	})
+}
+
+func (p *Panels) drawPass(pass *scene.Pass, state scene.PassState) {
+	model := p.subject.Model
+	if pass.Name != "" {
+		if imgui.Checkbox("##on", &state.Enabled) {
+			p.send(viewer.Send{Input: anim.SwitchPass{Pass: pass.Name, On: state.Enabled}})
+		}
+		p.mark("pass " + pass.Name)
+		imgui.SameLine()
+	}
+	flags := imgui.TreeNodeFlagsSpanAvailWidth | imgui.TreeNodeFlagsFramePadding | imgui.TreeNodeFlagsNoTreePushOnOpen
+	if len(model.Passes) == 1 {
+		flags |= imgui.TreeNodeFlagsDefaultOpen
+	}
+	open := imgui.TreeNodeExStrV("##pass", flags)
+	imgui.SameLine()
+	if p.text(shortened(cmp.Or(pass.Name, "All meshes"), imgui.ContentRegionAvail().X)); !open {
+		return
+	}
+	p.fact("Shader", pass.ShaderName)
+	p.field("Material")
+	if chosen, changed := p.combo("##material", len(model.Variants), state.Variant, func(i int) string { return model.Variants[i].Name }); changed {
+		p.send(viewer.Send{Input: anim.SetMaterial{Pass: pass.Name, Variant: model.Variants[chosen].Name}})
+	}
+	p.drawVariables(pass.Name+".", pass.Variables)
+	imgui.Separator()
+}
+
+func (p *Panels) drawVariables(prefix string, variables []scene.Variable) {
+	for _, v := range variables {
+		paths := []string{prefix + v.Name}
+		if len(v.Value) > 1 {
+			paths = nil
+			for c := range v.Value {
+				paths = append(paths, fmt.Sprintf("%s%s.%c", prefix, v.Name, "xyzw"[c]))
+			}
+		}
+		p.drawValues(v.Name, paths, max(0.005, 0.01*v.Value[0]))
+	}
+}
+
+// drawValues draws a number to drag for each path, by that much a pixel.
+func (p *Panels) drawValues(label string, paths []string, speed float32) {
+	imgui.AlignTextToFramePadding()
+	p.quiet(shortened(label, p.units(112)))
+	imgui.SameLineV(p.units(126), 0)
+	gap := p.units(2)
+	width := (imgui.ContentRegionAvail().X+gap)/float32(len(paths)) - gap
+	for i, path := range paths {
+		if i > 0 {
+			imgui.SameLineV(0, gap)
+		}
+		imgui.PushIDStr(path)
+		imgui.SetNextItemWidth(width)
+		if value := float32(p.subject.Run.Value(path)); imgui.DragFloatV("##value", &value, speed, 0, 0, "%.3g", imgui.SliderFlagsNoRoundToFormat) {
+			p.send(viewer.Send{Input: anim.SetValue{Path: path, Value: float64(value)}})
+		}
+		p.mark("value " + path)
+		imgui.PopID()
+	}
+}
