@@ -126,13 +126,13 @@ func without(entries []entry, node string) []entry {
 }
 
 // enter follows rules 1 to 3.
-func (a *animator) enter(name, reason string) {
+func (a *animator) enter(name, reason string, timed bool) {
 	state := slices.IndexFunc(a.states, func(s scene.State) bool { return s.Name == name })
 	idle := state < 0 || len(a.states[state].Sequences) == 0
 	if idle {
 		reason += "; it has no sequences, so nothing changes"
 	}
-	a.decisions = append(a.decisions, Decision{Time: a.now(), Event: Trigger, State: name, Reason: reason})
+	a.decisions = append(a.decisions, Decision{Time: a.now(), Event: Trigger, State: name, Reason: reason, Routine: timed && idle})
 	if a.object.stateChanged(name); !idle {
 		a.current = state
 		a.choose(state)
@@ -260,7 +260,7 @@ func (a *animator) advance() {
 	a.advanceTimelines()
 	for _, state := range retrigger {
 		current := a.current
-		a.enter(a.states[state].Name, "a loop ended, which triggers the state again")
+		a.enter(a.states[state].Name, "a loop ended, which triggers the state again", false)
 		a.current = current
 	}
 	a.advanceGameState()

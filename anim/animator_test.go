@@ -74,7 +74,7 @@ func play(t *testing.T, model *scene.Model, triggers string, untilTic float64) *
 func story(run *Run) string {
 	var lines []string
 	for _, d := range run.Decisions() {
-		if d.Event != Trigger {
+		if d.Event != Trigger && d.Event != Script {
 			lines = append(lines, fmt.Sprintf("%.0f %s %s", d.Time*35, d.Event, d.Clip))
 		}
 	}

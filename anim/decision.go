@@ -23,6 +23,8 @@ type Decision struct {
 	Node     string // the layer; empty for the whole model
 	Priority int
 	Reason   string
+	// Routine marks a state that the game's timing passed through, and that has no sequences.
+	Routine bool
 }
 
 // A Lane tells what plays on one layer, and what waits for it.

@@ -37,7 +37,7 @@ type (
 	}
 )
 
-func (in EnterState) apply(a *animator) { a.enterGameState(in.State, "the state was entered") }
+func (in EnterState) apply(a *animator) { a.enterGameState(in.State, "the state was entered", false) }
 
 func (in Damage) apply(a *animator) {
 	a.object.thing.Health -= in.Points

@@ -74,7 +74,7 @@ func newObject(a *animator) *object {
 // addPass keeps the one pass of an asset that declares none in the animator's own record.
 func (o *object) addPass(pass *scene.Pass) {
 	model, record, prefix := o.animator.model, o.record, ""
-	made := objectPass{enabled: &script.Member{Value: script.Bool(true)}}
+	made := objectPass{enabled: &script.Member{Value: script.Bool(pass.Enabled)}}
 	if pass.Name != "" {
 		record, prefix = o.record.Subrecord(pass.Name), pass.Name+"."
 		made.enabled = record.Set("enabled", script.Bool(pass.Enabled))

@@ -129,8 +129,11 @@ func TestRules20And22ForPackages(t *testing.T) {
 	}
 	wantPoint(t, "in a plain model, the vertex", first((*Poser).Rest), 107, 1, 0)
 	model.Game = &scene.GameAsset{}
-	wantPoint(t, "with nothing active, the raw vertex", first((*Poser).Rest), 0, 1, 0)
+	model.States = []scene.State{{Name: "EMPTY"}}
+	idle := func(p *Poser) { p.PlayRun(play(t, model, "EMPTY@0", 1)) }
+	wantPoint(t, "at rest, the vertex", first((*Poser).Rest), 7, 1, 0)
+	wantPoint(t, "with nothing active, the raw vertex", first(idle), 0, 1, 0)
 	wantPoint(t, "with the root cancelled, the vertex", first(func(p *Poser) { p.PlayClip(0, 0, false) }), 7, 1, 0)
 	model.Spinners = []scene.Spinner{{Node: 2, Axis: mgl32.Vec3{0, 1, 0}}}
-	wantPoint(t, "with a spinner, the resting vertex", first((*Poser).Rest), 7, 1, 0)
+	wantPoint(t, "with a spinner, the resting vertex", first(idle), 7, 1, 0)
 }

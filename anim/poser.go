@@ -21,6 +21,7 @@ type Poser struct {
 	angles   []float64 // by spinner
 	spinner  []int     // by node
 	layers   []layer
+	raw      bool // the vertices are drawn as they are stored
 }
 
 // A layer plays one clip on one node and all below it.
@@ -64,7 +65,7 @@ func (p *Poser) Pose() *scene.Pose { return &p.pose }
 
 // Rest poses the model with no clip.
 func (p *Poser) Rest() {
-	p.layers = p.layers[:0]
+	p.layers, p.raw = p.layers[:0], false
 	p.spinTo(0)
 	p.evaluate()
 }
@@ -72,7 +73,7 @@ func (p *Poser) Rest() {
 // PlayClip poses the model by one clip. Past its end, the clip either loops or holds.
 func (p *Poser) PlayClip(clip int, seconds float64, loop bool) {
 	p.spinTo(seconds)
-	if loop && seconds > p.model.Clips[clip].Duration {
+	if p.raw = false; loop && seconds > p.model.Clips[clip].Duration {
 		seconds = wrap(seconds, p.model.Clips[clip].Duration)
 	}
 	p.layers = append(p.layers[:0], layer{clip: clip, node: scene.None, time: seconds, looping: loop})
@@ -87,6 +88,8 @@ func (p *Poser) PlayRun(run *Run) {
 		time := e.clipTime(run.sinceTic(), p.model.Clips[e.clip].Duration)
 		p.layers = append(p.layers, layer{clip: e.clip, node: e.node, time: time, looping: e.Looping})
 	}
+	// Rule 22: what the engine draws when a state has started nothing. Until the first trigger, the model is at rest.
+	p.raw = p.model.Game != nil && run.GameState() != "" && len(p.layers)+len(p.model.Spinners) == 0
 	for i, s := range run.animator.object.spinners {
 		p.angles[i] = s.angle.at(run.time) + s.speed.at(run.time)*run.sinceTic()
 	}
@@ -197,12 +200,10 @@ func (p *Poser) localMatrix(node int) mgl32.Mat4 {
 }
 
 func (p *Poser) placeJoints() {
-	// Rule 22: with nothing to play, the engine draws the vertices as they are stored.
-	raw := p.model.Game != nil && len(p.layers) == 0 && len(p.model.Spinners) == 0
 	for s, skin := range p.model.Skins {
 		matrices := p.pose.Matrices[p.pose.SkinStart[s]:]
 		for j := range skin.Joints {
-			if joint := &skin.Joints[j]; raw {
+			if joint := &skin.Joints[j]; p.raw {
 				matrices[j] = *p.pose.NodeMatrix(scene.None)
 			} else {
 				matrices[j] = p.pose.NodeMatrix(joint.Node).Mul4(joint.InverseBind)

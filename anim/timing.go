@@ -6,10 +6,10 @@ import "fmt"
 const mostInstantStates = 256
 
 // enterGameState triggers a state, and with the game's timing also those that it passes on to at once.
-func (a *animator) enterGameState(name, reason string) {
+func (a *animator) enterGameState(name, reason string, timed bool) {
 	for range mostInstantStates {
 		a.gameState, a.ticsLeft = name, -1
-		a.enter(name, reason)
+		a.enter(name, reason, timed)
 		if a.timing == nil {
 			return
 		}
@@ -20,7 +20,7 @@ func (a *animator) enterGameState(name, reason string) {
 		if a.ticsLeft != 0 || state.Next == "" || state.Next == name {
 			return
 		}
-		name, reason = state.Next, name+" lasts no time, and leads to it"
+		name, reason, timed = state.Next, name+" lasts no time, and leads to it", true
 	}
 	a.ticsLeft = -1
 }
@@ -34,6 +34,6 @@ func (a *animator) advanceGameState() {
 		return
 	}
 	if state := a.timing.States[a.gameState]; state.Next != "" && state.Next != a.gameState {
-		a.enterGameState(state.Next, fmt.Sprintf("%s has lasted its %d tics, and leads to it", a.gameState, state.Tics))
+		a.enterGameState(state.Next, fmt.Sprintf("%s has lasted its %d tics, and leads to it", a.gameState, state.Tics), true)
 	}
 }

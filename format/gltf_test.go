@@ -78,6 +78,7 @@ func TestGLTFContainers(t *testing.T) {
 		wantRightTriangle(t, form, files{"a.gltf": text}.load(t, "a.gltf"))
 	}
 	wantRightTriangle(t, "a file beside it", files{"a.gltf": g.json(`"uri":"my%20data.bin"`), "My Data.bin": g.binary}.load(t, "a.gltf"))
+	wantRightTriangle(t, "an integer with a point", files{"a.gltf": strings.Replace(g.embedded(), `"count":3`, `"count":3.0`, 1)}.load(t, "a.gltf"))
 	wantRightTriangle(t, "VRM", files{"a.vrm": g.glb()}.load(t, "a.vrm"))
 }
 
@@ -244,6 +245,14 @@ func TestGLTFFarFromTheOrigin(t *testing.T) {
 	}
 }
 
+func TestASkinnedModelFarFromTheOrigin(t *testing.T) {
+	g := rig(1, [2][12]int{{}, {1, 0, 0, 0, 1, 0, 0, 0, 1}})
+	g.rest = strings.Replace(g.rest, "[0,0,0]", "[5000000,0,0]", 1)
+	model := g.load(t)
+	wantEqual(t, "origin", model.Origin[0], 5000001)
+	wantPoints(t, "first corner", corners(t, model, "", 0)[:1], mgl32.Vec3{-1, -1.5, 0})
+}
+
 func TestBadGLTFNamesItsPlace(t *testing.T) {
 	whole := newGLTF().add(`"SCALAR","componentType":5121,"count":3`, []byte{0, 1, 2}).triangle(`,"indices":1`).with(`"nodes":[{"mesh":0}]`).embedded()
 	for _, tc := range [][3]string{
@@ -267,7 +276,7 @@ func TestAnimationsJoinAModelByBoneName(t *testing.T) {
 	animation := func(file, clip, bone string) *scene.Model {
 		g := newGLTF().floats("SCALAR", 1, 0).floats("VEC3", 1, 0, 7, 0).with(`"nodes":[{"name":"other"},{"name":"`+bone+`"}]`).moving(clip, "translation", "STEP", 1)
 		source := files{file: g.glb()}.load(t, file)
-		wantEqual(t, "a skeleton with no mesh", anim.Measure(source, posed(t, source, clip, 0), anim.NewMaterialState(source)).Bounds.Max, mgl32.Vec3{0, 7, 0})
+		wantEqual(t, "a skeleton with no mesh", anim.Measure(source, posed(t, source, "@0", 0), anim.NewMaterialState(source)).Bounds.Max, mgl32.Vec3{0, 7, 0})
 		return source
 	}
 	joined, err := format.Join(model, animation("a@hop.glb", "mixamo.com", "mixamorig:j1"))
@@ -276,6 +285,13 @@ func TestAnimationsJoinAModelByBoneName(t *testing.T) {
 	must(t, err)
 	wantEqual(t, "clips", clipNames(joined)+"|"+clipNames(model), "hop skip|")
 	wantPoints(t, "the first corner", corners(t, joined, "hop", 0)[:1], mgl32.Vec3{0, 7, 0})
+	twice := animation("two.glb", "Take 001", "j1")
+	twice.Clips = append(twice.Clips, twice.Clips[0])
+	for _, source := range []*scene.Model{twice, animation("hop.glb", "", "j1")} {
+		joined, err = format.Join(joined, source)
+		must(t, err)
+	}
+	wantEqual(t, "clips of one name, and one replaced in its place", clipNames(joined), "hop skip two|@0 two|@1")
 	if _, err := format.Join(model, animation("cat.glb", "x", "tail")); err == nil || !strings.Contains(err.Error(), `such as "tail"`) {
 		t.Errorf("got %v", err)
 	}

@@ -33,7 +33,10 @@ func Join(model, source *scene.Model) (*scene.Model, error) {
 	joined := *model
 	joined.Clips = slices.Clone(model.Clips)
 	nodes, strangers, added := matchNodes(model, source), map[int]bool{}, false
-	for _, clip := range source.Clips {
+	if err := checkMD5Skeleton(model, source, nodes); err != nil {
+		return nil, err
+	}
+	for index, clip := range source.Clips {
 		var channels []scene.Channel
 		for _, channel := range clip.Channels {
 			if node := nodes[channel.Node]; node == scene.None {
@@ -46,8 +49,12 @@ func Join(model, source *scene.Model) (*scene.Model, error) {
 		if len(channels) == 0 {
 			continue
 		}
-		clip.Channels, clip.Name = channels, joinedName(clip.Name, model, source)
-		joined.Clips = append(slices.DeleteFunc(joined.Clips, func(c scene.Clip) bool { return c.Name == clip.Name }), clip)
+		clip.Channels, clip.Name = channels, joinedName(index, model, source)
+		if same := joined.FindClip(clip.Name); same != scene.None { // in its place, since sequences may count on it
+			joined.Clips[same] = clip
+		} else {
+			joined.Clips = append(joined.Clips, clip)
+		}
 		added = true
 	}
 	if len(strangers) == 0 {
@@ -61,6 +68,19 @@ func Join(model, source *scene.Model) (*scene.Model, error) {
 	report.Add(partialClip, source.Name, "the model lacks %d of the bones that these clips move, such as %q", len(strangers), example)
 	joined.Diagnostics = report.Diagnostics
 	return &joined, nil
+}
+
+// checkMD5Skeleton refuses an animation of another hierarchy. Other formats put nodes of their own between bones.
+func checkMD5Skeleton(model, source *scene.Model, nodes []int) error {
+	for i, node := range source.Nodes {
+		if source.Format != "md5" || model.Format != "md5" || nodes[i] == scene.None {
+			continue
+		}
+		if theirs, ours := source.Nodes[node.Parent].Name, model.Nodes[model.Nodes[nodes[i]].Parent].Name; theirs != ours {
+			return fmt.Errorf("%s: its joint %q hangs from %q, and that of %s from %q", source.Name, node.Name, theirs, model.Name, ours)
+		}
+	}
+	return nil
 }
 
 // matchNodes returns the model's node for each of the source's. A name also matches under another namespace, as in
@@ -88,7 +108,8 @@ func matchNodes(model, source *scene.Model) []int {
 }
 
 // joinedName names a clip after its file where its own name says nothing, or is taken.
-func joinedName(name string, model, source *scene.Model) string {
+func joinedName(clip int, model, source *scene.Model) string {
+	name := source.Clips[clip].Name
 	stemOf := func(file string) string { return strings.TrimSuffix(file, filepath.Ext(file)) }
 	stem := stemOf(source.Name)
 	for _, separator := range []string{"_", "@"} {
@@ -96,7 +117,10 @@ func joinedName(name string, model, source *scene.Model) string {
 	}
 	last := strings.ToLower(name[strings.LastIndexByte(name, '|')+1:])
 	unnamed := name == stemOf(source.Name) || slices.Contains([]string{"", "mixamo.com", "take 001", "animation", "scene", "layer0", "motion"}, last)
+	unique := !slices.ContainsFunc(slices.Concat(source.Clips[:clip], source.Clips[clip+1:]), func(c scene.Clip) bool { return c.Name == name })
 	switch {
+	case !unique || name == "" && len(source.Clips) > 1:
+		return fmt.Sprint(stem, "|@", clip)
 	case !unnamed && model.FindClip(name) == scene.None:
 		return name
 	case len(source.Clips) == 1:

@@ -64,6 +64,16 @@ func TestOBJAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
+func TestUntidyMaterials(t *testing.T) {
+	model := files{
+		"a.obj": "v 0 0 0\nv 2 0 0\nv 0 3 0\nvt nan nan\nusemtl LEAF # green\nf 1/0 2/1 3/1",
+		"a.mtl": "newmtl leaf\nmap_d mask.png\nbump flat.png -bm 0.25", "mask.png": pixels(color.NRGBA{51, 51, 51, 255}, red), "flat.png": pixels(red),
+	}.load(t, "a.obj")
+	wantMap(t, &model.Materials[0], scene.DiffuseMap, color.NRGBA{255, 255, 255, 51})
+	wantEqual(t, "strength", model.Materials[0].NormalScale, 0.25)
+	wantProblem(t, model.Diagnostics, "value-invalid", "line 4")
+}
+
 func TestOBJGeometry(t *testing.T) {
 	measure := func(text string) (anim.Measurement, *scene.Model) {
 		model := files{"a.obj": text}.load(t, "a.obj")
@@ -109,6 +119,7 @@ func TestSTL(t *testing.T) {
 	forms := savedForms(textSTL)
 	forms["leading blanks"], forms["upper case"], forms["one line"] = "  \t"+textSTL, strings.ToUpper(textSTL), strings.ReplaceAll(textSTL, "\n", " ")
 	forms["binary that begins with solid"], forms["binary with more after it"] = binarySTL, binarySTL+"\n"
+	forms["no end"], forms["a binary count of 0"] = strings.Split(textSTL, "endsolid")[0], binarySTL[:80]+pack(0)+binarySTL[84:]
 	for form, data := range forms {
 		wantRightTriangle(t, form, files{"a.stl": data}.load(t, "a.stl"))
 	}

@@ -56,6 +56,18 @@ func TestTheExactTextureComesFirst(t *testing.T) {
 	wantEqual(t, "one file is one image", model.Materials[3].Maps[0].Image, model.Materials[0].Maps[0].Image)
 }
 
+func TestTheVeryNameNearbyBeatsAGuess(t *testing.T) {
+	for written, decoy := range map[string]string{"skin.tga": "game/models/skin.png", "skin.tga ": "game/skin.png", "art/skin.tga": "art/skin.tga"} {
+		model := naming(written).with(files{"game/models/textures/skin.tga": pixels(green), decoy: pixels(red)}).load(t, "game/models/a.dmf")
+		wantMap(t, &model.Materials[0], scene.DiffuseMap, green)
+	}
+	download := files{"source/a.zip": naming("skin.png").zipped(t), "textures/skin.png": pixels(green)}
+	wantMap(t, &files{"a.zip": download.zipped(t)}.load(t, "a.zip").Materials[0], scene.DiffuseMap, green)
+
+	g := newGLTF().triangle("")
+	files{"a/a.gltf": g.json(`"uri":"scene.bin"`), "scene.bin": g.binary}.refuse(t, "a/a.gltf", "was not found")
+}
+
 func TestAModelOpensWithoutItsTextures(t *testing.T) {
 	model := naming("gone.png", "bad.png").with(files{"game/models/bad.png": pixels(red)[:40]}).load(t, "game/models/a.dmf")
 	wantProblem(t, model.Diagnostics, "texture-missing", "line 2", filepath.FromSlash("game/models/gone.png"), filepath.FromSlash("game/gone.png"))

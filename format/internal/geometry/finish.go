@@ -3,6 +3,7 @@ package geometry
 
 import (
 	"fmt"
+	"image"
 	"math"
 	"slices"
 
@@ -145,5 +146,18 @@ func Finish(model *scene.Model) {
 		if material.Alpha == scene.Blend && !translucent[m] && material.Color[3] >= 1 && (diffuse == nil || diffuse.Opaque) {
 			material.Alpha = scene.Opaque
 		}
+		// In the formats that do not say whether alpha is opacity, an image with none at all shows that it is not.
+		if material.Alpha == scene.Blend && !material.Linear && diffuse != nil && !diffuse.Opaque && invisible(diffuse.Pixels) {
+			material.Alpha = scene.Opaque
+		}
 	}
+}
+
+func invisible(pixels *image.NRGBA) bool {
+	for i := 3; i < len(pixels.Pix); i += 4 {
+		if pixels.Pix[i] != 0 {
+			return false
+		}
+	}
+	return true
 }

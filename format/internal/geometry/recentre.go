@@ -61,10 +61,7 @@ func Recentre(model *scene.Model, translations []mgl64.Vec3) {
 	locals, worlds := make([]mgl64.Mat4, len(model.Nodes)), make([]mgl64.Mat4, len(model.Nodes)+1)
 	worlds[0] = mgl64.Ident4()
 	for i, node := range model.Nodes {
-		for k, v := range node.Matrix {
-			locals[i][k] = float64(v)
-		}
-		if translations != nil {
+		if locals[i] = widenMatrix(node.Matrix); translations != nil {
 			locals[i].SetCol(3, translations[i].Vec4(1))
 		}
 		worlds[1+i] = worlds[1+node.Parent].Mul4(locals[i])
@@ -76,12 +73,14 @@ func Recentre(model *scene.Model, translations []mgl64.Vec3) {
 	}
 	for _, part := range model.Parts {
 		uses[part.Mesh]++
+		toWorld := worlds[1+part.Node]
 		if part.Skin != scene.None {
-			return // its bind matrices hold the distance too, already rounded
+			joint := model.Skins[part.Skin].Joints[0]
+			toWorld = worlds[1+joint.Node].Mul4(widenMatrix(joint.InverseBind))
 		}
 		if box := boxes[part.Mesh]; !box.Empty() {
-			r.Add(mgl64.TransformCoordinate(Widen(box.Min), worlds[1+part.Node]))
-			r.Add(mgl64.TransformCoordinate(Widen(box.Max), worlds[1+part.Node]))
+			r.Add(mgl64.TransformCoordinate(Widen(box.Min), toWorld))
+			r.Add(mgl64.TransformCoordinate(Widen(box.Max), toWorld))
 		}
 	}
 	origin := r.Origin()
@@ -96,6 +95,9 @@ func Recentre(model *scene.Model, translations []mgl64.Vec3) {
 		if uses[part.Mesh] > 1 && part.Node != scene.None {
 			pinned[part.Node] = true
 		}
+	}
+	for i := range model.Nodes {
+		pinned[i] = pinned[i] || model.Nodes[i].Bone
 	}
 	for _, clip := range model.Clips {
 		for _, channel := range clip.Channels {
@@ -115,7 +117,7 @@ func Recentre(model *scene.Model, translations []mgl64.Vec3) {
 		node.Matrix.SetCol(3, node.Rest.Translation.Vec4(1))
 	}
 	for _, part := range model.Parts {
-		if mesh, shift := &model.Meshes[part.Mesh], owed[1+part.Node]; shift != (mgl64.Vec3{}) {
+		if mesh, shift := &model.Meshes[part.Mesh], owed[1+part.Node]; shift != (mgl64.Vec3{}) && part.Skin == scene.None {
 			mesh.Positions = slices.Clone(mesh.Positions) // readers may share them between meshes
 			for v, p := range mesh.Positions {
 				mesh.Positions[v] = Narrow(Widen(p).Sub(shift))
@@ -140,4 +142,11 @@ func shiftChannels(model *scene.Model, taken []mgl64.Vec3) {
 			}
 		}
 	}
+}
+
+func widenMatrix(m mgl32.Mat4) (wide mgl64.Mat4) {
+	for k, v := range m {
+		wide[k] = float64(v)
+	}
+	return wide
 }

@@ -112,6 +112,7 @@ func Reader(other func(job *reading.Job, data []byte, ext string) (*scene.Model,
 
 var (
 	errVersionOne = errors.New("it is glTF 1")
+	wholeDecimal  = regexp.MustCompile(`(\d)\.0+(\s*[,\]}])`)
 	// glTF 1 keeps in objects what glTF 2 keeps in lists.
 	versionOneAccessors = regexp.MustCompile(`"(accessors|meshes)"\s*:\s*\{`)
 )
@@ -124,6 +125,11 @@ func (r *reader) parse(data []byte) {
 	}
 	source := text.Decode(data)
 	err := json.Unmarshal(source, &r.document)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && strings.HasPrefix(mismatch.Value, "number ") {
+		// The specification lets an integer be written as 3.0, and encoding/json does not.
+		r.document, source = document{}, wholeDecimal.ReplaceAll(source, []byte("$1$2"))
+		err = json.Unmarshal(source, &r.document)
+	}
 	lineOf := func(offset int64) string {
 		return reading.Line(1 + bytes.Count(source[:min(int(offset), len(source))], []byte("\n")))
 	}

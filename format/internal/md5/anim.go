@@ -265,6 +265,9 @@ func clipFiles(job *reading.Job) []clipFile {
 		if prefix := utf8.RuneCountInString(stem) + 1; owner == stem && utf8.RuneCountInString(name) > prefix {
 			name = string([]rune(name)[prefix:])
 		}
+		if slices.ContainsFunc(files, func(f clipFile) bool { return f.name == name }) {
+			name = file.Base()
+		}
 		if owner == "" || owner == stem {
 			files = append(files, clipFile{name, file})
 		}

@@ -1,6 +1,9 @@
 package obj
 
 import (
+	"image"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +20,8 @@ var (
 	unknownMaterial = reading.Warning("material-unknown", "Add it to the material library, or correct its name.")
 	badStatement    = reading.Warning("value-invalid", "Correct the value.")
 )
+
+var trailingOptions = regexp.MustCompile(`^\s*([^-\s].*\.\w+)\s+(-(?:bm|o|s|clamp)\s.*)$`)
 
 // A library holds the materials of all the MTL files that a model names.
 type library struct {
@@ -35,9 +40,18 @@ func plainMaterial(name string) scene.Material {
 }
 
 func (b *library) material(name string, hasVertexColors bool) scene.Material {
+	if file, found := b.job.File.Dir().Find(b.job.File.Stem() + ".mtl"); found && name != "" && len(b.opened) == 0 {
+		b.read(file) // the model names no library
+	}
 	material, known := b.byName[name]
 	if known {
 		return material
+	}
+	bare, _, _ := strings.Cut(name, "#")
+	for _, other := range slices.Sorted(maps.Keys(b.byName)) {
+		if strings.EqualFold(other, strings.TrimSpace(bare)) {
+			return b.byName[other]
+		}
 	}
 	if name != "" && len(b.opened) > 0 && !b.incomplete {
 		b.job.Add(unknownMaterial, b.job.At(reading.Line(b.usedAt[name])), "no material library has %q", name)
@@ -111,6 +125,10 @@ func (d *definition) statement(keyword string, l *lineReader, ref reading.Textur
 		"norm": scene.NormalMap, "map_kn": scene.NormalMap, "bump": scene.NormalMap, "map_bump": scene.NormalMap,
 	}
 	if kind, isMap := slots[keyword]; isMap || keyword == "map_d" {
+		// Some exporters put the options after the name.
+		if parts := trailingOptions.FindSubmatch(l.line); parts != nil {
+			l.line = slices.Concat(parts[2], []byte(" "), parts[1])
+		}
 		use, strength := readMapOptions(l)
 		switch ref.Name = l.rest(); {
 		case ref.Name == "":
@@ -205,6 +223,10 @@ func (d *definition) finish(job *reading.Job) scene.Material {
 	}
 	if d.Color[3] <= 0 { // exporters disagree on which end is opaque, and nobody means a mesh to be invisible
 		d.Color[3] = 1
+	}
+	if d.opacity != nil && d.refs[scene.DiffuseMap] == nil {
+		blank := &image.NRGBA{Pix: []byte{255, 255, 255, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}
+		d.Maps[scene.DiffuseMap].Image = job.Texture(reading.TextureRef{Name: d.opacity.Name, Pixels: blank, Opacity: d.opacity})
 	}
 	for kind, ref := range d.refs {
 		if ref == nil {

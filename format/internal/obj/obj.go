@@ -93,9 +93,10 @@ func (p *parser) statement(l *lineReader) error {
 		}
 		return err
 	case "vt":
-		_, err := l.numbers(numbers[:3], 1)
+		if _, err := l.numbers(numbers[:3], 1); err != nil {
+			p.job.Add(badStatement, p.job.At(reading.Line(l.number)), "a texture coordinate is taken as 0: %v", err)
+		}
 		p.uvs = append(p.uvs, mgl32.Vec2{float32(numbers[0]), float32(1 - numbers[1])})
-		return err
 	case "vn":
 		// Exporters write NaN for the normal of a degenerate face. Zero gets the face's own.
 		if _, err := l.numbers(numbers[:3], 3); err != nil {
@@ -164,7 +165,7 @@ func (p *parser) corner(word []byte) (corner, error) {
 		} else {
 			rest = nil
 		}
-		if i > 0 && (len(digits) == 0 || count == 0) { // some exporters refer to lists that they never wrote
+		if i > 0 && (len(digits) == 0 || string(digits) == "0" || count == 0) { // some exporters refer to lists that they never wrote
 			continue
 		}
 		written, ok := text.Integer(digits)

@@ -14,7 +14,6 @@ import (
 	"io"
 	"slices"
 
-	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
 	"golang.org/x/image/webp"
 
@@ -53,7 +52,7 @@ func codecs() []codec {
 		library("PNG", png.DecodeConfig, png.Decode, "\x89PNG"),
 		library("JPEG", jpeg.DecodeConfig, jpeg.Decode, "\xff\xd8"),
 		library("GIF", gif.DecodeConfig, gif.Decode, "GIF8"),
-		library("BMP", bmp.DecodeConfig, bmp.Decode, "BM"),
+		{"BMP", isBMP, bmpSize, decodeBMP},
 		library("WebP", webp.DecodeConfig, webp.Decode, "RIFF"),
 		library("TIFF", tiff.DecodeConfig, tiff.Decode, "II*\x00", "MM\x00*"),
 		{"DDS", isDDS, ddsSize, decodeDDS},

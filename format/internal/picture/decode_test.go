@@ -48,6 +48,12 @@ func dds(code, block string) string {
 	return string(header[:]) + block
 }
 
+// dib has a header of 40 bytes, and then masks or a palette.
+func dib(bits, compression byte, table, pixels string) string {
+	header := [54]byte{0: 'B', 1: 'M', 10: byte(54 + len(table)), 14: 40, 18: 1, 22: 2, 28: bits, 30: compression}
+	return string(header[:]) + table + pixels
+}
+
 type sample struct {
 	data string
 	want []byte // the top pixel and then the bottom one, of an image of 1x2
@@ -69,6 +75,12 @@ func samples() map[string]sample {
 		"GIF":                {encoded(func(w io.Writer, m image.Image) error { return gif.Encode(w, m, nil) }, paletted), redOverBlue},
 		"BMP":                {encoded(bmp.Encode, paletted), redOverBlue},
 		"WebP":               {string(webp), redOverBlue},
+
+		"16-bit BMP":            {dib(16, 0, "", "\x1f\x00..\x00\x7c.."), redOverBlue},
+		"BMP with masks":        {dib(16, 3, "\x00\xf8\x00\x00\xe0\x07\x00\x00\x1f\x00\x00\x00", "\x1f\x00..\x00\xf8.."), redOverBlue},
+		"BMP with unused alpha": {dib(32, 6, "\xff\x00\x00\x00\x00\xff\x00\x00\x00\x00\xff\x00\x00\x00\x00\xff", "\x00\x00\xff\x00\xff\x00\x00\x00"), redOverBlue},
+		"BMP in runs of 8 bits": {dib(8, 1, "\x00\x00\xff.\xff\x00\x00.", "\x01\x01\x00\x00\x00\x03\x00\x01\x01.\x00\x01"), redOverBlue},
+		"BMP in runs of 4 bits": {dib(4, 2, "\x00\x00\xff.\xff\x00\x00.", "\x01\x10\x00\x00\x01\x01\x00\x01"), redOverBlue},
 
 		"TGA from the bottom":   {tga(2, 24, 0, "", "\xff\x00\x00\x00\x00\xff"), redOverBlue},
 		"TGA from the top":      {tga(2, 16, 0x20, "", "\x00\x7c\x1f\x00"), redOverBlue},

@@ -73,11 +73,16 @@ func WithOpacity(base, opacity *image.NRGBA) *image.NRGBA {
 	if opacity.Opaque() {
 		channel = 0
 	}
-	if opacity.Rect != base.Rect {
-		scaled := image.NewNRGBA(base.Rect)
-		draw.ApproxBiLinear.Scale(scaled, scaled.Rect, opacity, opacity.Rect, draw.Src, nil)
-		opacity = scaled
+	area := base.Rect.Union(opacity.Rect)
+	fit := func(source *image.NRGBA) *image.NRGBA {
+		if source.Rect == area {
+			return source
+		}
+		scaled := image.NewNRGBA(area)
+		draw.ApproxBiLinear.Scale(scaled, area, source, source.Rect, draw.Src, nil)
+		return scaled
 	}
+	base, opacity = fit(base), fit(opacity)
 	out := image.NewNRGBA(base.Rect)
 	copy(out.Pix, base.Pix)
 	for i := 0; i < len(out.Pix); i += 4 {

@@ -128,7 +128,7 @@ func (r *mdlReader) material(name string, indices, palette []byte) scene.Materia
 
 func findPalette(job *reading.Job) []byte {
 	for _, name := range []string{"palette.lmp", "gfx/palette.lmp"} {
-		if file, found := texture.FindFile(job.File.Dir(), name); found {
+		if file, found := texture.FindShared(job.File.Dir(), name); found {
 			if data, err := file.Read(); err == nil && len(data) >= paletteSize {
 				return data
 			}

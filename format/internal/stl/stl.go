@@ -17,6 +17,8 @@ import (
 
 const headerSize, facetSize = 84, 50
 
+var unfinished = reading.Warning("file-cut-off", "Check that the whole model is there.")
+
 // isBinary goes by the size, since many binary files begin with "solid" too.
 func isBinary(data []byte) bool {
 	return len(data) > headerSize && len(data) == headerSize+facetSize*raw.Int32(data, headerSize/4-1)
@@ -57,6 +59,9 @@ func readBinary(job *reading.Job, data []byte, model *scene.Model) error {
 		Text   [80]byte
 		Facets uint32
 	}](r, "the header")
+	if size := len(data) - headerSize; header.Facets == 0 && size > 0 && size%facetSize == 0 { // it was written as a stream
+		header.Facets = uint32(size / facetSize)
+	}
 	facets := r.Take("triangles", int(header.Facets), facetSize)
 	if r.Err() != nil {
 		return r.Err()
@@ -69,7 +74,7 @@ func readBinary(job *reading.Job, data []byte, model *scene.Model) error {
 	return nil
 }
 
-func readText(_ *reading.Job, data []byte, model *scene.Model) error {
+func readText(job *reading.Job, data []byte, model *scene.Model) error {
 	s := text.NewScanner(data)
 	var solids [][]mgl64.Vec3
 	var recentrer geometry.Recentrer
@@ -77,7 +82,11 @@ func readText(_ *reading.Job, data []byte, model *scene.Model) error {
 		s.Expect("solid")
 		model.Meshes = append(model.Meshes, scene.Mesh{Name: s.RestOfLine("facet normal")})
 		var corners []mgl64.Vec3
-		for s.Until("endsolid") {
+		for !s.Accept("endsolid") && !s.Accept("end") {
+			if !s.More() {
+				job.Add(unfinished, job.At(reading.Line(s.Line())), "it has no endsolid, so it may be cut off")
+				break
+			}
 			s.Expect("facet")
 			for s.Err() == nil && !s.Accept("outer") { // the normal, which may be NaN
 				s.Word(`"outer"`)

@@ -97,8 +97,10 @@ func (s *Scanner) Word(wanted string) string { return string(s.token(wanted)) }
 // RestOfLine returns the line's remaining text, trimmed. It stops early at the given words, if there are any.
 func (s *Scanner) RestOfLine(stop string) string {
 	line, _, _ := bytes.Cut(s.data[s.at:], []byte("\n"))
-	if stop != "" {
-		line, _, _ = bytes.Cut(line, []byte(stop))
+	for at := 0; stop != "" && at+len(stop) <= len(line); at++ {
+		if bytes.EqualFold(line[at:at+len(stop)], []byte(stop)) {
+			line = line[:at]
+		}
 	}
 	s.at += len(line)
 	return string(bytes.TrimSpace(line))

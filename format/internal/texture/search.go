@@ -20,7 +20,9 @@ var usualFolders = []string{"textures", "texture", "skins", "tex", "images", "ma
 type search struct {
 	// extensions may replace or complete the one in the name.
 	extensions []string
-	tried      []string
+	// loose lets another extension replace the one in the name.
+	loose bool
+	tried []string
 }
 
 // A match is a file that was found.
@@ -31,8 +33,19 @@ type match struct {
 	literal bool
 }
 
-// FindFile looks for a side file, such as a material library, in the same places as for a texture.
+// FindFile looks for a side file, such as a material library or a buffer. It guesses only below the model's folder,
+// since a file of that name further up is likely to be another model's.
 func FindFile(folder vfs.Path, name string) (vfs.Path, bool) {
+	s := &search{}
+	found, ok := s.asWritten([]vfs.Path{folder}, name)
+	if !ok {
+		found, ok = s.guess(folder.Fenced(), tidy(name), 0)
+	}
+	return found.file, ok
+}
+
+// FindShared looks for a file that many models share, such as a palette, in all the places that a texture may be.
+func FindShared(folder vfs.Path, name string) (vfs.Path, bool) {
 	found, ok := (&search{}).find([]vfs.Path{folder}, name)
 	return found.file, ok
 }
@@ -50,13 +63,16 @@ func tidy(name string) string {
 	return strings.TrimPrefix(name, "file://")
 }
 
-// find tries the name as written in every folder before it guesses.
-func (s *search) find(folders []vfs.Path, written string) (match, bool) {
+func spellings(written string) []string {
 	names := []string{tidy(written)}
 	if plain, err := url.PathUnescape(names[0]); err == nil && plain != names[0] {
 		names = append(names, plain)
 	}
-	for _, name := range names {
+	return names
+}
+
+func (s *search) asWritten(folders []vfs.Path, written string) (match, bool) {
+	for _, name := range spellings(written) {
 		for _, folder := range folders {
 			if file, ok := folder.Absolute(name); ok {
 				return match{file, true}, true
@@ -68,10 +84,21 @@ func (s *search) find(folders []vfs.Path, written string) (match, bool) {
 			}
 		}
 	}
-	for _, name := range names {
-		for _, folder := range folders {
-			if found, ok := s.guess(folder, name); ok {
-				return match{file: found.file}, true
+	return match{}, false
+}
+
+// find looks nearby for the very name, then nearby for another kind of image, and last toward a game's root.
+func (s *search) find(folders []vfs.Path, written string) (match, bool) {
+	for round, ancestors := range []int{1, 1, mostAncestors} {
+		s.loose = round > 0
+		if found, ok := s.asWritten(folders, written); ok {
+			return found, true
+		}
+		for _, name := range spellings(written) {
+			for _, folder := range folders {
+				if found, ok := s.guess(folder, name, ancestors); ok {
+					return match{file: found.file}, true
+				}
 			}
 		}
 	}
@@ -83,7 +110,7 @@ func isAbsolute(name string) bool {
 }
 
 // guess tries the places where a file ends up when a model leaves the computer, or the game, that it was made on.
-func (s *search) guess(folder vfs.Path, name string) (match, bool) {
+func (s *search) guess(folder vfs.Path, name string, ancestors int) (match, bool) {
 	elements := slices.DeleteFunc(strings.Split(name, "/"), func(e string) bool {
 		return e == "" || e == "." || e == ".." || strings.HasSuffix(e, ":")
 	})
@@ -93,7 +120,7 @@ func (s *search) guess(folder vfs.Path, name string) (match, bool) {
 	// The longest tail goes first, so that files of one name in two folders stay apart.
 	for first := max(0, len(elements)-mostAncestors); first < len(elements)-1; first++ {
 		above, ok := folder, true
-		for level := 0; ok && level <= mostAncestors; level++ {
+		for level := 0; ok && level <= ancestors; level++ {
 			if _, exists := above.FindFolder(elements[first]); exists {
 				if found, ok := s.try(above, path.Join(elements[first:]...)); ok {
 					return found, true
@@ -106,6 +133,10 @@ func (s *search) guess(folder vfs.Path, name string) (match, bool) {
 	homes := []vfs.Path{folder}
 	if above, ok := folder.Parent(); ok {
 		homes = append(homes, above)
+	}
+	// Downloads often have source/model.zip beside textures/.
+	if outside, ok := folder.OuterArchiveFolder(); ok && ancestors > 0 {
+		homes = append(homes, outside, outside.Dir())
 	}
 	for _, home := range homes {
 		if found, ok := s.try(home, base); ok {
@@ -132,7 +163,9 @@ func (s *search) try(folder vfs.Path, name string) (match, bool) {
 		if file, ok := folder.Find(name); ok {
 			return match{file, true}, true
 		}
-		stem, bare = strings.TrimSuffix(name, ext), false
+		if stem, bare = strings.TrimSuffix(name, ext), false; !s.loose {
+			return match{}, false
+		}
 	}
 	for _, ext := range s.extensions {
 		if file, ok := folder.Find(stem + ext); ok {
@@ -143,7 +176,7 @@ func (s *search) try(folder vfs.Path, name string) (match, bool) {
 		return match{}, false
 	}
 	// The name may end in a format that cannot be read, such as .psd, while an export of it lies there.
-	if source := path.Ext(name); source != "" {
+	if source := path.Ext(name); source != "" && s.loose {
 		for _, ext := range s.extensions {
 			if file, ok := folder.Find(strings.TrimSuffix(name, source) + ext); ok {
 				return match{file: file}, true

@@ -38,6 +38,7 @@ type archive struct {
 	store   *Store
 	name    string // for messages
 	depth   int
+	file    Path // the archive itself
 	data    *io.SectionReader
 	files   map[string]*zip.File
 	folders map[string][]Entry
@@ -62,6 +63,15 @@ func (p Path) Enter() (Path, error) {
 	return Path{store: p.store, tree: a, name: "."}, nil
 }
 
+// OuterArchiveFolder returns the folder that holds this path's archive, if that folder is in an archive too. A package
+// has none, since it reads only inside itself.
+func (p Path) OuterArchiveFolder() (Path, bool) {
+	if a, inArchive := p.tree.(*archive); inArchive && a.depth > 1 && a.file.Ext() != ".pack" {
+		return a.file.Parent()
+	}
+	return Path{}, false
+}
+
 func openArchive(p Path) (*archive, error) {
 	depth := p.tree.archiveDepth() + 1
 	if depth > limit.ArchiveDepth {
@@ -76,7 +86,7 @@ func openArchive(p Path) (*archive, error) {
 		return nil, fmt.Errorf("it is not a ZIP archive, or it is cut off: its directory cannot be read (%w)", err)
 	}
 	a := &archive{
-		store: p.store, name: p.String(), depth: depth, data: data,
+		store: p.store, name: p.String(), depth: depth, file: p, data: data,
 		files: map[string]*zip.File{}, folders: map[string][]Entry{".": nil}, counted: map[string]bool{},
 	}
 	for _, file := range reader.File {

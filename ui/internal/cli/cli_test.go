@@ -117,14 +117,16 @@ func TestAStateAndItsClipGiveTheSamePose(t *testing.T) {
 }
 
 func TestTrace(t *testing.T) {
-	// Pain lasts 0.7 s, which is 24.5 tics.
+	// Pain lasts 0.7 s, which is 24.5 tics. A timeline first runs on the tic after its sequence starts.
 	got := succeed(t, "trace", demo, "--json", "--trigger", "PAIN@0", "--trigger", "WALK@0.19", "--until", "1")
 	want := `{"time":0,"event":"trigger","state":"PAIN","clip":"","node":"","priority":0,"reason":"the state was entered"}
 {"time":0,"event":"start","state":"PAIN","clip":"pain","node":"","priority":3,"reason":"nothing was playing"}
+{"time":0.028571429,"event":"script","state":"PAIN","clip":"","node":"","priority":0,"reason":"the timeline flash runs its script at 0 s"}
 {"time":0.2,"event":"trigger","state":"WALK","clip":"","node":"","priority":0,"reason":"the state was entered"}
 {"time":0.2,"event":"queue","state":"WALK","clip":"walk","node":"","priority":1,"reason":"priority 1 is below pain's 3"}
 {"time":0.714285714,"event":"finish","state":"PAIN","clip":"pain","node":"","priority":3,"reason":"it reached its end, at 0.7 s"}
 {"time":0.714285714,"event":"start","state":"WALK","clip":"walk","node":"","priority":1,"reason":"it was waiting, and pain has finished"}
+{"time":0.742857143,"event":"script","state":"WALK","clip":"","node":"","priority":0,"reason":"the timeline awake runs its script at 0 s"}
 `
 	if got != want {
 		t.Errorf("got\n%s", got)

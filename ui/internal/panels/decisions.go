@@ -3,6 +3,7 @@ package panels
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -42,7 +43,7 @@ func (p *Panels) drawDecisions() {
 		}
 		imgui.Separator()
 		if imgui.BeginChildStr("decisions") {
-			p.drawLog(s.Run.Decisions())
+			p.drawLog(slices.DeleteFunc(slices.Clone(s.Run.Decisions()), func(d anim.Decision) bool { return d.Routine }))
 		}
 		imgui.EndChild()
 	})

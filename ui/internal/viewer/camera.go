@@ -75,6 +75,15 @@ func (v *Viewer) survey() {
 	v.place()
 	s.outline = anim.Points(s.Model, s.Pose(), s.Materials)
 	box := scene.BoundsOf(s.outline)
+	if v.config.Interactive && s.Clip != scene.None {
+		// A clip may begin with the model shrunk to nothing.
+		later := anim.NewPoser(s.Model)
+		later.Placement = s.poser.Placement
+		later.PlayClip(s.Clip, s.End(), false)
+		if grown := anim.Points(s.Model, later.Pose(), s.Materials); !box.Empty() && scene.BoundsOf(grown).Radius() > 3*box.Radius() {
+			s.outline, box = grown, scene.BoundsOf(grown)
+		}
+	}
 	if v.View.Floor = (scene.Floor{}); !box.Empty() {
 		v.View.Floor = scene.Floor{Center: box.Center(), Radius: box.Radius()}
 		v.View.Floor.Center[1] = box.Min[1]

@@ -74,7 +74,7 @@ func (l *loader) run() {
 		if onlyClips && entry.Catalog.ServesOthers() {
 			continue
 		}
-		if first := entry.Catalog.Assets[0]; shown != nil && !onlyClips && (!first.MayHoldClips() || shown.model.BoneCount() == 0) {
+		if first := entry.Catalog.Assets[0]; shown != nil && !onlyClips && (!first.MayHoldClips() || len(shown.model.Nodes) == 0) {
 			continue
 		}
 		switch got := l.read(entry, onlyClips || shown != nil); {
@@ -92,17 +92,27 @@ func (l *loader) run() {
 		l.join(shown, animations)
 	case len(animations) == 0:
 		return
-	case onto != nil && (l.allClips || len(onto.Model.Parts) > 0 && onto.Model.BoneCount() > 0):
+	case onto != nil && (l.allClips || len(onto.Model.Parts) > 0 && len(onto.Model.Nodes) > 0):
 		shown = &loaded{onto.Entry, onto.Asset, onto.Model, slices.Clone(onto.Joined)}
 		if l.join(shown, animations); shown.model == onto.Model {
 			return
 		}
-		l.keepView, l.then = true, []Command{PlayClip{Clip: fmt.Sprint("@", len(shown.model.Clips)-1)}}
+		l.keepView, l.then = true, []Command{PlayClip{Clip: fmt.Sprint("@", newestClip(onto.Model, shown.model))}}
 	default: // a skeleton that moves
 		shown = animations[0]
 		l.join(shown, animations[1:])
 	}
 	l.present(shown)
+}
+
+// newestClip returns the first clip that joining has added or replaced.
+func newestClip(before, after *scene.Model) int {
+	for i, clip := range before.Clips {
+		if len(clip.Channels) > 0 && &clip.Channels[0] != &after.Clips[i].Channels[0] {
+			return i
+		}
+	}
+	return min(len(before.Clips), len(after.Clips)-1)
 }
 
 func (l *loader) openAll() (entries []*Entry) {

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"sync"
 
+	"plinth/anim"
 	"plinth/format"
 	"plinth/scene"
 )
@@ -92,7 +93,15 @@ func (v *Viewer) Problems() []scene.Diagnostic {
 	if v.Subject == nil {
 		return nil
 	}
-	return slices.Concat(v.Subject.Run.Problems(), v.Subject.problems)
+	s := v.Subject
+	problems := slices.Concat(s.Run.Problems(), s.problems)
+	if !slices.Contains(anim.VisibleParts(s.Model, s.Materials), true) && (len(s.Model.Parts) > 0 || s.Model.BoneCount() == 0) {
+		problems = slices.Insert(problems, 0, scene.Diagnostic{
+			Severity: scene.Warning, Code: "nothing-visible", Where: s.Model.Name, Message: "no mesh is on view",
+			Remedy: "It has none, or all are hidden, at another detail level, or in passes that are off.",
+		})
+	}
+	return problems
 }
 
 // Fail shows an error where the reasons for files that did not open are shown.

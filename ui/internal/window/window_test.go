@@ -204,3 +204,20 @@ func TestADroppedAnimationJoinsTheModelOnView(t *testing.T) {
 	d.drop(d.lamp("模型 #1 100%.dmf"))
 	d.await("the name in the title", func(snapshot) bool { return d.title() == "模型 #1 100%.dmf - Plinth" })
 }
+
+func TestPassesDamageAndDroppedDefinitions(t *testing.T) {
+	d := newDesk(t).launch()
+	d.click("tab Passes")
+	d.drag("value body.uGlossiness", 1, -40, 0)
+	d.click("pass body")
+	d.await("the edits", func(s snapshot) bool { return !s.Passes[0].Enabled && s.Passes[0].Uniforms.Glossiness < 70 })
+	d.click("tab Game")
+	d.click("damage")
+	d.await("less health", func(s snapshot) bool { return s.Health == 90 })
+
+	d.drop(d.write("game.ded", []byte(`Thing { ID = "PIP"; Melee state = "ATTACK"; Height = 48; Radius = 20; }
+		State { ID = "ATTACK"; Tics = 35; Next state = "WALK"; } State { ID = "WALK"; Tics = -1; }`)))
+	d.click("entry Melee")
+	d.awaitLane("WALK", "")
+	d.wantShare("the cylinder", 0.001, 0.05, func(c color.RGBA) bool { return c.G > 150 && c.R < 110 && c.B < 150 })
+}
