@@ -57,7 +57,7 @@ func TestTheExactTextureComesFirst(t *testing.T) {
 }
 
 func TestTheVeryNameNearbyBeatsAGuess(t *testing.T) {
-	for written, decoy := range map[string]string{"skin.tga": "game/models/skin.png", "skin.tga ": "game/skin.png", "art/skin.tga": "art/skin.tga"} {
+	for decoy, written := range map[string]string{"game/models/skin.png": "skin.tga", "game/skin.png": "skin.tga", "art/skin.tga": "art/skin.tga"} {
 		model := naming(written).with(files{"game/models/textures/skin.tga": pixels(green), decoy: pixels(red)}).load(t, "game/models/a.dmf")
 		wantMap(t, &model.Materials[0], scene.DiffuseMap, green)
 	}
