@@ -48,7 +48,10 @@ func (r *Renderer) drawShadow(frame *Frame, visible scene.Bounds) {
 	gl.BlendEquation(gl.MAX)
 	gl.Enable(gl.DEPTH_CLAMP)
 	for i, instance := range frame.Instances {
-		instance.Model.bind(instance.Materials)
+		if instance.ghost() {
+			continue
+		}
+		r.lists[i].bind(instance)
 		for j := range r.lists[i].draws {
 			// What a pass adds to the picture, such as fire, is light and casts no shadow.
 			d := &r.lists[i].draws[j]

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/scene"
@@ -76,6 +77,31 @@ type drawList struct {
 	parts              []posedPart
 	rows               [][3]mgl32.Vec4
 	placements         [][4]int32
+
+	matrixTexture, placementTexture bufferTexture
+}
+
+func newDrawList() (l drawList) {
+	l.matrixTexture.create(gl.RGBA32F, matricesUnit)
+	l.placementTexture.create(gl.RGBA32I, placementsUnit)
+	return l
+}
+
+func (l *drawList) release() {
+	l.matrixTexture.release()
+	l.placementTexture.release()
+}
+
+// bind makes ready to draw the instance that the list was built for.
+func (l *drawList) bind(instance Instance) {
+	m := instance.Model
+	m.updateTable(instance.Materials) // another instance of the model may have written its own
+	gl.BindVertexArray(m.array)
+	m.bindTextures(instance.Materials)
+	m.offsets.bind()
+	m.materials.bind()
+	l.matrixTexture.bind()
+	l.placementTexture.bind()
 }
 
 type posedPart struct {
@@ -105,8 +131,8 @@ func (l *drawList) build(instance Instance, camera scene.Camera) {
 		matrix := &instance.Pose.Matrices[i]
 		l.rows = append(l.rows, [3]mgl32.Vec4{matrix.Row(0), matrix.Row(1), matrix.Row(2)})
 	}
-	fill(&m.matrices, l.rows)
-	fill(&m.placements, l.placements)
+	fill(&l.matrixTexture, l.rows)
+	fill(&l.placementTexture, l.placements)
 }
 
 // poseParts begins the placements with one for each mesh, which a batch uses, and then the morphs.

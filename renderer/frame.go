@@ -17,12 +17,17 @@ type Frame struct {
 	SamePose bool
 }
 
-// An Instance is a model as it stands. A model can be in a frame once.
+// An Instance is a model as it stands. A model can be in a frame many times.
 type Instance struct {
 	Model     *Model
 	Pose      *scene.Pose
 	Materials *scene.MaterialState
+	// Ghost, where its alpha is above 0, makes the instance a see-through figure of that colour and opacity, with no
+	// shadow and no overlays.
+	Ghost mgl32.Vec4
 }
+
+func (i Instance) ghost() bool { return i.Ghost[3] > 0 }
 
 // features returns those that the frame adds to every draw.
 func (f *Frame) features() (added features) {

@@ -25,7 +25,7 @@ type Model struct {
 	custom      map[*scene.CustomShader]*customProgram // nil for one that did not compile
 	diagnostics []scene.Diagnostic
 
-	matrices, placements, offsets, materials bufferTexture
+	offsets, materials bufferTexture
 	// table holds the materials, a row for each mesh in each pass.
 	table  []materialRow
 	layers []layer
@@ -63,8 +63,6 @@ func (r *Renderer) Upload(prepared *Prepared) (*Model, error) {
 	}
 	m.compileCustomShaders()
 
-	m.matrices.create(gl.RGBA32F, matricesUnit)
-	m.placements.create(gl.RGBA32I, placementsUnit)
 	m.materials.create(gl.RGBA32UI, materialsUnit)
 	m.offsets.create(gl.RGB32F, targetsUnit)
 	m.uploadTargets()
@@ -93,9 +91,8 @@ func (m *Model) Release() {
 	}
 	array := m.array
 	gl.DeleteVertexArrays(1, &array)
-	for _, b := range []*bufferTexture{&m.matrices, &m.placements, &m.offsets, &m.materials} {
-		b.release()
-	}
+	m.offsets.release()
+	m.materials.release()
 	*m = Model{}
 }
 
@@ -205,15 +202,6 @@ func (m *Model) uploadTargets() {
 		}
 	}
 	fill(&m.offsets, offsets)
-}
-
-func (m *Model) bind(materials *scene.MaterialState) {
-	gl.BindVertexArray(m.array)
-	m.bindTextures(materials)
-	m.matrices.bind()
-	m.placements.bind()
-	m.offsets.bind()
-	m.materials.bind()
 }
 
 // A bufferTexture is an array that a shader can index, of any length.

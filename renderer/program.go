@@ -38,11 +38,12 @@ const (
 	grid
 	reflection
 	fog
+	ghost
 )
 
 var featureNames = strings.Fields(`DIFFUSE_MAP NORMAL_MAP SPECULAR_MAP EMISSION_MAP LIGHT_MAP MIPS UV_TRANSFORM VERTEX_COLOR
 	FACE_NORMALS SKIN EIGHT_WEIGHTS MORPH SPECULAR PHYSICAL SPECULAR_GLOSS LINEAR UNLIT CUTOUT POINT_LIGHTS SHOW_NORMALS SHADOW GRID
-	REFLECTION FOG`)
+	REFLECTION FOG GHOST`)
 
 func (f features) defines() (names []string) {
 	for i, name := range featureNames {
@@ -59,6 +60,8 @@ func (f features) needed() features {
 	switch {
 	case f&castShadow != 0:
 		return f &^ (lightOnly | normalMap | lightMap | faceNormals | linear | unlit | mips)
+	case f&ghost != 0:
+		return f &^ (lightOnly | normalMap | lightMap | linear | unlit | mips)
 	case f&showNormals != 0:
 		return f &^ (lightOnly | lightMap | linear | unlit)
 	case f&unlit != 0:

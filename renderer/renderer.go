@@ -67,6 +67,9 @@ func (r *Renderer) Release() {
 	}
 	gl.DeleteBuffers(1, &r.frame)
 	gl.DeleteVertexArrays(1, &r.nothing)
+	for i := range r.lists {
+		r.lists[i].release()
+	}
 	r.lines.release()
 	r.shadow.release()
 	*r = Renderer{}
@@ -77,20 +80,25 @@ func (r *Renderer) Draw(target *Target, frame *Frame) (Stats, error) {
 	r.err = nil
 	gl.Disable(gl.SCISSOR_TEST)
 	for len(r.lists) < len(frame.Instances) {
-		r.lists = append(r.lists, drawList{})
+		r.lists = append(r.lists, newDrawList())
 	}
-	visible := scene.EmptyBounds()
+	visible, solid := scene.EmptyBounds(), scene.EmptyBounds()
 	for i, instance := range frame.Instances {
 		r.lists[i].build(instance, frame.Camera)
-		visible.Join(r.lists[i].bounds)
+		if visible.Join(r.lists[i].bounds); !instance.ghost() {
+			solid.Join(r.lists[i].bounds)
+		}
 	}
 	floored := frame.Background.Kind != scene.Transparent && frame.Floor.Radius > 0 && !frame.Camera.FirstPerson
 	if floored && frame.Show&scene.Shadow != 0 && (!frame.SamePose || r.shadow.halfSide == 0) {
-		r.drawShadow(frame, visible)
+		r.drawShadow(frame, solid)
 	}
 
 	r.lines.clear()
 	for _, instance := range frame.Instances {
+		if instance.ghost() {
+			continue
+		}
 		// A skeleton with no mesh would otherwise be an empty picture.
 		if frame.Show&scene.Skeleton != 0 || len(instance.Model.source.Parts) == 0 {
 			r.lines.addSkeleton(instance, &visible)
@@ -108,8 +116,11 @@ func (r *Renderer) Draw(target *Target, frame *Frame) (Stats, error) {
 	r.drawBackdrop(frame, target, floored)
 	r.stats = Stats{}
 	for i, instance := range frame.Instances {
-		r.submit(instance, &r.lists[i], frame.features())
+		if !instance.ghost() {
+			r.submit(instance, &r.lists[i], frame.features())
+		}
 	}
+	r.drawGhosts(target, frame)
 	r.drawLines()
 	target.resolve()
 	return r.stats, errors.Join(r.err, glError("drawing"))

@@ -24,7 +24,8 @@ func (b *bench) capture(model *scene.Model, pose *scene.Pose) (gpu, cpu []mgl32.
 	target, err := NewTarget(4, 4, 0)
 	b.must(err)
 	defer target.Release()
-	_, err = b.renderer.Draw(target, &Frame{Instances: []Instance{{uploaded, pose, anim.NewMaterialState(model)}}, View: frontView()})
+	instance := Instance{Model: uploaded, Pose: pose, Materials: anim.NewMaterialState(model)}
+	_, err = b.renderer.Draw(target, &Frame{Instances: []Instance{instance}, View: frontView()})
 	b.must(err)
 
 	list := &b.renderer.lists[0]
@@ -43,7 +44,7 @@ func (b *bench) capture(model *scene.Model, pose *scene.Pose) (gpu, cpu []mgl32.
 	defer gl.DeleteBuffers(1, &buffer)
 	gl.BindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, buffer)
 	gl.BufferData(gl.TRANSFORM_FEEDBACK_BUFFER, 12*len(cpu), nil, gl.STREAM_READ)
-	uploaded.bind(anim.NewMaterialState(model))
+	list.bind(instance)
 	gl.BeginTransformFeedback(gl.TRIANGLES)
 	for i := range list.draws {
 		list.call(uploaded, p, &list.draws[i])

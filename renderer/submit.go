@@ -48,7 +48,7 @@ func (m *Model) passOf(state drawState) *scene.Pass {
 // submit sends an instance's draws, each with the frame's features added.
 func (r *Renderer) submit(instance Instance, list *drawList, added features) {
 	m := instance.Model
-	m.bind(instance.Materials)
+	list.bind(instance)
 	gl.PointSize(3)
 	for i := range list.draws {
 		d := &list.draws[i]

@@ -16,6 +16,8 @@ type Target struct {
 	// Drawing goes to the first framebuffer. With multisampling, it is then resolved into the second.
 	drawn, resolved uint32
 	buffers         [2]uint32 // depth, and multisampled colour
+	// spare, made when first wanted, holds a copy of the depth.
+	spare, spareDepth uint32
 }
 
 // NewTarget returns a target with that many samples a pixel, or as many as the device has. 0 is no multisampling.
@@ -82,6 +84,8 @@ func (t *Target) Release() {
 	gl.DeleteFramebuffers(1, &t.drawn)
 	gl.DeleteFramebuffers(1, &t.resolved)
 	gl.DeleteRenderbuffers(int32(len(t.buffers)), &t.buffers[0])
+	gl.DeleteFramebuffers(1, &t.spare)
+	gl.DeleteRenderbuffers(1, &t.spareDepth)
 	gl.DeleteTextures(1, &t.texture)
 	*t = Target{}
 }
@@ -100,6 +104,31 @@ func (t *Target) begin() {
 	gl.DepthMask(true)
 	gl.ClearColor(0, 0, 0, 0)
 	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
+}
+
+// keepDepth copies the depth aside, for restoreDepth.
+func (t *Target) keepDepth() {
+	if t.spare == 0 {
+		gl.GenFramebuffers(1, &t.spare)
+		gl.GenRenderbuffers(1, &t.spareDepth)
+		gl.BindFramebuffer(gl.FRAMEBUFFER, t.spare)
+		gl.BindRenderbuffer(gl.RENDERBUFFER, t.spareDepth)
+		gl.RenderbufferStorageMultisample(gl.RENDERBUFFER, int32(t.samples), gl.DEPTH_COMPONENT24, int32(t.size.X), int32(t.size.Y))
+		gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.RENDERBUFFER, t.spareDepth)
+		gl.DrawBuffer(gl.NONE)
+		gl.ReadBuffer(gl.NONE)
+	}
+	t.copyDepth(t.drawn, t.spare)
+}
+
+func (t *Target) restoreDepth() { t.copyDepth(t.spare, t.drawn) }
+
+func (t *Target) copyDepth(from, to uint32) {
+	width, height := int32(t.size.X), int32(t.size.Y)
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, from)
+	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, to)
+	gl.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.DEPTH_BUFFER_BIT, gl.NEAREST)
+	gl.BindFramebuffer(gl.FRAMEBUFFER, t.drawn)
 }
 
 func (t *Target) resolve() {

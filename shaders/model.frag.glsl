@@ -9,6 +9,7 @@
 
 // Only fragments with alpha in [x, y) are kept. It splits a blended surface into its solid and translucent halves.
 uniform vec2 uAlphaRange;
+uniform vec4 uGhost;
 
 out vec4 oColor;
 
@@ -90,6 +91,8 @@ void main() {
 
 #if defined(SHOW_NORMALS)
     oColor.rgb = s.normal * 0.5 + 0.5;
+#elif defined(GHOST)
+    oColor = vec4(uGhost.rgb * (0.55 + 0.45 * abs(dot(s.normal, s.toEye))), uGhost.a);
 #elif defined(SHADOW)
     // The camera looks up from the floor, so depth is height: what is near the floor darkens it most.
     float nearness = 1.0 - gl_FragCoord.z;
