@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"plinth/assets"
-	"plinth/ui/internal/atomicfile"
+	"plinth/format/atomicfile"
 )
 
 const entryName = "plinth.desktop"

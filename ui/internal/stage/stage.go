@@ -6,9 +6,9 @@ import (
 	"image/png"
 	"io"
 
+	"plinth/format/atomicfile"
 	"plinth/renderer"
 	"plinth/scene"
-	"plinth/ui/internal/atomicfile"
 	"plinth/ui/internal/viewer"
 )
 
