@@ -15,6 +15,8 @@ type Frame struct {
 	scene.View
 	// SamePose promises that the instances and the floor are as in the frame before, so the shadow can stay.
 	SamePose bool
+	// Scale multiplies the widths of lines and the size of letters, for a dense screen. 0 counts as 1.
+	Scale float32
 }
 
 // An Instance is a model as it stands. A model can be in a frame many times.
@@ -25,6 +27,9 @@ type Instance struct {
 	// Ghost, where its alpha is above 0, makes the instance a see-through figure of that colour and opacity, with no
 	// shadow and no overlays.
 	Ghost mgl32.Vec4
+	Marks scene.Marks
+	// Boxes holds, by part, the box around its posed vertices, for the overlays that show boxes. Without it they are loose.
+	Boxes []scene.Bounds
 }
 
 func (i Instance) ghost() bool { return i.Ghost[3] > 0 }
@@ -88,11 +93,8 @@ func newFrameBlock(frame *Frame, aspect float32, visible scene.Bounds) frameBloc
 			if light.Range > 0 {
 				block.lightColor[i][3] = 1 / (light.Range * light.Range)
 			}
-		case light.Direction == mgl32.Vec3{}:
-		case frame.Lighting.FollowCamera:
-			block.lightVector[i] = axes.Mul3x1(light.Direction.Normalize()).Vec4(0)
 		default:
-			block.lightVector[i] = light.Direction.Normalize().Vec4(0)
+			block.lightVector[i] = frame.LightDirection(i).Vec4(0)
 		}
 	}
 	return block

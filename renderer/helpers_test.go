@@ -19,6 +19,7 @@ type bench struct {
 	renderer *Renderer
 	size     int
 	stats    Stats
+	marks    scene.Marks
 }
 
 func newBench(t *testing.T) *bench {
@@ -63,7 +64,7 @@ func (b *bench) draw(model *scene.Model, view scene.View) *image.NRGBA {
 	target, err := NewTarget(b.size, b.size, 0)
 	b.must(err)
 	defer target.Release()
-	instance := Instance{Model: uploaded, Pose: anim.NewPoser(model).Pose(), Materials: anim.NewMaterialState(model)}
+	instance := Instance{Model: uploaded, Pose: anim.NewPoser(model).Pose(), Materials: anim.NewMaterialState(model), Marks: b.marks}
 	b.stats, err = b.renderer.Draw(target, &Frame{Instances: []Instance{instance}, View: view})
 	b.must(err)
 	return target.Read()

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/renderer/internal/sketch"
 	"plinth/scene"
 )
 
@@ -29,9 +30,12 @@ type Model struct {
 	// table holds the materials, a row for each mesh in each pass.
 	table  []materialRow
 	layers []layer
+
+	figure      *sketch.Figure
+	bufferBytes int
 }
 
-// The attribute locations of shaders/deform.glsl and shaders/model.vert.glsl.
+// The attribute locations of shaders/deform.glsl and shaders/attributes.glsl.
 const (
 	positionAttribute = 0
 	normalAttribute   = 1
@@ -44,7 +48,7 @@ const (
 
 // Upload copies a prepared model to the GPU.
 func (r *Renderer) Upload(prepared *Prepared) (*Model, error) {
-	m := &Model{layout: prepared.layout}
+	m := &Model{layout: prepared.layout, figure: sketch.NewFigure(prepared.source)}
 	m.layers = make([]layer, max(1, len(m.source.Passes)))
 	m.table = make([]materialRow, len(m.layers)*len(m.meshes))
 	if most := integer(gl.MAX_TEXTURE_BUFFER_SIZE); max(m.targets, len(m.table)*rowTexels) > most {
@@ -99,7 +103,7 @@ func (m *Model) Release() {
 func (m *Model) newBuffer(kind uint32, bytes int) {
 	var buffer uint32
 	gl.GenBuffers(1, &buffer)
-	m.buffers = append(m.buffers, buffer)
+	m.buffers, m.bufferBytes = append(m.buffers, buffer), m.bufferBytes+bytes
 	gl.BindBuffer(kind, buffer)
 	gl.BufferData(kind, max(bytes, 16), nil, gl.STATIC_DRAW)
 }
@@ -151,7 +155,7 @@ func (m *Model) uploadVertices() {
 	attribute(m, normalAttribute, 3, gl.FLOAT, func(mesh *scene.Mesh) []mgl32.Vec3 { return mesh.Normals }, zero)
 	attribute(m, meshAttribute, 1, gl.UNSIGNED_INT, func(*scene.Mesh) []uint32 { return nil }, func(mesh int) uint32 { return uint32(mesh) })
 	if m.tangents {
-		attribute(m, tangentAttribute, 4, gl.FLOAT, func(mesh *scene.Mesh) []mgl32.Vec4 { return mesh.Tangents }, zero)
+		m.uploadTangents()
 	}
 	if m.features&vertexColor != 0 {
 		white := func(int) mgl32.Vec4 { return mgl32.Vec4{1, 1, 1, 1} }
@@ -159,7 +163,7 @@ func (m *Model) uploadVertices() {
 	}
 	for set, used := range m.uvSets {
 		if used {
-			attribute(m, uvAttribute+uint32(set), 2, gl.FLOAT, func(mesh *scene.Mesh) []mgl32.Vec2 { return elementOf(mesh.UVs, set) }, zero)
+			m.uploadUVs(set)
 		}
 	}
 	for set, needed := range []features{skin, eightWeights} {
@@ -167,6 +171,23 @@ func (m *Model) uploadVertices() {
 			attribute(m, location, 4, gl.UNSIGNED_SHORT, func(mesh *scene.Mesh) [][4]uint16 { return elementOf(mesh.Weights, set).Joints }, zero)
 			attribute(m, location+1, 4, gl.FLOAT, func(mesh *scene.Mesh) []mgl32.Vec4 { return elementOf(mesh.Weights, set).Weights }, zero)
 		}
+	}
+}
+
+func (m *Model) uploadTangents() {
+	attribute(m, tangentAttribute, 4, gl.FLOAT, func(mesh *scene.Mesh) []mgl32.Vec4 { return mesh.Tangents }, zero)
+	m.tangents = true
+}
+
+func (m *Model) uploadUVs(set int) {
+	attribute(m, uvAttribute+uint32(set), 2, gl.FLOAT, func(mesh *scene.Mesh) []mgl32.Vec2 { return elementOf(mesh.UVs, set) }, zero)
+	m.uvSets[set] = true
+}
+
+// needUVs uploads a set that no map uses, when a view first shows it. The vertex array must be bound.
+func (m *Model) needUVs(set int) {
+	if !m.uvSets[set] {
+		m.uploadUVs(set)
 	}
 }
 

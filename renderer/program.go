@@ -80,6 +80,7 @@ const (
 	materialsUnit
 	imageUnit
 	cubeUnit
+	tintsUnit
 
 	frameBinding = 0
 )
@@ -87,6 +88,7 @@ const (
 var samplerUnits = map[string]int32{
 	"uAtlas": atlasUnit, "uMatrices": matricesUnit, "uPlacements": placementsUnit, "uTargets": targetsUnit,
 	"uMaterials": materialsUnit, "uImage": imageUnit, "uShadow": imageUnit, "uTex": imageUnit, "uCube": cubeUnit,
+	"uTints": tintsUnit,
 }
 
 type programKey struct {
@@ -110,7 +112,11 @@ func (r *Renderer) use(key programKey) (*program, bool) {
 	p := r.programs[key]
 	if p == nil {
 		defines := key.features.defines()
-		p = newProgram(shaders.Source(key.vertex, defines...), shaders.Source(key.fragment, defines...), nil)
+		stages := []stage{{gl.VERTEX_SHADER, shaders.Source(key.vertex, defines...)}, {gl.FRAGMENT_SHADER, shaders.Source(key.fragment, defines...)}}
+		if geometry, has := geometryStages[key.vertex]; has {
+			stages = append(stages, stage{gl.GEOMETRY_SHADER, shaders.Source(geometry, defines...)})
+		}
+		p = link(stages, nil)
 		r.programs[key] = p
 	}
 	if p.err != nil {
@@ -125,11 +131,20 @@ func (r *Renderer) use(key programKey) (*program, bool) {
 
 // newProgram links two shaders. Transform feedback records the named outputs, if there are any.
 func newProgram(vertex, fragment string, feedback []string) *program {
+	return link([]stage{{gl.VERTEX_SHADER, vertex}, {gl.FRAGMENT_SHADER, fragment}}, feedback)
+}
+
+type stage struct {
+	kind   uint32
+	source string
+}
+
+// geometryStages names what follows a vertex shader, for those that feed a geometry shader.
+var geometryStages = map[string]string{"vectors.vert.glsl": "vectors.geom.glsl"}
+
+func link(stages []stage, feedback []string) *program {
 	p := &program{id: gl.CreateProgram(), uniforms: map[string]int32{}}
-	for _, stage := range []struct {
-		kind   uint32
-		source string
-	}{{gl.VERTEX_SHADER, vertex}, {gl.FRAGMENT_SHADER, fragment}} {
+	for _, stage := range stages {
 		shader := gl.CreateShader(stage.kind)
 		text, free := gl.Strs(stage.source + "\x00")
 		gl.ShaderSource(shader, 1, text, nil)

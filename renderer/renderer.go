@@ -29,7 +29,7 @@ type Renderer struct {
 	frame    uint32 // the uniform buffer
 	block    []frameBlock
 	nothing  uint32 // a vertex array for draws that need no vertices
-	lines    lineBatch
+	overlays overlays
 	shadow   shadow
 	lists    []drawList // by instance
 	stats    Stats
@@ -47,7 +47,7 @@ func New() (*Renderer, error) {
 	r := &Renderer{name: gl.GoStr(gl.GetString(gl.RENDERER)), programs: map[programKey]*program{}}
 	gl.GenBuffers(1, &r.frame)
 	gl.GenVertexArrays(1, &r.nothing)
-	r.lines.create()
+	r.overlays.create()
 	return r, glError("starting the renderer")
 }
 
@@ -70,7 +70,7 @@ func (r *Renderer) Release() {
 	for i := range r.lists {
 		r.lists[i].release()
 	}
-	r.lines.release()
+	r.overlays.release()
 	r.shadow.release()
 	*r = Renderer{}
 }
@@ -94,36 +94,25 @@ func (r *Renderer) Draw(target *Target, frame *Frame) (Stats, error) {
 		r.drawShadow(frame, solid)
 	}
 
-	r.lines.clear()
-	for _, instance := range frame.Instances {
-		if instance.ghost() {
-			continue
-		}
-		// A skeleton with no mesh would otherwise be an empty picture.
-		if frame.Show&scene.Skeleton != 0 || len(instance.Model.source.Parts) == 0 {
-			r.lines.addSkeleton(instance, &visible)
-		}
-		game := instance.Model.source.Game
-		if game != nil && game.Timing != nil && frame.Show&scene.Cylinder != 0 {
-			r.lines.addCylinder(game.Timing, &visible)
-		}
-		if game != nil && frame.Camera.FirstPerson && frame.Show&scene.Guides != 0 {
-			r.lines.addGuides(game, frame.Camera)
-		}
-	}
+	visible.Join(r.sketchOverlays(frame, target))
 	r.setFrame(newFrameBlock(frame, target.aspect(), visible))
 	target.begin()
 	r.drawBackdrop(frame, target, floored)
 	r.stats = Stats{}
 	for i, instance := range frame.Instances {
-		if !instance.ghost() {
+		switch {
+		case instance.ghost():
+		case frame.Shading >= scene.DiffuseMapShading:
+			r.inspect(instance, &r.lists[i], &frame.View)
+		default:
 			r.submit(instance, &r.lists[i], frame.features())
 		}
 	}
+	stats := r.stats
 	r.drawGhosts(target, frame)
-	r.drawLines()
+	r.drawOverlays(frame, target)
 	target.resolve()
-	return r.stats, errors.Join(r.err, glError("drawing"))
+	return stats, errors.Join(r.err, glError("drawing"))
 }
 
 // glError empties OpenGL's queue of errors.

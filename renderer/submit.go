@@ -69,8 +69,12 @@ func (r *Renderer) send(m *Model, list *drawList, d *draw, added features) {
 	}
 	kept := alphaRanges[d.state.half]
 	gl.Uniform2f(p.uniform("uAlphaRange"), kept[0], kept[1])
-	gl.Uniform2f(p.uniform("uAtlasTexel"), 1/float32(max(1, m.atlas.PageSize.X)), 1/float32(max(1, m.atlas.PageSize.Y)))
+	m.setAtlasTexel(p)
 	r.count(d, list.call(m, p, d))
+}
+
+func (m *Model) setAtlasTexel(p *program) {
+	gl.Uniform2f(p.uniform("uAtlasTexel"), 1/float32(max(1, m.atlas.PageSize.X)), 1/float32(max(1, m.atlas.PageSize.Y)))
 }
 
 func (r *Renderer) count(d *draw, indices int) {

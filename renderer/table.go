@@ -3,10 +3,11 @@ package renderer
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/renderer/internal/atlas"
 	"plinth/scene"
 )
 
-// A materialRow is what the shader knows of one mesh in one pass. shaders/model.vert.glsl reads it.
+// A materialRow is what the shader knows of one mesh in one pass. shaders/attributes.glsl reads it.
 type materialRow struct {
 	color    mgl32.Vec4 // diffuse, and alpha
 	specular mgl32.Vec4 // colour and glossiness; or metalness, roughness
@@ -96,7 +97,14 @@ func (m *Model) recordOf(use *scene.Map) mapRecord {
 	if use.Image == nil {
 		return record
 	}
-	place := m.places[use.Image]
+	record.place = placeOf(m.places[use.Image], use)
+	if t := use.Transform; t != nil {
+		record.matrix, record.offset = t.Mat2(), t.Col(2).Vec2().Vec4(0, 0)
+	}
+	return record
+}
+
+func placeOf(place atlas.Place, use *scene.Map) [4]uint32 {
 	both := func(low, high int) uint32 { return uint32(low | high<<16) }
 	lastLevel, flags := place.Levels-1, uint32(use.WrapU)|uint32(use.WrapV)<<2|uint32(use.UVSet)<<8
 	if use.NoMips {
@@ -105,11 +113,7 @@ func (m *Model) recordOf(use *scene.Map) mapRecord {
 	if use.Nearest {
 		flags |= 1 << 4
 	}
-	record.place = [4]uint32{both(place.Corner.X, place.Corner.Y), both(place.Size.X, place.Size.Y), both(place.Page, lastLevel), flags}
-	if t := use.Transform; t != nil {
-		record.matrix, record.offset = t.Mat2(), t.Col(2).Vec2().Vec4(0, 0)
-	}
-	return record
+	return [4]uint32{both(place.Corner.X, place.Corner.Y), both(place.Size.X, place.Size.Y), both(place.Page, lastLevel), flags}
 }
 
 // applyPass makes the engine's built-in shaders out of the one shader.

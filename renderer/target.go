@@ -76,6 +76,9 @@ func (t *Target) Size() image.Point {
 	return t.size
 }
 
+// Texture returns OpenGL's name for the picture, whose first row is its bottom one.
+func (t *Target) Texture() uint32 { return t.texture }
+
 // Release is safe on a nil target, and twice.
 func (t *Target) Release() {
 	if t == nil {

@@ -32,6 +32,7 @@ func (m *Model) uploadAtlas(prepared *Prepared) {
 	}
 	m.pages = m.newTexture(gl.TEXTURE_2D_ARRAY, atlasUnit)
 	gl.TexImage3D(gl.TEXTURE_2D_ARRAY, 0, gl.RGBA8, width, height, int32(m.atlas.Pages), 0, gl.RGBA, gl.UNSIGNED_BYTE, nil)
+	m.clearPages()
 	each(func(tile atlas.Tile, x, y, width, height int32) {
 		gl.TexSubImage3D(gl.TEXTURE_2D_ARRAY, 0, x, y, int32(tile.Page), width, height, 1, gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(tile.Pixels.Pix))
 	})
@@ -44,6 +45,20 @@ func (m *Model) uploadAtlas(prepared *Prepared) {
 	each(func(tile atlas.Tile, x, y, width, height int32) {
 		gl.TexSubImage2D(gl.TEXTURE_2D, 0, x, y, width, height, gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(tile.Pixels.Pix))
 	})
+}
+
+// clearPages empties what no tile will cover, which would otherwise show old memory to someone who looks at a page.
+func (m *Model) clearPages() {
+	var framebuffer uint32
+	gl.GenFramebuffers(1, &framebuffer)
+	gl.BindFramebuffer(gl.FRAMEBUFFER, framebuffer)
+	gl.Disable(gl.SCISSOR_TEST)
+	gl.ClearColor(0, 0, 0, 0)
+	for page := range int32(m.atlas.Pages) {
+		gl.FramebufferTextureLayer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, m.pages, 0, page)
+		gl.Clear(gl.COLOR_BUFFER_BIT)
+	}
+	gl.DeleteFramebuffers(1, &framebuffer)
 }
 
 // uploadCube takes six faces in a row.

@@ -71,3 +71,16 @@ func (b Bounds) Transformed(m *mgl32.Mat4) Bounds {
 	}
 	return Bounds{Min: center.Sub(reach), Max: center.Add(reach)}
 }
+
+// Corners returns the eight corners. Bit 0 of the index picks the high side in X, bit 1 in Y and bit 2 in Z.
+func (b Bounds) Corners() (corners [8]mgl32.Vec3) {
+	for i := range corners {
+		corners[i] = b.Min
+		for axis := range 3 {
+			if i>>axis&1 != 0 {
+				corners[i][axis] = b.Max[axis]
+			}
+		}
+	}
+	return corners
+}

@@ -104,3 +104,17 @@ func (c Camera) Ray(x, y, aspect float32) (origin, direction mgl32.Vec3) {
 	}
 	return c.Eye(), across.Mul(c.slope()).Sub(axes.Col(2)).Normalize()
 }
+
+// Project is the reverse of Ray. It reports whether the point is in front of the camera.
+func (c Camera) Project(point mgl32.Vec3, aspect float32) (at mgl32.Vec2, ahead bool) {
+	p, half := c.Axes().Transpose().Mul3x1(point.Sub(c.Eye())), c.HalfHeightAt(point)
+	return mgl32.Vec2{p[0] / (half * aspect), p[1] / half}, half > 0
+}
+
+// HalfHeightAt returns half the height of what shows at a point's depth. It is negative behind the camera.
+func (c Camera) HalfHeightAt(point mgl32.Vec3) float32 {
+	if c.Orthographic {
+		return c.HalfHeight()
+	}
+	return (c.Distance - point.Sub(c.Target).Dot(c.Axes().Col(2))) * c.slope()
+}

@@ -17,6 +17,33 @@ type View struct {
 	Fog        Fog
 	// FlipGreen takes normal maps as DirectX does, with green toward the bottom of the image.
 	FlipGreen bool
+	// UVSet is the one that UVShading shows.
+	UVSet int
+}
+
+// LightDirection returns the direction toward a directional light, in the viewer's space.
+func (v *View) LightDirection(light int) mgl32.Vec3 {
+	direction := v.Lighting.Lights[light].Direction
+	if direction == (mgl32.Vec3{}) {
+		return mgl32.Vec3{0, 1, 0}
+	}
+	if v.Lighting.FollowCamera {
+		direction = v.Camera.Axes().Mul3x1(direction)
+	}
+	return direction.Normalize()
+}
+
+// LightOrbit returns how far from the camera's target directional lights are drawn. It keeps them in the picture.
+func (v *View) LightOrbit(aspect float32) float32 {
+	return 0.8 * min(1, aspect) * v.Camera.HalfHeight()
+}
+
+// LightPlace returns where a light is drawn.
+func (v *View) LightPlace(light int, aspect float32) mgl32.Vec3 {
+	if v.Lighting.Lights[light].Point {
+		return v.Lighting.Lights[light].Position
+	}
+	return v.Camera.Target.Add(v.LightDirection(light).Mul(v.LightOrbit(aspect)))
 }
 
 // A Shading is a way to colour surfaces.
@@ -27,6 +54,20 @@ const (
 	LitShading    Shading = iota
 	UnlitShading          // the diffuse colour, exactly
 	NormalShading         // the normal in the viewer's space, normal map included, as 0.5 + n/2
+
+	// Each of these shows one map's own texels, in the order of MapKind. A surface without that map is hatched.
+
+	DiffuseMapShading
+	NormalMapShading
+	SpecularMapShading
+	EmissionMapShading
+	LightMapShading
+
+	VertexColorShading
+	UVShading       // a lettered checker
+	BackFaceShading // both sides are drawn: the front blue, and the back red
+	WeightShading   // the marked nodes' weight, from blue at 0 to red at 1; with none, the same as BoneShading
+	BoneShading     // each bone's BoneColor, mixed by weight
 )
 
 // Overlays is a set of things drawn beside the models.
@@ -39,7 +80,27 @@ const (
 	Skeleton
 	Cylinder // a thing's height and radius in the game
 	Guides   // a weapon's crosshair, and the edges of screens of 4:3 and 16:9
+	Wireframe
+	Normals
+	Tangents   // and bitangents
+	Dimensions // the box around the model, with the lengths of its sides
+	Axes
+	Lights
+	BoneNames
+	BoneAxes
+	BoneBoxes // around the vertices that each bone has most of, turning with it
+	PartBoxes
+	Tags
+	Shapes
+	CullingBound
 )
+
+// Marks single out pieces of one model, such as those that are selected.
+type Marks struct {
+	Parts, Nodes, Shapes []int
+	// Face holds the posed corners of one triangle, if any. The first is ringed.
+	Face []mgl32.Vec3
+}
 
 // A Background is what lies behind the models.
 type Background struct {

@@ -34,8 +34,12 @@ struct Deformed {
     float handedness;  // -1 where the transform mirrors
 };
 
+ivec4 placementOfPart() {
+    return texelFetch(uPlacements, uFirstInstance < 0 ? int(aMesh) : uFirstInstance + gl_InstanceID);
+}
+
 Deformed deform() {
-    ivec4 placement = texelFetch(uPlacements, uFirstInstance < 0 ? int(aMesh) : uFirstInstance + gl_InstanceID);
+    ivec4 placement = placementOfPart();
     vec3 position = aPosition, normal = aNormal;
 #ifdef MORPH
     for (int i = 0; i < placement.w; i++) {

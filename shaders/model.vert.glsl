@@ -2,35 +2,10 @@
 #include "frame.glsl"
 #include "surface.glsl"
 #include "deform.glsl"
-
-layout(location = 2) in vec4 aTangent;
-layout(location = 3) in vec4 aColor;
-layout(location = 4) in vec2 aUV0;
-layout(location = 5) in vec2 aUV1;
-layout(location = 6) in vec2 aUV2;
-layout(location = 7) in vec2 aUV3;
-
-// A row for each mesh in each pass. renderer/table.go has its layout.
-uniform usamplerBuffer uMaterials;
-uniform int uFirstRow;
-const int ROW_TEXELS = 20;
+#include "attributes.glsl"
 
 // The solid and the translucent half of a surface are drawn by different programs, at the same depth.
 invariant gl_Position;
-
-vec4 numbers(int texel) {
-    return uintBitsToFloat(texelFetch(uMaterials, texel));
-}
-
-void readMap(int row, int kind, out uvec4 place, out vec2 uv) {
-    int first = row + 5 + 3 * kind;
-    place = texelFetch(uMaterials, first);
-    uint set = place.w >> 8;
-    uv = set == 0u ? aUV0 : set == 1u ? aUV1 : set == 2u ? aUV2 : aUV3;
-#ifdef UV_TRANSFORM
-    uv = mat2(numbers(first + 1)) * uv + numbers(first + 2).xy;
-#endif
-}
 
 void main() {
     Deformed vertex = deform();

@@ -40,8 +40,4 @@ flat VARYING uvec4 vLightPlace;
 VARYING vec2 vLightUV;
 #endif
 
-// Returns the direction of v, or zero if it has none.
-vec3 unit(vec3 v) {
-    float square = dot(v, v);
-    return square > 0.0 ? v * inversesqrt(square) : v;
-}
+#include "unit.glsl"

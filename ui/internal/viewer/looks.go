@@ -9,12 +9,28 @@ type Choice[T any] struct {
 }
 
 // Shadings lists the ways to colour surfaces, the default first.
-var Shadings = []Choice[scene.Shading]{{"lit", scene.LitShading}, {"unlit", scene.UnlitShading}, {"normals", scene.NormalShading}}
+var Shadings = []Choice[scene.Shading]{
+	{"lit", scene.LitShading}, {"unlit", scene.UnlitShading},
+	{"diffuse-map", scene.DiffuseMapShading}, {"normal-map", scene.NormalMapShading}, {"specular-map", scene.SpecularMapShading},
+	{"emission-map", scene.EmissionMapShading}, {"light-map", scene.LightMapShading},
+	{"vertex-colors", scene.VertexColorShading}, {"normals", scene.NormalShading}, {"uv", scene.UVShading}, {"back-faces", scene.BackFaceShading},
+	{"weights", scene.WeightShading}, {"bones", scene.BoneShading},
+}
 
 // Overlays lists what can be shown beside the model.
 var Overlays = []Choice[scene.Overlays]{
-	{"grid", scene.Grid}, {"shadow", scene.Shadow}, {"skeleton", scene.Skeleton},
-	{"cylinder", scene.Cylinder}, {"guides", scene.Guides},
+	{"grid", scene.Grid}, {"shadow", scene.Shadow}, {"axes", scene.Axes}, {"lights", scene.Lights},
+	{"wireframe", scene.Wireframe}, {"normals", scene.Normals}, {"tangents", scene.Tangents}, {"bounds", scene.Dimensions}, {"mesh-boxes", scene.PartBoxes},
+	{"skeleton", scene.Skeleton}, {"bone-names", scene.BoneNames}, {"bone-axes", scene.BoneAxes}, {"bone-boxes", scene.BoneBoxes}, {"tags", scene.Tags},
+	{"shapes", scene.Shapes}, {"culling", scene.CullingBound}, {"cylinder", scene.Cylinder}, {"guides", scene.Guides},
+}
+
+// SetUVSet picks the set of texture coordinates that the checker shows.
+type SetUVSet struct{ Set int }
+
+func (c SetUVSet) apply(v *Viewer) error {
+	v.View.UVSet = c.Set
+	return nil
 }
 
 // SetShading picks how surfaces are coloured.

@@ -1,4 +1,4 @@
-// Overlay lines and points, given in the viewer's space.
+// Overlay triangles, given in the viewer's space.
 
 #include "frame.glsl"
 

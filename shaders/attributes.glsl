@@ -1,0 +1,30 @@
+// What a vertex has for its surface, and its mesh's row of the material table.
+
+layout(location = 2) in vec4 aTangent;
+layout(location = 3) in vec4 aColor;
+layout(location = 4) in vec2 aUV0;
+layout(location = 5) in vec2 aUV1;
+layout(location = 6) in vec2 aUV2;
+layout(location = 7) in vec2 aUV3;
+
+// A row for each mesh in each pass. renderer/table.go has its layout.
+uniform usamplerBuffer uMaterials;
+uniform int uFirstRow;
+const int ROW_TEXELS = 20;
+
+vec4 numbers(int texel) {
+    return uintBitsToFloat(texelFetch(uMaterials, texel));
+}
+
+vec2 uvOfSet(uint set) {
+    return set == 0u ? aUV0 : set == 1u ? aUV1 : set == 2u ? aUV2 : aUV3;
+}
+
+void readMap(int row, int kind, out uvec4 place, out vec2 uv) {
+    int first = row + 5 + 3 * kind;
+    place = texelFetch(uMaterials, first);
+    uv = uvOfSet(place.w >> 8);
+#ifdef UV_TRANSFORM
+    uv = mat2(numbers(first + 1)) * uv + numbers(first + 2).xy;
+#endif
+}
