@@ -16,6 +16,13 @@ func Deform(dst []mgl32.Vec3, model *scene.Model, pose *scene.Pose, part scene.P
 	start := len(dst)
 	dst = append(dst, mesh.Positions...)
 	points := dst[start:]
+	if pose.Bends[part] != nil || len(mesh.Weights) > 0 && len(mesh.Weights[0].Leans) > 0 {
+		posed := newPosedPart(model, pose, part)
+		for v := range points {
+			points[v], _ = posed.vertex(v)
+		}
+		return dst
+	}
 	for _, morph := range pose.MorphOf(part) {
 		if morph.Target < len(mesh.Targets) {
 			for v, offset := range mesh.Targets[morph.Target].Positions {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"plinth/format/internal/assimp"
+	"plinth/format/internal/bezier"
 	"plinth/format/internal/ded"
 	"plinth/format/internal/dmf"
 	"plinth/format/internal/geometry"
@@ -50,6 +51,8 @@ var readers = []reader{
 	{"gltf", []string{".gltf", ".glb", ".vrm"}, gltf.Matches, gltf.Reader(assimp.Read)},
 	{"stl", []string{".stl"}, stl.Matches, stl.Read},
 	{"obj", []string{".obj"}, byText(obj.Matches), obj.Read},
+	{"bpt", []string{".bpt"}, byText(bezier.IsBPT), bezier.ReadBPT},
+	{"newell", nil, byText(bezier.IsNewell), bezier.ReadNewell},
 }
 
 // Recognizes reports whether a file's name is that of a model, an archive or a package.

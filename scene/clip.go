@@ -61,6 +61,8 @@ type Pose struct {
 	SkinStart []int
 	// Morphs holds, by node, the targets that have any weight.
 	Morphs [][]MorphWeight
+	// Bends holds what the deformers do, for the parts that have any.
+	Bends map[Part]*Bend
 }
 
 // A MorphWeight says how much of a target is added.

@@ -40,6 +40,11 @@ type Mesh struct {
 	// Targets are morph targets or vertex frames. They are added before skinning.
 	Targets []Target
 
+	// Patches make this a mesh of control points, whose Indices only outline the surface until it is tessellated.
+	Patches []Patch
+	// Net holds, as lines, the control points that a tessellated mesh was made from.
+	Net *Mesh
+
 	// Detail limits the mesh to some levels of detail; nil shows it at all of them.
 	Detail *DetailRange
 }
@@ -48,6 +53,9 @@ type Mesh struct {
 type WeightSet struct {
 	Joints  [][4]uint16
 	Weights []mgl32.Vec4
+	// Leans is set on a tessellation. Each joint turns its own and adds it, which puts the vertex on the patch of the
+	// skinned control points. They cancel out in the bind pose.
+	Leans [][4]mgl32.Vec3
 }
 
 // A Target holds offsets from a mesh's own vertices. Either list may be empty.

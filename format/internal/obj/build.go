@@ -77,6 +77,11 @@ func attribute[T any](vertices []corner, values []T, index func(corner) int32, a
 }
 
 func (p *parser) mesh(b *batch, model *scene.Model, latest []int32) scene.Mesh {
+	if b.primitive == patchKind {
+		mesh := geometry.PatchMesh(b.grids, model.Origin)
+		mesh.Name = b.name
+		return mesh
+	}
 	vertices, indices := distinct(b.corners, latest)
 	mesh := scene.Mesh{
 		Name: b.name, Primitive: b.primitive, Indices: indices, Positions: make([]mgl32.Vec3, len(vertices)),

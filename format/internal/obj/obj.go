@@ -26,6 +26,7 @@ type corner struct{ position, uv, normal int32 }
 type batch struct {
 	batchKey
 	corners []corner
+	grids   []geometry.Grid
 }
 
 type batchKey struct {
@@ -40,6 +41,7 @@ type parser struct {
 	uvs       []mgl32.Vec2
 	normals   []mgl32.Vec3
 	recentrer geometry.Recentrer
+	freeForm  freeForm
 
 	key     batchKey
 	current *batch
@@ -55,7 +57,7 @@ func Matches(decoded []byte) bool {
 	hasVertex := false
 	for lines := (lineReader{data: decoded[:bytes.LastIndexByte(decoded, '\n')+1]}); lines.next(); {
 		keyword := string(lines.word())
-		if hasVertex = hasVertex || keyword == "v"; !slices.Contains(strings.Fields("v vt vn vp f l p o g s usemtl mtllib"), keyword) {
+		if hasVertex = hasVertex || keyword == "v"; !slices.Contains(strings.Fields("v vt vn vp f l p o g s usemtl mtllib cstype deg surf parm end"), keyword) {
 			return false
 		}
 	}
@@ -65,6 +67,7 @@ func Matches(decoded []byte) bool {
 // Read is a reading.Func.
 func Read(job *reading.Job, data []byte) (*scene.Model, error) {
 	p := &parser{job: job, byKey: map[batchKey]*batch{}, library: library{job: job, byName: map[string]scene.Material{}, usedAt: map[string]int{}}}
+	p.freeForm.weights = map[int32]float64{}
 	for lines := (lineReader{data: text.Decode(data)}); lines.next(); {
 		err := p.statement(&lines)
 		if lines.number%65536 == 0 {
@@ -74,6 +77,9 @@ func Read(job *reading.Job, data []byte) (*scene.Model, error) {
 		if err != nil {
 			return nil, job.Fail(reading.Line(lines.number), "%w", err)
 		}
+	}
+	if err := p.endSurface(); err != nil {
+		return nil, job.Fail("", "%w", err)
 	}
 	return p.build(), nil
 }
@@ -90,6 +96,8 @@ func (p *parser) statement(l *lineReader) error {
 		p.positions = append(p.positions, position)
 		if p.recentrer.Add(position); count >= 6 {
 			p.addColor(mgl32.Vec4{float32(numbers[3]), float32(numbers[4]), float32(numbers[5]), 1})
+		} else if count == 4 && numbers[3] != 1 {
+			p.freeForm.weights[int32(len(p.positions)-1)] = numbers[3]
 		}
 		return err
 	case "vt":
@@ -112,8 +120,10 @@ func (p *parser) statement(l *lineReader) error {
 		p.library.usedAt[p.key.material] = l.number
 	case "mtllib":
 		p.library.open(l.rest(), l.number)
-	case "curv", "curv2", "surf":
-		p.job.Add(skipped, p.job.At(""), "its free-form curves and surfaces are not shown")
+	case "curv":
+		p.job.Add(skipped, p.job.At(""), "its free-form curves are not shown")
+	case "cstype", "deg", "surf", "parm", "trim", "hole", "end":
+		return p.freeFormStatement(string(keyword), l)
 	}
 	return nil
 }

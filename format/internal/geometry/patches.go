@@ -1,0 +1,51 @@
+package geometry
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"plinth/scene"
+)
+
+// MaxDegree is the highest degree of a patch, as in Wavefront's specification.
+const MaxDegree = 20
+
+// A Grid is the control points of one quad patch, with u running fastest.
+type Grid struct {
+	Columns int
+	Points  []mgl64.Vec3
+	Weights []float32    // only if it is rational
+	UVs     []mgl32.Vec2 // with none, the image covers the patch
+}
+
+// PatchMesh returns a mesh of control points, with the origin taken off. Its triangles are the control nets.
+func PatchMesh(grids []Grid, origin mgl64.Vec3) scene.Mesh {
+	mesh := scene.Mesh{UVs: make([][]mgl32.Vec2, 1)}
+	for _, grid := range grids {
+		patch := scene.Patch{Columns: grid.Columns, Weights: grid.Weights}
+		across, up := grid.Columns-1, len(grid.Points)/grid.Columns-1
+		for i, p := range grid.Points {
+			v, column, row := uint32(len(mesh.Positions)), i%grid.Columns, i/grid.Columns
+			uv := mgl32.Vec2{float32(column) / float32(across), 1 - float32(row)/float32(up)}
+			if len(grid.UVs) > 0 {
+				uv = grid.UVs[i]
+			}
+			mesh.Positions, mesh.UVs[0], patch.Points = append(mesh.Positions, Narrow(p.Sub(origin))), append(mesh.UVs[0], uv), append(patch.Points, v)
+			if above := v + uint32(grid.Columns); column < across && row < up {
+				mesh.Indices = append(mesh.Indices, v, v+1, above, v+1, above+1, above)
+			}
+		}
+		mesh.Patches = append(mesh.Patches, patch)
+	}
+	return mesh
+}
+
+// FlipPatches turns a mesh of control points inside out.
+func FlipPatches(mesh *scene.Mesh) {
+	slices.Reverse(mesh.Indices)
+	for i := range mesh.Patches {
+		mesh.Patches[i].Flipped = !mesh.Patches[i].Flipped
+	}
+}

@@ -1,0 +1,163 @@
+package scene
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// Deformers are what bends a model beyond its bones and targets. They name what they act on, so that they still mean
+// the same after the model has been exported again.
+type Deformers struct {
+	Flexes  []Flex
+	Splines []Spline
+}
+
+// Empty reports whether nothing is bent.
+func (d Deformers) Empty() bool { return len(d.Flexes)+len(d.Splines) == 0 }
+
+// Clone returns a copy that shares nothing.
+func (d Deformers) Clone() Deformers {
+	d.Flexes, d.Splines = slices.Clone(d.Flexes), slices.Clone(d.Splines)
+	for i := range d.Flexes {
+		f := &d.Flexes[i]
+		f.Meshes, f.Anchors = slices.Clone(f.Meshes), slices.Clone(f.Anchors)
+	}
+	for i := range d.Splines {
+		d.Splines[i].Bones = slices.Clone(d.Splines[i].Bones)
+	}
+	return d
+}
+
+// The ends of a Flex's ranges, which all begin at 0.
+const (
+	MaxFlex     = 1000
+	MaxStrength = 100
+	MaxSway     = 100
+)
+
+// farthest bounds forces, places and times, so that no sum of them overflows float32.
+const farthest = 1e9
+
+// A Flex ties each vertex of some meshes to a spring, which trails behind the animation.
+type Flex struct {
+	Name   string
+	Origin Origin
+	Meshes []string // names or "@N"
+
+	Amount   float64 // how much of the trailing shows
+	Strength float64 // of the spring
+	Sway     float64 // more of it settles sooner
+	Start    float64 // the second at which the springs are let go
+
+	// Gravity and Wind are accelerations in the viewer's space, in units a second squared.
+	Gravity, Wind mgl32.Vec3
+
+	Weights FlexWeights
+	// Anchors are in the viewer's space, with the model at rest. With none, the model's origin is the anchor.
+	Anchors []mgl32.Vec3
+}
+
+// NewFlex returns a Flex with the usual settings.
+func NewFlex(name string, meshes ...string) Flex {
+	return Flex{Name: name, Meshes: meshes, Amount: 1, Strength: 3, Sway: 7}
+}
+
+// Check names the first setting that is out of its range.
+func (f *Flex) Check() error {
+	type setting struct {
+		key              string
+		value, low, high float64
+	}
+	settings := []setting{
+		{"flex", f.Amount, 0, MaxFlex}, {"strength", f.Strength, 0, MaxStrength}, {"sway", f.Sway, 0, MaxSway}, {"start", f.Start, 0, farthest},
+	}
+	vector := func(key string, v mgl32.Vec3) {
+		for _, value := range v {
+			settings = append(settings, setting{key, float64(value), -farthest, farthest})
+		}
+	}
+	vector("gravity", f.Gravity)
+	vector("wind", f.Wind)
+	for _, anchor := range f.Anchors {
+		vector("anchor", anchor)
+	}
+	for _, s := range settings {
+		if math.IsNaN(s.value) || s.value < s.low || s.value > s.high {
+			return fmt.Errorf("%s is %.6g, and must be from %g to %g", s.key, s.value, s.low, s.high)
+		}
+	}
+	if f.Weights > AlphaWeights {
+		return fmt.Errorf("weights is %d, and must be from 0 to %d", f.Weights, AlphaWeights)
+	}
+	return nil
+}
+
+// FlexWeights says where each vertex gets its softness from: 0 is rigid, and 1 follows its spring.
+type FlexWeights uint8
+
+// The sources of weights. All but the first are channels of the vertex colours.
+const (
+	DistanceWeights FlexWeights = iota // the square of the distance to the nearest anchor, over the largest
+	RedWeights
+	GreenWeights
+	BlueWeights
+	AlphaWeights
+)
+
+func (w FlexWeights) String() string {
+	return [...]string{"distance", "red", "green", "blue", "alpha"}[w]
+}
+
+// A Spline turns a chain of bones into a curve, which their vertices follow.
+type Spline struct {
+	Name   string
+	Origin Origin
+	Bones  []string // from the root of the chain to its tip
+}
+
+// A Bend is what the deformers do to one part in one pose.
+type Bend struct {
+	Binding *Binding
+
+	// Joints stands in for the skin's matrices, with all of a chain's bones moving as its first.
+	Joints   []mgl32.Mat4
+	Segments []Segment
+
+	Amount float32 // of the Flex
+	Lags   []Lag
+}
+
+// A Binding is what a part's vertices know of their deformers. It does not change with the pose.
+type Binding struct {
+	// Softness holds, by vertex, the gradient of the Flex's weight in the mesh's space, and then the weight.
+	Softness []mgl32.Vec4
+	// Ties holds lists by vertex: the first spline that each one follows, then the second, and so on.
+	Ties [][]Tie
+	// Reach is the farthest that a vertex lies from its curve, in the mesh's space.
+	Reach float32
+}
+
+// A Tie fixes a vertex to the place on a curve that was nearest at bind time.
+type Tie struct {
+	Segment int32
+	At      float32 // the Bezier parameter, 0 to 1
+	Weight  float32
+}
+
+// A Segment is one cubic piece of a spline, in the viewer's space.
+type Segment struct {
+	Carried [4]mgl32.Vec3 // its shape at bind time, moved by the chain's first bone alone
+	Posed   [4]mgl32.Vec3
+}
+
+// A Lag is how far a part's springs trail behind it. A spring's motion is linear in its target's, so the vertices need
+// none of their own: blending these matrices as a skin's gives each vertex its spring's offset.
+type Lag struct {
+	// Target is the morph target whose offsets the matrices apply to, or None for the mesh's own positions.
+	Target   int
+	Weight   float32 // how far the target's weight trails
+	Matrices []mgl32.Mat4
+}
