@@ -57,7 +57,7 @@ func (m *Model) compileCustom(custom *scene.CustomShader, nearest scene.Shader) 
 	if m.atlas.Pages > 1 {
 		return nil, custom.Origin, errors.New("the model's maps do not fit on one page")
 	}
-	defines := append((m.features & (skin | eightWeights | vertexColor)).defines(), fmt.Sprint("PLINTH_BUILTIN ", nearest))
+	defines := append((m.features&(skin|eightWeights|vertexColor|leans) | bent).defines(), fmt.Sprint("PLINTH_BUILTIN ", nearest))
 	vertex, vertexErr := assemble(custom, "vertex", custom.Vertex, defines)
 	fragment, fragmentErr := assemble(custom, "fragment", custom.Fragment, defines)
 	if err := cmp.Or(vertexErr, fragmentErr); err != nil {

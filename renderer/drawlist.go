@@ -2,7 +2,6 @@ package renderer
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -79,17 +78,20 @@ type drawList struct {
 	placements         [][4]int32
 
 	matrixTexture, placementTexture bufferTexture
+	bindings                        bindings
 }
 
 func newDrawList() (l drawList) {
 	l.matrixTexture.create(gl.RGBA32F, matricesUnit)
 	l.placementTexture.create(gl.RGBA32I, placementsUnit)
+	l.bindings.texture.create(gl.RGBA32F, bindingsUnit)
 	return l
 }
 
 func (l *drawList) release() {
 	l.matrixTexture.release()
 	l.placementTexture.release()
+	l.bindings.texture.release()
 }
 
 // bind makes ready to draw the instance that the list was built for.
@@ -102,6 +104,7 @@ func (l *drawList) bind(instance Instance) {
 	m.materials.bind()
 	l.matrixTexture.bind()
 	l.placementTexture.bind()
+	l.bindings.texture.bind()
 }
 
 type posedPart struct {
@@ -125,21 +128,18 @@ func (l *drawList) build(instance Instance, camera scene.Camera) {
 	for _, it := range l.items {
 		l.join(m, it)
 	}
-
-	l.rows = l.rows[:0]
-	for i := range instance.Pose.Matrices {
-		matrix := &instance.Pose.Matrices[i]
-		l.rows = append(l.rows, [3]mgl32.Vec4{matrix.Row(0), matrix.Row(1), matrix.Row(2)})
-	}
 	fill(&l.matrixTexture, l.rows)
 	fill(&l.placementTexture, l.placements)
 }
 
-// poseParts begins the placements with one for each mesh, which a batch uses, and then the morphs.
+// poseParts begins the placements with one for each mesh, which a batch uses, and then the morphs and the bends.
 func (l *drawList) poseParts(instance Instance) {
 	m, pose := instance.Model, instance.Pose
 	l.parts = slices.Grow(l.parts[:0], len(m.source.Parts))[:len(m.source.Parts)]
 	l.placements = slices.Grow(l.placements[:0], len(m.meshes))[:len(m.meshes)]
+	l.rows = l.rows[:0]
+	l.addMatrices(pose.Matrices)
+	l.bindings.update(pose)
 	for i, part := range m.source.Parts {
 		if instance.Materials.Hidden[i] {
 			continue
@@ -153,10 +153,12 @@ func (l *drawList) poseParts(instance Instance) {
 		for _, weight := range pose.MorphOf(part) {
 			if weight.Target < len(mesh.Targets) {
 				first := placed.firstTarget + 2*(weight.Target*len(mesh.Positions)-placed.firstVertex)
-				l.placements = append(l.placements, [4]int32{int32(first), int32(math.Float32bits(weight.Weight))})
+				l.placements = append(l.placements, [4]int32{int32(first), bitsOf(weight.Weight)})
 				posed.placement[3]++
 			}
 		}
+		l.addBend(m, pose, part)
+		posed.box = placed.extent.bent(posed.box, pose.Bends[part])
 		l.placements[part.Mesh] = posed.placement
 	}
 }
@@ -170,7 +172,7 @@ func (l *drawList) newItem(instance Instance, layer, part int) (item, bool) {
 	}
 	l.bounds.Join(l.parts[part].box)
 	return item{mesh: mesh, part: part, instanced: len(m.meshes[mesh].parts) > 1, state: drawState{
-		layer: layer, features: m.features | m.layers[layer].features | unlit.when(m.meshes[mesh].bare),
+		layer: layer, features: m.features | m.layers[layer].features | unlit.when(m.meshes[mesh].bare) | bent.when(len(instance.Pose.Bends) > 0),
 		mirrored: l.parts[part].mirrored, primitive: m.source.Meshes[mesh].Primitive,
 	}}, true
 }

@@ -36,7 +36,11 @@ func newExtent(mesh *scene.Mesh) extent {
 					e.joints = append(e.joints, jointBox{joint, scene.EmptyBounds()})
 					slots[joint] = len(e.joints)
 				}
-				e.joints[slots[joint]-1].box.Add(mesh.Positions[v])
+				point := mesh.Positions[v]
+				if len(set.Leans) > 0 {
+					point = point.Add(set.Leans[v][k].Mul(1 / weight))
+				}
+				e.joints[slots[joint]-1].box.Add(point)
 			}
 		}
 	}

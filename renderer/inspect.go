@@ -12,7 +12,7 @@ import (
 // An inspection is what shaders/inspect.frag.glsl is to show.
 type inspection struct {
 	mode  int32
-	which int        // the kind of map, or the UV set
+	which int        // the kind of map, or the UV set; for heat, 1 shows Flex's weights
 	plain mgl32.Vec4 // the colour of plainMode
 }
 
@@ -44,6 +44,8 @@ func (r *Renderer) inspect(instance Instance, list *drawList, view *scene.View) 
 		instance.Model.needUVs(shown.which)
 	case scene.BackFaceShading:
 		shown.mode = sidesMode
+	case scene.FlexShading:
+		shown = inspection{mode: heatMode, which: 1}
 	case scene.WeightShading, scene.BoneShading:
 		if shown.mode = tintsMode; view.Shading == scene.WeightShading && len(instance.Marks.Nodes) > 0 {
 			shown.mode = heatMode

@@ -210,6 +210,7 @@ func (m *Model) uploadIndices() {
 
 func (m *Model) uploadTargets() {
 	offsets := make([]mgl32.Vec3, m.targets)
+	m.writeLeans(offsets)
 	for i, placed := range m.meshes {
 		mesh := &m.source.Meshes[i]
 		for t, target := range mesh.Targets {

@@ -53,6 +53,11 @@ func Prepare(model *scene.Model) *Prepared {
 	p := &Prepared{layout: layout{source: model, indices: firstIndex, meshes: make([]meshLayout, len(model.Meshes))}}
 	var work sync.WaitGroup
 	p.packImages(&work)
+	stride := leanTexels(model)
+	for i := range model.Meshes {
+		p.targets += stride * len(model.Meshes[i].Positions)
+	}
+	p.features = leans.when(stride > 0)
 	for i := range model.Meshes {
 		p.addMesh(&model.Meshes[i], &p.meshes[i])
 	}

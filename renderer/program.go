@@ -39,11 +39,13 @@ const (
 	reflection
 	fog
 	ghost
+	bent
+	leans
 )
 
 var featureNames = strings.Fields(`DIFFUSE_MAP NORMAL_MAP SPECULAR_MAP EMISSION_MAP LIGHT_MAP MIPS UV_TRANSFORM VERTEX_COLOR
 	FACE_NORMALS SKIN EIGHT_WEIGHTS MORPH SPECULAR PHYSICAL SPECULAR_GLOSS LINEAR UNLIT CUTOUT POINT_LIGHTS SHOW_NORMALS SHADOW GRID
-	REFLECTION FOG GHOST`)
+	REFLECTION FOG GHOST BEND LEANS`)
 
 func (f features) defines() (names []string) {
 	for i, name := range featureNames {
@@ -81,6 +83,7 @@ const (
 	imageUnit
 	cubeUnit
 	tintsUnit
+	bindingsUnit
 
 	frameBinding = 0
 )
@@ -88,7 +91,7 @@ const (
 var samplerUnits = map[string]int32{
 	"uAtlas": atlasUnit, "uMatrices": matricesUnit, "uPlacements": placementsUnit, "uTargets": targetsUnit,
 	"uMaterials": materialsUnit, "uImage": imageUnit, "uShadow": imageUnit, "uTex": imageUnit, "uCube": cubeUnit,
-	"uTints": tintsUnit,
+	"uTints": tintsUnit, "uBindings": bindingsUnit,
 }
 
 type programKey struct {

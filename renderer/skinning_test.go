@@ -16,8 +16,8 @@ import (
 )
 
 // capture sends a frame's own draws through the real vertex shader, and reads the corners back by transform feedback.
-// It also returns what the CPU makes of the same corners.
-func (b *bench) capture(model *scene.Model, pose *scene.Pose) (gpu, cpu []mgl32.Vec3) {
+// It also returns what the CPU makes of the same corners: of vPosition or of vNormal.
+func (b *bench) capture(model *scene.Model, pose *scene.Pose, output string) (gpu, cpu []mgl32.Vec3) {
 	uploaded, err := b.renderer.Upload(Prepare(model))
 	b.must(err)
 	defer uploaded.Release()
@@ -31,12 +31,15 @@ func (b *bench) capture(model *scene.Model, pose *scene.Pose) (gpu, cpu []mgl32.
 	list := &b.renderer.lists[0]
 	for _, it := range list.items {
 		points := anim.Deform(nil, model, pose, model.Parts[it.part])
+		if output == "vNormal" {
+			points = anim.DeformNormals(nil, model, pose, model.Parts[it.part])
+		}
 		for _, index := range model.Meshes[it.mesh].Indices {
 			cpu = append(cpu, points[index])
 		}
 	}
-	defines := uploaded.features.defines()
-	p := newProgram(shaders.Source("model.vert.glsl", defines...), shaders.Source("model.frag.glsl", defines...), []string{"vPosition\x00"})
+	defines := (uploaded.features | list.draws[0].state.features&bent).defines()
+	p := newProgram(shaders.Source("model.vert.glsl", defines...), shaders.Source("model.frag.glsl", defines...), []string{output + "\x00"})
 	b.must(p.err)
 	defer gl.DeleteProgram(p.id)
 	var buffer uint32
@@ -58,7 +61,7 @@ func (b *bench) capture(model *scene.Model, pose *scene.Pose) (gpu, cpu []mgl32.
 
 func (b *bench) wantAgreement(what string, model *scene.Model, pose *scene.Pose) {
 	b.Helper()
-	gpu, cpu := b.capture(model, pose)
+	gpu, cpu := b.capture(model, pose, "vPosition")
 	slack := 1e-5 * scene.BoundsOf(cpu).Radius()
 	bounds := b.renderer.lists[0].bounds
 	for i := range cpu {

@@ -68,6 +68,7 @@ const (
 	BackFaceShading // both sides are drawn: the front blue, and the back red
 	WeightShading   // the marked nodes' weight, from blue at 0 to red at 1; with none, the same as BoneShading
 	BoneShading     // each bone's BoneColor, mixed by weight
+	FlexShading     // Flex's weights, in the colours of WeightShading
 )
 
 // Overlays is a set of things drawn beside the models.
@@ -93,6 +94,9 @@ const (
 	Tags
 	Shapes
 	CullingBound
+	ControlNet // of Bezier patches
+	Splines    // the curves of spline bones
+	Anchors    // of Flexes
 )
 
 // Marks single out pieces of one model, such as those that are selected.
@@ -100,6 +104,8 @@ type Marks struct {
 	Parts, Nodes, Shapes []int
 	// Face holds the posed corners of one triangle, if any. The first is ringed.
 	Face []mgl32.Vec3
+	// Net holds both ends of each line of the posed control nets, and Anchors the posed anchors.
+	Net, Anchors []mgl32.Vec3
 }
 
 // A Background is what lies behind the models.

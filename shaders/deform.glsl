@@ -15,7 +15,8 @@ uniform samplerBuffer uMatrices;
 uniform isamplerBuffer uPlacements;
 // Where an instanced draw's placements begin. In a batch it is -1, and each mesh's placement is at its index.
 uniform int uFirstInstance;
-// Two texels for each vertex of each target: the offsets of its position and its normal.
+// Two texels for each vertex of each target: the offsets of its position and its normal. Before them come any leans, one
+// for each weight of each vertex.
 uniform samplerBuffer uTargets;
 
 // The rows of an affine matrix: a point is transformed as vec4(p, 1) * rows.
@@ -23,10 +24,31 @@ mat3x4 matrixRows(int index) {
     return mat3x4(texelFetch(uMatrices, 3 * index), texelFetch(uMatrices, 3 * index + 1), texelFetch(uMatrices, 3 * index + 2));
 }
 
-mat3x4 blend(int first, uvec4 joints, vec4 weights) {
+mat3x4 blend(int first, uvec4 joints, vec4 weights, int firstLean) {
     ivec4 at = first + ivec4(joints);
-    return matrixRows(at.x) * weights.x + matrixRows(at.y) * weights.y + matrixRows(at.z) * weights.z + matrixRows(at.w) * weights.w;
+    mat3x4 a = matrixRows(at.x), b = matrixRows(at.y), c = matrixRows(at.z), d = matrixRows(at.w);
+    mat3x4 rows = a * weights.x + b * weights.y + c * weights.z + d * weights.w;
+#ifdef LEANS
+    vec3 lean = texelFetch(uTargets, firstLean).xyz * mat3(a) + texelFetch(uTargets, firstLean + 1).xyz * mat3(b) +
+                texelFetch(uTargets, firstLean + 2).xyz * mat3(c) + texelFetch(uTargets, firstLean + 3).xyz * mat3(d);
+    rows += outerProduct(vec4(0, 0, 0, 1), lean);
+#endif
+    return rows;
 }
+
+// The vertex's mix of the matrices that begin at that index. A rigid part is one bone with all the weight.
+mat3x4 skinRows(int first, bool skinned) {
+#if defined(EIGHT_WEIGHTS)
+    return blend(first, skinned ? aJoints0 : uvec4(0), skinned ? aWeights0 : vec4(1, 0, 0, 0), 8 * gl_VertexID) +
+           blend(first, skinned ? aJoints1 : uvec4(0), skinned ? aWeights1 : vec4(0), 8 * gl_VertexID + 4);
+#elif defined(SKIN)
+    return blend(first, skinned ? aJoints0 : uvec4(0), skinned ? aWeights0 : vec4(1, 0, 0, 0), 4 * gl_VertexID);
+#else
+    return matrixRows(first);
+#endif
+}
+
+#include "bend.glsl"
 
 struct Deformed {
     vec3 position, normal;
@@ -49,24 +71,21 @@ Deformed deform() {
     }
 #endif
 
-#ifdef SKIN
-    // A rigid part is one bone with all the weight.
-    bool skinned = placement.y != 0;
-    mat3x4 rows = blend(placement.x, skinned ? aJoints0 : uvec4(0), skinned ? aWeights0 : vec4(1, 0, 0, 0));
-#ifdef EIGHT_WEIGHTS
-    rows += blend(placement.x, skinned ? aJoints1 : uvec4(0), skinned ? aWeights1 : vec4(0));
+#ifdef BEND
+    BendRecord bend = bendRecordOf(placement);
+    placement.x = bend.joints;
 #endif
-#else
-    mat3x4 rows = matrixRows(placement.x);
-#endif
+    mat3x4 rows = skinRows(placement.x, placement.y != 0);
 
     Deformed result;
     result.position = vec4(position, 1) * rows;
     result.linear = transpose(mat3(rows));
+    result.handedness = determinant(result.linear) < 0.0 ? -1.0 : 1.0;
+#ifdef BEND
+    bendVertex(bend, placement.y != 0, result.position, result.linear, normal);
+#endif
     // Normals go by the cofactor matrix, which is the inverse transpose but for a factor, and always exists.
     mat3 m = result.linear;
-    mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-    result.handedness = dot(m[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
-    result.normal = cofactors * normal * result.handedness;
+    result.normal = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) * normal * result.handedness;
     return result;
 }

@@ -7,7 +7,7 @@
 #include "deform.glsl"
 #include "attributes.glsl"
 
-// The kind of map, or the checker's UV set.
+// The kind of map, or the checker's UV set. For heat, 1 shows Flex's weights.
 uniform int uWhich;
 // A colour for each matrix of the pose.
 uniform samplerBuffer uTints;
@@ -47,6 +47,8 @@ void main() {
 #endif
     if (uMode == MAP) {
         readMap((uFirstRow + int(aMesh)) * ROW_TEXELS, uWhich, vPlace, vUV);
+    } else if (uMode == HEAT && uWhich == 1) {
+        vTint = softnessOf(bendRecordOf(placementOfPart())).www;
     } else if (uMode >= HEAT) {
         vTint = tintByWeight();
     }

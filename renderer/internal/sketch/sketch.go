@@ -100,6 +100,7 @@ func (s *Sketch) AddModel(f *Figure, pose *scene.Pose, marks scene.Marks, boxes 
 		s.addCullingBound(f, pose)
 	}
 	s.addRig(f.model, pose, marks.Nodes)
+	s.addDeformers(f.model, pose, marks)
 	if game := f.model.Game; game != nil && game.Timing != nil && s.shows(scene.Cylinder) {
 		s.addThing(game.Timing)
 	}

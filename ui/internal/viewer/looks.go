@@ -14,7 +14,7 @@ var Shadings = []Choice[scene.Shading]{
 	{"diffuse-map", scene.DiffuseMapShading}, {"normal-map", scene.NormalMapShading}, {"specular-map", scene.SpecularMapShading},
 	{"emission-map", scene.EmissionMapShading}, {"light-map", scene.LightMapShading},
 	{"vertex-colors", scene.VertexColorShading}, {"normals", scene.NormalShading}, {"uv", scene.UVShading}, {"back-faces", scene.BackFaceShading},
-	{"weights", scene.WeightShading}, {"bones", scene.BoneShading},
+	{"weights", scene.WeightShading}, {"bones", scene.BoneShading}, {"flex", scene.FlexShading},
 }
 
 // Overlays lists what can be shown beside the model.
@@ -23,6 +23,7 @@ var Overlays = []Choice[scene.Overlays]{
 	{"wireframe", scene.Wireframe}, {"normals", scene.Normals}, {"tangents", scene.Tangents}, {"bounds", scene.Dimensions}, {"mesh-boxes", scene.PartBoxes},
 	{"skeleton", scene.Skeleton}, {"bone-names", scene.BoneNames}, {"bone-axes", scene.BoneAxes}, {"bone-boxes", scene.BoneBoxes}, {"tags", scene.Tags},
 	{"shapes", scene.Shapes}, {"culling", scene.CullingBound}, {"cylinder", scene.Cylinder}, {"guides", scene.Guides},
+	{"control-net", scene.ControlNet}, {"splines", scene.Splines}, {"anchors", scene.Anchors},
 }
 
 // SetUVSet picks the set of texture coordinates that the checker shows.
