@@ -38,8 +38,23 @@ func md5Turn(q mgl64.Quat) string {
 }
 
 func (r *robot) md5Mesh() []byte {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "MD5Version 10\ncommandline \"\"\n\nnumJoints %d\nnumMeshes 2\n\njoints {\n", len(r.bones))
+	for _, b := range r.bones {
+		fmt.Fprintf(&out, "\t%q %d ( %s ) ( 0 0 0 )\n", b.name, r.boneIndex(b.parent), md5Point(b.at))
+	}
+	out.WriteString("}\n")
+	r.writeMesh(&out, false)
+	r.writeMesh(&out, true)
+	return out.Bytes()
+}
+
+func (r *robot) writeMesh(out *bytes.Buffer, springy bool) {
 	var vertices, triangles, weights []string
 	for _, p := range r.pieces {
+		if p.springy != springy {
+			continue
+		}
 		first := len(vertices)
 		var points []vec
 		for row := range p.rows + 1 {
@@ -63,23 +78,17 @@ func (r *robot) md5Mesh() []byte {
 		}
 	}
 
-	var out bytes.Buffer
-	fmt.Fprintf(&out, "MD5Version 10\ncommandline \"\"\n\nnumJoints %d\nnumMeshes 1\n\njoints {\n", len(r.bones))
-	for _, b := range r.bones {
-		fmt.Fprintf(&out, "\t%q %d ( %s ) ( 0 0 0 )\n", b.name, r.boneIndex(b.parent), md5Point(b.at))
-	}
-	out.WriteString("}\n\nmesh {\n\tshader \"pip_diffuse.png\"\n")
+	out.WriteString("\nmesh {\n\tshader \"pip_diffuse.png\"\n")
 	for _, list := range []struct {
 		word  string
 		items []string
 	}{{"vert", vertices}, {"tri", triangles}, {"weight", weights}} {
-		fmt.Fprintf(&out, "\n\tnum%ss %d\n", list.word, len(list.items))
+		fmt.Fprintf(out, "\n\tnum%ss %d\n", list.word, len(list.items))
 		for i, item := range list.items {
-			fmt.Fprintf(&out, "\t%s %d %s\n", list.word, i, item)
+			fmt.Fprintf(out, "\t%s %d %s\n", list.word, i, item)
 		}
 	}
 	out.WriteString("}\n")
-	return out.Bytes()
 }
 
 // offset returns where a bone rests, from its parent.

@@ -25,6 +25,8 @@ type piece struct {
 	bones []string
 	// twin marks a right-hand piece, which shares the paint of the left-hand one.
 	twin bool
+	// springy pieces make a mesh of their own, for Info.dei to give a Flex.
+	springy bool
 }
 
 type robot struct {
@@ -77,9 +79,10 @@ func newRobot() *robot {
 	add(pebble(packCenter, vec{0.19, 0.16, 0.085}, 4, 4, upright), 24, 12, tile(704, 384, 320, 160), paintPack, "chest")
 	add(pebble(vec{0, 0.525, 0}, vec{0.215, 0.085, 0.15}, 2.6, 2.6, upright), 20, 8, tile(704, 544, 160, 128), plain(steel), "hips")
 	add(hose(vec{0, 1.02, 0}, vec{0, 0.97, 0}, vec{0, 0.92, 0}, 0.115), 16, 2, tile(864, 544, 160, 128), ribbed(4), "head", "chest")
-	add(hose(vec{0.215, 1.77, -0.06}, vec{0.17, 1.66, -0.05}, vec{0.16, 1.53, -0.04}, 0.012), 8, 4, tile(0, 896, 64, 128), plain(steel), "antenna", "head")
+	add(hose(vec{0.215, 1.77, -0.06}, vec{0.17, 1.66, -0.05}, vec{0.16, 1.53, -0.04}, 0.012), 8, 10, tile(0, 896, 64, 128), plain(steel), "antenna", "head")
 	add(pebble(vec{0.215, 1.78, -0.06}, vec{0.048, 0.048, 0.048}, 2, 2, upright), 12, 8, tile(64, 896, 64, 128), plain(amberLamp), "antenna")
-	add(hose(vec{0, 0.52, -0.1}, vec{0, 0.33, -0.45}, vec{0, 0.62, -0.61}, 0.024), 8, 14, tile(128, 896, 128, 128), ribbed(14),
+	r.pieces[len(r.pieces)-2].springy, r.pieces[len(r.pieces)-1].springy = true, true
+	add(hose(vec{0, 0.52, -0.1}, vec{0, 0.33, -0.45}, vec{0, 0.62, -0.61}, 0.024), 8, 28, tile(128, 896, 128, 128), ribbed(14),
 		"tail1", "tail2", "tail3", "tail4")
 	add(pebble(vec{0, 0.65, -0.626}, vec{0.05, 0.065, 0.05}, 2, 3.5, turn(-29, 0, 0)), 12, 10, tile(256, 896, 128, 128), paintPlug, "tail4")
 
