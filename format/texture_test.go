@@ -73,6 +73,6 @@ func TestAModelOpensWithoutItsTextures(t *testing.T) {
 	wantProblem(t, model.Diagnostics, "texture-missing", "line 2", filepath.FromSlash("game/models/gone.png"), filepath.FromSlash("game/gone.png"))
 	wantProblem(t, model.Diagnostics, "texture-undecodable", "line 3", "bad.png", "PNG")
 	for _, material := range model.Materials {
-		wantEqual(t, "image", material.Maps[scene.DiffuseMap].Image.Name, "placeholder")
+		wantEqual(t, "the source of a placeholder", material.Maps[scene.DiffuseMap].Image.Source, "")
 	}
 }

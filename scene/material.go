@@ -103,6 +103,8 @@ type Image struct {
 	Name   string // as the model gave it
 	Source string // where it was found; empty for a placeholder
 	Pixels *image.NRGBA
+	// File is the PNG or JPEG file that has exactly these pixels, if there is one. An export copies it.
+	File   []byte
 	Opaque bool // no pixel has any transparency
 	// GreenDown marks a normal map whose green points to the bottom of the image, as one made from heights does.
 	GreenDown bool

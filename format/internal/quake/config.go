@@ -33,8 +33,10 @@ type configLine struct {
 
 // readConfig names each line by its comment or, for a player whose comments do not say which half moves, by its place.
 func readConfig(job *reading.Job, player bool) (lines []configLine) {
-	file, found := job.File.Dir().Find(configFile)
-	if !found {
+	file, found := job.File.Dir().Find(job.File.Stem() + "_" + configFile)
+	if found {
+		player = false // the model's own list, which counts its own frames
+	} else if file, found = job.File.Dir().Find(configFile); !found {
 		return nil
 	}
 	job = job.For(file)
@@ -122,7 +124,7 @@ func configuredTakes(m *md3) (takes []take) {
 		half = torsoPrefix
 	}
 	for _, line := range readConfig(m.job, half != "") {
-		if moved := halfOf(line.name); half == "" || moved == half || moved == bothPrefix {
+		if moved := halfOf(line.name); half == "" || moved == half || moved == bothPrefix || moved == "" {
 			if t, fits := line.take(m); fits {
 				takes = append(takes, t)
 			}

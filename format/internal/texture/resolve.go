@@ -2,6 +2,7 @@
 package texture
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"path"
@@ -81,12 +82,15 @@ func Resolve(job *reading.Job, model *scene.Model) error {
 			model.Game.Reflections = append(model.Game.Reflections, reflection)
 		}
 	}
-	placeholder := &scene.Image{Name: "placeholder", Pixels: picture.Placeholder(), Opaque: true}
+	chequer, placeholders := picture.Placeholder(), map[string]*scene.Image{}
+	for _, image := range wanted { // each keeps its name, for an export to refer to
+		placeholders[image.Name] = &scene.Image{Name: image.Name, Pixels: chequer, Opaque: true}
+	}
 	for m := range model.Materials {
 		material := &model.Materials[m]
 		for kind := range material.Maps {
 			if i, listed := index[material.Maps[kind].Image]; listed {
-				install(material, scene.MapKind(kind), &outcomes[i], placeholder)
+				install(material, scene.MapKind(kind), &outcomes[i], placeholders[wanted[i].Name])
 			}
 		}
 	}
@@ -225,7 +229,11 @@ func (l *loader) decode(name, source string, data []byte) (*scene.Image, error) 
 	if err != nil {
 		return nil, err
 	}
-	return newImage(name, source, pixels), nil
+	made := newImage(name, source, pixels)
+	if bytes.HasPrefix(data, []byte("\x89PNG")) || bytes.HasPrefix(data, []byte("\xff\xd8")) {
+		made.File = bytes.Clone(data) // an embedded one would keep its whole model file in memory
+	}
+	return made, nil
 }
 
 func newImage(name, source string, pixels *image.NRGBA) *scene.Image {

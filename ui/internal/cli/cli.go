@@ -97,7 +97,7 @@ func (p *program) rootCommand() *cobra.Command {
 		RunE:          work(p.openWindow),
 	}
 	p.flags.register(root.PersistentFlags())
-	root.AddCommand(p.infoCommand(), p.renderCommand(), p.traceCommand(), p.associateCommand())
+	root.AddCommand(p.infoCommand(), p.renderCommand(), p.traceCommand(), p.convertCommand(), p.associateCommand())
 	return root
 }
 

@@ -1,0 +1,230 @@
+package gltf
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"plinth/format/internal/geometry"
+	"plinth/scene"
+)
+
+type outNode struct {
+	Name        string      `json:"name,omitempty"`
+	Children    []int       `json:"children,omitempty"`
+	Translation mgl64.Vec3  `json:"translation,omitzero"`
+	Rotation    *[4]float32 `json:"rotation,omitempty"`
+	Scale       *mgl32.Vec3 `json:"scale,omitempty"`
+	Mesh        *int        `json:"mesh,omitempty"`
+	Skin        *int        `json:"skin,omitempty"`
+	Weights     []float32   `json:"weights,omitempty"`
+}
+
+type outSkin struct {
+	InverseBindMatrices int   `json:"inverseBindMatrices"`
+	Joints              []int `json:"joints"`
+}
+
+// A skinMap says what one of the model's skins has become.
+type skinMap struct {
+	index   int
+	jointOf []int // by the model's joint
+}
+
+func unitRotation(q mgl32.Quat) [4]float32 {
+	length := q.Len()
+	if unit := q.Scale(1 / length); length > 0 && geometry.Finite([]float32{length}) {
+		return unit.V.Vec4(unit.W)
+	}
+	return [4]float32{3: 1}
+}
+
+// addNode takes a matrix and its parts, and tells if the parts do not make it up.
+func (w *writer) addNode(name string, parent int, t scene.Transform, matrix mgl32.Mat4) int {
+	node := outNode{Name: name, Translation: geometry.Widen(t.Translation)}
+	if rotation := unitRotation(t.Rotation); rotation != [4]float32{3: 1} {
+		node.Rotation = &rotation
+	}
+	if t.Scale != (mgl32.Vec3{1, 1, 1}) {
+		node.Scale = &t.Scale
+	}
+	shear := t.Matrix().Mat3().Sub(matrix.Mat3())
+	if slices.ContainsFunc(shear[:], func(n float32) bool { return mgl32.Abs(n) > 1e-3*t.Scale.Len() }) {
+		w.job.Lose("the nodes of glTF cannot be sheared, so those that are lose it")
+	}
+	w.Nodes, w.parents = append(w.Nodes, node), append(w.parents, parent)
+	return len(w.Nodes) - 1
+}
+
+func (w *writer) addPlainNode(name string, parent int) int {
+	return w.addNode(name, parent, scene.Identity(), mgl32.Ident4())
+}
+
+func (w *writer) addNodes() {
+	for _, node := range w.model.Nodes {
+		w.addNode(node.Name, node.Parent, node.Rest, node.Matrix)
+	}
+	if w.model.Orientation != mgl32.Ident4() || w.model.Origin != (mgl64.Vec3{}) {
+		w.spaceNode()
+	}
+	// The engine cancels the transform of a package's first node.
+	if nodes := w.model.Nodes; w.model.Game != nil && len(nodes) > 0 && nodes[0].Matrix != mgl32.Ident4() && nodes[0].Matrix.Det() != 0 {
+		space, back := w.spaceNode(), nodes[0].Matrix.Inv()
+		w.adopt(space, w.addNode("", space, scene.Decompose(back), back))
+	}
+}
+
+// adopt moves the model's roots from one parent to another.
+func (w *writer) adopt(from, to int) {
+	for i, parent := range w.parents {
+		if parent == from && i != to {
+			w.parents[i] = to
+		}
+	}
+}
+
+// spaceNode returns the node above all others, which turns the model to glTF's axes.
+func (w *writer) spaceNode() int {
+	if w.space == nil {
+		w.space = new(w.addNode(w.job.Stem, scene.None, scene.Decompose(w.model.Orientation), w.model.Orientation))
+		w.Nodes[*w.space].Translation = w.Nodes[*w.space].Translation.Add(w.model.Origin)
+		w.adopt(scene.None, *w.space)
+	}
+	return *w.space
+}
+
+// under returns the file's node for one of the model's, or for its own space.
+func (w *writer) under(node int) int {
+	if node == scene.None && w.space != nil {
+		return *w.space
+	}
+	return node
+}
+
+func (w *writer) linkNodes() {
+	for i, parent := range w.parents {
+		if parent == scene.None {
+			w.Scenes[0].Nodes = append(w.Scenes[0].Nodes, i)
+		} else {
+			w.Nodes[parent].Children = append(w.Nodes[parent].Children, i)
+		}
+	}
+}
+
+// A bundle is the parts that make one mesh of glTF. Its primitives must agree in their skin and their targets.
+type bundle struct {
+	node, skin, targets int
+	name                string
+}
+
+func (w *writer) addParts() error {
+	var order []bundle
+	meshes, bundles := map[bundle][]int{}, map[int]int{}
+	for _, part := range w.model.Parts {
+		b := bundle{node: part.Node, skin: part.Skin, name: w.model.Meshes[part.Mesh].Name}
+		if part.Node != scene.None {
+			b.targets = len(w.model.Meshes[part.Mesh].Targets)
+		}
+		if meshes[b] == nil {
+			order, bundles[b.node] = append(order, b), bundles[b.node]+1
+		}
+		meshes[b] = append(meshes[b], part.Mesh)
+	}
+	for _, b := range order {
+		if err := w.job.Context.Err(); err != nil {
+			return err
+		}
+		var skin *skinMap
+		if b.skin != scene.None {
+			skin = w.skin(b.skin)
+		}
+		carrier := b.node
+		if b.node == scene.None || bundles[b.node] > 1 {
+			carrier = w.addPlainNode(b.name, w.under(b.node))
+		}
+		key := fmt.Sprint(b.skin, b.targets, meshes[b])
+		if _, made := w.meshes[key]; !made {
+			w.meshes[key] = w.addMesh(b, meshes[b], skin)
+		}
+		node := &w.Nodes[carrier]
+		if node.Mesh = new(w.meshes[key]); skin != nil {
+			node.Skin = &skin.index
+		}
+		if b.targets > 0 {
+			w.carriers[b.node] = append(w.carriers[b.node], carrier)
+			if rest := w.model.Nodes[b.node].Morph; slices.ContainsFunc(rest, func(weight float32) bool { return weight != 0 }) {
+				node.Weights = make([]float32, b.targets)
+				copy(node.Weights, rest)
+			}
+		}
+	}
+	if len(w.model.Parts) == 0 {
+		w.addBareSkeleton()
+	}
+	return nil
+}
+
+// addBareSkeleton adds a skin that no mesh uses, since nothing else in glTF says that a node is a bone.
+func (w *writer) addBareSkeleton() {
+	var joints []scene.Joint
+	for i, node := range w.model.Nodes {
+		if node.Bone {
+			joints = append(joints, scene.Joint{Node: i, InverseBind: mgl32.Ident4()})
+		}
+	}
+	w.addSkin(joints)
+}
+
+// skin leaves out the joints that only hold a place in the list.
+func (w *writer) skin(index int) *skinMap {
+	if w.skins[index] != nil {
+		return w.skins[index]
+	}
+	joints := w.model.Skins[index].Joints
+	used := make([]bool, len(joints))
+	for _, part := range w.model.Parts {
+		for _, set := range w.model.Meshes[part.Mesh].Weights {
+			for v := 0; part.Skin == index && v < len(set.Joints); v++ {
+				for k, joint := range set.Joints[v] {
+					used[joint] = used[joint] || set.Weights[v][k] > 0
+				}
+			}
+		}
+	}
+	made := &skinMap{index: len(w.Skins), jointOf: make([]int, len(joints))}
+	var kept []scene.Joint
+	for j, joint := range joints {
+		if used[j] || joint.Node != scene.None {
+			made.jointOf[j], kept = len(kept), append(kept, joint)
+		}
+	}
+	w.addSkin(kept)
+	w.skins[index] = made
+	return made
+}
+
+// addSkin gives each joint a node of its own, and all of them one root, as glTF demands.
+func (w *writer) addSkin(joints []scene.Joint) {
+	var skin outSkin
+	var binds []mgl32.Mat4
+	taken, roots := map[int]bool{}, map[int]bool{}
+	for _, joint := range joints {
+		node := joint.Node
+		if node == scene.None || taken[node] {
+			node = w.addPlainNode("", w.under(node))
+		}
+		joint.InverseBind.SetRow(3, mgl32.Vec4{3: 1})
+		taken[node], skin.Joints, binds = true, append(skin.Joints, node), append(binds, joint.InverseBind)
+		for w.parents[node] != scene.None {
+			node = w.parents[node]
+		}
+		roots[node] = true
+	}
+	if len(roots) > 1 {
+		w.spaceNode()
+	}
+	skin.InverseBindMatrices = addAccessor(w, flat(binds), 16, 0)
+	w.Skins = append(w.Skins, skin)
+}

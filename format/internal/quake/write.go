@@ -1,0 +1,97 @@
+package quake
+
+import (
+	"encoding/binary"
+	"fmt"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/format/internal/writing"
+	"plinth/scene"
+)
+
+const (
+	// holds is what MD2 and MD3 both keep. Morphs become frames.
+	holds       = writing.Clips | writing.Morphs | writing.Materials
+	fewerFrames = "lower --fps, or bake one pose with --clip and --time"
+	fewerFaces  = "simplify the model, or write GLB"
+)
+
+// A moment is one frame to write.
+type moment struct {
+	name    string
+	clip    int
+	seconds float64
+}
+
+// A reel is the frames of one clip.
+type reel struct {
+	name         string
+	first, count int
+	rate         float64
+}
+
+// planFrames lays the clips end to end, after the given frames.
+func planFrames(job *writing.Job, frames []moment, names []string, most int, rateOf func(*scene.Clip) float64) ([]moment, []reel, error) {
+	var reels []reel
+	total := len(frames)
+	for i := range job.Model.Clips {
+		rate := rateOf(&job.Model.Clips[i])
+		reels = append(reels, reel{names[i], total, writing.CyclicFrameCount(&job.Model.Clips[i], rate), rate})
+		total += reels[i].count
+	}
+	if err := job.Limit(total, most, "frames", fewerFrames); err != nil {
+		return nil, nil, err
+	}
+	for clip, r := range reels {
+		for f := range r.count {
+			number := fmt.Sprintf("%02d", f+1)
+			if _, digits := splitNumber(r.name); digits != "" {
+				number = "_" + number
+			}
+			frames = append(frames, moment{r.name[:min(len(r.name), 15-len(number))] + number, clip, float64(f) / r.rate})
+		}
+	}
+	if len(frames) == 0 {
+		frames = []moment{{name: "frame01", clip: scene.None}}
+	}
+	return frames, reels, nil
+}
+
+// fixed returns a name in a field of that size, with a zero byte after it.
+func fixed(name string, size int) []byte {
+	field := make([]byte, size)
+	copy(field, strings.ToValidUTF8(name[:min(len(name), size-1)], ""))
+	return field
+}
+
+// pack appends values of fixed size.
+func pack[T any](data []byte, value T) []byte {
+	data, err := binary.Append(data, binary.LittleEndian, value)
+	if err != nil {
+		panic(err) // its type has no fixed size
+	}
+	return data
+}
+
+// loseDetail tells of rounding that is coarse enough to see.
+func loseDetail(job *writing.Job, worst float32, box scene.Bounds, remedy string) {
+	const visible = 0.002
+	if size := box.Size(); worst > visible*max(size[0], size[1], size[2]) {
+		job.Lose("%s rounds positions by up to %.2g, which is %.2g%% of the model's size%s", job.Title, worst, 100*worst/max(size[0], size[1], size[2]), remedy)
+	}
+}
+
+func farthestAxis(offset mgl32.Vec3) float32 {
+	return max(mgl32.Abs(offset[0]), mgl32.Abs(offset[1]), mgl32.Abs(offset[2]))
+}
+
+// diffuseOf returns the one image that stands for a material, or nil for none.
+func diffuseOf(job *writing.Job, material int) *scene.Image {
+	m := job.Classic(&job.Model.Materials[material])
+	if m.Maps[scene.DiffuseMap].Image == nil && m.Color == scene.PlainColor() {
+		return nil
+	}
+	return job.Diffuse(&m)
+}

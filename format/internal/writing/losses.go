@@ -1,0 +1,111 @@
+package writing
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/scene"
+)
+
+// Features is a set of things that a model may have, and a format may hold.
+type Features uint32
+
+// The features.
+const (
+	Clips Features = 1 << iota
+	Bones
+	Morphs
+	Tags
+	States
+	Passes
+	Skins
+	Shapes
+	LinesAndPoints
+	VertexColors
+	UVSets
+	Materials
+	NormalMaps
+	SpecularMaps
+	Emission
+	LightMaps
+	Physical // metalness and roughness
+	Wrapping
+	TwoSides
+	Channels // a DMF's
+)
+
+// LoseAllBut tells of what the model has beyond the features that the format holds.
+func (j *Job) LoseAllBut(held Features) {
+	var lost []string
+	check := func(feature Features, has bool, what string) {
+		if has && held&feature == 0 {
+			lost = append(lost, what)
+		}
+	}
+	count := func(feature Features, number int, what string) {
+		if number != 1 {
+			what += "s"
+		}
+		check(feature, number > 0, fmt.Sprint(number, " ", what))
+	}
+	model := j.Model
+	anyMesh := func(has func(*scene.Mesh) bool) bool {
+		return slices.ContainsFunc(model.Parts, func(p scene.Part) bool { return has(&model.Meshes[p.Mesh]) })
+	}
+	anyMaterial := func(has func(*scene.Material) bool) bool {
+		return anyMesh(func(m *scene.Mesh) bool { return has(&model.Materials[m.Material]) })
+	}
+	anyMap := func(has func(scene.Map) bool) bool {
+		return anyMaterial(func(m *scene.Material) bool {
+			return slices.ContainsFunc(m.Maps[:], func(use scene.Map) bool { return use.Image != nil && has(use) })
+		})
+	}
+	hasMap := func(kind scene.MapKind) bool {
+		return anyMaterial(func(m *scene.Material) bool { return m.Maps[kind].Image != nil })
+	}
+
+	count(Clips, len(model.Clips), "clip")
+	count(Bones, model.BoneCount(), "bone")
+	check(Morphs, anyMesh(func(m *scene.Mesh) bool { return len(m.Targets) > 0 }), "morph targets or vertex frames")
+	check(Tags, slices.ContainsFunc(model.Nodes, func(n scene.Node) bool { return n.Tag }), "tags")
+	count(States, len(model.States), "state")
+	count(States, len(model.Timelines), "timeline")
+	count(States, len(model.Spinners), "rotation variable")
+	check(Passes, slices.ContainsFunc(j.Given.Passes, func(p scene.Pass) bool { return p.Name != "" || p.Custom != nil }), "passes and shaders")
+	count(Skins, len(model.Variants)-1, "other skin")
+	count(Shapes, len(model.Shapes), "collision shape")
+	check(LinesAndPoints, anyMesh(func(m *scene.Mesh) bool { return m.Primitive != scene.Triangles }), "lines and points")
+	check(VertexColors, anyMesh(Colored), "vertex colours")
+	check(Channels, model.DMF != nil, "shader channels, overrides and user vectors")
+	if held&Materials == 0 {
+		check(Materials, anyMap(func(scene.Map) bool { return true }), "textures")
+		check(Materials, anyMaterial(func(m *scene.Material) bool { return m.Name != "" }), "materials")
+	} else {
+		check(NormalMaps, hasMap(scene.NormalMap), "normal maps")
+		check(SpecularMaps, anyMaterial(func(m *scene.Material) bool {
+			return m.Maps[scene.SpecularMap].Image != nil && m.Equation != scene.MetalRough
+		}), "specular maps")
+		check(Emission, anyMaterial(func(m *scene.Material) bool { return m.Emission != mgl32.Vec3{} }), "emission")
+		check(LightMaps, hasMap(scene.LightMap), "light or occlusion maps")
+		check(Physical, anyMaterial(func(m *scene.Material) bool { return m.Equation == scene.MetalRough }), "metalness and roughness")
+		check(UVSets, anyMaterial(mixesUVs), "maps with different texture coordinates")
+		check(Wrapping, anyMap(func(m scene.Map) bool { return m.WrapU != scene.Repeat || m.WrapV != scene.Repeat }), "clamped or mirrored textures")
+		check(TwoSides, anyMaterial(func(m *scene.Material) bool { return m.DoubleSided }), "back faces")
+	}
+	if len(lost) > 0 {
+		j.Lose("%s cannot hold the model's %s", j.Title, strings.Join(lost, "; "))
+	}
+}
+
+// Colored reports whether any of a mesh's vertices is not white.
+func Colored(mesh *scene.Mesh) bool {
+	return slices.ContainsFunc(mesh.Colors, func(c mgl32.Vec4) bool { return c != white })
+}
+
+func mixesUVs(material *scene.Material) bool {
+	leader := leadingMap(material)
+	return slices.ContainsFunc(material.Maps[:scene.LightMap], func(m scene.Map) bool { return m.Image != nil && !sameUVs(m, leader) })
+}

@@ -1,0 +1,172 @@
+package format
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/format/atomicfile"
+	"plinth/format/internal/dmf"
+	"plinth/format/internal/geometry"
+	"plinth/format/internal/gltf"
+	"plinth/format/internal/limit"
+	"plinth/format/internal/md5"
+	"plinth/format/internal/obj"
+	"plinth/format/internal/picture"
+	"plinth/format/internal/quake"
+	"plinth/format/internal/stl"
+	"plinth/format/internal/writing"
+	"plinth/scene"
+)
+
+// A Target is a format that Save writes.
+type Target struct {
+	Title     string
+	Extension string
+
+	write     writing.Func
+	quakeAxes bool
+}
+
+// Targets lists the formats that Save writes.
+func Targets() []Target {
+	return []Target{
+		{"GLB", ".glb", gltf.Write, false},
+		{"DMF", ".dmf", dmf.Write, false},
+		{"MD5", ".md5mesh", md5.Write, true},
+		{"MD3", ".md3", quake.WriteMD3, true},
+		{"MD2", ".md2", quake.WriteMD2, true},
+		{"OBJ", ".obj", obj.Write, false},
+		{"STL", ".stl", stl.Write, false},
+	}
+}
+
+// TargetFor returns the format that a file's name asks for.
+func TargetFor(name string) (Target, error) {
+	var known []string
+	for _, target := range Targets() {
+		if base := filepath.Base(name); strings.EqualFold(filepath.Ext(base), target.Extension) && len(base) > len(target.Extension) {
+			return target, nil
+		}
+		known = append(known, target.Extension)
+	}
+	return Target{}, fmt.Errorf("%s: Plinth writes only files whose names end in %s", name, strings.Join(known, ", "))
+}
+
+// An Animator poses models, for the formats that store poses in a way of their own. anim.Sampler is one.
+type Animator interface {
+	// Poses returns a function that poses the model by a clip, or for scene.None at rest.
+	Poses(model *scene.Model) func(clip int, seconds float64) *scene.Pose
+	// Still returns a part's mesh as posed. The caller may change its positions and its normals.
+	Still(model *scene.Model, pose *scene.Pose, part scene.Part) scene.Mesh
+}
+
+// SaveOptions say how a model is saved.
+type SaveOptions struct {
+	// Animator and Looks are required. Only the meshes that Looks shows are written, with the materials that it gives them.
+	Animator Animator
+	Looks    *scene.MaterialState
+	// FrameRate, unless 0, replaces each clip's own in the formats that have frames.
+	FrameRate float64
+	// Force lets files be replaced.
+	Force bool
+}
+
+// Saved tells what Save did.
+type Saved struct {
+	Files []string // the one that was asked for comes first
+	// Losses are sentences about what the format could not hold.
+	Losses []string
+}
+
+// An ExistsError lists the files that Save would have replaced. It matches fs.ErrExist.
+type ExistsError struct{ Files []string }
+
+func (e *ExistsError) Error() string {
+	if len(e.Files) == 1 {
+		return e.Files[0] + " exists already"
+	}
+	return writing.Some(e.Files) + " exist already"
+}
+
+func (e *ExistsError) Unwrap() error { return fs.ErrExist }
+
+// Save writes a model in the format of the name's extension, with its textures and any other files beside it. If it
+// fails, it has changed no file.
+//
+//	saved, err := format.Save(ctx, "bat.glb", model, format.SaveOptions{Animator: anim.Sampler{}, Looks: anim.NewMaterialState(model)})
+func Save(ctx context.Context, name string, model *scene.Model, options SaveOptions) (Saved, error) {
+	target, err := TargetFor(name)
+	if err != nil {
+		return Saved{}, err
+	}
+	job := writing.NewJob(ctx, name, options.Animator)
+	job.Title, job.Given, job.Looks, job.Rate = target.Title, model, options.Looks, options.FrameRate
+	data, err := target.run(job)
+	if err != nil {
+		return Saved{}, fmt.Errorf("%s cannot be written: %w", name, err)
+	}
+
+	saved := Saved{Files: []string{name}, Losses: job.Losses}
+	var files []atomicfile.File
+	for _, file := range job.Files {
+		if path := filepath.Join(job.Folder, file.Name); !holdsAlready(path, file) {
+			files, saved.Files = append(files, atomicfile.Bytes(path, file.Data)), append(saved.Files, path)
+		}
+	}
+	taken := slices.DeleteFunc(slices.Clone(saved.Files), func(path string) bool {
+		_, err := os.Lstat(path)
+		return err != nil
+	})
+	if len(taken) > 0 && !options.Force {
+		return Saved{}, &ExistsError{taken}
+	}
+	if err := ctx.Err(); err != nil {
+		return Saved{}, err
+	}
+	// The model comes last, so that whoever sees it finds the rest.
+	if err := atomicfile.WriteAll(append(files, atomicfile.Bytes(name, data))...); err != nil {
+		return Saved{}, err
+	}
+	return saved, nil
+}
+
+func (t Target) run(job *writing.Job) (data []byte, err error) {
+	defer func() { // a fault in a writer must not take the window, and its edits, with it
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a fault in Plinth stopped the writing: %v", cause)
+		}
+	}()
+	if info, err := os.Stat(job.Folder); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("there is no folder %s", job.Folder)
+	}
+	axes, model := mgl32.Ident4(), job.Given
+	if t.quakeAxes {
+		axes = geometry.QuakeAxes()
+	}
+	if t.Extension != ".dmf" || !dmf.KeepsAll(model) {
+		model = job.Shown()
+	}
+	job.Take(model, axes)
+	return t.write(job)
+}
+
+// holdsAlready reports whether a side file is there as it should be, so that it need not be replaced.
+func holdsAlready(path string, file writing.File) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > limit.Default().FileBytes {
+		return false
+	}
+	data, err := os.ReadFile(path)
+	if err != nil || file.Image == nil || bytes.Equal(data, file.Data) {
+		return err == nil && bytes.Equal(data, file.Data)
+	}
+	pixels, err := picture.Decode(data, limit.Default())
+	return err == nil && pixels.Rect == file.Image.Pixels.Rect && bytes.Equal(pixels.Pix, file.Image.Pixels.Pix)
+}

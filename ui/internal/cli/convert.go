@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"plinth/format"
+	"plinth/scene"
+	"plinth/ui/internal/viewer"
+)
+
+func (p *program) convertCommand() *cobra.Command {
+	var export viewer.Export
+	command := &cobra.Command{
+		Use:   "convert IN [ANIMATION...] OUT",
+		Short: "Write a model in the format of OUT's extension",
+		Long: "Writes a model in the format of OUT's extension, with its textures beside it, and says what that format cannot hold.\n" +
+			"With --clip or --trigger, the pose at --time is baked into still meshes.",
+		Example: "  plinth convert bat.fbx bat.glb\n  plinth convert bat.glb --clip flap --time 0.5 bat.stl",
+		Args: func(_ *cobra.Command, arguments []string) error {
+			return unless(len(arguments) >= 2 && !slices.Contains(arguments, ""), "convert takes a model, any files of animations, and then the file to write")
+		},
+		RunE: work(func(ctx context.Context, paths []string) error {
+			export.Name, export.Bake = paths[len(paths)-1], p.flags.clip != "" || len(p.flags.cues) > 0
+			if _, err := format.TargetFor(export.Name); err != nil {
+				return usageError{err}
+			}
+			if !(export.Scale >= 1e-9 && export.Scale <= 1e9) {
+				return usagef("--scale must be from 1e-9 to 1e9")
+			}
+			return p.inspect(ctx, paths[:len(paths)-1], func(v *viewer.Viewer) error { return p.convert(ctx, v, export) })
+		}),
+	}
+	command.Flags().BoolVar(&export.Force, "force", false, "replace files that exist")
+	command.Flags().Float32Var(&export.Scale, "scale", 1, "multiply all lengths by this `FACTOR`")
+	return command
+}
+
+func (p *program) convert(ctx context.Context, v *viewer.Viewer, export viewer.Export) error {
+	p.printProblems(v, scene.Warning)
+	write, err := v.Exporter(export)
+	if err != nil {
+		return err
+	}
+	saved, err := write(ctx)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%w; nothing was written, and --force would replace what is there", err)
+	}
+	for _, loss := range saved.Losses {
+		fmt.Fprintf(p.Stderr, "warning: %s: %s [export-loss]\n", printable(export.Name), printable(loss))
+	}
+	for _, file := range saved.Files {
+		fmt.Fprintln(p.Stdout, printable(file))
+	}
+	return err
+}
