@@ -141,3 +141,11 @@ func ControlNets(dst []mgl32.Vec3, model *scene.Model, pose *scene.Pose, materia
 	}
 	return dst
 }
+
+// matricesOf returns a rigid part's matrix, or the joints of a skinned one.
+func matricesOf(model *scene.Model, pose *scene.Pose, part scene.Part) []mgl32.Mat4 {
+	if part.Skin == scene.None {
+		return pose.Matrices[pose.FirstMatrix(part):][:1]
+	}
+	return pose.Matrices[pose.FirstMatrix(part):][:len(model.Skins[part.Skin].Joints)]
+}

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
 	"plinth/scene"
@@ -17,14 +16,15 @@ const (
 	mostCatchingUp = 60
 )
 
-// A History returns the model's pose at any time. A pose need only last until the next call.
+// A History returns the model's pose at any time. A pose need only last until the next call. Within one Seek or
+// Advance, the times never go back.
 type History func(seconds float64) *scene.Pose
 
 // A Flexer works out the secondary motion of a rig's Flexes.
 //
 // [Flexer.Seek] is absolute: the history and the time alone fix its result. [Flexer.Advance] is relative: it carries on
 // from however the springs stand, so that a loop, another clip or an edit does not jolt them. While the history stays the
-// same, the two agree.
+// same, the two agree. After either, [Flexer.Show] adds the springs to the pose of that time.
 type Flexer struct {
 	rig     *Rig
 	groups  []flexGroup
@@ -40,6 +40,9 @@ type flexGroup struct {
 	exact       bool // now is what Seek would make it
 	checkpoints []flexState
 	resting     bool
+	// The time in hand, in whole steps, which are negative before the start, and a share of the next.
+	step  int
+	share float64
 }
 
 // A flexState is the springs after a whole step.
@@ -84,72 +87,92 @@ func (f *Flexer) Settled() bool {
 	return !slices.ContainsFunc(f.groups, func(g flexGroup) bool { return !g.resting })
 }
 
-// stepAt splits a time into whole steps, which are negative before the start, and a share of the next.
-func (g *flexGroup) stepAt(seconds float64) (step int, share float64) {
+func (g *flexGroup) aimAt(seconds float64) {
 	const farthest = 1 << 52
 	steps := mgl64.Clamp((seconds-g.settings.Start)*FlexRate, -1, farthest)
 	whole := math.Floor(steps + 1e-6)
-	return int(whole), max(0, steps-whole)
+	if g.step, g.share = int(whole), max(0, steps-whole); g.step < 0 {
+		g.now = flexState{step: g.step}
+	}
 }
 
 func (g *flexGroup) timeOf(step int) float64 { return g.settings.Start + float64(step)/FlexRate }
 
-// Seek adds the springs to the pose at a time, which the rig must have bent. It goes on from the latest state that it
-// has kept from before that time.
-func (f *Flexer) Seek(pose *scene.Pose, seconds float64, history History) {
+// Seek takes the springs to a time. It goes on from the latest state that it has kept from before then.
+func (f *Flexer) Seek(seconds float64, history History) {
 	for i := range f.groups {
 		g := &f.groups[i]
-		step, share := g.stepAt(seconds)
-		if step >= 0 {
-			f.goBack(g, step, history)
+		if g.aimAt(seconds); g.step >= 0 {
+			g.goBack()
 		}
-		f.finish(g, pose, step, share, history)
 	}
+	f.catchUp(history)
 }
 
-func (f *Flexer) goBack(g *flexGroup, step int, history History) {
-	if !g.exact || g.now.step > step {
+func (g *flexGroup) goBack() {
+	if !g.exact || g.now.step > g.step {
 		g.now = flexState{}
 	}
 	latest := &g.now
 	for i := range g.checkpoints {
-		if kept := &g.checkpoints[i]; kept.step <= step && (kept.step > latest.step || latest.trails == nil) {
+		if kept := &g.checkpoints[i]; kept.step <= g.step && (kept.step > latest.step || latest.trails == nil) {
 			latest = kept
 		}
 	}
-	if earliest := max(0, step-lawOf(&g.settings).memory()); latest.trails == nil || latest.step < earliest {
-		f.letGo(g, earliest, history)
+	if earliest := max(0, g.step-lawOf(&g.settings).memory()); latest.trails == nil || latest.step < earliest {
+		g.now = flexState{step: earliest - 1}
 	} else if latest != &g.now {
 		g.now = latest.clone()
 	}
 	g.exact = true
 }
 
-// Advance adds the springs to the pose at a time, which the rig must have bent. If the time has gone back, as when
-// another clip begins, the springs keep their motion and count on from there.
-func (f *Flexer) Advance(pose *scene.Pose, seconds float64, history History) {
+// Advance takes the springs on to a time. If that has gone back, they keep their motion and count on from there.
+func (f *Flexer) Advance(seconds float64, history History) {
 	for i := range f.groups {
 		g := &f.groups[i]
-		step, share := g.stepAt(seconds)
-		switch {
-		case step < 0:
+		switch g.aimAt(seconds); {
+		case g.step < 0:
 		case g.now.trails == nil:
-			first := max(0, step-mostCatchingUp)
-			f.letGo(g, first, history)
-			g.exact = first == 0
-		case step < g.now.step:
-			g.now.step, g.exact = step, false
-		case step > g.now.step+mostCatchingUp:
-			g.now.step, g.exact = step-mostCatchingUp, false
+			g.now.step, g.exact = max(0, g.step-mostCatchingUp)-1, g.step <= mostCatchingUp
+		case g.step < g.now.step:
+			g.now.step, g.exact = g.step, false
+		case g.step > g.now.step+mostCatchingUp:
+			g.now.step, g.exact = g.step-mostCatchingUp, false
 		}
-		f.finish(g, pose, step, share, history)
+	}
+	f.catchUp(history)
+}
+
+// catchUp takes the whole steps that are left, those of all groups in the order of their times.
+func (f *Flexer) catchUp(history History) {
+	for {
+		var g *flexGroup
+		for i := range f.groups {
+			if other := &f.groups[i]; other.now.step < other.step && (g == nil || other.timeOf(other.now.step+1) < g.timeOf(g.now.step+1)) {
+				g = other
+			}
+		}
+		if g == nil {
+			return
+		}
+		g.now.step++
+		if pose := history(g.timeOf(g.now.step)); g.now.trails == nil {
+			f.letGo(g, pose)
+		} else {
+			for i, part := range g.parts {
+				f.stepTrail(&g.now.trails[i], pose, part, lawOf(&g.settings))
+			}
+		}
+		if g.exact && g.now.step%checkpointSteps == 0 {
+			g.keep()
+		}
 	}
 }
 
 // letGo puts every spring on its target, at rest.
-func (f *Flexer) letGo(g *flexGroup, step int, history History) {
-	pose := history(g.timeOf(step))
-	g.now = flexState{step, make([]trail, len(g.parts))}
+func (f *Flexer) letGo(g *flexGroup, pose *scene.Pose) {
+	g.now.trails = make([]trail, len(g.parts))
 	for i, part := range g.parts {
 		f.eachRun(&g.now.trails[i], pose, part, springLaw{}, func(_ springLaw, _ int, springs []spring, targets []mgl64.Vec3) {
 			for s := range springs {
@@ -159,28 +182,18 @@ func (f *Flexer) letGo(g *flexGroup, step int, history History) {
 	}
 }
 
-// finish takes the whole steps that are left, and shows the rest on a copy.
-func (f *Flexer) finish(g *flexGroup, pose *scene.Pose, step int, share float64, history History) {
-	if step < 0 {
-		g.now, g.resting = flexState{}, false
-		return
-	}
-	law := lawOf(&g.settings)
-	for g.now.step < step {
-		g.now.step++
-		then := history(g.timeOf(g.now.step))
-		for i, part := range g.parts {
-			f.stepTrail(&g.now.trails[i], then, part, law)
+// Show bends a pose by the rig, and adds the springs. What is left of a step is taken on a copy.
+func (f *Flexer) Show(pose *scene.Pose) {
+	f.rig.Bend(pose)
+	for i := range f.groups {
+		g := &f.groups[i]
+		g.resting = g.now.trails != nil
+		for k := range g.now.trails {
+			g.now.trails[k].cloneInto(&f.scratch)
+			bend := pose.Bends[g.parts[k]]
+			unrest := f.writeLags(bend, pose, g.parts[k], lawOf(&g.settings), g.share)
+			bend.Amount, g.resting = float32(g.settings.Amount), g.resting && unrest*g.settings.Amount < 1e-4
 		}
-		if g.exact && g.now.step%checkpointSteps == 0 {
-			g.keep()
-		}
-	}
-	g.resting = true
-	for i, part := range g.parts {
-		g.now.trails[i].cloneInto(&f.scratch)
-		g.resting = f.show(pose.Bends[part], pose, part, law, share)*g.settings.Amount < 1e-4 && g.resting
-		pose.Bends[part].Amount = float32(g.settings.Amount)
 	}
 }
 
@@ -195,96 +208,4 @@ func (g *flexGroup) keep() {
 		g.checkpoints = g.checkpoints[:mostCheckpoints-1]
 	}
 	g.checkpoints = append(g.checkpoints, g.now.clone())
-}
-
-// originsRun stands for a trail's origins where the index of a layer would.
-const originsRun = -1
-
-// eachRun visits a trail's origins and then its layers, with their targets in a pose. A morph target gets its layer when
-// it first has any weight.
-func (f *Flexer) eachRun(t *trail, pose *scene.Pose, part scene.Part, law springLaw, visit func(law springLaw, layer int, springs []spring, targets []mgl64.Vec3)) {
-	model := f.rig.model
-	matrices, morphs := matricesOf(model, pose, part), pose.MorphOf(part)
-	addLayer := func(target int) {
-		if target < len(model.Meshes[part.Mesh].Targets) && !slices.ContainsFunc(t.layers, func(l trailLayer) bool { return l.target == target }) {
-			t.layers = append(t.layers, trailLayer{target, make([]spring, 3*len(matrices)+1)})
-		}
-	}
-	if addLayer(scene.None); t.origins == nil {
-		t.origins = make([]spring, len(matrices))
-	}
-	for _, morph := range morphs {
-		addLayer(morph.Target)
-	}
-	f.targets = f.targets[:0]
-	for m := range matrices {
-		f.targets = append(f.targets, widen(mgl32.Vec3(matrices[m][12:15])))
-	}
-	visit(law, originsRun, t.origins, f.targets)
-	for l, layer := range t.layers {
-		weight := 0.0
-		if layer.target == scene.None {
-			weight = 1
-		}
-		for _, morph := range morphs {
-			if morph.Target == layer.target {
-				weight += float64(morph.Weight)
-			}
-		}
-		f.targets = f.targets[:0]
-		for i := range 3 * len(matrices) {
-			f.targets = append(f.targets, widen(mgl32.Vec3(matrices[i/3][4*(i%3):][:3])).Mul(weight))
-		}
-		f.targets = append(f.targets, mgl64.Vec3{weight})
-		visit(law.unforced(), l, layer.axes, f.targets)
-	}
-}
-
-// stepTrail drops the layers of the targets that have died away, so that a vertex sums only a few.
-func (f *Flexer) stepTrail(t *trail, pose *scene.Pose, part scene.Part, law springLaw) {
-	f.eachRun(t, pose, part, law, func(law springLaw, _ int, springs []spring, targets []mgl64.Vec3) { law.step(springs, targets, 1) })
-	t.layers = slices.DeleteFunc(t.layers, func(l trailLayer) bool {
-		weight := l.axes[len(l.axes)-1]
-		return math.Abs(weight.position[0])+math.Abs(weight.velocity[0]) < 1e-9
-	})
-}
-
-// show takes the scratch trail a share of a step on, and writes its lags. It returns how far its vertices have still to
-// move, as a share of the model's size.
-func (f *Flexer) show(bend *scene.Bend, pose *scene.Pose, part scene.Part, law springLaw, share float64) (unrest float64) {
-	count := len(f.scratch.origins)
-	bend.Lags = bend.Lags[:0]
-	f.eachRun(&f.scratch, pose, part, law, func(law springLaw, layer int, springs []spring, targets []mgl64.Vec3) {
-		left := law.unrest(springs, targets)
-		law.step(springs, targets, share)
-		behind := func(i int) mgl32.Vec3 { return narrow(springs[i].position.Sub(targets[i])) }
-		if layer != 0 { // the first layer shares the origins' matrices
-			bend.Lags = slices.Grow(bend.Lags, 1)[:len(bend.Lags)+1]
-			lag := &bend.Lags[len(bend.Lags)-1]
-			lag.Matrices = slices.Grow(lag.Matrices[:0], count)[:count]
-			clear(lag.Matrices)
-		}
-		lag := &bend.Lags[len(bend.Lags)-1]
-		if layer == originsRun {
-			for m := range count {
-				lag.Matrices[m].SetCol(3, behind(m).Vec4(0))
-			}
-			unrest = left / (f.rig.radius * float64(max(pose.NodeMatrix(scene.None).Col(0).Len(), 1e-20)))
-			return
-		}
-		for i := range 3 * count {
-			lag.Matrices[i/3].SetCol(i%3, behind(i).Vec4(0))
-		}
-		lag.Target, lag.Weight = f.scratch.layers[layer].target, behind(3 * count)[0]
-		unrest = max(unrest, left/max(targets[0].Len(), 1))
-	})
-	return unrest
-}
-
-// matricesOf returns a rigid part's matrix, or the joints of a skinned one.
-func matricesOf(model *scene.Model, pose *scene.Pose, part scene.Part) []mgl32.Mat4 {
-	if part.Skin == scene.None {
-		return pose.Matrices[pose.FirstMatrix(part):][:1]
-	}
-	return pose.Matrices[pose.FirstMatrix(part):][:len(model.Skins[part.Skin].Joints)]
 }

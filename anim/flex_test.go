@@ -46,10 +46,10 @@ func (f *flexing) history(seconds float64) *scene.Pose {
 	return f.earlier.Pose()
 }
 
-func (f *flexing) pose(seconds float64, evaluate func(*Flexer, *scene.Pose, float64, History)) *scene.Pose {
+func (f *flexing) pose(seconds float64, evaluate func(*Flexer, float64, History)) *scene.Pose {
 	f.now.PlayClip(0, seconds, false)
-	f.rig.Bend(f.now.Pose())
-	evaluate(f.flexer, f.now.Pose(), seconds, f.history)
+	evaluate(f.flexer, seconds, f.history)
+	f.flexer.Show(f.now.Pose())
 	return f.now.Pose()
 }
 
@@ -179,6 +179,19 @@ func TestGoingBackStartsFromACheckpoint(t *testing.T) {
 	f.asked = 0
 	if f.advance(1e6); f.asked > mostCatchingUp {
 		t.Errorf("playing on after a stall took %d poses", f.asked)
+	}
+}
+
+func TestSeveralFlexesAskForPosesInOrder(t *testing.T) {
+	model, early, late := jumpingRod(), scene.NewFlex("early", "@0"), scene.NewFlex("late", "@1")
+	model.Meshes, model.Parts, late.Start = append(model.Meshes, model.Meshes[0]), append(model.Parts, scene.Part{Mesh: 1, Skin: scene.None}), 0.51
+	var times []float64
+	NewFlexer(NewRig(model, scene.Deformers{Flexes: []scene.Flex{early, late}}, nil), nil).Seek(1, func(seconds float64) *scene.Pose {
+		times = append(times, seconds)
+		return NewPoser(model).Pose()
+	})
+	if !slices.IsSorted(times) || len(times) != 31+15 {
+		t.Errorf("it asked for %v", times)
 	}
 }
 

@@ -16,8 +16,8 @@ import (
 //
 //	rig := anim.NewRig(model, deformers, nil)
 //	flexer := anim.NewFlexer(rig, nil)
-//	rig.Bend(pose)
-//	flexer.Seek(pose, seconds, history)
+//	flexer.Seek(seconds, history)
+//	flexer.Show(history(seconds))
 type Rig struct {
 	// Problems tells of the deformers that are left out, in whole or in part.
 	Problems []scene.Diagnostic
@@ -198,7 +198,7 @@ func paintSoftness(softness []mgl32.Vec4, mesh *scene.Mesh, channel int) {
 	}
 }
 
-// Bend adds the splines to a pose, and makes it ready for a Flexer. It must follow every change to the pose.
+// Bend adds the splines to a pose, and no springs. It must follow every change to the pose.
 func (r *Rig) Bend(pose *scene.Pose) {
 	maps.DeleteFunc(pose.Bends, func(part scene.Part, _ *scene.Bend) bool { return r.bindings[part] == nil })
 	if pose.Bends == nil && len(r.bindings) > 0 {

@@ -3,7 +3,6 @@ package anim
 import (
 	"math"
 	"math/cmplx"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -68,25 +67,4 @@ func (law springLaw) memory() int {
 		return longestMemory
 	}
 	return int(min(math.Log(1e-12)/math.Log(slowest), longestMemory))
-}
-
-// A trail is the springs of one part's matrices. A vertex's target is a sum of those matrices' columns, each times a
-// number that never changes, and a step is linear: so its own spring is the same sum of these.
-type trail struct {
-	origins []spring // one for each matrix
-	layers  []trailLayer
-}
-
-// A trailLayer has a spring for the three axes of each matrix, times a target's weight, and last one for that weight.
-type trailLayer struct {
-	target int // scene.None, in the first layer, for the mesh's own positions
-	axes   []spring
-}
-
-func (t trail) cloneInto(to *trail) {
-	to.origins = append(to.origins[:0], t.origins...)
-	to.layers = slices.Grow(to.layers[:0], len(t.layers))[:len(t.layers)]
-	for i, layer := range t.layers {
-		to.layers[i] = trailLayer{layer.target, append(to.layers[i].axes[:0], layer.axes...)}
-	}
 }

@@ -69,8 +69,9 @@ func bentPose(t *testing.T, model *scene.Model, deformers scene.Deformers, secon
 	if len(rig.Problems) > 0 {
 		t.Fatal(rig.Problems)
 	}
-	rig.Bend(pose)
-	anim.NewFlexer(rig, nil).Seek(pose, seconds, at)
+	flexer := anim.NewFlexer(rig, nil)
+	flexer.Seek(seconds, at)
+	flexer.Show(pose)
 	return pose
 }
 
