@@ -31,26 +31,21 @@ func (Sampler) Still(model *scene.Model, pose *scene.Pose, part scene.Part) scen
 	mesh := &model.Meshes[part.Mesh]
 	still := scene.Mesh{
 		Name: mesh.Name, Primitive: mesh.Primitive, Indices: mesh.Indices, Material: mesh.Material, Detail: mesh.Detail,
-		Positions: Deform(nil, model, pose, part), Normals: slices.Clone(mesh.Normals), Tangents: slices.Clone(mesh.Tangents),
+		Positions: slices.Clone(mesh.Positions), Normals: slices.Clone(mesh.Normals), Tangents: slices.Clone(mesh.Tangents),
 		Colors: mesh.Colors, UVs: mesh.UVs,
 	}
-	for _, morph := range pose.MorphOf(part) {
-		if morph.Target < len(mesh.Targets) && len(still.Normals) > 0 {
-			for v, offset := range mesh.Targets[morph.Target].Normals {
-				still.Normals[v] = still.Normals[v].Add(offset.Mul(morph.Weight))
-			}
-		}
-	}
-	mirrored := 0
+	posed, mirrored := newPosedPart(model, pose, part), 0
 	for v := range still.Positions {
-		linear, side := blendedLinear(mesh, pose, part, v), float32(1)
-		if linear.Det() < 0 {
+		var linear mgl32.Mat3
+		side := float32(1)
+		// Springs may turn a surface over, but they do not mirror it.
+		if still.Positions[v], linear = posed.vertex(v); posed.blend(posed.matrices, v).Mat3().Det() < 0 {
 			mirrored, side = mirrored+1, -1
 		}
 		if len(still.Normals) > 0 {
 			// The cofactor matrix is the inverse transpose but for a factor, and always exists.
 			x, y, z := linear.Cols()
-			still.Normals[v] = directionOf(mgl32.Mat3FromCols(y.Cross(z), z.Cross(x), x.Cross(y)).Mul3x1(still.Normals[v]).Mul(side))
+			still.Normals[v] = directionOf(mgl32.Mat3FromCols(y.Cross(z), z.Cross(x), x.Cross(y)).Mul3x1(posed.normal(v)).Mul(side))
 		}
 		if len(still.Tangents) > 0 {
 			still.Tangents[v] = directionOf(linear.Mul3x1(still.Tangents[v].Vec3())).Vec4(still.Tangents[v][3] * side)
@@ -63,22 +58,6 @@ func (Sampler) Still(model *scene.Model, pose *scene.Pose, part scene.Part) scen
 		}
 	}
 	return still
-}
-
-// blendedLinear returns what turns and scales one vertex.
-func blendedLinear(mesh *scene.Mesh, pose *scene.Pose, part scene.Part, vertex int) (sum mgl32.Mat3) {
-	matrices := pose.Matrices[pose.FirstMatrix(part):]
-	if part.Skin == scene.None {
-		return matrices[0].Mat3()
-	}
-	for _, set := range mesh.Weights {
-		for k, weight := range set.Weights[vertex] {
-			if weight != 0 {
-				sum = sum.Add(matrices[set.Joints[vertex][k]].Mat3().Mul(weight))
-			}
-		}
-	}
-	return sum
 }
 
 func directionOf(v mgl32.Vec3) mgl32.Vec3 {

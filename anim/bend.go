@@ -111,21 +111,6 @@ func (p *posedPart) normal(v int) mgl32.Vec3 {
 	return normal
 }
 
-// DeformNormals appends the posed unit normals of a part to dst. A mesh with none gets none.
-func DeformNormals(dst []mgl32.Vec3, model *scene.Model, pose *scene.Pose, part scene.Part) []mgl32.Vec3 {
-	p := newPosedPart(model, pose, part)
-	for v := range p.mesh.Normals {
-		_, m := p.vertex(v)
-		x, y, z, n := widen(m.Col(0)), widen(m.Col(1)), widen(m.Col(2)), widen(p.normal(v))
-		normal := unit(y.Cross(z).Mul(n[0]).Add(z.Cross(x).Mul(n[1])).Add(x.Cross(y).Mul(n[2])))
-		if skin := p.blend(p.matrices, v); scene.Mirrors(&skin) {
-			normal = normal.Mul(-1)
-		}
-		dst = append(dst, narrow(normal))
-	}
-	return dst
-}
-
 // ControlNets appends both ends of each line of the visible parts' control nets, as their bones and targets pose them.
 func ControlNets(dst []mgl32.Vec3, model *scene.Model, pose *scene.Pose, materials *scene.MaterialState) []mgl32.Vec3 {
 	for i, visible := range VisibleParts(model, materials) {

@@ -218,7 +218,7 @@ func TestLightingFollowsTheFlexedSurface(t *testing.T) {
 		f := newFlexing(model, flex)
 		p := f.seek(1.3)
 		face := p[1].Sub(p[0]).Cross(p[2].Sub(p[0])).Normalize()
-		wantNear(t, "the normal", DeformNormals(nil, model, f.now.Pose(), model.Parts[0])[0], face, 0.005)
+		wantNear(t, "the normal", Sampler{}.Still(model, f.now.Pose(), model.Parts[0]).Normals[0], face, 0.005)
 		if unbent := f.now.Pose().NodeMatrix(0).Col(2).Vec3(); unbent.Sub(face).Len() < 0.05 {
 			t.Error("the surface has not bent enough to tell")
 		}

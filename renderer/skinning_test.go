@@ -32,7 +32,7 @@ func (b *bench) capture(model *scene.Model, pose *scene.Pose, output string) (gp
 	for _, it := range list.items {
 		points := anim.Deform(nil, model, pose, model.Parts[it.part])
 		if output == "vNormal" {
-			points = anim.DeformNormals(nil, model, pose, model.Parts[it.part])
+			points = anim.Sampler{}.Still(model, pose, model.Parts[it.part]).Normals
 		}
 		for _, index := range model.Meshes[it.mesh].Indices {
 			cpu = append(cpu, points[index])
