@@ -19,39 +19,6 @@ const (
 	endMargin = 0.00001
 )
 
-// An entry is a sequence that plays or waits.
-type entry struct {
-	scene.Sequence
-	state, index int // which sequence of which state; scene.None if a script started it
-	clip, node   int
-
-	time, runtime, duration float64
-	held                    bool
-	whyWaiting              string
-	clock                   clock
-	// serial tells an entry from one that a script has put in its place.
-	serial int
-}
-
-func (e *entry) reached(time float64) bool { return time >= e.duration-slack }
-
-// timeAfter returns the entry's time, some seconds after the latest tic.
-func (e *entry) timeAfter(seconds float64) float64 {
-	if e.Looping {
-		return wrap(e.time+seconds, e.duration)
-	}
-	return min(e.time+seconds, e.duration)
-}
-
-// clipTime follows rule 19: a duration longer than the clip repeats it.
-func (e *entry) clipTime(sinceTic, clipLength float64) float64 {
-	time := e.timeAfter(sinceTic)
-	if !e.Looping {
-		time = max(0, min(time, e.duration-endMargin))
-	}
-	return wrap(time, clipLength)
-}
-
 // An animator decides what plays. It only moves forward; a Run replays it to go back.
 type animator struct {
 	model  *scene.Model
@@ -65,9 +32,14 @@ type animator struct {
 	current   int // state
 	active    []entry
 	pending   []entry // one for each node at most, as in active
+	fading    []entry // oldest first; one with no clip fades its node back to the layers above
 	decisions []Decision
+	spans     []Span   // that have ended
+	open      []Span   // that have not
 	started   int      // how many entries have
 	timelines []*clock // those that scripts began
+	ofState   clock
+	gait      float64 // the minSpeed of the movement sequences that fit the object's speed
 	object    *object
 
 	timing    *scene.Timing // nil leaves each state until the next trigger
@@ -76,7 +48,7 @@ type animator struct {
 }
 
 func newAnimator(model *scene.Model, states []scene.State, seed uint64, timing *scene.Timing) *animator {
-	a := &animator{model: model, states: states, current: scene.None, timing: timing}
+	a := &animator{model: model, states: states, current: scene.None, timing: timing, gait: noGait}
 	// The seed is spread over both words, so that neighbouring seeds share no early draws.
 	a.random.Seed(seed*0x9e3779b97f4a7c15+1, seed^0xda942042e4dd58b5)
 	nodes := map[string]bool{}
@@ -125,9 +97,13 @@ func without(entries []entry, node string) []entry {
 	return slices.DeleteFunc(entries, func(e entry) bool { return e.Node == node })
 }
 
+func (a *animator) stateNamed(name string) int {
+	return slices.IndexFunc(a.states, func(s scene.State) bool { return s.Name == name })
+}
+
 // enter follows rules 1 to 3.
 func (a *animator) enter(name, reason string, timed bool) {
-	state := slices.IndexFunc(a.states, func(s scene.State) bool { return s.Name == name })
+	state := a.stateNamed(name)
 	idle := state < 0 || len(a.states[state].Sequences) == 0
 	if idle {
 		reason += "; it has no sequences, so nothing changes"
@@ -142,6 +118,9 @@ func (a *animator) enter(name, reason string, timed bool) {
 // choose gives each of a state's sequences its turn, until one starts (rules 4 to 8).
 func (a *animator) choose(state int) {
 	for index, sequence := range a.states[state].Sequences {
+		if a.states[state].Name == scene.MovementState && sequence.MinSpeed != a.currentGait() {
+			continue
+		}
 		e := entry{Sequence: sequence, state: state, index: index, clip: a.model.FindClip(sequence.Clip)}
 		if draw := a.draw(); draw > e.Chance {
 			a.note(Skip, &e, "its chance is %g%%, and the draw was %.1f%%", float32(e.Chance*100), draw*100)
@@ -152,7 +131,9 @@ func (a *animator) choose(state int) {
 			return
 		}
 		reason := "nothing was playing"
-		if i := onNode(a.active, e.Node); i >= 0 {
+		if i := onNode(a.active, e.Node); i >= 0 && a.active[i].yields {
+			reason = a.clipName(&a.active[i]) + " has finished"
+		} else if i >= 0 {
 			playing := &a.active[i]
 			if playing.clip == e.clip && !e.AlwaysTrigger {
 				a.note(Skip, &e, "it is the current clip already, and alwaysTrigger is off")
@@ -160,7 +141,7 @@ func (a *animator) choose(state int) {
 			}
 			var blocked bool
 			if reason, blocked = a.contest(&e, playing); blocked {
-				e.whyWaiting = reason
+				e.reason = reason
 				a.pending = append(without(a.pending, e.Node), e)
 				a.note(Queue, &e, "%s", reason)
 				continue
@@ -192,28 +173,33 @@ func (a *animator) contest(newcomer, playing *entry) (reason string, blocked boo
 
 // start follows rule 9. As in the engine, a sequence that cannot start has already cleared its layer.
 func (a *animator) start(e entry, reason string) bool {
-	a.active = without(a.active, e.Node)
-	if e.clip == scene.None {
-		a.note(Skip, &e, "the model has only %d clips", len(a.model.Clips))
-		return false
+	if e.node = scene.None; e.Node != "" {
+		e.node = a.model.FindNode(e.Node)
 	}
-	e.node = scene.None
-	if e.Node != "" {
-		if e.node = a.model.FindNode(e.Node); e.node == scene.None {
+	if e.clip == scene.None || e.Node != "" && e.node == scene.None {
+		a.active, a.fading = without(a.active, e.Node), without(a.fading, e.Node)
+		if e.clip == scene.None {
+			a.note(Skip, &e, "the model has only %d clips", len(a.model.Clips))
+		} else {
 			a.note(Skip, &e, "the model has no node %q", e.Node)
-			return false
 		}
+		return false
 	}
 	if e.duration = e.Duration; e.duration < 0 {
 		e.duration = a.model.Clips[e.clip].Duration
 	}
+	if len(a.active) == 0 {
+		e.Blend = 0 // the rest pose is nothing to fade from
+	}
+	a.retire(e.Node)
 	a.started++
-	e.serial, e.clock = a.started, clock{timeline: e.Timeline}
+	e.serial, e.clock, e.began, e.reason = a.started, clock{timeline: e.Timeline}, a.now(), reason
 	a.note(Start, &e, "%s", reason)
 	if e.Node == "" {
 		a.clearLayersBelow(&e)
 	}
 	a.active = append(a.active, e)
+	a.dropCovered()
 	return true
 }
 
@@ -223,7 +209,7 @@ func (a *animator) clearLayersBelow(root *entry) {
 		if e := &a.active[i]; e.Priority < root.Priority {
 			a.note(Finish, e, "%s takes the whole model, with priority %d above its %d", a.clipName(root), root.Priority, e.Priority)
 			a.pending = without(a.pending, e.Node)
-			a.active = slices.Delete(a.active, i, i+1)
+			a.release(*e, root.Blend)
 		}
 	}
 }
@@ -232,6 +218,8 @@ func (a *animator) clearLayersBelow(root *entry) {
 func (a *animator) advance() {
 	a.tic++
 	a.object.spin(a.now())
+	a.advanceFades()
+	a.advanceClock(&a.ofState, ticSeconds)
 	// Starting a sequence reorders the list, so the entries are visited by serial number, as they stood.
 	var serialRoom, loopRoom [4]int
 	serials, retrigger := serialRoom[:0], loopRoom[:0]
@@ -252,7 +240,7 @@ func (a *animator) advance() {
 				retrigger = append(retrigger, state)
 			}
 		}
-		a.advanceClock(&e.clock)
+		a.advanceClock(&e.clock, ticSeconds*e.Speed)
 		if e = a.entryOf(serials[n]); e != nil && !e.Looping && e.reached(e.time) && a.finish(e) {
 			serials = append(serials, a.started)
 		}
@@ -275,11 +263,13 @@ func (a *animator) entryOf(serial int) *entry {
 
 // step follows rules 11 and 12, and reports whether the entry looped.
 func (a *animator) step(e *entry) bool {
-	e.time += ticSeconds
-	if e.runtime += ticSeconds; !e.Looping || !e.reached(e.time) {
+	e.time += ticSeconds * e.Speed
+	if e.runtime += ticSeconds * e.Speed; !e.Looping || !e.reached(e.time) {
 		return false
 	}
-	e.time = max(0, e.time-e.duration)
+	if e.time = max(0, e.time-e.duration); e.Speed > 1 {
+		e.time = wrap(e.time, e.duration) // it may have gone round more than once
+	}
 	a.rewindClock(&e.clock, e.time)
 	a.note(Loop, e, "it reached its end, at %.3g s", e.duration)
 	return true
@@ -291,22 +281,30 @@ func (a *animator) finish(e *entry) bool {
 	node, name := e.Node, a.clipName(e)
 	removed := len(a.active) > 1 && node != ""
 	waiting := onNode(a.pending, node)
+	next := ""
+	if e.state != scene.None && !e.held && waiting < 0 {
+		next = a.states[e.state].Next
+	}
 	switch {
 	case e.held:
-	case removed || waiting >= 0:
+	case removed || waiting >= 0 || next != "":
 		a.note(Finish, e, "it reached its end, at %.3g s", e.duration)
 	default:
 		a.note(Finish, e, "it reached its end, at %.3g s, and holds its last pose", e.duration)
 	}
-	e.held = true
+	e.held, e.yields = true, e.yields || next != ""
+	from := a.stateName(e.state)
 	if removed {
-		a.active = without(a.active, node)
+		a.release(*e, e.Blend)
+	}
+	if next != "" {
+		a.enterGameState(next, name+" has finished, and "+from+" leads to it", false)
 	}
 	if waiting < 0 {
 		return false
 	}
-	next := a.pending[waiting]
+	successor := a.pending[waiting]
 	a.pending = without(a.pending, node)
-	next.Duration = -1 // rule 9: a sequence that had to wait loses its duration key
-	return a.start(next, "it was waiting, and "+name+" has finished") && removed
+	successor.Duration = -1 // rule 9: a sequence that had to wait loses its duration key
+	return a.start(successor, "it was waiting, and "+name+" has finished") && removed
 }

@@ -196,7 +196,7 @@ func TestChancesAreTurnsAndNotWeights(t *testing.T) {
 func TestAnEditReplaysTheLog(t *testing.T) {
 	model := actor(state("A", sequence("walk", looping)), state("B", sequence("die")))
 	run := play(t, model, "A@0 B@7", 14)
-	run.SetSequence(0, 0, sequence("walk", looping, priority(3)))
+	run.SetStates([]scene.State{state("A", sequence("walk", looping, priority(3))), model.States[1]})
 	lane := run.Lanes()[0]
 	if lane.Playing.Clip != "walk" || lane.Waiting == nil || lane.Waiting.Reason != "priority 1 is below walk's 3" {
 		t.Errorf("got %+v, with %+v waiting", lane.Playing, lane.Waiting)

@@ -15,9 +15,9 @@ func NewMaterialState(model *scene.Model) *scene.MaterialState {
 	if len(model.Variants) > 0 {
 		state.Variant = 0
 	}
-	detail := HighestDetail(model)
+	detail, hidden := HighestDetail(model), model.HiddenBy(&model.Setup)
 	for i, part := range model.Parts {
-		state.Hidden[i] = part.Optional || !model.Meshes[part.Mesh].ShowsAt(detail)
+		state.Hidden[i] = part.Optional || hidden[part.Mesh] || !model.Meshes[part.Mesh].ShowsAt(detail)
 	}
 	state.Passes, state.Custom = make([]scene.PassState, len(model.Passes)), make([][]mgl32.Vec4, len(model.Passes))
 	for i, pass := range model.Passes {

@@ -2,33 +2,32 @@ package anim
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/scene"
 )
 
-// A Poser works out the poses of one model. It allocates only when it is made.
+// A Poser works out the poses of one model. It allocates only when it is made, and for its first fade.
 type Poser struct {
 	// Placement is applied after the model's own orientation. A change shows in the next pose.
 	Placement mgl32.Mat4
 
-	model    *scene.Model
-	pose     scene.Pose
-	local    []scene.Transform
-	animated []bool    // by node: whether a channel wrote to local
-	owner    []int     // by node: the layer that moves it
-	angles   []float64 // by spinner
-	spinner  []int     // by node
-	layers   []layer
-	raw      bool // the vertices are drawn as they are stored
-}
+	// LockRoot takes the root's travel over the floor out of the next pose.
+	LockRoot bool
 
-// A layer plays one clip on one node and all below it.
-type layer struct {
-	clip, node int
-	time       float64
-	looping    bool
+	model *scene.Model
+	pose  scene.Pose
+	local localPose
+	// A fade needs the pose that fades in, and the one that the layers above give.
+	incoming, above localPose
+	inLayer         []bool    // by node: whether the layer in hand moves it
+	angles          []float64 // by spinner
+	spinner         []int     // by node
+	layers          []layer
+	raw             bool // the vertices are drawn as they are stored
+	root            rootMotion
 }
 
 // NewPoser returns a poser at rest.
@@ -37,9 +36,9 @@ func NewPoser(model *scene.Model) *Poser {
 	p := &Poser{
 		Placement: mgl32.Ident4(),
 		model:     model,
-		local:     make([]scene.Transform, nodes),
-		animated:  make([]bool, nodes),
-		owner:     make([]int, nodes),
+		local:     newLocalPose(nodes),
+		inLayer:   make([]bool, nodes),
+		root:      findRootMotion(model),
 		angles:    make([]float64, len(model.Spinners)),
 		spinner:   make([]int, nodes),
 	}
@@ -55,7 +54,7 @@ func NewPoser(model *scene.Model) *Poser {
 		count += len(skin.Joints)
 	}
 	p.pose.Matrices = make([]mgl32.Mat4, count)
-	p.pose.Morphs = make([][]scene.MorphWeight, nodes)
+	p.pose.Morphs = p.local.morphs
 	p.Rest()
 	return p
 }
@@ -76,18 +75,24 @@ func (p *Poser) PlayClip(clip int, seconds float64, loop bool) {
 	if p.raw = false; loop && seconds > p.model.Clips[clip].Duration {
 		seconds = wrap(seconds, p.model.Clips[clip].Duration)
 	}
-	p.layers = append(p.layers[:0], layer{clip: clip, node: scene.None, time: seconds, looping: loop})
+	p.layers = append(p.layers[:0], layer{clip: clip, node: scene.None, time: seconds, looping: loop, weight: 1})
 	p.evaluate()
 }
 
 // PlayRun poses the model as the run stands.
 func (p *Poser) PlayRun(run *Run) {
 	p.layers = p.layers[:0]
-	for i := range run.animator.active {
-		e := &run.animator.active[i]
-		time := e.clipTime(run.sinceTic(), p.model.Clips[e.clip].Duration)
-		p.layers = append(p.layers, layer{clip: e.clip, node: e.node, time: time, looping: e.Looping})
+	for _, entries := range [2][]entry{run.animator.fading, run.animator.active} {
+		for i := range entries {
+			e := &entries[i]
+			l := layer{clip: e.clip, node: e.node, looping: e.Looping, weight: float32(e.weight(max(run.time, e.began)))}
+			if e.clip != scene.None {
+				l.time = e.clipTime(run.sinceTic(), p.model.Clips[e.clip].Duration)
+			}
+			p.layers = append(p.layers, l)
+		}
 	}
+	slices.SortStableFunc(p.layers, func(a, b layer) int { return a.node - b.node }) // parents come before their children
 	// Rule 22: what the engine draws when a state has started nothing. Until the first trigger, the model is at rest.
 	p.raw = p.model.Game != nil && run.GameState() != "" && len(p.layers)+len(p.model.Spinners) == 0
 	for i, s := range run.animator.object.spinners {
@@ -103,67 +108,10 @@ func (p *Poser) spinTo(seconds float64) {
 }
 
 func (p *Poser) evaluate() {
-	p.resetNodes()
-	for i, l := range p.layers {
-		p.sampleLayer(i, l)
-	}
+	p.mixLayers()
 	p.placeNodes()
+	p.root.apply(&p.pose, len(p.model.Nodes), p.LockRoot)
 	p.placeJoints()
-}
-
-// resetNodes puts every node at rest, and gives it to the layer on its nearest ancestor.
-func (p *Poser) resetNodes() {
-	for i := range p.model.Nodes {
-		node := &p.model.Nodes[i]
-		p.local[i], p.animated[i] = node.Rest, false
-		p.pose.Morphs[i] = p.pose.Morphs[i][:0]
-		for target, weight := range node.Morph {
-			p.pose.Morphs[i] = appendWeight(p.pose.Morphs[i], target, weight)
-		}
-		p.owner[i] = p.layerOn(i)
-		switch {
-		case p.owner[i] != scene.None:
-		case node.Parent != scene.None:
-			p.owner[i] = p.owner[node.Parent]
-		default:
-			p.owner[i] = p.layerOn(scene.None)
-		}
-	}
-}
-
-func (p *Poser) layerOn(node int) int {
-	for i := range p.layers {
-		if p.layers[i].node == node {
-			return i
-		}
-	}
-	return scene.None
-}
-
-func (p *Poser) sampleLayer(index int, l layer) {
-	clip := &p.model.Clips[l.clip]
-	for i := range clip.Channels {
-		c := &clip.Channels[i]
-		if p.owner[c.Node] != index {
-			continue
-		}
-		at := findSpan(c.Times, float32(l.time))
-		if last := c.Times[len(c.Times)-1]; l.looping && clip.Cyclic && float32(l.time) > last && float32(clip.Duration) > last {
-			at.to, at.share = 0, (float32(l.time)-last)/(float32(clip.Duration)-last)
-		}
-		switch c.Property {
-		case scene.Translation:
-			p.local[c.Node].Translation = sampleVector(c, at)
-		case scene.Rotation:
-			p.local[c.Node].Rotation = sampleRotation(c, at)
-		case scene.Scale:
-			p.local[c.Node].Scale = sampleVector(c, at)
-		default:
-			p.pose.Morphs[c.Node] = sampleMorph(p.pose.Morphs[c.Node][:0], c, at)
-			continue
-		}
-		p.animated[c.Node] = true
-	}
 }
 
 func (p *Poser) placeNodes() {
@@ -172,6 +120,7 @@ func (p *Poser) placeNodes() {
 	if p.model.Game != nil && len(p.model.Nodes) > 0 && p.model.Nodes[0].Matrix.Det() != 0 {
 		space = space.Mul4(p.model.Nodes[0].Matrix.Inv()) // rule 20: the engine cancels the root's transform
 	}
+	p.root.home = scene.TransformPoint(&space, p.root.rest)
 	for i := range p.model.Nodes {
 		parent := &space
 		if above := p.model.Nodes[i].Parent; above != scene.None {
@@ -185,17 +134,17 @@ func (p *Poser) placeNodes() {
 func (p *Poser) localMatrix(node int) mgl32.Mat4 {
 	spinner := p.spinner[node]
 	if spinner == scene.None {
-		if p.animated[node] {
-			return p.local[node].Matrix()
+		if p.local.animated[node] {
+			return p.local.transforms[node].Matrix()
 		}
 		return p.model.Nodes[node].Matrix
 	}
 	turn := mgl32.HomogRotate3D(mgl32.DegToRad(float32(p.angles[spinner])), p.model.Spinners[spinner].Axis)
-	if !p.animated[node] {
+	if !p.local.animated[node] {
 		return turn.Mul4(p.model.Nodes[node].Matrix)
 	}
-	matrix := turn.Mul4(p.local[node].Matrix())
-	matrix.SetCol(3, p.local[node].Translation.Vec4(1))
+	matrix := turn.Mul4(p.local.transforms[node].Matrix())
+	matrix.SetCol(3, p.local.transforms[node].Translation.Vec4(1))
 	return matrix
 }
 

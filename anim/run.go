@@ -1,6 +1,7 @@
 package anim
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -11,7 +12,7 @@ import (
 // A Run is the state animator and the log of its inputs. The seed, the log, the states and the time fix all that
 // it does, so going back or editing a sequence replays the log.
 type Run struct {
-	// KeepDecisions limits the decisions that are kept to at least that many of the latest; 0 keeps all.
+	// KeepDecisions limits the decisions and the spans that are kept to at least that many of the latest; 0 keeps all.
 	KeepDecisions int
 
 	model     *scene.Model
@@ -23,19 +24,15 @@ type Run struct {
 	applied   int           // how many of the log the animator has had
 	animator  *animator
 	time      float64
+	version   int // grows with each change to what the run will do
+
+	leader        *Run // that a follower copies, and its version then
+	leaderVersion int
 }
 
-type loggedInput struct {
-	tic int
-	Input
-}
-
-// NewRun returns a run at time 0, with nothing triggered and its own copy of the model's states.
+// NewRun returns a run of the model's states at time 0, with nothing triggered.
 func NewRun(model *scene.Model, seed uint64) *Run {
-	r := &Run{model: model, states: slices.Clone(model.States), seed: seed}
-	for i := range r.states {
-		r.states[i].Sequences = slices.Clone(r.states[i].Sequences)
-	}
+	r := &Run{model: model, states: model.States, seed: seed}
 	if model.Game != nil && model.Game.Autoscale {
 		r.rawHeight = rawHeight(model)
 	}
@@ -43,32 +40,47 @@ func NewRun(model *scene.Model, seed uint64) *Run {
 	return r
 }
 
-// States returns the states with any edits. Change them only through SetSequence.
+// States returns the states with any edits. They are only for reading.
 func (r *Run) States() []scene.State { return r.states }
 
-// SetSequence replaces one sequence, and replays the log as if it had always been so.
-func (r *Run) SetSequence(state, index int, sequence scene.Sequence) {
-	r.states[state].Sequences[index] = sequence
+// SetStates replaces the states, and replays the log as if they had always been so. Triggers follow a state that was
+// renamed. The run keeps the list, which must not change afterwards.
+func (r *Run) SetStates(states []scene.State) {
+	renamed := map[string]string{}
+	for _, old := range r.states {
+		if i := slices.IndexFunc(states, func(s scene.State) bool { return s.Serial == old.Serial }); i >= 0 && old.Serial != 0 {
+			renamed[old.Name] = states[i].Name
+		}
+	}
+	for i := range r.log {
+		if enter, isTrigger := r.log[i].Input.(EnterState); isTrigger {
+			r.log[i].Input = EnterState{cmp.Or(renamed[enter.State], enter.State)}
+		}
+	}
+	r.states = states
+	r.replay()
+}
+
+func (r *Run) replay() {
+	r.version++
 	r.rewind()
 	r.Seek(r.time)
 }
 
-// Log adds an input, on the first tic at or after that time.
-func (r *Run) Log(input Input, seconds float64) {
-	tic := max(0, int(math.Ceil(seconds*TicsPerSecond-slack)))
-	place := len(r.log)
-	for place > 0 && r.log[place-1].tic > tic {
-		place--
+// Seed returns the seed of the random draws.
+func (r *Run) Seed() uint64 { return r.seed }
+
+// Follow returns a run that does what this one does, but stands at another time. Passing the one that it returned last,
+// or else nil, saves replaying the log.
+func (r *Run) Follow(follower *Run, seconds float64) *Run {
+	if follower == nil || follower.leader != r || follower.leaderVersion != r.version {
+		copied := *r
+		follower = &copied
+		follower.log, follower.leader, follower.leaderVersion = slices.Clone(r.log), r, r.version
+		follower.rewind()
 	}
-	if place > 0 && r.log[place-1].tic == tic && input.replaces(r.log[place-1].Input) { // a slider is being dragged
-		r.log[place-1].Input, r.applied = input, min(r.applied, place-1)
-	} else {
-		r.log = slices.Insert(r.log, place, loggedInput{tic, input})
-	}
-	if tic < r.animator.tic {
-		r.rewind()
-	}
-	r.Seek(r.time)
+	follower.Seek(seconds)
+	return follower
 }
 
 // Timing returns the game's timing, if there is any and it is on.
@@ -88,27 +100,22 @@ func (r *Run) SetTimed(on bool) {
 // SetSeed replays the log with other random draws.
 func (r *Run) SetSeed(seed uint64) {
 	r.seed = seed
-	r.rewind()
-	r.Seek(r.time)
+	r.replay()
 }
 
 // Adopt takes over the seed, the log and the time of a run of another version of the model.
 func (r *Run) Adopt(other *Run) {
-	r.seed, r.untimed, r.log = other.seed, other.untimed, slices.Clone(other.log)
-	r.rewind()
-	r.Seek(other.time)
+	r.seed, r.untimed, r.log, r.time = other.seed, other.untimed, slices.Clone(other.log), other.time
+	r.replay()
 }
 
 // TicTime returns the time of the latest tic. A trigger at that time acts at once.
 func (r *Run) TicTime() float64 { return float64(r.animator.tic) * ticSeconds }
 
-// DropFuture forgets the triggers that lie ahead.
-func (r *Run) DropFuture() { r.log = r.log[:r.applied] }
-
 // Reset forgets all triggers and goes to time 0. Edits stay.
 func (r *Run) Reset() {
 	r.log, r.time = nil, 0
-	r.rewind()
+	r.replay()
 }
 
 // Seek goes to a time, in either direction.
@@ -122,13 +129,20 @@ func (r *Run) Seek(seconds float64) {
 		for ; r.applied < len(r.log) && r.log[r.applied].tic <= a.tic; r.applied++ {
 			r.log[r.applied].apply(a)
 		}
-		if keep := r.KeepDecisions; keep > 0 && len(a.decisions) > 2*keep {
-			a.decisions = slices.Delete(a.decisions, 0, len(a.decisions)-keep)
-		}
+		a.followSpeed()
+		a.chronicle()
+		a.decisions, a.spans = latest(a.decisions, r.KeepDecisions), latest(a.spans, r.KeepDecisions)
 		if a.tic == tic {
 			return
 		}
 	}
+}
+
+func latest[T any](items []T, keep int) []T {
+	if keep > 0 && len(items) > 2*keep {
+		return slices.Delete(items, 0, len(items)-keep)
+	}
+	return items
 }
 
 func (r *Run) rewind() { r.animator, r.applied = newAnimator(r.model, r.states, r.seed, r.Timing()), 0 }
@@ -165,6 +179,7 @@ func (r *Run) Problems() []scene.Diagnostic { return r.animator.object.problems 
 func (r *Run) Settled() bool {
 	a := r.animator
 	return r.applied == len(r.log) && len(a.pending)+len(a.timelines) == 0 && len(a.active) <= 1 && a.ticsLeft <= 0 &&
+		!a.fadingIn() && a.exhausted(&a.ofState) &&
 		!slices.ContainsFunc(a.active, func(e entry) bool { return !e.held || !a.exhausted(&e.clock) }) && a.object.settled(r.time) &&
 		!slices.ContainsFunc(r.model.Passes, func(p scene.Pass) bool { return p.Custom != nil }) // which may read the time
 }
@@ -172,21 +187,13 @@ func (r *Run) Settled() bool {
 // Lanes returns what plays and what waits on each layer, the whole model's first.
 func (r *Run) Lanes() []Lane {
 	a := r.animator
-	describe := func(e *entry) Playback {
-		return Playback{
-			State: a.stateName(e.state), Sequence: e.index, Clip: a.clipName(e), Priority: e.Priority, Looping: e.Looping,
-			Duration: e.duration, Held: e.held,
-		}
-	}
 	lanes := make([]Lane, 0, len(a.active))
 	for i := range a.active {
 		e := &a.active[i]
-		lane := Lane{Node: e.Node, Playing: describe(e)}
+		lane := Lane{Node: e.Node, Playing: a.describe(e)}
 		lane.Playing.Time = e.timeAfter(r.sinceTic())
 		if w := onNode(a.pending, e.Node); w >= 0 {
-			waiting := describe(&a.pending[w])
-			waiting.Reason = a.pending[w].whyWaiting
-			lane.Waiting = &waiting
+			lane.Waiting = new(a.describe(&a.pending[w]))
 		}
 		lanes = append(lanes, lane)
 	}

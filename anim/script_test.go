@@ -25,15 +25,15 @@ func parse(t *testing.T, source string) *script.Program {
 // scripts are given as times and sources in turn.
 func scripted(t *testing.T, callbacks string, sequences []scene.Sequence, scripts ...any) *scene.Model {
 	model := actor()
+	timeline := &scene.Timeline{Name: "t"}
 	for i, s := range sequences {
-		s.Timeline = 0
+		s.Timeline = timeline
 		model.States = append(model.States, state(string(rune('A'+i)), s))
 	}
-	timeline := scene.Timeline{Name: "t"}
 	for i := 0; i < len(scripts); i += 2 {
 		timeline.Scripts = append(timeline.Scripts, scene.TimedScript{At: scripts[i].(float64), Program: parse(t, scripts[i+1].(string))})
 	}
-	model.Timelines, model.Variants = []scene.Timeline{timeline}, []scene.Variant{{Name: "default"}, {Name: "hurt"}}
+	model.Timelines, model.Variants = []*scene.Timeline{timeline}, []scene.Variant{{Name: "default"}, {Name: "hurt"}}
 	model.Spinners = []scene.Spinner{{Name: "gun", Node: 2, Axis: mgl32.Vec3{0, 0, 1}}}
 	model.Passes = []scene.Pass{{Name: "skin", Enabled: true, Variables: []scene.Variable{
 		{Name: "uAlpha", Value: []float32{1}}, {Name: "uOffsetUV", Value: []float32{0, 0}, Wrap: [4][2]float32{1: {-1, 1}}},
@@ -95,7 +95,7 @@ func TestCallbacks(t *testing.T) {
 			else: a.startSequence('die', looping=True)
 		end`, []scene.Sequence{sequence("walk"), sequence("pain", looping)}, 0.2, "print 'late'")
 	model.States = append(model.States, state("NOTHING"))
-	model.States[0].Sequences[0].Timeline, model.States[1].Sequences[0].Timeline = scene.None, scene.None
+	model.States[0].Sequences[0].Timeline, model.States[1].Sequences[0].Timeline = nil, nil
 	wantText(t, "rule 1", printed(play(t, model, "A@0 B@1 NOTHING@2", 15)), "0 bat 100 True, 1 B [ 0 ], 2 NOTHING [ 1 ], 15 B [ 1 ]")
 
 	run := play(t, model, "A@0", 0)

@@ -11,16 +11,16 @@ import (
 
 // A clock runs through one timeline.
 type clock struct {
-	timeline int // or scene.None
+	timeline *scene.Timeline // may be nil
 	time     float64
 	next     int // the first script that has not run
 }
 
 func (a *animator) scriptsOf(c *clock) []scene.TimedScript {
-	if c.timeline == scene.None {
+	if c.timeline == nil {
 		return nil
 	}
-	return a.model.Timelines[c.timeline].Scripts
+	return c.timeline.Scripts
 }
 
 func (a *animator) exhausted(c *clock) bool { return c.next >= len(a.scriptsOf(c)) }
@@ -34,17 +34,20 @@ func (a *animator) rewindClock(c *clock, time float64) {
 }
 
 // advanceClock follows rule 17. The scripts may change any list, so the clock is not touched once they run.
-func (a *animator) advanceClock(c *clock) {
+func (a *animator) advanceClock(c *clock, seconds float64) {
 	first := c.next
-	for c.time += ticSeconds; !a.exhausted(c) && a.scriptsOf(c)[c.next].At <= c.time+slack; {
+	for c.time += seconds; !a.exhausted(c) && a.scriptsOf(c)[c.next].At <= c.time+slack; {
 		c.next++
 	}
 	if c.next == first {
 		return
 	}
-	timeline := &a.model.Timelines[c.timeline]
+	timeline, owner := c.timeline, "of the sequence"
+	if c == &a.ofState {
+		owner = "of the state"
+	}
 	for _, due := range timeline.Scripts[first:c.next] {
-		a.noteScript("the timeline %s runs its script at %g s", cmp.Or(timeline.Name, "of the sequence"), due.At)
+		a.noteScript("the timeline %s runs its script at %g s", cmp.Or(timeline.Name, owner), due.At)
 		a.object.run(due.Program)
 	}
 }
@@ -53,7 +56,7 @@ func (a *animator) advanceClock(c *clock) {
 func (a *animator) advanceTimelines() {
 	for _, c := range slices.Clone(a.timelines) {
 		if slices.Contains(a.timelines, c) {
-			a.advanceClock(c)
+			a.advanceClock(c, ticSeconds)
 		}
 	}
 	a.timelines = slices.DeleteFunc(a.timelines, a.exhausted)
@@ -61,8 +64,8 @@ func (a *animator) advanceTimelines() {
 
 // controlTimeline stops a shared timeline, and then perhaps starts it afresh.
 func (a *animator) controlTimeline(name string, start bool) error {
-	timeline := slices.IndexFunc(a.model.Timelines, func(t scene.Timeline) bool { return t.Name == name && name != "" })
-	if timeline < 0 {
+	timeline := a.model.FindTimeline(name)
+	if timeline == nil {
 		return fmt.Errorf("there is no timeline %q", name)
 	}
 	if a.timelines = slices.DeleteFunc(a.timelines, func(c *clock) bool { return c.timeline == timeline }); start {

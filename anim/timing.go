@@ -9,6 +9,9 @@ const mostInstantStates = 256
 func (a *animator) enterGameState(name, reason string, timed bool) {
 	for range mostInstantStates {
 		a.gameState, a.ticsLeft = name, -1
+		if state := a.stateNamed(name); state >= 0 {
+			a.ofState = clock{timeline: a.states[state].Timeline}
+		}
 		a.enter(name, reason, timed)
 		if a.timing == nil {
 			return

@@ -68,6 +68,7 @@ type Asset struct {
 	file     vfs.Path
 	scene    *int
 	declared *pack.Asset
+	edited   *scene.Setup
 }
 
 // Progress takes the step in hand and how much is done, from 0 to 1. It may be called from several goroutines.
@@ -110,6 +111,13 @@ func (c *Catalog) noModel() error {
 // ServesOthers reports whether the catalogue has anything that another's assets may use: packages or game definitions.
 func (c *Catalog) ServesOthers() bool { return len(c.packages)+len(c.definitions) > 0 }
 
+// Stale reports whether a file that was read for the catalogue or its assets has changed on disk, or one that was
+// looked for has appeared. Opening it again then gives something else.
+func (c *Catalog) Stale() bool { return c.path.Stale() }
+
+// Folders returns those in which a change can make the catalogue stale, the latest used first.
+func (c *Catalog) Folders() []string { return c.path.Folders() }
+
 // Find returns the asset with that ID, or for "" the first.
 func (c *Catalog) Find(id string) (*Asset, error) {
 	if len(c.Assets) == 0 {
@@ -133,10 +141,11 @@ func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog)
 	if job.Scene = a.scene; progress != nil {
 		job.Progress = progress
 	}
+	tools := pack.Tools{Read: readModel, Join: Join, Edited: a.edited}
 	if a.declared != nil {
-		model, err = a.declared.Load(job, a.surroundings(ctx, others), readModel)
-	} else {
-		model, err = readModel(job)
+		model, err = a.declared.Load(job, a.surroundings(ctx, others), tools)
+	} else if model, err = readModel(job); err == nil {
+		pack.ApplySidecar(job, model, tools)
 	}
 	if err != nil {
 		return nil, err

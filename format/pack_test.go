@@ -221,10 +221,10 @@ func TestStates(t *testing.T) {
 	wantEqual(t, "line", fly[0].Origin.Line, 7)
 	fly[0].Origin, fly[1].Origin = scene.Origin{}, scene.Origin{}
 	wantEqual(t, "first", fly[0], scene.Sequence{
-		Clip: "flap", Chance: 0.25, Priority: 3, Looping: true, AlwaysTrigger: true, MustFinish: true, Node: "root", Duration: 3, Timeline: scene.None,
+		Clip: "flap", Chance: 0.25, Priority: 3, Looping: true, AlwaysTrigger: true, MustFinish: true, Node: "root", Duration: 3, Speed: 1,
 	})
-	wantEqual(t, "second", fly[1], scene.Sequence{Clip: "@0", Chance: 1, Priority: 7, Duration: -1, Timeline: 0})
-	wantEqual(t, "script", model.Timelines[0].Scripts[0].At, 0.5)
+	wantEqual(t, "second", fly[1], scene.Sequence{Clip: "@0", Chance: 1, Priority: 7, Duration: -1, Speed: 1, Timeline: fly[1].Timeline})
+	wantEqual(t, "script", fly[1].Timeline.Scripts[0].At, 0.5)
 	wantProblem(t, model.Diagnostics, "value-invalid", "line 8", "counts as false")
 	wantProblem(t, model.Diagnostics, "name-dotted", "fall.001")
 	wantProblem(t, model.Diagnostics, "clip-unknown", "line 9", "fall.001")

@@ -51,6 +51,11 @@ func (s *scanner) start(target vfs.Path) (vfs.Path, error) {
 	if name := strings.ToLower(entry.Name); !entry.Folder && (name == "info.dei" || name == "info") {
 		return s.start(target.Dir().Named())
 	}
+	if !entry.Folder && target.Ext() == pack.SidecarExtension {
+		if model, found := target.Dir().Find(target.Stem()); found {
+			return s.start(model)
+		}
+	}
 	if !entry.Folder && target.Ext() == ded.Extension {
 		s.definitions = append(s.definitions, target)
 		return target, nil

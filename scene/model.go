@@ -32,10 +32,13 @@ type Model struct {
 	Variants  []Variant // when there are any, the first is the one shown on opening
 	Passes    []Pass    // empty for a model whose materials say how it is drawn
 	Clips     []Clip
-	States    []State
-	Timelines []Timeline
+	Timelines []*Timeline // those that have names
 	Spinners  []Spinner
 	Shapes    []Shape
+
+	Setup
+	// Declaration is the text of the Info files that Setup was read from. It tells whether they have changed since.
+	Declaration string
 
 	Game *GameAsset // set for an asset of a package, which is posed by the engine's rules
 	DMF  *DMF       // set for a DMF file
@@ -119,6 +122,11 @@ func (m *Model) FindMesh(ref string) int {
 // FindVariant returns the index of the variant that a name or "@N" refers to, or None.
 func (m *Model) FindVariant(ref string) int {
 	return find(m.Variants, ref, func(v Variant) string { return v.Name })
+}
+
+// FindTimeline returns the timeline with that name, or nil.
+func (m *Model) FindTimeline(name string) *Timeline {
+	return first(m.Timelines, func(t *Timeline) bool { return t.Name == name })
 }
 
 // ClipName returns the clip's name, or "@N" if it has none.

@@ -1,48 +1,97 @@
 package scene
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/anim/script"
 )
 
+// MovementState names the state that is entered whenever the object's speed calls for another of its sequences.
+const MovementState = "movement"
+
 // A State is something the game does with an object, and the sequences that it may start.
 type State struct {
 	Name      string
 	Origin    Origin
+	Serial    Serial
 	Sequences []Sequence
+	Next      string    // entered when one of its sequences finishes and nothing waits
+	Timeline  *Timeline // runs from entering the state; may be nil
 }
 
 // A Sequence is a clip and the rules for playing it.
 type Sequence struct {
 	Clip   string // a name or "@N", as written: a wrong one changes what the engine does
 	Origin Origin
+	Serial Serial
 
 	Chance        float64 // of being taken when its turn comes, 0 to 1
 	Priority      int
 	Looping       bool
-	AlwaysTrigger bool    // restart even if it is playing
-	MustFinish    bool    // equal priority cannot interrupt the first run
-	Node          string  // the node it plays from, which is also its layer; empty for the whole model
-	Duration      float64 // seconds until it ends or loops; negative for the clip's own length
-	Timeline      int     // in Model.Timelines, or None
+	AlwaysTrigger bool      // restart even if it is playing
+	MustFinish    bool      // equal priority cannot interrupt the first run
+	Node          string    // the node it plays from, which is also its layer; empty for the whole model
+	Duration      float64   // seconds of the clip until it ends or loops; negative for the clip's own length
+	Timeline      *Timeline // may be nil
+
+	Blend    float64 // seconds to fade in, and on a node's layer also to fade out
+	Speed    float64 // seconds of the clip in one second
+	MinSpeed float64 // in MovementState: the least speed of the object that it is for
 }
+
+// The range of a sequence's speed.
+const (
+	SlowestSpeed = 0.01
+	FastestSpeed = 100
+)
 
 // NewSequence returns a sequence with the engine's defaults.
 func NewSequence(clip string) Sequence {
-	return Sequence{Clip: clip, Chance: 1, Priority: 1, Duration: -1, Timeline: None}
+	return Sequence{Clip: clip, Chance: 1, Priority: 1, Duration: -1, Speed: 1}
+}
+
+// NewSequence returns a sequence with the defaults of this state, where movement loops.
+func (s *State) NewSequence(clip string) Sequence {
+	sequence := NewSequence(clip)
+	sequence.Looping = s.Name == MovementState
+	return sequence
 }
 
 // A Timeline holds scripts that are due at set times.
 type Timeline struct {
-	Name    string // empty for one written inside a sequence
+	Name    string // empty for one written inside a sequence or a state
 	Scripts []TimedScript
 }
 
 // A TimedScript is a script and the second at which it is due.
 type TimedScript struct {
 	At      float64
+	Source  string
 	Program *script.Program
+}
+
+// Equal reports whether two timelines, either of which may be nil, are written the same where they are used.
+func (t *Timeline) Equal(other *Timeline) bool {
+	if t == nil || other == nil {
+		return t == other
+	}
+	return t.Name == other.Name && (t.Name != "" ||
+		slices.EqualFunc(t.Scripts, other.Scripts, func(a, b TimedScript) bool { return a.At == b.At && a.Source == b.Source }))
+}
+
+// Equal compares the keys of two sequences.
+func (s Sequence) Equal(other Sequence) bool {
+	sameTimeline := s.Timeline.Equal(other.Timeline)
+	s.Origin, s.Serial, s.Timeline = other.Origin, other.Serial, other.Timeline
+	return sameTimeline && s == other
+}
+
+// Equal compares the keys and the sequences of two states.
+func (s State) Equal(other State) bool {
+	return s.Name == other.Name && s.Next == other.Next && s.Timeline.Equal(other.Timeline) &&
+		slices.EqualFunc(s.Sequences, other.Sequences, Sequence.Equal)
 }
 
 // A Spinner is a rotation variable: an extra turn of one node.

@@ -49,6 +49,8 @@ type Document struct {
 	report    *reading.Report
 	including []string
 	values    int
+	texts     map[string]string     // of the Info files, by name
+	written   map[string][]*element // by path, in the order in which they took effect
 }
 
 // A context is where in the tree an element is evaluated.
@@ -61,7 +63,7 @@ type context struct {
 
 // NewDocument returns an empty document that reports its problems there.
 func NewDocument(report *reading.Report) *Document {
-	return &Document{Root: &script.Record{}, Files: map[string]vfs.Path{}, report: report}
+	return &Document{Root: &script.Record{}, Files: map[string]vfs.Path{}, report: report, texts: map[string]string{}, written: map[string][]*element{}}
 }
 
 // Read adds a file's elements to the document. A syntax error is an error; a script's is only reported.
@@ -88,7 +90,7 @@ func (d *Document) Read(file vfs.Path) error {
 	for _, line := range p.blockComments {
 		d.report.Add(engineSyntax, Where(script.Place{File: name, Line: line}), "the game takes only the first line of a #> <# comment as a comment")
 	}
-	d.Files[name] = file
+	d.Files[name], d.texts[name] = file, p.source
 	d.values += len(data) / 100
 	d.including = append(d.including, name)
 	defer func() { d.including = d.including[:len(d.including)-1] }()
@@ -198,6 +200,7 @@ func (d *Document) evaluate(e *element, c context) error {
 	if e.kind == "" {
 		if e.name != inheritsKey && e.name != conditionKey {
 			d.setKey(d.recordAt(path[:len(path)-1]), path[len(path)-1], e, c.self)
+			d.remember(path, e)
 		}
 		return nil
 	}
@@ -214,6 +217,7 @@ func (d *Document) evaluate(e *element, c context) error {
 		c.namespace += e.name + "."
 	case e.name != "":
 		c.path, c.self = path, d.recordAt(path)
+		d.remember(path, e)
 		if err := d.openBlock(e, c); err != nil {
 			return err
 		}

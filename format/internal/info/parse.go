@@ -13,6 +13,7 @@ import (
 type element struct {
 	name  string
 	place script.Place // all of it
+	named script.Place // of its name
 
 	values []value
 	isList bool
@@ -187,7 +188,7 @@ func (p *parser) element() (element, error) {
 	if err != nil {
 		return element{}, err
 	}
-	e := element{name: first.text, place: first.place}
+	e := element{name: first.text, place: first.place, named: first.place}
 	isScript := p.accept('$')
 	var v value
 	switch {
@@ -249,7 +250,7 @@ func (p *parser) block(e *element) (err error) {
 		if err != nil {
 			return err
 		}
-		e.name = name.text
+		e.name, e.named = name.text, name.place
 	case e.kind != groupKind:
 		e.kind, e.name = groupKind, e.kind
 	}
@@ -284,7 +285,7 @@ func (p *parser) attribute(block *element) error {
 	if err != nil {
 		return err
 	}
-	attribute := element{name: key.text, place: key.place, isAttribute: true}
+	attribute := element{name: key.text, place: key.place, named: key.place, isAttribute: true}
 	if p.peek() == '<' {
 		err = p.list(&attribute)
 	} else {

@@ -17,26 +17,40 @@ import (
 
 var homelessPath = reading.Warning("path-without-block", `Write it inside a block, as in material.@0 { diffuseMap = "x.png" }.`)
 
+// Tools are what an asset needs from outside to load.
+type Tools struct {
+	Read func(*reading.Job) (*scene.Model, error)
+	// Join adds the clips of one model to a copy of another.
+	Join func(model, source *scene.Model) (*scene.Model, error)
+	// Edited, if set, has the attachments and the surfaces to apply in the place of those that are declared.
+	Edited *scene.Setup
+}
+
 // A dresser applies one asset's keys to its model.
 type dresser struct {
 	asset *Asset
 	top   block
 	job   *reading.Job
 	model *scene.Model
+	tools Tools
 	*neighbourhood
 	shaders *shaderLibrary // once a pass has asked for one
 }
 
-// Load reads the asset's model file with the given reader, and applies the asset to it. The job's file is set here.
-func (a *Asset) Load(job *reading.Job, around Surroundings, read func(*reading.Job) (*scene.Model, error)) (*scene.Model, error) {
+func (a *Asset) dresser(job *reading.Job, around Surroundings, tools Tools) *dresser {
 	job.Keep(a.Package.Report.Diagnostics...)
-	d := dresser{asset: a, top: block{a.record, a.ID, job.Report}, job: job, neighbourhood: newNeighbourhood(a.Package, around, job.Report)}
+	return &dresser{asset: a, top: block{a.record, a.ID, job.Report}, job: job, tools: tools, neighbourhood: newNeighbourhood(a.Package, around, job.Report)}
+}
+
+// Load reads the asset's model file, and applies the asset to it. The job's file is set here.
+func (a *Asset) Load(job *reading.Job, around Surroundings, tools Tools) (*scene.Model, error) {
+	d := a.dresser(job, around, tools)
 	var err error
 	if job.File, err = d.modelFile(); err != nil {
 		return nil, err
 	}
 	job.Engine = true
-	if d.model, err = read(job); err != nil {
+	if d.model, err = tools.Read(job); err != nil {
 		return nil, err
 	}
 	d.model.Name = a.ID
@@ -44,11 +58,11 @@ func (a *Asset) Load(job *reading.Job, around Surroundings, read func(*reading.J
 	d.addReflections()
 	d.orient()
 	d.flatten()
-	d.model.States = nil
 	variants := d.variants()
 	d.addPasses(variants)
 	d.addMaterials(variants)
-	d.addAnimation()
+	d.model.States = nil
+	d.addSetup()
 	d.addTiming(around.Definitions)
 	return d.model, nil
 }

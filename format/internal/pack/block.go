@@ -37,6 +37,20 @@ func (b block) whereIs(key string) string {
 	return b.where()
 }
 
+// whereFirst also finds a block that only dotted keys have made.
+func (b block) whereFirst() string {
+	for key := range b.All() {
+		if b.Place.File == "" {
+			return b.whereIs(key)
+		}
+	}
+	return b.where()
+}
+
+func hasAny(record *script.Record, lists ...[]string) bool {
+	return slices.ContainsFunc(slices.Concat(lists...), func(key string) bool { return record.Member(key) != nil })
+}
+
 func (b block) text(key, absent string) string {
 	if b.Member(key) == nil {
 		return absent
@@ -78,6 +92,16 @@ func (b block) number(key string, absent float64) float64 {
 		return absent
 	}
 	return b.toNumber(key, b.Get(key))
+}
+
+// within is number for a key that has a range.
+func (b block) within(key string, absent, least, most float64) float64 {
+	number := b.number(key, absent)
+	if !(number >= least && number <= most) {
+		b.report.Add(badValue, b.whereIs(key), "%s must be from %g to %g, so it is ignored", key, least, most)
+		return absent
+	}
+	return number
 }
 
 func (b block) integer(key string, absent int) int {

@@ -103,7 +103,7 @@ func (d *dresser) addTiming(sources iter.Seq[ded.Source]) {
 		timing := read(ded.Source{Files: d.asset.Package.filesIn("defsPath", ded.Extension)})
 		timing.Source, d.model.Game.Timing = source.Name, timing
 		for _, state := range d.model.States {
-			if _, known := timing.States[state.Name]; !known {
+			if _, known := timing.States[state.Name]; !known && state.Name != scene.MovementState {
 				d.job.Add(otherGameState, state.Origin.String(), "the game has no state %s, so it never triggers this one", state.Name)
 			}
 		}

@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -25,6 +24,8 @@ var mapKeys = []string{"diffuseMap", "normalMap", "specularMap", "emissiveMap", 
 type variant struct {
 	name   string
 	meshes []block // by mesh
+	// declared is set for a variant block. What stands outside those is in the model's Setup.
+	declared bool
 }
 
 func (d *dresser) variants() []variant {
@@ -43,18 +44,14 @@ func (d *dresser) variants() []variant {
 }
 
 func (d *dresser) readVariant(name string, b block) variant {
-	v := variant{name: name, meshes: make([]block, len(d.model.Meshes))}
+	v := variant{name: name, meshes: make([]block, len(d.model.Meshes)), declared: b.Record != nil && strings.EqualFold(b.Kind, "variant")}
 	isMesh := func(r *script.Record) bool {
-		return !strings.EqualFold(r.Kind, "variant") && slices.ContainsFunc(mapKeys, func(key string) bool { return r.Member(key) != nil })
+		return !strings.EqualFold(r.Kind, "variant") && hasAny(r, mapKeys, surfaceKeys)
 	}
 	for _, maps := range b.descendants(isMesh, false) {
 		mesh := d.model.FindMesh(maps.name)
 		if mesh == scene.None {
-			where := maps.whereIs(mapKeys[slices.IndexFunc(mapKeys, func(key string) bool { return maps.Member(key) != nil })])
-			if maps.Place.File != "" {
-				where = maps.where()
-			}
-			d.job.Add(unknownMesh, where, "the model has no mesh %q, so the rest of the material %q is abandoned", maps.name, name)
+			d.job.Add(unknownMesh, maps.whereFirst(), "the model has no mesh %q, so the rest of the material %q is abandoned", maps.name, name)
 			break
 		}
 		maps.warnIfDotted()
@@ -117,6 +114,9 @@ func (d *dresser) material(v variant, mesh int, drawn bool) scene.Material {
 	}
 	if material.Maps[scene.EmissionMap].Image != nil {
 		material.Emission = mgl32.Vec3{1, 1, 1}
+	}
+	if v.declared && maps.Record != nil {
+		d.adjust(&material, mesh, readSurface(maps), maps.whereFirst())
 	}
 	if drawn && material.Maps[scene.DiffuseMap].Image == nil {
 		d.job.Add(noDiffuse, d.top.where(), "the mesh %q has no diffuse map in the material %q, so it is white", d.model.MeshName(mesh), v.name)

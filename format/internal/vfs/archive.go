@@ -40,6 +40,7 @@ type archive struct {
 	depth   int
 	file    Path // the archive itself
 	data    *io.SectionReader
+	reader  *zip.Reader
 	files   map[string]*zip.File
 	folders map[string][]Entry
 	counted map[string]bool // files already charged to the store, which reading again does not charge twice
@@ -77,6 +78,7 @@ func openArchive(p Path) (*archive, error) {
 	if depth > limit.ArchiveDepth {
 		return nil, limit.TooDeep("archives", limit.ArchiveDepth)
 	}
+	p.noteRead()
 	data, err := p.tree.section(p.name)
 	if err != nil {
 		return nil, bare(err)
@@ -86,7 +88,7 @@ func openArchive(p Path) (*archive, error) {
 		return nil, fmt.Errorf("it is not a ZIP archive, or it is cut off: its directory cannot be read (%w)", err)
 	}
 	a := &archive{
-		store: p.store, name: p.String(), depth: depth, file: p, data: data,
+		store: p.store, name: p.String(), depth: depth, file: p, data: data, reader: reader,
 		files: map[string]*zip.File{}, folders: map[string][]Entry{".": nil}, counted: map[string]bool{},
 	}
 	for _, file := range reader.File {

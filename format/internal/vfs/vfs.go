@@ -51,6 +51,8 @@ type Store struct {
 	listings map[string]*listing
 	archives map[string]*archive
 	unpacked int64
+	seen     sightings
+	edits    map[string]Edit // by the file's name for messages
 }
 
 type listing struct {
@@ -172,6 +174,10 @@ func (p Path) Stat() (Entry, error) {
 
 // Read returns all of a file. Its errors leave the naming of the file to the caller.
 func (p Path) Read() ([]byte, error) {
+	if edit, edited := p.store.edits[p.String()]; edited {
+		return edit.Data, nil
+	}
+	p.noteRead()
 	entry, err := p.Stat()
 	if err != nil {
 		return nil, err
@@ -237,6 +243,7 @@ func (p Path) lookUp(name string) (Entry, bool) {
 	}
 	matches := l.folded[fold(name)]
 	if len(matches) == 0 {
+		p.noteMiss(name)
 		return Entry{}, false
 	}
 	for _, i := range matches {

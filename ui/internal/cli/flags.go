@@ -24,6 +24,7 @@ const (
 	mostSeconds = 24 * 60 * 60
 	mostSide    = 16384
 	mostSamples = 64
+	mostSpeed   = 1e9
 )
 
 // flags holds the flags that mean the same for every command.
@@ -73,13 +74,30 @@ func (f *flags) register(set *pflag.FlagSet) {
 			return anim.Damage{Points: float64(points)}, err
 		})
 	})
+	add("speed", "SPEED@SECONDS", "set the object's speed, which chooses its movement sequence; repeatable", func(text string) error {
+		return f.addCue(text, func(what string) (anim.Input, error) {
+			speed, err := strconv.ParseFloat(what, 32)
+			return anim.SetPace{Speed: speed}, unless(err == nil && speed >= 0 && speed <= mostSpeed, "it must be like 4.5@0.5")
+		})
+	})
+	add("root-motion", "MODE", "what becomes of a character's travel: "+names(viewer.RootMotions), func(text string) error {
+		motion, err := choose(text, viewer.RootMotions)
+		f.before = append(f.before, viewer.SetRootMotion{Motion: motion})
+		return err
+	})
+	add("onion", "N", "also show this many earlier and later poses", func(text string) (err error) {
+		skin := viewer.UsualOnionSkin
+		skin.Count, err = wholeNumber(text, 0, viewer.MostOnionSkins)
+		f.before = append(f.before, viewer.SetOnionSkin{Skin: skin})
+		return err
+	})
 	set.StringArrayVar(&f.definitions, "defs", nil, "the game's definitions, which time the states: a DED `FILE` or a .pk3")
 	add("seed", "N", fmt.Sprintf("seed of the state animator's chances (default %d)", viewer.DefaultSeed), func(text string) error {
 		seed, err := strconv.ParseInt(text, 10, 64)
 		f.after = append(f.after, viewer.SetSeed{Seed: uint64(seed)})
 		return unless(err == nil, "it must be a whole number")
 	})
-	add("until", "SECONDS", "the end of a trace (default: --time, or 5 after the last trigger)", seconds(&f.until))
+	add("until", "SECONDS", "the end of a trace or of an animation", seconds(&f.until))
 	add("detail", "N", "DMF detail level: 0, 1 or 2 (default: the highest)", func(text string) error {
 		level, err := wholeNumber(text, 0, scene.MaxDetail)
 		f.after = append(f.after, viewer.SetDetail{Level: level})

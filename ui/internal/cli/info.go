@@ -146,6 +146,9 @@ func summarise(v *viewer.Viewer) summary {
 		s.Clips = append(s.Clips, clipSummary{model.ClipName(i), shortest(float32(clip.Duration))})
 	}
 	for _, state := range model.States {
+		if state.Name == scene.MovementState {
+			continue
+		}
 		sequences := []sequenceSummary{}
 		for _, q := range state.Sequences {
 			sequences = append(sequences, sequenceSummary{q.Clip, q.Priority, q.Chance, q.Looping})

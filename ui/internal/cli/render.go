@@ -3,42 +3,107 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"image"
 	"path/filepath"
 	"runtime"
-	"strings"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"plinth/renderer/headless"
 	"plinth/scene"
+	"plinth/ui/internal/film"
 	"plinth/ui/internal/stage"
 	"plinth/ui/internal/viewer"
 )
 
+const mostRate = 240
+
 func (p *program) renderCommand() *cobra.Command {
-	var output string
+	plan := film.Plan{Rate: film.UsualRate, Reframe: true}
 	command := &cobra.Command{
-		Use:     "render FILE [ANIMATION...] -o OUT.png",
-		Short:   "Draw a model to a picture, with no display",
-		Example: "  plinth render bat.pack --trigger BAT_DIE1@0 --time 0.5 -o bat.png",
-		Args:    modelAndClips,
+		Use:   "render FILE [ANIMATION...] -o OUT",
+		Short: "Draw a model to a picture or an animation, with no display",
+		Long:  "Draw a model to a .png. A .gif, or a name such as walk-%04d.png, gets an animation from --time up to --until.",
+		Example: "  plinth render bat.pack --trigger BAT_DIE1@0 --time 0.5 -o bat.png\n" +
+			"  plinth render knight.glb --clip Run --turntable -o run.gif\n  plinth render bat.pack --sheet -o states.png",
+		Args: modelAndClips,
 		RunE: work(func(ctx context.Context, paths []string) error {
-			if !strings.EqualFold(filepath.Ext(output), ".png") {
-				return usagef("render needs -o with the name of a .png file")
+			if plan.Size, plan.Samples = p.flags.size, p.flags.samples; !plan.Sheet {
+				plan.Size = cmp.Or(plan.Size, image.Pt(1280, 720))
 			}
-			size := cmp.Or(p.flags.size, image.Pt(1280, 720))
-			return p.onStage(ctx, paths, size, func(v *viewer.Viewer, s *stage.Stage) error {
-				target, err := s.Draw(v, size, p.flags.samples)
-				if err != nil {
-					return err
+			if err := p.checkPlan(&plan); err != nil {
+				return err
+			}
+			return p.onStage(ctx, paths, cmp.Or(plan.Size, image.Pt(1, 1)), func(v *viewer.Viewer, s *stage.Stage) error {
+				if plan.Animated() && p.flags.until == nil {
+					plan.Until = usualEnd(v.Subject, &plan)
 				}
-				return stage.SavePNG(output, target.Read())
+				return p.export(ctx, v, s, plan)
 			})
 		}),
 	}
-	command.Flags().StringVarP(&output, "output", "o", "", "the `FILE` to write; one that exists is replaced")
+	set := command.Flags()
+	set.StringVarP(&plan.Output, "output", "o", "", "the `FILE` to write; one that exists is replaced")
+	set.Var(parsed{"N", func(text string) (err error) {
+		plan.Rate, err = strconv.ParseFloat(text, 64)
+		return unless(err == nil && plan.Rate >= 0.01 && plan.Rate <= mostRate, fmt.Sprintf("it must be from 0.01 to %d", mostRate))
+	}}, "fps", fmt.Sprintf("frames a second of an animation (default %d)", film.UsualRate))
+	set.BoolVar(&plan.Turntable, "turntable", false, "go once round the model during an animation")
+	set.BoolVar(&plan.Sheet, "sheet", false, "draw a contact sheet of all states, or with none of all clips")
 	return command
+}
+
+// checkPlan gives the plan the times that the flags name, and finds wrong usage before anything is loaded.
+func (p *program) checkPlan(plan *film.Plan) error {
+	f := &p.flags
+	if plan.Output == "" {
+		return usagef("render needs -o with the name of a .png or a .gif")
+	}
+	plan.From = *cmp.Or(f.time, new(0.0))
+	plan.Until = *cmp.Or(f.until, &plan.From)
+	if err := plan.Check(); err != nil {
+		return usagef("render -o: %w", err)
+	}
+	if plan.Animated() && f.clip == "" && len(f.cues) == 0 && f.until == nil && !plan.Turntable {
+		return usagef("an animation needs something that moves: give --clip, --trigger or --turntable")
+	}
+	return nil
+}
+
+// usualEnd is that of the clip, of what was triggered, or of one turn.
+func usualEnd(s *viewer.Subject, plan *film.Plan) float64 {
+	switch {
+	case plan.Turntable && s.Clip != scene.None:
+		return plan.From + film.TurnFor(s.End())
+	case plan.Turntable:
+		return max(plan.From+film.TurnSeconds, s.ScenarioEnd())
+	case s.Clip != scene.None:
+		return max(plan.From, s.End())
+	default:
+		return max(plan.From, s.ScenarioEnd())
+	}
+}
+
+func (p *program) export(ctx context.Context, v *viewer.Viewer, s *stage.Stage, plan film.Plan) error {
+	export, err := film.Begin(v, s, plan)
+	if err != nil {
+		return err
+	}
+	defer export.Close()
+	bar := newProgressBar(p.Stderr, filepath.Base(plan.Output))
+	defer bar.clear()
+	for !export.Done() {
+		if ctx.Err() != nil {
+			return fmt.Errorf("%s: the export was cancelled", plan.Output)
+		}
+		if err := export.Step(); err != nil {
+			return err
+		}
+		bar.show(export.Progress())
+	}
+	return nil
 }
 
 // onStage loads the files while it makes a context, and then hands both to a function.

@@ -44,7 +44,7 @@ func control(keys ...imgui.Key) []imgui.KeyChord { return chords(imgui.ModCtrl, 
 func (p *Panels) sends(command viewer.Command) func() { return func() { p.send(command) } }
 
 func (p *Panels) menus() []menu {
-	return []menu{p.fileMenu(), p.viewMenu(), p.animationMenu(), {"Help", [][]action{{
+	return []menu{p.fileMenu(), p.editMenu(), p.viewMenu(), p.animationMenu(), {"Help", [][]action{{
 		{name: "Keys and mouse", keyName: "F1", keys: plain(imgui.KeyF1), run: func() { p.showKeys = !p.showKeys }},
 	}}}}
 }
@@ -57,9 +57,12 @@ func (p *Panels) fileMenu() menu {
 		{name: "Reload", keyName: "F5", keys: plain(imgui.KeyF5), unavailable: empty, run: p.sends(viewer.Reload{})},
 		{name: "Close", keyName: "Ctrl+W", keys: control(imgui.KeyW), unavailable: empty, run: func() { p.send(viewer.Forget{Entry: p.subject.Entry}) }},
 	}, {
-		{name: "Save a picture", keyName: "F12", keys: plain(imgui.KeyF12), unavailable: empty, run: func() { p.asked.SavePicture = true }},
+		{name: "Save the edits", keyName: "Ctrl+S", keys: control(imgui.KeyS), unavailable: empty, run: p.sends(viewer.Save{})},
 	}, {
-		{name: "Quit", keyName: "Ctrl+Q", keys: control(imgui.KeyQ), run: func() { p.asked.Quit = true }},
+		{name: "Save a picture", keyName: "F12", keys: plain(imgui.KeyF12), unavailable: empty, run: func() { p.asked.SavePicture = true }},
+		{name: "Share a GIF or pictures…", keyName: "Ctrl+G", keys: control(imgui.KeyG), unavailable: empty, run: p.openShare},
+	}, {
+		{name: "Quit", keyName: "Ctrl+Q", keys: control(imgui.KeyQ), run: p.sends(viewer.Quit{})},
 	}}}
 }
 
@@ -137,24 +140,6 @@ func (p *Panels) viewMenu() menu {
 	}}}
 }
 
-func (p *Panels) animationMenu() menu {
-	s := p.subject
-	still := !p.animated()
-	return menu{"Animation", [][]action{{
-		{name: "Play or pause", keyName: "Space", keys: plain(imgui.KeySpace), unavailable: still, run: func() { p.send(viewer.SetPlaying{On: !s.Playing}) }},
-		{name: "Previous frame", keyName: "Left", keys: plain(imgui.KeyLeftArrow), repeats: true, unavailable: still, run: p.sends(viewer.Step{Frames: -1})},
-		{name: "Next frame", keyName: "Right", keys: plain(imgui.KeyRightArrow), repeats: true, unavailable: still, run: p.sends(viewer.Step{Frames: 1})},
-		{name: "Go to the beginning", keyName: "Home", keys: plain(imgui.KeyHome), unavailable: still, run: p.sends(viewer.Seek{})},
-	}, {
-		{name: "Reset the states", keyName: "R", keys: plain(imgui.KeyR), unavailable: s == nil || len(s.Run.States()) == 0, run: p.sends(viewer.Reset{})},
-	}}}
-}
-
-// animated reports whether the model on view has anything to play.
-func (p *Panels) animated() bool {
-	return p.subject != nil && (len(p.subject.Model.Clips)+len(p.subject.Model.States) > 0 || p.subject.Model.Game != nil)
-}
-
 // eachAction visits all that can be run, with the name of the submenu that it is in.
 func (p *Panels) eachAction(visit func(submenu string, a action)) {
 	for _, m := range p.menus() {
@@ -170,10 +155,11 @@ func (p *Panels) eachAction(visit func(submenu string, a action)) {
 }
 
 func (p *Panels) runShortcuts() {
-	if imgui.CurrentIO().WantTextInput() || p.picker.open {
+	if imgui.CurrentIO().WantTextInput() || imgui.InternalTopMostPopupModal().CData != nil {
 		return
 	}
 	imgui.ShortcutNilV(imgui.KeyChord(imgui.KeyTab), imgui.InputFlagsRouteGlobal) // keeps ImGui from moving the focus with it
+	p.triggerByKey()
 	p.eachAction(func(_ string, a action) {
 		for _, chord := range a.keys {
 			key := imgui.Key(chord) &^ imgui.ModMask
@@ -236,6 +222,7 @@ func (p *Panels) drawKeys() {
 		line("Middle drag, Shift+left drag", "Pan")
 		line("Right drag, wheel", "Zoom")
 		line("Double-click", "Orbit about that point")
+		line("Alt+1 to Alt+0", "Trigger one of the first ten states")
 		imgui.Separator()
 		p.eachAction(func(submenu string, a action) {
 			if a.keyName != "" && submenu != "" {

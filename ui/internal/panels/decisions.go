@@ -1,7 +1,6 @@
 package panels
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,58 +23,39 @@ var verbs = map[anim.Event]struct {
 	anim.Finish: {"finishes", textColor},
 }
 
-func (p *Panels) drawDecisions() {
+// shownDecisions is how many of the latest the log has.
+const shownDecisions = 500
+
+// drawReasons tells why things stand as they do, at the time on view.
+func (p *Panels) drawReasons() {
 	s := p.subject
-	if len(s.Run.States()) == 0 {
+	switch {
+	case len(s.Run.States()) == 0:
+		return
+	case s.Clip != scene.None:
+		p.wrapped(quietColor, s.Model.ClipName(s.Clip)+" plays on its own. Click a state to go back to the states.")
 		return
 	}
-	p.panel(decisionsWindow, func() {
-		lanes := s.Run.Lanes()
-		if s.Clip != scene.None {
-			p.wrapped(quietColor, s.Model.ClipName(s.Clip)+" plays on its own. Click a state to go back to the states.")
-			return
+	for _, lane := range s.Run.Lanes() {
+		if lane.Waiting != nil {
+			p.wrapped(waitingColor, lane.Waiting.Clip+" waits: "+lane.Waiting.Reason)
 		}
-		if len(lanes) == 0 {
-			p.quiet("Nothing plays.")
-		}
-		for _, lane := range lanes {
-			p.drawLane(lane)
-		}
-		imgui.Separator()
-		if imgui.BeginChildStr("decisions") {
-			p.drawLog(slices.DeleteFunc(slices.Clone(s.Run.Decisions()), func(d anim.Decision) bool { return d.Routine }))
-		}
-		imgui.EndChild()
-	})
-}
-
-func (p *Panels) drawLane(lane anim.Lane) {
-	playing := lane.Playing
-	label := func(text string) {
-		p.quiet(shortened(text, p.units(62)))
-		imgui.SameLineV(p.units(76), 0)
 	}
-	imgui.AlignTextToFramePadding()
-	label(cmp.Or(lane.Node, "Plays"))
-	share, status := float32(1), fmt.Sprintf("%.2f of %.2f s", playing.Time, playing.Duration)
-	if playing.Held {
-		status = "holds its last pose"
-	} else if playing.Duration > 0 {
-		share = float32(playing.Time / playing.Duration)
+	decisions := s.Run.Decisions()
+	decisions = slices.Clone(decisions[max(0, len(decisions)-shownDecisions):])
+	// A loop that only goes round again would bury what matters.
+	uneventful := func(i int) bool {
+		return i >= 0 && i+2 < len(decisions) && decisions[i].Event == anim.Loop && decisions[i+1].Event == anim.Trigger &&
+			decisions[i+2].Event == anim.Skip && decisions[i+2].Clip == decisions[i].Clip &&
+			(i+3 == len(decisions) || decisions[i+3].Time > decisions[i].Time || decisions[i+3].Event == anim.Script)
 	}
-	imgui.PushStyleColorVec4(imgui.ColPlotHistogram, faded(playingColor, 0.3))
-	imgui.ProgressBarV(share, imgui.Vec2{X: -1}, "")
-	imgui.PopStyleColor()
-	padding := imgui.CurrentStyle().FramePadding()
-	left, right := imgui.ItemRectMin().Add(padding), imgui.ItemRectMax().X-padding.X-widthOf(status)
-	p.paint(left, textColor, shortened(fmt.Sprintf("%s    priority %d", playing.Clip, playing.Priority), right-left.X-padding.X))
-	p.paint(imgui.Vec2{X: right, Y: left.Y}, textColor, status)
-
-	if label("Waits"); lane.Waiting == nil {
-		p.quiet("nothing")
-	} else {
-		p.wrapped(waitingColor, lane.Waiting.Clip+": "+lane.Waiting.Reason)
+	for i := range decisions {
+		decisions[i].Routine = decisions[i].Routine || uneventful(i) || uneventful(i-1) || uneventful(i-2)
 	}
+	if imgui.BeginChildStr("decisions") {
+		p.drawLog(slices.DeleteFunc(decisions, func(d anim.Decision) bool { return d.Routine }))
+	}
+	imgui.EndChild()
 }
 
 // drawLog follows the latest decision, unless it has been scrolled back.
@@ -83,9 +63,9 @@ func (p *Panels) drawLog(decisions []anim.Decision) {
 	following := imgui.ScrollY() >= imgui.ScrollMaxY()-imgui.TextLineHeight()
 	p.rows(len(decisions), func(i int) {
 		d := &decisions[i]
-		subject, color := d.State, rgb(0x7db2f5)
+		subject, color := d.State, triggerColor
 		if d.Event == anim.Script {
-			if subject, color = "script", rgb(0xc79bf2); strings.HasPrefix(d.Reason, "error") {
+			if subject, color = "script", scriptColor; strings.HasPrefix(d.Reason, "error") {
 				color = errorColor
 			}
 		} else if verb, ofSequence := verbs[d.Event]; ofSequence {

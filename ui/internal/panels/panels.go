@@ -7,6 +7,7 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
+	"plinth/ui/internal/film"
 	"plinth/ui/internal/viewer"
 )
 
@@ -21,13 +22,17 @@ const (
 	lightsWindow    = "Lights"
 	problemsWindow  = "###Problems" // its title counts them
 	statesWindow    = "States"
-	decisionsWindow = "What plays, and why"
+	timelineWindow  = "Timeline"
+	setupWindow     = "Setup"
 )
 
 // Panels holds what only the interface needs to remember.
 type Panels struct {
 	// Landmarks, if not nil, gets the place of each named widget in every frame.
 	Landmarks map[string]image.Rectangle
+
+	// Exporting, while an export runs, is how much of it is done.
+	Exporting *float64
 
 	// Modifiers are those that were held at the latest press of a key. ImGui's own are those at the end of a frame,
 	// by when a quick Ctrl+O may have let go of Ctrl.
@@ -50,15 +55,23 @@ type Panels struct {
 	shownState int   // the one that the table last scrolled to
 	damage     int32 // what the Damage button deals
 	picker     picker
+	timeline   timeline
+	share      share
+	asking     *viewer.Question // the one on view
+	gesture    int              // differs from one drag or click to the next
+	search     string           // in the open list of choices
+	newName    string           // of the state in hand
+	surface    int              // the mesh whose material is in hand
 	notice     string
 	noticeEnd  time.Time
 }
 
 // Requests are what the interface asks of the window.
 type Requests struct {
-	Picture     image.Rectangle // where the model is to be drawn
-	SavePicture bool
-	Quit        bool
+	Picture      image.Rectangle // where the model is to be drawn
+	SavePicture  bool
+	Export       *film.Plan
+	CancelExport bool
 }
 
 // New sets up the current ImGui context. The scale is the monitor's.
@@ -95,6 +108,9 @@ func (p *Panels) Draw() Requests {
 	if s := p.viewer.Subject; s != p.subject {
 		p.subject, p.measured, p.shownState = s, measurement{}, -1
 	}
+	if !imgui.IsAnyItemActive() {
+		p.gesture++
+	}
 	p.runShortcuts()
 	if !p.hidden {
 		p.drawMenus()
@@ -109,12 +125,15 @@ func (p *Panels) Draw() Requests {
 			p.drawPasses()
 			p.drawGame()
 			p.drawLights()
+			p.drawSetup()
 			p.drawProblems()
 			p.drawStates()
-			p.drawDecisions()
+			p.drawTimeline()
 		}
 	}
 	p.drawKeys()
+	p.drawShare()
+	p.drawQuestion()
 	p.drawPicker()
 	p.fonts.coverMissing()
 	return p.asked
@@ -135,11 +154,11 @@ func (p *Panels) dock() {
 			return part
 		}
 		middle, leftWidth := space, min(p.units(230), 0.22*size.X)
-		bottom := split(&middle, imgui.DirDown, min(p.units(250)/size.Y, 0.36), statesWindow)
+		bottom := split(&middle, imgui.DirDown, min(p.units(284)/size.Y, 0.38), statesWindow)
 		left := split(&middle, imgui.DirLeft, leftWidth/size.X, libraryWindow)
 		right := split(&middle, imgui.DirRight, min(p.units(278)/(size.X-leftWidth), 0.32), inspectorWindow, passesWindow, gameWindow, lightsWindow)
-		split(&bottom, imgui.DirRight, 0.5, decisionsWindow)
-		split(&left, imgui.DirDown, 0.55, clipsWindow)
+		split(&bottom, imgui.DirRight, 0.55, timelineWindow)
+		split(&left, imgui.DirDown, 0.55, clipsWindow, setupWindow)
 		split(&right, imgui.DirDown, 0.3, problemsWindow)
 		imgui.InternalDockBuilderDockWindow(pictureWindow, middle)
 		imgui.InternalDockBuilderFinish(space)

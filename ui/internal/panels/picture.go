@@ -120,13 +120,14 @@ func (p *Panels) drawMessages(corner, size imgui.Vec2) {
 		imgui.PopStyleColor()
 	}
 	progress, loading := p.viewer.Loading()
-	if loading {
+	// A card that flashed at every save would only be in the way.
+	if loading && (!progress.Reloading || time.Since(progress.Began) > time.Second) {
 		card("loading", faded(panelColor, 0.95), func() { p.drawProgress(progress) })
 	}
 	if len(p.viewer.Failures) > 0 {
 		card("failure", faded(rgb(0x43222a), 0.97), p.drawFailures)
 	}
-	if time.Now().After(p.noticeEnd) {
+	if time.Now().After(p.noticeEnd) || p.notice == "" {
 		p.notice = ""
 	} else {
 		card("notice", faded(panelColor, 0.95), func() { p.wrapped(textColor, p.notice) })

@@ -37,6 +37,7 @@ func (p *Panels) drawTransportButtons() {
 	}{
 		{"rewind", "Go to the beginning (Home)", rewindIcon, viewer.Seek{}},
 		{"back", "Previous frame (Left)", backIcon, viewer.Step{Frames: -1}},
+		{"reverse", "Play backward (Shift+Space)", reverseIcon, viewer.SetPlaying{On: true, Reverse: true}},
 		{"play", tip, figure, viewer.SetPlaying{On: !s.Playing}},
 		{"forward", "Next frame (Right)", forwardIcon, viewer.Step{Frames: 1}},
 	} {

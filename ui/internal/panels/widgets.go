@@ -145,8 +145,9 @@ func bar(left, right float32) icon {
 var (
 	playIcon    = icon{{{X: -0.7, Y: -1.1}, {X: 1.1}, {X: -0.7, Y: 1.1}}}
 	pauseIcon   = append(bar(-0.9, -0.25), bar(0.25, 0.9)...)
-	backIcon    = icon{{{X: 0.6, Y: 0.8}, {X: -0.7}, {X: 0.6, Y: -0.8}}}
-	forwardIcon = icon{{{X: -0.6, Y: -0.8}, {X: 0.7}, {X: -0.6, Y: 0.8}}}
+	reverseIcon = icon{{{X: 0.7, Y: 1.1}, {X: -1.1}, {X: 0.7, Y: -1.1}}}
+	backIcon    = append(bar(0.5, 0.9), [3]imgui.Vec2{{X: 0.2, Y: 0.8}, {X: -1}, {X: 0.2, Y: -0.8}})
+	forwardIcon = append(bar(-0.9, -0.5), [3]imgui.Vec2{{X: -0.2, Y: -0.8}, {X: 1}, {X: -0.2, Y: 0.8}})
 	rewindIcon  = append(bar(-1, -0.6), [3]imgui.Vec2{{X: 1, Y: 1}, {X: -0.5}, {X: 1, Y: -1}})
 )
 

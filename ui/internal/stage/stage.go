@@ -94,6 +94,9 @@ func (s *Stage) Draw(v *viewer.Viewer, size image.Point, samples int) (target *r
 	s.instances = s.instances[:0]
 	if subject := v.Subject; subject != nil {
 		s.instances = append(s.instances, renderer.Instance{Model: s.model, Pose: subject.Pose(), Materials: subject.Materials})
+		for _, ghost := range v.Ghosts() {
+			s.instances = append(s.instances, renderer.Instance{Model: s.model, Pose: ghost.Pose, Materials: subject.Materials, Ghost: ghost.Color})
+		}
 	} else {
 		s.model.Release()
 	}

@@ -73,6 +73,7 @@ var Viewpoints = []Choice[Viewpoint]{
 func (v *Viewer) survey() {
 	s := v.Subject
 	v.place()
+	v.followed, v.surveyedAt = mgl32.Vec3{}, s.poser.Travel()
 	s.outline = anim.Points(s.Model, s.Pose(), s.Materials)
 	box := scene.BoundsOf(s.outline)
 	if v.config.Interactive && s.Clip != scene.None {
@@ -108,6 +109,7 @@ func (v *Viewer) frame() {
 		v.lookFirstPerson(true)
 	} else if v.Subject != nil {
 		v.View.Camera.Frame(v.Subject.outline, v.aspect, fill)
+		v.View.Camera.Target = v.View.Camera.Target.Add(v.followed)
 	}
 }
 
@@ -126,7 +128,7 @@ type Frame struct{}
 
 func (Frame) apply(v *Viewer) error {
 	if s := v.Subject; s != nil {
-		s.outline = anim.Points(s.Model, s.Pose(), s.Materials)
+		s.outline = v.pointsAsSurveyed()
 	}
 	v.frame()
 	return nil

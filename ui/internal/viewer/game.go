@@ -21,6 +21,7 @@ func (v *Viewer) place() {
 		s.poser.Placement = placement
 		s.repose()
 	}
+	v.followRoot()
 }
 
 // lookFirstPerson puts the camera at the player's eye, or else back to the usual view. The window shows a little more
@@ -73,8 +74,12 @@ type Send struct{ Input anim.Input }
 func (c Send) apply(v *Viewer) error {
 	return v.change(func(s *Subject) error {
 		s.Run.Log(c.Input, s.Run.TicTime())
-		if _, isDamage := c.Input.(anim.Damage); isDamage {
+		s.SelectedInput = scene.None
+		switch c.Input.(type) {
+		case anim.Damage:
 			s.Playing = true
+		case anim.SetPace:
+			s.Clip, s.Time, s.Playing, s.Reverse = scene.None, s.Run.Time(), true, false
 		}
 		return nil
 	})

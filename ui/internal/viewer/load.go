@@ -1,10 +1,12 @@
 package viewer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"sync/atomic"
+	"time"
 )
 
 // A load is files being opened, and then a model being read, on another goroutine.
@@ -13,12 +15,17 @@ type load struct {
 	// supersede gives up the model only, so that the files still join the library.
 	supersede context.CancelFunc
 	progress  atomic.Pointer[Progress]
+	reloads   bool
+	began     time.Time
 }
 
 // Progress tells how a load is going.
 type Progress struct {
 	Step string
 	Done float64 // 0 to 1
+	// Reloading is set while the model on view is read again, and Began is when the load did.
+	Reloading bool
+	Began     time.Time
 }
 
 // A request says what to load.
@@ -66,7 +73,11 @@ type Show struct {
 }
 
 func (c Show) apply(v *Viewer) error {
-	v.start(request{entry: c.Entry, asset: c.Asset})
+	if c.Entry.Catalog.Stale() {
+		v.start(request{paths: []string{c.Entry.Path}, asset: c.Asset})
+	} else {
+		v.start(request{entry: c.Entry, asset: c.Asset})
+	}
 	return nil
 }
 
@@ -85,28 +96,43 @@ func (c AddClips) apply(v *Viewer) error {
 type Reload struct{}
 
 func (Reload) apply(v *Viewer) error {
-	if v.Subject == nil {
-		return nil
+	if v.Subject != nil {
+		v.reload()
 	}
-	paths := append([]string{v.Subject.Entry.Path}, v.Subject.Joined...)
+	return nil
+}
+
+// reload reads the asset on view from its file, or from the copy that it was saved to.
+func (v *Viewer) reload() {
+	path := cmp.Or(v.Subject.Draft.archive, v.Subject.Entry.Path)
+	paths := append([]string{path}, v.Subject.Joined...)
 	for _, entry := range v.Library {
-		if len(entry.Catalog.Assets) == 0 { // shaders and definitions get edited too
+		// Shaders and definitions get edited too.
+		if c := entry.Catalog; !samePath(entry.Path, path) && (len(c.Assets) == 0 || c.ServesOthers() && c.Stale()) {
 			paths = append(paths, entry.Path)
 		}
 	}
-	v.start(request{paths: paths, asset: v.Subject.Asset.ID, allClips: true, keepView: true})
-	return nil
+	v.start(request{paths: paths, asset: v.Subject.Draft.key.asset, allClips: true, keepView: true})
 }
 
 // Forget takes a file out of the library, and its model off view.
 type Forget struct{ Entry *Entry }
 
 func (c Forget) apply(v *Viewer) error {
-	v.Library = slices.DeleteFunc(v.Library, func(e *Entry) bool { return e == c.Entry })
-	if v.Subject == nil || v.Subject.Entry.Path != c.Entry.Path {
+	if v.settle(func(d *Draft) bool { return d.key.path == absolute(c.Entry.Path) }, c) {
 		return nil
 	}
+	v.Library = slices.DeleteFunc(v.Library, func(e *Entry) bool { return samePath(e.Path, c.Entry.Path) })
+	if v.Subject == nil || !samePath(v.Subject.Entry.Path, c.Entry.Path) {
+		return nil
+	}
+	for _, l := range v.loads { // a reload would bring it back
+		if l.reloads {
+			l.cancel()
+		}
+	}
 	v.Subject = nil
+	v.watch()
 	for _, entry := range slices.Backward(v.Library) {
 		if len(entry.Catalog.Assets) > 0 {
 			v.start(request{entry: entry})
@@ -131,7 +157,10 @@ func (v *Viewer) Loading() (Progress, bool) {
 	if len(v.loads) == 0 {
 		return Progress{}, false
 	}
-	return *v.loads[len(v.loads)-1].progress.Load(), true
+	l := v.loads[len(v.loads)-1]
+	progress := *l.progress.Load()
+	progress.Reloading, progress.Began = l.reloads, l.began
+	return progress, true
 }
 
 // Poll takes in what has finished loading.

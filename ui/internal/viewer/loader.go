@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"plinth/assets"
 	"plinth/format"
@@ -18,21 +19,25 @@ type loader struct {
 	viewer           *Viewer
 	listing, reading context.Context
 	library          []*Entry // what is open, whose packages and definitions the model may use
+	edited           map[draftKey]*scene.Setup
 }
 
 // A loaded is a model and where it is from.
 type loaded struct {
-	entry  *Entry
-	asset  *format.Asset
-	model  *scene.Model
-	joined []string
+	entry    *Entry
+	asset    *format.Asset
+	model    *scene.Model
+	joined   []string
+	catalogs []*format.Catalog // all that it was read from
+	applied  *scene.Setup      // whose attachments and surfaces it has
 }
 
 func (v *Viewer) start(r request) {
 	for _, earlier := range v.loads {
 		earlier.supersede()
 	}
-	l := &loader{request: r, load: &load{}, viewer: v, library: slices.Clone(v.Library)}
+	l := &loader{request: r, load: &load{reloads: r.keepView, began: time.Now()}, viewer: v, library: slices.Clone(v.Library), edited: v.editedSetups()}
+	before := v.Subject
 	l.progress.Store(&Progress{Step: "Opening"})
 	l.listing, l.cancel = context.WithCancel(v.context)
 	l.reading, l.supersede = context.WithCancel(l.listing)
@@ -42,6 +47,7 @@ func (v *Viewer) start(r request) {
 		v.post(func() {
 			l.cancel()
 			v.loads = slices.DeleteFunc(v.loads, func(other *load) bool { return other == l.load })
+			v.loadEnded(before)
 		})
 	})
 }
@@ -93,7 +99,7 @@ func (l *loader) run() {
 	case len(animations) == 0:
 		return
 	case onto != nil && (l.allClips || len(onto.Model.Parts) > 0 && len(onto.Model.Nodes) > 0):
-		shown = &loaded{onto.Entry, onto.Asset, onto.Model, slices.Clone(onto.Joined)}
+		shown = &loaded{entry: onto.Entry, asset: onto.Asset, model: onto.Model, joined: slices.Clone(onto.Joined), catalogs: slices.Clone(onto.catalogs)}
 		if l.join(shown, animations); shown.model == onto.Model {
 			return
 		}
@@ -133,23 +139,33 @@ func (l *loader) openAll() (entries []*Entry) {
 			continue
 		}
 		entries, l.library = append(entries, entry), shelved(l.library, entry)
-		l.viewer.post(func() { l.viewer.Library = shelved(l.viewer.Library, entry) })
+		l.viewer.post(func() {
+			if l.listing.Err() == nil {
+				l.viewer.Library = shelved(l.viewer.Library, entry)
+			}
+		})
 	}
 	return entries
 }
 
 // read returns nil after it has reported why.
 func (l *loader) read(entry *Entry, onlyClips bool) *loaded {
-	got := &loaded{entry: entry, asset: entry.Catalog.Assets[0]}
+	got := &loaded{entry: entry, asset: entry.Catalog.Assets[0], catalogs: []*format.Catalog{entry.Catalog}}
 	var err error
 	if onlyClips {
 		got.model, err = got.asset.LoadClips(l.reading)
 	} else if got.asset, err = entry.Catalog.Find(l.asset); err == nil {
 		var others []*format.Catalog
 		for _, other := range l.library {
-			others = append(others, other.Catalog)
+			if others = append(others, other.Catalog); other != entry && got.asset.Package != "" && other.Catalog.ServesOthers() {
+				got.catalogs = append(got.catalogs, other.Catalog)
+			}
 		}
-		got.model, err = got.asset.Load(l.reading, func(step string, done float64) { l.progress.Store(&Progress{step, done}) }, others...)
+		progress := func(step string, done float64) { l.progress.Store(&Progress{Step: step, Done: done}) }
+		got.applied = l.edited[keyOf(entry, got.asset.ID)]
+		if got.model, err = got.asset.Edited(got.applied).Load(l.reading, progress, others...); err == nil && got.applied == nil {
+			got.applied = &got.model.Setup
+		}
 	}
 	if err == nil {
 		return got
@@ -170,6 +186,7 @@ func (l *loader) join(onto *loaded, animations []*loaded) {
 		if onto.model = joined; !slices.Contains(onto.joined, animation.entry.Path) {
 			onto.joined = append(onto.joined, animation.entry.Path)
 		}
+		onto.catalogs = append(onto.catalogs, animation.entry.Catalog)
 		if len(animation.model.Parts) == 0 {
 			l.viewer.post(func() { l.viewer.unshelve(animation.entry) })
 		}
@@ -191,6 +208,9 @@ func (l *loader) present(got *loaded) {
 			v.show(got, l.keepView)
 			v.Subject.problems = append(problems, v.Subject.problems...)
 			err = v.Do(l.then...)
+			if got.applied != nil && !got.applied.LoadsAlike(&v.Subject.Draft.Setup) { // the file and the edits both have some
+				v.reload()
+			}
 		}
 		if err != nil {
 			v.Failures = append(v.Failures, err)
@@ -200,8 +220,7 @@ func (l *loader) present(got *loaded) {
 
 func (v *Viewer) show(got *loaded, keepView bool) {
 	before := v.Subject
-	v.Subject = newSubject(got.entry, got.asset, got.model, v.Up)
-	if v.Subject.Joined = got.joined; v.config.Interactive {
+	if v.Subject = newSubject(got, v.draftFor(got), v.Up); v.config.Interactive {
 		v.Subject.autoplay()
 	}
 	if keepView && before != nil {
@@ -231,11 +250,12 @@ func (v *Viewer) unshelve(entry *Entry) {
 	}
 }
 
-func samePath(a, b string) bool {
-	if a == "" || b == "" {
-		return a == b
+// absolute leaves the demo's empty path as it is.
+func absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil && path != "" {
+		return full
 	}
-	fullA, errA := filepath.Abs(a)
-	fullB, errB := filepath.Abs(b)
-	return errA == nil && errB == nil && fullA == fullB
+	return path
 }
+
+func samePath(a, b string) bool { return absolute(a) == absolute(b) }

@@ -15,11 +15,21 @@ func (v *Viewer) Moving() bool {
 	if s == nil || !s.Playing {
 		return false
 	}
-	if s.Clip != scene.None {
+	switch {
+	case s.Clip != scene.None:
 		return s.Model.Clips[s.Clip].Duration > 0
+	case s.Reverse || !s.Range.Empty():
+		return true
+	default:
+		return !s.Run.Settled()
 	}
-	return !s.Run.Settled()
 }
+
+// A Range is a stretch of time, in seconds.
+type Range struct{ From, To float64 }
+
+// Empty reports whether it holds no time.
+func (r Range) Empty() bool { return r.To <= r.From }
 
 // Advance lets real time pass.
 func (v *Viewer) Advance(seconds float64) {
@@ -27,13 +37,21 @@ func (v *Viewer) Advance(seconds float64) {
 		return
 	}
 	s := v.Subject
+	if s.Reverse {
+		seconds = -seconds
+	}
 	s.Time += seconds * s.Speed
-	if end := s.End(); s.Clip != scene.None && s.Time >= end {
-		if s.Loop {
-			s.Time = math.Mod(s.Time, end)
-		} else {
-			s.Time, s.Playing = end, false
-		}
+	lap := s.Range
+	if lap.Empty() && s.Clip != scene.None && s.Loop {
+		lap = Range{0, s.End()}
+	}
+	switch length := lap.To - lap.From; {
+	case !lap.Empty():
+		s.Time -= length * math.Floor((s.Time-lap.From)/length)
+	case s.Time <= 0 && s.Reverse:
+		s.Time, s.Playing = 0, false
+	case s.Clip != scene.None && s.Time >= s.End():
+		s.Time, s.Playing = s.End(), false
 	}
 	s.repose()
 	v.place()
@@ -44,7 +62,11 @@ func (s *Subject) End() float64 {
 	if s.Clip != scene.None {
 		return s.Model.Clips[s.Clip].Duration
 	}
-	return s.Reached
+	end := max(s.Reached, s.Range.To)
+	for time := range s.Run.Inputs() {
+		end = max(end, time)
+	}
+	return end
 }
 
 // FrameRate returns the frames a second of the clip, or the game's tics.
@@ -63,7 +85,7 @@ type PlayClip struct{ Clip string }
 
 func (c PlayClip) apply(v *Viewer) error {
 	return v.change(func(s *Subject) error {
-		if c.Clip == "" {
+		if s.Range = (Range{}); c.Clip == "" {
 			s.Clip, s.Time = scene.None, s.Run.Time()
 			return nil
 		}
@@ -80,15 +102,16 @@ func (c PlayClip) apply(v *Viewer) error {
 	})
 }
 
-// Trigger enters a state now, and plays on. Triggers that lay ahead, after scrubbing back, are forgotten.
+// Trigger enters a state now, and plays on. Triggers that lie ahead, after scrubbing back, stay.
 type Trigger struct{ State string }
 
 func (c Trigger) apply(v *Viewer) error {
 	return v.change(func(s *Subject) error {
-		s.Clip, s.Time, s.Playing = scene.None, s.Run.TicTime(), true
-		s.Reached = s.Time
+		if s.Clip != scene.None {
+			s.Range = Range{}
+		}
+		s.Clip, s.Time, s.Playing, s.Reverse, s.SelectedInput = scene.None, s.Run.TicTime(), true, false, scene.None
 		s.Run.Seek(s.Time)
-		s.Run.DropFuture()
 		return s.trigger(c.State, s.Time)
 	})
 }
@@ -155,26 +178,29 @@ func (c SetSeed) apply(v *Viewer) error {
 	})
 }
 
-// EditSequence changes a sequence, and replays the triggers as if it had always been so.
-type EditSequence struct {
-	State, Index int
-	Sequence     scene.Sequence
-}
+// SetPlaying plays, either way, or pauses. At the end of its way, it plays from the other end.
+type SetPlaying struct{ On, Reverse bool }
 
-func (c EditSequence) apply(v *Viewer) error {
+func (c SetPlaying) apply(v *Viewer) error {
 	return v.change(func(s *Subject) error {
-		s.Run.SetSequence(c.State, c.Index, c.Sequence)
+		switch s.Playing, s.Reverse = c.On, c.Reverse; {
+		case !c.On:
+		case c.Reverse && s.Time <= 0:
+			s.Time = s.End()
+		case !c.Reverse && s.Clip != scene.None && s.Time >= s.End():
+			s.Time = 0
+		}
 		return nil
 	})
 }
 
-// SetPlaying plays or pauses. A clip that has ended plays from its beginning.
-type SetPlaying struct{ On bool }
+// SetRange picks the stretch of time that plays over and over. An empty one is none.
+type SetRange struct{ Range Range }
 
-func (c SetPlaying) apply(v *Viewer) error {
+func (c SetRange) apply(v *Viewer) error {
 	return v.change(func(s *Subject) error {
-		if s.Playing = c.On; c.On && s.Clip != scene.None && s.Time >= s.End() {
-			s.Time = 0
+		if s.Range = c.Range; s.Clip != scene.None {
+			s.Range.To = min(s.Range.To, s.End())
 		}
 		return nil
 	})

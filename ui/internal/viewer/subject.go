@@ -18,7 +18,7 @@ import (
 const DefaultSeed = 1
 
 // keptDecisions is how many of the animator's decisions the window can scroll back through.
-const keptDecisions = 500
+const keptDecisions = 2000
 
 // A Subject is the model on view, and how it stands.
 type Subject struct {
@@ -27,6 +27,7 @@ type Subject struct {
 	Model *scene.Model
 	// Joined holds the files whose clips were added to the model's own.
 	Joined []string
+	Draft  *Draft
 
 	Materials *scene.MaterialState
 	Detail    int
@@ -39,6 +40,11 @@ type Subject struct {
 	Playing bool
 	Loop    bool // of the clip
 	Speed   float64
+	Reverse bool
+	// Range, unless it is empty, is the stretch of time that plays over and over.
+	Range Range
+	// SelectedInput is a place in the run's log, or scene.None.
+	SelectedInput int
 
 	// Revision grows with each change to the pose or the materials.
 	Revision int
@@ -46,26 +52,31 @@ type Subject struct {
 	poser    *anim.Poser
 	outline  []mgl32.Vec3 // what the camera frames
 	problems []scene.Diagnostic
+	catalogs []*format.Catalog // all that it was read from
+	scout    *anim.Run
+	ghosts   []ghostPoser
 }
 
 var errNoModel = errors.New("no model is open")
 
-func newSubject(entry *Entry, asset *format.Asset, model *scene.Model, up Axis) *Subject {
+func newSubject(got *loaded, draft *Draft, up Axis) *Subject {
+	entry, model := got.entry, got.model
 	s := &Subject{
-		Entry: entry, Asset: asset, Model: model, Materials: anim.NewMaterialState(model), Detail: anim.HighestDetail(model),
+		Entry: entry, Asset: got.asset, Model: model, Joined: got.joined, Draft: draft, catalogs: got.catalogs, SelectedInput: scene.None,
+		Materials: anim.NewMaterialState(model), Detail: anim.HighestDetail(model),
 		Clip: scene.None, Run: anim.NewRun(model, DefaultSeed), Speed: 1, poser: anim.NewPoser(model),
 		problems: slices.Concat(entry.Catalog.Diagnostics, model.Diagnostics),
 	}
 	slices.SortStableFunc(s.problems, func(a, b scene.Diagnostic) int { return cmp.Compare(b.Severity, a.Severity) })
 	s.poser.Placement = up.turn().Mul4(s.Run.Placement(nil))
-	s.repose()
+	s.follow(&model.Setup)
 	return s
 }
 
 // autoplay triggers the first state or, with none, loops the first clip.
 func (s *Subject) autoplay() {
 	s.Run.KeepDecisions, s.Loop = keptDecisions, true
-	if len(s.Model.States) > 0 {
+	if len(s.Run.States()) > 0 {
 		s.restart()
 	} else if s.Playing = true; len(s.Model.Clips) > 0 {
 		s.Clip = 0
@@ -77,6 +88,7 @@ func (s *Subject) autoplay() {
 func (s *Subject) restart() {
 	s.Run.Reset()
 	s.Clip, s.Time, s.Reached, s.Playing = scene.None, 0, 0, true
+	s.Reverse, s.Range, s.SelectedInput = false, Range{}, scene.None
 	if timing := s.Run.Timing(); timing != nil && len(timing.Entries) > 0 {
 		_ = s.Run.Trigger(timing.Entries[0].State, 0) // it exists
 	} else if states := s.Run.States(); len(states) > 0 {
@@ -95,12 +107,26 @@ func (s *Subject) resume(before *Subject) {
 	if old := before.Materials.Variant; old != scene.None && len(s.Model.Variants) > 0 {
 		s.Materials.Variant = max(0, s.Model.FindVariant(before.Model.Variants[old].Name))
 	}
-	if len(s.Materials.Hidden) == len(before.Materials.Hidden) {
-		copy(s.Materials.Hidden, before.Materials.Hidden)
+	s.Reverse, s.Range, s.SelectedInput = before.Reverse, before.Range, before.SelectedInput
+	for i, part := range s.Model.Parts[:min(len(s.Model.Parts), len(before.Model.Parts))] {
+		if part.Optional && before.Model.Parts[i].Optional {
+			s.Materials.Hidden[i] = before.Materials.Hidden[i]
+		}
 	}
-	s.Detail = before.Detail
-	anim.ShowDetail(s.Model, s.Materials, s.Detail)
+	s.showDetail(before.Detail)
+	if len(before.Run.States()) == 0 && len(s.Run.States()) > 0 { // a sidecar has come
+		s.restart()
+	}
 	s.repose()
+}
+
+func (s *Subject) showDetail(level int) {
+	s.Detail = level
+	anim.ShowDetail(s.Model, s.Materials, level)
+	hidden := s.Model.HiddenBy(&s.Draft.Setup)
+	for i, part := range s.Model.Parts {
+		s.Materials.Hidden[i] = s.Materials.Hidden[i] || hidden[part.Mesh]
+	}
 }
 
 // Pose returns the model as it stands.
@@ -146,8 +172,7 @@ type SetDetail struct{ Level int }
 
 func (c SetDetail) apply(v *Viewer) error {
 	return v.change(func(s *Subject) error {
-		s.Detail = c.Level
-		anim.ShowDetail(s.Model, s.Materials, c.Level)
+		s.showDetail(c.Level)
 		return nil
 	})
 }
@@ -176,23 +201,6 @@ func (s *Subject) Skins() []scene.Variant {
 		return nil
 	}
 	return s.Model.Variants
-}
-
-// ShowMesh shows or hides every part that uses a mesh.
-type ShowMesh struct {
-	Mesh int
-	On   bool
-}
-
-func (c ShowMesh) apply(v *Viewer) error {
-	return v.change(func(s *Subject) error {
-		for i, part := range s.Model.Parts {
-			if part.Mesh == c.Mesh {
-				s.Materials.Hidden[i] = !c.On
-			}
-		}
-		return nil
-	})
 }
 
 // ShowAttachments shows the optional parts, such as a weapon.

@@ -16,6 +16,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"plinth/anim"
 	"plinth/format"
 	"plinth/scene"
@@ -26,6 +28,8 @@ type Config struct {
 	Options format.Options
 	// Interactive makes a model play when it opens, and keeps the animator's log from growing for ever.
 	Interactive bool
+	// Watch reloads the model on view when its files change.
+	Watch bool
 	// Prepare, if set, gets each model on the goroutine that loaded it. The function that it returns is called on
 	// the viewer's own, and may find problems with the model or refuse it.
 	Prepare func(*scene.Model) (adopt func() ([]scene.Diagnostic, error))
@@ -35,17 +39,28 @@ type Config struct {
 
 // A Viewer holds the open files, the model on view and how it is looked at.
 type Viewer struct {
-	Library []*Entry
-	Subject *Subject // nil until something has loaded
-	View    scene.View
-	Up      Axis
+	Library    []*Entry
+	Subject    *Subject // nil until something has loaded
+	View       scene.View
+	Up         Axis
+	RootMotion RootMotion
+	Onion      OnionSkin
 	// Failures are why the latest files did not open.
 	Failures []error
+	Question *Question // nil if none is open
+	Quitting bool
 
 	config Config
 	aspect float32
 	// framed says that the camera has not been moved by hand, so it keeps the model in view as the picture resizes.
 	framed bool
+	// The root's travel when the model was surveyed, and how far the camera has followed it since.
+	surveyedAt, followed mgl32.Vec3
+
+	drafts           []*Draft
+	notice           string
+	watcher          *watcher
+	changedMeanwhile bool // files did, while something was loading
 
 	context context.Context
 	stop    context.CancelFunc

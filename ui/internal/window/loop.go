@@ -1,10 +1,7 @@
 package window
 
 import (
-	"fmt"
 	"image"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -14,6 +11,7 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"plinth/renderer"
+	"plinth/ui/internal/film"
 	"plinth/ui/internal/panels"
 	"plinth/ui/internal/stage"
 	"plinth/ui/internal/viewer"
@@ -42,6 +40,7 @@ type loop struct {
 
 	pending []viewer.Command
 	title   string
+	export  *film.Export // under way
 
 	framesOwed  int
 	wasMoving   bool
@@ -88,6 +87,7 @@ func (l *loop) listen() {
 			}
 		}
 	})
+	l.window.SetCloseCallback(func(*glfw.Window) { l.send(viewer.Quit{}) })
 	l.window.SetRefreshCallback(func(*glfw.Window) { l.wake() })
 }
 
@@ -95,6 +95,8 @@ func (l *loop) wait() {
 	_, loading := l.viewer.Loading()
 	shown := l.window.GetAttrib(glfw.Iconified) == glfw.False
 	switch l.framesOwed--; {
+	case l.export != nil || l.viewer.Quitting:
+		glfw.PollEvents()
 	case shown && (l.framesOwed > 0 || l.viewer.Moving() || l.panels.Busy()):
 		time.Sleep(shortestFrame - time.Since(l.frameBegan))
 		glfw.PollEvents()
@@ -111,9 +113,13 @@ func (l *loop) frame() {
 		l.viewer.Advance(min(now.Sub(l.frameBegan), longestStep).Seconds())
 	}
 	l.frameBegan = now
-	before := l.viewer.Subject
-	if l.viewer.Poll(); l.viewer.Subject != before {
+	if before := l.viewer.Subject; l.export != nil {
+		l.advanceExport()
+	} else if l.viewer.Poll(); l.viewer.Subject != before {
 		l.wake()
+	}
+	if notice := l.viewer.TakeNotice(); notice != "" {
+		l.panels.Announce(notice)
 	}
 
 	imguigl.NewFrame()
@@ -121,11 +127,16 @@ func (l *loop) frame() {
 	imgui.NewFrame()
 	asked := l.panels.Draw()
 	imgui.Render()
-	l.applyCommands()
-	l.wasMoving = l.viewer.Moving()
-
+	if asked.CancelExport {
+		l.endExport("The export was cancelled.")
+	}
 	area := l.toFramebuffer(asked.Picture)
-	target := l.drawPicture(area.Size())
+	var target *renderer.Target // none while an export has the stage
+	if l.export == nil {
+		l.applyCommands()
+		l.wasMoving = l.viewer.Moving()
+		target = l.drawPicture(area.Size())
+	}
 	target.Present(area.Min, panels.Background)
 	imguigl.RenderDrawData(imgui.CurrentDrawData())
 	l.window.SwapBuffers()
@@ -133,9 +144,8 @@ func (l *loop) frame() {
 	if asked.SavePicture && !area.Empty() {
 		l.savePicture(area.Size())
 	}
-	if asked.Quit {
-		l.window.SetShouldClose(true)
-		l.wake()
+	if asked.Export != nil {
+		l.beginExport(*asked.Export)
 	}
 	l.updateTitle()
 	if l.observe != nil {
@@ -177,39 +187,12 @@ func (l *loop) updateTitle() {
 	title := programName
 	if subject := l.viewer.Subject; subject != nil {
 		title = strings.ToValidUTF8(panels.EntryName(subject.Entry), "?") + " - " + programName
+		if subject.Draft.Unsaved() {
+			title = "*" + title
+		}
 	}
 	if title != l.title {
 		l.title = title
 		l.window.SetTitle(title)
 	}
-}
-
-// savePicture writes the picture, without the panels, under a name that is not taken.
-func (l *loop) savePicture(size image.Point) {
-	folder, err := os.UserHomeDir()
-	if info, statErr := os.Stat(filepath.Join(folder, "Pictures")); statErr == nil && info.IsDir() {
-		folder = filepath.Join(folder, "Pictures")
-	}
-	stem := filepath.Join(folder, "plinth-"+time.Now().Format("20060102-150405"))
-	name := stem + ".png"
-	for n := 2; exists(name); n++ {
-		name = fmt.Sprintf("%s-%d.png", stem, n)
-	}
-	var target *renderer.Target
-	if err == nil {
-		target, err = l.stage.Draw(l.viewer, size, l.samples)
-	}
-	if err == nil && target != nil {
-		err = stage.SavePNG(name, target.Read())
-	}
-	if err != nil {
-		l.send(viewer.Fail{Err: err})
-		return
-	}
-	l.panels.Announce("Saved " + name)
-}
-
-func exists(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
 }

@@ -40,7 +40,7 @@ func run(ctx context.Context, launch cli.Launch, observe observer) error {
 
 	// Loading begins before there is a window, since both take a while.
 	l := &loop{samples: launch.Samples, observe: observe}
-	l.viewer = viewer.New(viewer.Config{Options: launch.Options, Interactive: true, Prepare: l.stage.Prepare, Wake: glfw.PostEmptyEvent})
+	l.viewer = viewer.New(viewer.Config{Options: launch.Options, Interactive: true, Watch: true, Prepare: l.stage.Prepare, Wake: glfw.PostEmptyEvent})
 	defer l.viewer.Close()
 	l.send(viewer.SetOverlays{Show: scene.Grid | scene.Shadow | scene.Cylinder | scene.Guides})
 	l.pending = append(l.pending, launch.Commands...)
@@ -73,7 +73,7 @@ func run(ctx context.Context, launch cli.Launch, observe observer) error {
 
 	defer context.AfterFunc(ctx, glfw.PostEmptyEvent)()
 	l.window.Show()
-	for ctx.Err() == nil && !l.window.ShouldClose() {
+	for ctx.Err() == nil && !l.viewer.Quitting {
 		l.frame()
 		l.wait()
 	}

@@ -199,6 +199,7 @@ func TestADroppedAnimationJoinsTheModelOnView(t *testing.T) {
 	d.drop(d.write("faint.md5anim", content))
 	d.await("the new clip", func(s snapshot) bool { return s.Asset == "model.thing.pip" && s.Clip == "faint" && s.Files == 1 })
 	d.click("mesh @0")
+	d.click("mesh @1")
 	d.wantShare("a hidden mesh", 0, 0, orange)
 
 	d.drop(d.lamp("模型 #1 100%.dmf"))

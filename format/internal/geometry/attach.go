@@ -1,0 +1,88 @@
+package geometry
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/scene"
+)
+
+// Attach makes another model a part of this one, below a new node that has the attachment's name. The other is used up.
+func Attach(model, other *scene.Model, attachment scene.Attachment, parent int) {
+	place := mgl32.Translate3D(attachment.Offset.Elem())
+	for axis, turn := range slices.Backward([]func(float32) mgl32.Mat4{mgl32.HomogRotate3DX, mgl32.HomogRotate3DY, mgl32.HomogRotate3DZ}) {
+		place = place.Mul4(turn(mgl32.DegToRad(attachment.Turn[axis])))
+	}
+	place = place.Mul4(mgl32.Scale3D(attachment.Scale, attachment.Scale, attachment.Scale))
+	if other.Format != model.Format { // it stands upright where the node's axes are the model's
+		place = place.Mul4(model.Orientation.Inv()).Mul4(other.Orientation)
+	}
+	shared := parent == scene.None && sharesSkeleton(model, other)
+	root := len(model.Nodes)
+	moved := func(node int) int { return root + 1 + node } // which takes scene.None to the root
+	firstSkin, firstMesh := len(model.Skins), len(model.Meshes)
+	for _, skin := range other.Skins {
+		for j := range skin.Joints {
+			if joint := &skin.Joints[j]; shared && joint.Node != scene.None {
+				joint.Node = model.FindNode(other.Nodes[joint.Node].Name)
+			} else {
+				joint.Node = moved(joint.Node)
+			}
+		}
+		model.Skins = append(model.Skins, skin)
+	}
+	model.Nodes = append(model.Nodes, scene.NewMatrixNode(attachment.Name, parent, place))
+	for _, node := range other.Nodes {
+		node.Parent, node.Bone = moved(node.Parent), node.Bone && !shared
+		model.Nodes = append(model.Nodes, node)
+	}
+	for _, part := range other.Parts {
+		if part.Mesh, part.Node = firstMesh+part.Mesh, moved(part.Node); part.Skin != scene.None {
+			part.Skin += firstSkin
+		}
+		model.Parts = append(model.Parts, part)
+	}
+	attachMeshes(model, other, attachment.Name)
+	for i, clip := range other.Clips {
+		for c := range clip.Channels {
+			clip.Channels[c].Node = moved(clip.Channels[c].Node)
+		}
+		if same := model.FindClip(clip.Name); same != scene.None && clip.Name != "" {
+			model.Clips[same].Channels = slices.Concat(model.Clips[same].Channels, clip.Channels)
+		} else if !shared {
+			clip.Name = attachment.Name + "|" + other.ClipName(i)
+			model.Clips = append(model.Clips, clip)
+		}
+	}
+}
+
+// sharesSkeleton reports whether the model has a node for every joint of the other, as it has for its clothes.
+func sharesSkeleton(model, other *scene.Model) bool {
+	return len(other.Skins) > 0 && !slices.ContainsFunc(other.Skins, func(skin scene.Skin) bool {
+		return slices.ContainsFunc(skin.Joints, func(joint scene.Joint) bool {
+			return joint.Node != scene.None && model.FindNode(other.Nodes[joint.Node].Name) == scene.None
+		})
+	})
+}
+
+func attachMeshes(model, other *scene.Model, name string) {
+	pass := scene.Pass{
+		Name: name, Enabled: true, Source: scene.SourceAlpha, Destination: scene.OneMinusSourceAlpha, DepthWrite: true,
+	}
+	for i, mesh := range other.Meshes {
+		if len(other.Variants) > 0 {
+			mesh.Material = other.Variants[0].Materials[i]
+		}
+		mesh.Name, mesh.Material = cmp.Or(mesh.Name, name), mesh.Material+len(model.Materials)
+		for v := range model.Variants {
+			model.Variants[v].Materials = append(slices.Clip(model.Variants[v].Materials), mesh.Material)
+		}
+		pass.Meshes, model.Meshes = append(pass.Meshes, len(model.Meshes)), append(model.Meshes, mesh)
+	}
+	if model.Materials = append(model.Materials, other.Materials...); len(model.Passes) > 0 {
+		pass.ShaderName = "model.skeletal.generic"
+		model.Passes = append(model.Passes, pass)
+	}
+}

@@ -1,0 +1,79 @@
+package format
+
+import (
+	"io"
+	"path/filepath"
+	"strings"
+
+	"plinth/format/internal/pack"
+	"plinth/format/internal/vfs"
+	"plinth/scene"
+)
+
+// Edited returns the same asset, loading with the attachments and the surfaces of a setup that is not saved. The
+// model's own Setup still says what the files do.
+func (a *Asset) Edited(setup *scene.Setup) *Asset {
+	copied := *a
+	copied.edited = setup
+	return &copied
+}
+
+// SetupFolder returns the folder on disk that the paths of the asset's setup begin at. There is none in an archive.
+func (a *Asset) SetupFolder() (string, bool) {
+	folder := a.file
+	if a.declared == nil {
+		folder = a.file.Dir()
+	}
+	return folder.String(), folder.OnDisk()
+}
+
+// A SetupChange is an asset's Info files, or its sidecar, with edits in them. Nothing has been written yet.
+type SetupChange struct {
+	// Found and Written are like a model's Declaration: as the files are now, and as they will be.
+	Found, Written string
+	// Setup is what they will say.
+	Setup scene.Setup
+	// Shared names the blocks that were changed where the asset inherits them from, so that its siblings change too.
+	Shared []string
+
+	// Files holds the new contents by name, when they lie on disk.
+	Files map[string][]byte
+	// Archive, when they do not, is the name of what holds them. WriteArchive writes a copy of it.
+	Archive string
+
+	container vfs.Path
+}
+
+// ChangeSetup applies the edits that led from one setup to another to the files as they are now. It changes only what
+// was edited, and keeps every comment and space. States and sequences are told apart by their serials, or else by name.
+func (a *Asset) ChangeSetup(before, after *scene.Setup) (change *SetupChange, err error) {
+	defer refuseToPanic(a.file.String(), &err)
+	var editor *pack.Editor
+	if a.declared != nil {
+		editor, err = a.declared.Edit()
+	} else {
+		editor, err = pack.EditSidecar(a.file)
+	}
+	if err != nil {
+		return nil, err
+	}
+	change = &SetupChange{Found: editor.Text(), Files: map[string][]byte{}}
+	if change.Setup, err = editor.Write(before, after); err != nil {
+		return nil, err
+	}
+	change.Written, change.Shared = editor.Text(), editor.Shared
+	for _, edit := range editor.Folder.Edits() {
+		if edit.File.OnDisk() {
+			change.Files[edit.File.String()] = edit.Data
+			continue
+		}
+		change.container = edit.File.Dir().Container()
+		if change.Archive = change.container.String(); !vfs.IsArchiveName(change.Archive) {
+			change.Archive = strings.TrimSuffix(change.Archive, filepath.Ext(change.Archive)) + ".zip"
+		}
+	}
+	return change, nil
+}
+
+// WriteArchive writes the ZIP archive that holds the asset, with the edits in it.
+func (c *SetupChange) WriteArchive(w io.Writer) error { return c.container.Repack(w) }

@@ -1,0 +1,57 @@
+package panels
+
+import (
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"plinth/ui/internal/viewer"
+)
+
+// dialog draws a modal window for as long as it is wanted.
+func (p *Panels) dialog(title string, wanted bool, width float32, content func()) {
+	if wanted && !imgui.IsPopupOpenStr(title) {
+		imgui.OpenPopupStr(title)
+	}
+	if !imgui.IsPopupOpenStr(title) {
+		return
+	}
+	imgui.SetNextWindowSize(imgui.Vec2{X: min(p.units(width), 0.9*imgui.MainViewport().Size().X)})
+	imgui.SetNextWindowPosV(imgui.MainViewport().Center(), imgui.CondAlways, imgui.Vec2{X: 0.5, Y: 0.5})
+	if imgui.BeginPopupModalV(title, nil, imgui.WindowFlagsNoResize|imgui.WindowFlagsNoMove) {
+		if wanted {
+			content()
+		} else {
+			imgui.CloseCurrentPopup()
+		}
+		imgui.EndPopup()
+	}
+}
+
+func (p *Panels) cancelButton() bool {
+	imgui.SameLine()
+	return p.button("Cancel", "", true) || imgui.IsKeyPressedBool(imgui.KeyEscape)
+}
+
+func (p *Panels) drawQuestion() {
+	q := p.viewer.Question
+	if q != nil && q != p.asking && q.Named != nil {
+		p.send(viewer.Reply{}) // the dialog has it now
+		p.askForName(q.Text, q.FileName, func(name string) { p.send(q.Named(name)) })
+	}
+	p.asking = q
+	p.dialog("Plinth", q != nil && q.Named == nil, 440, func() {
+		p.wrapped(textColor, q.Text)
+		imgui.Spacing()
+		for i, answer := range q.Answers {
+			if i > 0 {
+				imgui.SameLine()
+			}
+			if p.toggle(answer.Label, i == 0) {
+				p.send(answer.Reply)
+			}
+			p.mark("answer " + answer.Label)
+		}
+		if p.cancelButton() {
+			p.send(viewer.Reply{})
+		}
+	})
+}

@@ -1,0 +1,182 @@
+package panels
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"plinth/scene"
+	"plinth/ui/internal/viewer"
+)
+
+// editorPopup draws the popup of that id, if it is open.
+func (p *Panels) editorPopup(id string, content func()) {
+	if !imgui.IsPopupOpenStr(id) {
+		return
+	}
+	imgui.SetNextWindowSize(imgui.Vec2{X: p.units(330)})
+	if imgui.BeginPopup(id) {
+		imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, imgui.Vec2{X: p.units(8), Y: p.units(4)})
+		if content(); imgui.IsWindowFocused() && !imgui.IsAnyItemActive() && imgui.IsKeyPressedBool(imgui.KeyEscape) {
+			imgui.CloseCurrentPopup()
+		}
+		imgui.PopStyleVar()
+		imgui.EndPopup()
+	}
+}
+
+// drawOrderButtons has those that move an item of a list, and the one that deletes it.
+func (p *Panels) drawOrderButtons(index, count int, swap func(other int), remove func()) {
+	imgui.Separator()
+	if p.button("Move up", "", index > 0) {
+		swap(index - 1)
+	}
+	if imgui.SameLine(); p.button("Move down", "", index < count-1) {
+		swap(index + 1)
+	}
+	if imgui.SameLine(); p.button("Delete", "", true) {
+		remove()
+	}
+	if imgui.SameLine(); p.button("Close", "", true) {
+		imgui.CloseCurrentPopup()
+	}
+}
+
+func (p *Panels) drawStateEditor(states []scene.State, index int) {
+	state := &states[index]
+	if state.Name == scene.MovementState {
+		p.wrapped(quietColor, "The object's speed chooses among these sequences. Set it with the slider over the timeline.")
+	} else {
+		p.field("Name")
+		p.fonts.notice(p.newName)
+		imgui.InputTextWithHint("##name", "", &p.newName, imgui.InputTextFlagsAutoSelectAll, nil)
+		if name := strings.TrimSpace(p.newName); imgui.IsItemDeactivatedAfterEdit() && name != "" {
+			p.send(viewer.RenameState{From: state.Name, To: name})
+		}
+		p.mark("state name")
+	}
+	p.field("Next")
+	next := state.Next
+	if p.chooseName("next state", &next, "None: hold the last pose", func() (names []string) {
+		for _, other := range states {
+			names = append(names, other.Name)
+		}
+		return names
+	}) {
+		p.edit("changing the next state", func(setup *scene.Setup) { setup.States[index].Next = next })
+	}
+	if timeline := state.Timeline; p.chooseTimeline(&timeline) {
+		p.edit("changing a timeline", func(setup *scene.Setup) { setup.States[index].Timeline = timeline })
+	}
+	if clip, picked := p.clipButton("Add a sequence…", "Choose its clip"); picked {
+		p.send(viewer.AddSequence{State: state.Name, Clip: clip})
+	}
+	p.drawOrderButtons(index, len(states), func(other int) {
+		p.edit("moving a state", func(setup *scene.Setup) {
+			setup.States[index], setup.States[other] = setup.States[other], setup.States[index]
+		})
+	}, p.sends(viewer.RenameState{From: state.Name}))
+}
+
+// chooseTimeline stays away where there is nothing to choose.
+func (p *Panels) chooseTimeline(timeline **scene.Timeline) bool {
+	model, name := p.subject.Model, ""
+	if len(model.Timelines) == 0 && *timeline == nil {
+		return false
+	}
+	if *timeline != nil {
+		if name = (*timeline).Name; name == "" {
+			name = "Its own"
+		}
+	}
+	p.field("Timeline")
+	changed := p.chooseName("timeline name", &name, "None", func() (names []string) {
+		for _, named := range model.Timelines {
+			names = append(names, named.Name)
+		}
+		return names
+	})
+	if changed {
+		*timeline = model.FindTimeline(name)
+	}
+	return changed
+}
+
+func editPriority(s *scene.Sequence) {
+	if priority := int32(s.Priority); imgui.InputIntV("##priority", &priority, 1, 10, 0) {
+		s.Priority = int(priority)
+	}
+}
+
+func editChance(s *scene.Sequence) {
+	if percent := float32(100 * s.Chance); imgui.DragFloatV("##chance", &percent, 0.5, 0, 100, "%.0f%%", imgui.SliderFlagsAlwaysClamp) {
+		s.Chance = float64(percent) / 100
+	}
+}
+
+func editFade(s *scene.Sequence) { dragNumber("##fade", &s.Blend, 0.005, 0, 10, "%.2f s") }
+
+// drawSequenceEditor has every key. It changes the copy that it is given.
+func (p *Panels) drawSequenceEditor(state *scene.State, stateIndex, index int, s *scene.Sequence) {
+	model := p.subject.Model
+	name, _ := p.clipOf(*s)
+	p.field("Clip")
+	p.chooserButton("sequence clip", name)
+	if clip, picked := p.chooseClip("sequence clip"); picked {
+		s.Clip = model.ClipRef(clip)
+	}
+	p.field("Layer")
+	p.chooseName("layer", &s.Node, "The whole model", p.nodeNames)
+	p.tooltip("It moves only this bone and those below it, while other sequences move the rest.")
+	key := func(label, tip string, widget func()) {
+		p.field(label)
+		widget()
+		p.mark("key " + label)
+		p.tooltip(tip)
+	}
+	if state.Name == scene.MovementState {
+		key("From speed", "minSpeed: it plays while the object is at least this fast.", func() { dragNumber("##least", &s.MinSpeed, 0.05, 0, 1e6, "%.2f") })
+	}
+	key("Priority", sequenceColumns[2].tip, func() { editPriority(s) })
+	key("Chance", "prob: "+sequenceColumns[3].tip, func() { editChance(s) })
+	key("Fade", "blend: "+sequenceColumns[4].tip, func() { editFade(s) })
+	key("Speed", "How fast the clip plays.", func() { dragNumber("##speed", &s.Speed, 0.01, scene.SlowestSpeed, scene.FastestSpeed, "%.2f×") })
+	key("Duration", "Where in the clip it ends or loops. At 0 it has the clip's own length.", func() {
+		seconds, format := max(0, s.Duration), "%.2f s"
+		if s.Duration < 0 {
+			format = "The clip's"
+		}
+		if dragNumber("##duration", &seconds, 0.01, 0, 3600, format) {
+			if s.Duration = seconds; seconds == 0 {
+				s.Duration = -1
+			}
+		}
+	})
+	p.chooseTimeline(&s.Timeline)
+	for _, flag := range []struct {
+		label, tip string
+		on         *bool
+	}{
+		{"Loop", "looping: " + sequenceColumns[5].tip, &s.Looping},
+		{"Restart if it is playing", "alwaysTrigger: without it, triggering a clip that plays or holds does nothing.", &s.AlwaysTrigger},
+		{"Must finish", "mustFinish: equal priority cannot interrupt its first run.", &s.MustFinish},
+	} {
+		imgui.Checkbox(flag.label, flag.on)
+		p.mark("key " + flag.label)
+		p.tooltip(flag.tip)
+	}
+	if model.Game != nil && (s.Blend != 0 || s.Speed != 1) {
+		p.wrapped(waitingColor, "Fade and speed are Plinth's own. Doomsday ignores them.")
+	}
+	p.drawOrderButtons(index, len(state.Sequences), func(other int) {
+		p.edit("moving a sequence", func(setup *scene.Setup) {
+			list := setup.States[stateIndex].Sequences
+			list[index], list[other] = list[other], list[index]
+		})
+	}, func() {
+		p.edit("deleting a sequence", func(setup *scene.Setup) {
+			setup.States[stateIndex].Sequences = slices.Delete(setup.States[stateIndex].Sequences, index, index+1)
+		})
+	})
+}

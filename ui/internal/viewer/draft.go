@@ -1,0 +1,180 @@
+package viewer
+
+import (
+	"slices"
+
+	"plinth/format"
+	"plinth/scene"
+)
+
+// A Draft is an asset's setup as the artist has it. One with unsaved edits is kept while other models are on view.
+type Draft struct {
+	// Setup is replaced by each edit, and never changed in place.
+	Setup scene.Setup
+
+	name       string
+	key        draftKey
+	asset      *format.Asset
+	saved      scene.Setup
+	basis      string // the declaration that the unsaved edits began from
+	undo, redo []step
+	gesture    int
+	archive    string // the copy that it was saved to, which needs no name again
+}
+
+type draftKey struct{ path, asset string }
+
+func keyOf(entry *Entry, asset string) draftKey { return draftKey{absolute(entry.Path), asset} }
+
+// A step is a setup to go back or forward to, and the name of the edit between.
+type step struct {
+	name  string
+	setup scene.Setup
+}
+
+// Unsaved reports whether the files say something else.
+func (d *Draft) Unsaved() bool { return !d.Setup.Equal(&d.saved) }
+
+// Steps returns the names of the edits that Undo and Redo would go over. Each is empty if there is none.
+func (d *Draft) Steps() (undo, redo string) {
+	if len(d.undo) > 0 {
+		undo = d.undo[len(d.undo)-1].name
+	}
+	if len(d.redo) > 0 {
+		redo = d.redo[len(d.redo)-1].name
+	}
+	return undo, redo
+}
+
+// rebase carries the edits, and those that can be undone, over to what the files say now.
+func (d *Draft) rebase(from, onto scene.Setup, model *scene.Model) {
+	carry := func(setup *scene.Setup) {
+		*setup = setup.Rebased(&from, &onto)
+		for i := range setup.States {
+			state := &setup.States[i]
+			renew(&state.Timeline, model)
+			for k := range state.Sequences {
+				renew(&state.Sequences[k].Timeline, model)
+			}
+		}
+	}
+	carry(&d.Setup)
+	for _, steps := range [][]step{d.undo, d.redo} {
+		for i := range steps {
+			carry(&steps[i].setup)
+		}
+	}
+	d.saved = onto
+}
+
+// renew finds a named timeline in a model that was read again.
+func renew(timeline **scene.Timeline, model *scene.Model) {
+	if *timeline != nil && (*timeline).Name != "" {
+		*timeline = model.FindTimeline((*timeline).Name)
+	}
+}
+
+// draftFor returns the draft of a model that has just loaded, and forgets those that have nothing to save.
+func (v *Viewer) draftFor(got *loaded) *Draft {
+	key := keyOf(got.entry, got.asset.ID)
+	v.drafts = slices.DeleteFunc(v.drafts, func(d *Draft) bool { return d.key != key && !d.Unsaved() })
+	i := slices.IndexFunc(v.drafts, func(d *Draft) bool { return d.key == key })
+	if i < 0 {
+		i, v.drafts = len(v.drafts), append(v.drafts, &Draft{key: key})
+	}
+	d := v.drafts[i]
+	if !d.Unsaved() {
+		d.basis = got.model.Declaration
+	}
+	d.name, d.asset = got.model.Name, got.asset
+	d.rebase(d.saved, got.model.Identified(&d.saved), got.model)
+	return d
+}
+
+// editedSetups returns those of the drafts that make a model load differently.
+func (v *Viewer) editedSetups() map[draftKey]*scene.Setup {
+	edited := map[draftKey]*scene.Setup{}
+	for _, d := range v.drafts {
+		if !d.Setup.LoadsAlike(&d.saved) {
+			edited[d.key] = new(d.Setup.Clone())
+		}
+	}
+	return edited
+}
+
+// follow makes the subject show its draft, where it showed another setup.
+func (s *Subject) follow(before *scene.Setup) {
+	setup := &s.Draft.Setup
+	s.Run.SetStates(setup.States)
+	was, is := s.Model.HiddenBy(before), s.Model.HiddenBy(setup)
+	for i, part := range s.Model.Parts {
+		if was[part.Mesh] != is[part.Mesh] {
+			s.Materials.Hidden[i] = is[part.Mesh] || !s.Model.Meshes[part.Mesh].ShowsAt(s.Detail)
+		}
+	}
+	s.repose()
+}
+
+// adopt replaces the setup on view, and reads the model again if that is what it takes.
+func (v *Viewer) adopt(setup scene.Setup) error {
+	s := v.Subject
+	before := s.Draft.Setup
+	s.Draft.Setup = setup
+	if s.follow(&before); len(before.States) == 0 && len(setup.States) > 0 {
+		s.restart()
+		s.repose()
+	}
+	if !setup.LoadsAlike(&before) {
+		return Reload{}.apply(v)
+	}
+	return nil
+}
+
+// Edit changes the setup of the model on view, and replays the triggers as if it had always been so.
+type Edit struct {
+	// Name completes "Undo ...".
+	Name string
+	// Change gets a copy of the setup.
+	Change func(setup *scene.Setup)
+	// Edits in a row that have the same Gesture, other than 0, are undone together: those of one drag.
+	Gesture int
+}
+
+func (c Edit) apply(v *Viewer) error {
+	if v.Subject == nil {
+		return errNoModel
+	}
+	d := v.Subject.Draft
+	setup := d.Setup.Clone()
+	if c.Change(&setup); setup.Equal(&d.Setup) {
+		return nil
+	}
+	if err := v.Subject.checkNames(&setup); err != nil {
+		return err
+	}
+	if c.Gesture == 0 || c.Gesture != d.gesture {
+		d.undo = append(d.undo, step{c.Name, d.Setup})
+	}
+	d.redo, d.gesture = nil, c.Gesture
+	return v.adopt(setup.Identified(&scene.Setup{}))
+}
+
+// Undo takes back the latest edit or, with Redo, makes it again.
+type Undo struct{ Redo bool }
+
+func (c Undo) apply(v *Viewer) error {
+	if v.Subject == nil {
+		return errNoModel
+	}
+	d := v.Subject.Draft
+	from, to := &d.undo, &d.redo
+	if c.Redo {
+		from, to = to, from
+	}
+	if len(*from) == 0 {
+		return nil
+	}
+	last := (*from)[len(*from)-1]
+	*from, *to, d.gesture = (*from)[:len(*from)-1], append(*to, step{last.name, d.Setup}), 0
+	return v.adopt(last.setup)
+}
