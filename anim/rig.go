@@ -75,18 +75,6 @@ func (r *Rig) complain(code string, origin scene.Origin, remedy, format string, 
 	r.Problems = append(r.Problems, scene.Diagnostic{Severity: scene.Error, Code: code, Where: where, Message: fmt.Sprintf(format, args...), Remedy: remedy})
 }
 
-// FlexMeshes returns the meshes that a Flex's reference means: all of that name, or the one that "@N" counts.
-func FlexMeshes(model *scene.Model, ref string) (meshes []int) {
-	_, counted := scene.IndexRef(ref)
-	first := model.FindMesh(ref)
-	for i := first; first != scene.None && i < len(model.Meshes); i++ {
-		if i == first || !counted && model.Meshes[i].Name == ref {
-			meshes = append(meshes, i)
-		}
-	}
-	return meshes
-}
-
 func (r *Rig) addFlex(flex scene.Flex) {
 	if err := flex.Check(); err != nil {
 		r.complain("flex-range", flex.Origin, "Correct the setting.", "flex %q is left out: %v", flex.Name, err)
@@ -97,7 +85,7 @@ func (r *Rig) addFlex(flex scene.Flex) {
 		r.complain("flex-mesh", flex.Origin, "List them under the key meshes.", "flex %q has no meshes", flex.Name)
 	}
 	for _, ref := range flex.Meshes {
-		meshes := FlexMeshes(r.model, ref)
+		meshes := r.model.MeshesNamed(ref)
 		if len(meshes) == 0 {
 			r.complain("flex-mesh", flex.Origin, "Use a mesh's name or @N.", "flex %q: there is no mesh %q", flex.Name, ref)
 		}
@@ -233,15 +221,9 @@ func (r *Rig) Anchors(pose *scene.Pose) (places []mgl32.Vec3) {
 	return places
 }
 
-// AtRest returns where a point on a posed model lies when the model is at rest, which is how anchors are given.
-func AtRest(model *scene.Model, pose *scene.Pose, materials *scene.MaterialState, point mgl32.Vec3) mgl32.Vec3 {
-	var parts []scene.Part
-	for i, visible := range VisibleParts(model, materials) {
-		if visible {
-			parts = append(parts, model.Parts[i])
-		}
-	}
-	return carry(model, parts, pose, NewPoser(model).Pose(), point)
+// AtRest returns where a point on a posed part lies when the model is at rest, which is how anchors are given.
+func AtRest(model *scene.Model, pose *scene.Pose, part scene.Part, point mgl32.Vec3) mgl32.Vec3 {
+	return carry(model, []scene.Part{part}, pose, NewPoser(model).Pose(), point)
 }
 
 // carry moves a point from one pose to another, along with the nearest vertex of some parts.

@@ -31,6 +31,57 @@ func (d Deformers) Clone() Deformers {
 	return d
 }
 
+// Equal reports whether two lists say the same, in whatever order.
+func (d Deformers) Equal(other Deformers) bool {
+	return sameItemsFunc(d.Flexes, other.Flexes, Flex.equal) && sameItemsFunc(d.Splines, other.Splines, Spline.equal)
+}
+
+func sameItemsFunc[T any](a, b []T, equal func(x, y T) bool) bool {
+	return len(a) == len(b) && !slices.ContainsFunc(a, func(x T) bool { return !slices.ContainsFunc(b, func(y T) bool { return equal(x, y) }) })
+}
+
+func (f Flex) equal(g Flex) bool {
+	return f.Name == g.Name && f.Amount == g.Amount && f.Strength == g.Strength && f.Sway == g.Sway && f.Start == g.Start && f.Gravity == g.Gravity &&
+		f.Wind == g.Wind && f.Weights == g.Weights && slices.Equal(f.Meshes, g.Meshes) && slices.Equal(f.Anchors, g.Anchors)
+}
+
+func (s Spline) equal(other Spline) bool {
+	return s.Name == other.Name && slices.Equal(s.Bones, other.Bones)
+}
+
+// rebased is a part of Setup.Rebased.
+func (d Deformers) rebased(from, onto Deformers) Deformers {
+	flexName, splineName := func(f Flex) string { return f.Name }, func(s Spline) string { return s.Name }
+	mergeSpline := func(mine, old, later Spline) Spline {
+		followList(&mine.Bones, old.Bones, later.Bones)
+		return Spline{mine.Name, later.Origin, mine.Bones}
+	}
+	return Deformers{
+		Flexes:  list[Flex, string]{identity: flexName, name: flexName, equal: Flex.equal, merge: mergeFlex}.rebase(d.Flexes, from.Flexes, onto.Flexes),
+		Splines: list[Spline, string]{identity: splineName, name: splineName, equal: Spline.equal, merge: mergeSpline}.rebase(d.Splines, from.Splines, onto.Splines),
+	}
+}
+
+func mergeFlex(mine, old, later Flex) Flex {
+	mine.Origin = later.Origin
+	follow(&mine.Amount, old.Amount, later.Amount)
+	follow(&mine.Strength, old.Strength, later.Strength)
+	follow(&mine.Sway, old.Sway, later.Sway)
+	follow(&mine.Start, old.Start, later.Start)
+	follow(&mine.Gravity, old.Gravity, later.Gravity)
+	follow(&mine.Wind, old.Wind, later.Wind)
+	follow(&mine.Weights, old.Weights, later.Weights)
+	followList(&mine.Meshes, old.Meshes, later.Meshes)
+	followList(&mine.Anchors, old.Anchors, later.Anchors)
+	return mine
+}
+
+func followList[T comparable](mine *[]T, old, later []T) {
+	if slices.Equal(*mine, old) {
+		*mine = later
+	}
+}
+
 // The ends of a Flex's ranges, which all begin at 0.
 const (
 	MaxFlex     = 1000

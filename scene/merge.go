@@ -53,6 +53,7 @@ func (s *Setup) Rebased(from, onto *Setup) Setup {
 		Animations:  rebaseByName(s.Animations, from.Animations, onto.Animations, func(name string) string { return name }),
 		Attachments: rebaseByName(s.Attachments, from.Attachments, onto.Attachments, func(a Attachment) string { return a.Name }),
 		Surfaces:    rebaseByName(s.Surfaces, from.Surfaces, onto.Surfaces, func(s Surface) string { return s.Mesh }),
+		Deformers:   s.Deformers.rebased(from.Deformers, onto.Deformers),
 	}
 	return merged.Clone()
 }

@@ -17,6 +17,7 @@ type Setup struct {
 	Surfaces    []Surface
 	// Animations are files whose clips join the model's own, from the folder of the file that declares them.
 	Animations []string
+	Deformers  Deformers
 }
 
 // An Attachment is a further model file, fixed to a node. Loading makes it a part of the model.
@@ -49,7 +50,7 @@ func NewSurface(mesh string) Surface {
 func (s *Setup) Clone() Setup {
 	copied := Setup{
 		States: slices.Clone(s.States), Hidden: slices.Clone(s.Hidden), Animations: slices.Clone(s.Animations),
-		Attachments: slices.Clone(s.Attachments), Surfaces: slices.Clone(s.Surfaces),
+		Attachments: slices.Clone(s.Attachments), Surfaces: slices.Clone(s.Surfaces), Deformers: s.Deformers.Clone(),
 	}
 	for i := range copied.States {
 		copied.States[i].Sequences = slices.Clone(copied.States[i].Sequences)
@@ -60,7 +61,7 @@ func (s *Setup) Clone() Setup {
 // Equal reports whether two setups say the same.
 func (s *Setup) Equal(other *Setup) bool {
 	return slices.EqualFunc(s.States, other.States, State.Equal) && sameItems(s.Hidden, other.Hidden) &&
-		slices.Equal(s.Animations, other.Animations) && s.LoadsAlike(other)
+		slices.Equal(s.Animations, other.Animations) && s.Deformers.Equal(other.Deformers) && s.LoadsAlike(other)
 }
 
 // LoadsAlike reports whether two setups agree in all that is applied while a model loads.

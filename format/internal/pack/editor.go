@@ -102,6 +102,7 @@ func (e *Editor) Write(before, after *scene.Setup) (scene.Setup, error) {
 	e.setKeys(e.asset.ID, func() []info.Key { return changed(assetKeys(wanted), assetKeys(e.now)) })
 	e.writeAttachments(wanted.Attachments)
 	e.writeSurfaces(wanted.Surfaces)
+	e.writeDeformers(wanted.Deformers)
 	e.writeStates(found.States, wanted.States)
 	if e.err == nil && !e.now.Equal(&wanted) {
 		e.err = fmt.Errorf("%s: the edits cannot be written, because a script or an inherited block overrules %s",

@@ -27,6 +27,7 @@ var surfaceKeys = []string{"diffuseUV", "normalUV", "specularUV", "emissiveUV", 
 func readSetup(top block) (setup scene.Setup, timelines []*scene.Timeline) {
 	setup.States, timelines = readStates(top.inner("animation"))
 	setup.Hidden, setup.Animations = top.texts("hidden"), top.texts("animations")
+	setup.Deformers = readDeformers(top.inner("deform"))
 	for _, b := range top.ofKind("attach") {
 		setup.Attachments = append(setup.Attachments, scene.Attachment{
 			Name: b.name, Path: b.text("path", ""), Node: b.text("node", ""),
