@@ -211,10 +211,11 @@ func TestScrubbingToATimeEqualsPlayingToIt(t *testing.T) {
 	for range 200 {
 		var states []scene.State
 		var triggers []string
-		for _, name := range []string{"A", "B", "C"} {
-			s := state(name)
+		for _, name := range []string{"A", "B", "C", scene.MovementState} {
+			s := leading(state(name), []string{"", "", "A", "C", scene.MovementState}[random.IntN(5)])
 			for range random.IntN(4) {
 				keys := []key{looping, always, mustFinish, on("arm"), chance(0.5), lasting(random.Float64()), priority(random.IntN(3))}
+				keys = append(keys, fading(random.Float64()), rate(0.1+3*random.Float64()), from(float64(random.IntN(3))))
 				s.Sequences = append(s.Sequences, sequence(testClips[random.IntN(4)].name, slices.DeleteFunc(keys, func(key) bool { return random.IntN(2) == 0 })...))
 			}
 			states, triggers = append(states, s), append(triggers, fmt.Sprintf("%s@%d %[1]s@%[3]d", name, random.IntN(100), random.IntN(100)))
@@ -222,7 +223,11 @@ func TestScrubbingToATimeEqualsPlayingToIt(t *testing.T) {
 		model, end := actor(states...), 4*random.Float64()
 		played, scrubbed := play(t, model, strings.Join(triggers, " "), 0), play(t, model, strings.Join(triggers, " "), 0)
 		for time := 0.0; time < end; time += random.Float64() / 20 {
-			played.Seek(time)
+			if played.Seek(time); random.IntN(10) == 0 { // as the window logs an input: now, on a tic that has been run
+				pace := SetPace{3 * random.Float64()}
+				played.Log(pace, played.TicTime())
+				scrubbed.Log(pace, played.TicTime())
+			}
 		}
 		for range 5 {
 			scrubbed.Seek(5 * random.Float64())
@@ -232,7 +237,7 @@ func TestScrubbingToATimeEqualsPlayingToIt(t *testing.T) {
 		a, b := NewPoser(model), NewPoser(model)
 		a.PlayRun(played)
 		b.PlayRun(scrubbed)
-		if !reflect.DeepEqual(a.Pose(), b.Pose()) || !slices.Equal(played.Decisions(), scrubbed.Decisions()) {
+		if !reflect.DeepEqual(a.Pose(), b.Pose()) || !slices.Equal(played.Decisions(), scrubbed.Decisions()) || spansOf(played) != spansOf(scrubbed) {
 			t.Fatalf("%+v with %v differs at %v s", states, triggers, end)
 		}
 	}

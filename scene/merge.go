@@ -13,8 +13,15 @@ var latestSerial atomic.Uint64
 // Identified returns a copy in which all states and sequences have serials: their own, or else those of their namesakes
 // in an earlier version, or else new ones.
 func (s *Setup) Identified(earlier *Setup) Setup {
+	taken := map[Serial]bool{} // a new one may have the name that another has given up
+	for _, state := range s.States {
+		taken[state.Serial] = true
+		for _, sequence := range state.Sequences {
+			taken[sequence.Serial] = true
+		}
+	}
 	identify := func(serial *Serial, namesake Serial) {
-		if *serial == 0 {
+		if *serial == 0 && !taken[namesake] {
 			*serial = namesake
 		}
 		if *serial == 0 {
@@ -26,6 +33,7 @@ func (s *Setup) Identified(earlier *Setup) Setup {
 		state := &copied.States[i]
 		old := first(earlier.States, func(other State) bool { return other.Name == state.Name })
 		identify(&state.Serial, old.Serial)
+		old = first(earlier.States, func(other State) bool { return other.Serial == state.Serial })
 		for k := range state.Sequences {
 			sequence := &state.Sequences[k]
 			identify(&sequence.Serial, first(old.Sequences, func(other Sequence) bool { return other.Clip == sequence.Clip }).Serial)

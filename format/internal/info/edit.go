@@ -111,9 +111,10 @@ func (d *Document) replaceValue(e *element, value string) splice {
 	source, place := d.texts[e.place.File], e.place
 	switch {
 	case e.isList || isList(value) || e.values[0].isScript:
-		if value = (Key{e.name, value}).String(); e.isAttribute {
-			value = strings.Replace(value, " = ", " ", 1)
+		if value = " " + value; !e.isAttribute && !strings.HasSuffix(value, ">") {
+			value = " =" + value
 		}
+		place.Start = e.named.End
 	case strings.Contains(source[e.named.End:e.values[0].place.Start], ":"): // the rest of the line, as it stands
 		return splice{e.values[0].place, strings.Trim(value, `"`)}
 	default:
@@ -121,7 +122,7 @@ func (d *Document) replaceValue(e *element, value string) splice {
 			value = Quoted(value)
 		}
 	}
-	if isList(value) || strings.HasSuffix(value, `"`) || strings.HasSuffix(value, ">") { // only a word may have one after it
+	if strings.HasSuffix(value, `"`) || strings.HasSuffix(value, ">") { // only a word may have one after it
 		place = withSemicolon(source, place)
 	}
 	return splice{place, value}
@@ -139,18 +140,32 @@ func (d *Document) Insert(path string, block Block) error {
 	return d.apply(d.insertBlock(outer, block))
 }
 
-// Remove takes out all that is written at a path, and the keys directly below it. Comments around them stay.
+// Remove takes out all that is written at a path, and its overrides. Comments around them stay.
 func (d *Document) Remove(path string) error {
 	var splices []splice
+	for _, e := range d.written[path] {
+		splices = append(splices, d.removal(e))
+	}
+	return d.apply(append(splices, d.overrides(path)...)...)
+}
+
+// DropOverrides takes out the dotted keys that reach into a block from outside.
+func (d *Document) DropOverrides(path string) error { return d.apply(d.overrides(path)...) }
+
+func (d *Document) overrides(path string) (removals []splice) {
 	for other, elements := range d.written {
-		name, below := strings.CutPrefix(other, path+".")
+		inside, below := strings.CutPrefix(other, path+".")
 		for _, e := range elements {
-			if other == path || below && e.kind == "" && !strings.Contains(name, ".") {
-				splices = append(splices, splice{Place: roomOf(d.texts[e.place.File], e.place)})
+			if below && e.kind == "" && len(e.name) > len(inside) {
+				removals = append(removals, d.removal(e))
 			}
 		}
 	}
-	return d.apply(splices...)
+	return removals
+}
+
+func (d *Document) removal(e *element) splice {
+	return splice{Place: roomOf(d.texts[e.place.File], e.place)}
 }
 
 // Rename gives every block at a path another name, in the place of the old one that ends the path.

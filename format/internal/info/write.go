@@ -60,10 +60,14 @@ func List[T any](items []T, write func(T) string) string {
 func isList(value string) bool { return strings.HasPrefix(value, "<") }
 
 func (k Key) String() string {
+	text := Word(k.Name) + " = " + k.Value
 	if isList(k.Value) {
-		return Word(k.Name) + " " + k.Value
+		text = Word(k.Name) + " " + k.Value
 	}
-	return Word(k.Name) + " = " + k.Value
+	if Word(k.Name) != k.Name { // in quotes it would join a string before it
+		return groupKind + " { " + text + " }"
+	}
+	return text
 }
 
 // String writes the block from the margin, with four spaces a level and no final line end.
@@ -81,7 +85,7 @@ func (b Block) format(newline, step string) string {
 		return head + " {" + b.Script + "}"
 	case b.Kind != "":
 		head = b.Kind + " " + head
-	case b.Name == scriptKind || b.Name == groupKind:
+	case b.Name == scriptKind || b.Name == groupKind || head != b.Name:
 		head = groupKind + " " + head
 	}
 	var items []string

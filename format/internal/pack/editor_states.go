@@ -68,6 +68,7 @@ func (e *Editor) arrange(path string, found, wanted []item, now func() []item, i
 		case !kept:
 			e.remove(path + "." + old.name)
 		case it.name != old.name:
+			e.do(e.document().DropOverrides(path + "." + old.name)) // they are written again with the keys
 			rename(old.name, passing(it))
 			renamed = append(renamed, it)
 		}

@@ -1,0 +1,95 @@
+package format_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/format"
+	"plinth/scene"
+)
+
+func sidecar(body string) files {
+	return bat.with(files{"bat.md5mesh": twoMeshes, "bat.md5mesh.dei": "asset model.thing.bat { path = bat.md5mesh\n" + body + "\n}\n"})
+}
+
+func TestASidecarGivesAPlainModelStates(t *testing.T) {
+	f := sidecar(`hidden <@1>
+		animation {
+			state FLY { sequence flap { looping = True  blend = 0.2  speed = 1.5 }  timeline { script at 0.5 { pass } } }
+			state BITE { sequence flap { node = root }  next = FLY }
+			movement { sequence flap { minSpeed = 4 } }
+		}`)
+	for _, name := range []string{"bat.md5mesh", "bat.md5mesh.dei"} {
+		model := f.load(t, name)
+		wantNoProblem(t, model)
+		// In the model's own axes, as without the sidecar, and only the mesh that is not hidden.
+		wantPoints(t, "corners", corners(t, model, "", 0), corners(t, bat.load(t, "bat.md5mesh"), "", 0)...)
+		fly, bite, movement := model.States[0], model.States[1], model.States[2].Sequences[0]
+		wantEqual(t, "keys", fmt.Sprint(fly.Sequences[0].Blend, fly.Sequences[0].Speed, fly.Timeline.Scripts[0].At, movement.MinSpeed, movement.Looping), "0.2 1.5 0.5 4 true")
+		wantEqual(t, "names", bite.Next+" "+model.States[2].Name, "FLY movement")
+	}
+}
+
+func TestASidecarsFaultsLeaveTheModelOnView(t *testing.T) {
+	for body, want := range map[string][]string{
+		"animation {":   {"sidecar-unreadable", "line 1", "no closing"},
+		"hidden <wing>": {"hidden-unknown", "line 2", "wing"},
+		"animation { state A { sequence flap { speed = 0 } } }": {"value-invalid", "speed must be from 0.01 to 100"},
+		"animation { state A { next = B } }":                    {"state-unknown", `"B"`},
+		"attach lamp { path = gone.obj }":                       {"attachment-unreadable", "gone.obj"},
+		"attach lamp { path = bat.md5mesh  node = hand }":       {"node-unknown", "hand"},
+		"material { @0 { diffuseUV = 1 } }":                     {"value-invalid", "has 1 UV sets"},
+		"render { pass a { meshes <@0> } }":                     {"sidecar-key"},
+	} {
+		model := sidecar(body).load(t, "bat.md5mesh")
+		wantProblem(t, model.Diagnostics, want[0], append(want[1:], "bat.md5mesh.dei")...)
+		wantEqual(t, body+": corners", len(corners(t, model, "", 0)), 6)
+	}
+}
+
+func TestSurfaces(t *testing.T) {
+	const body = "material { @1 { opacity = 0.5  diffuseMap = green.png } }"
+	for _, model := range []*scene.Model{sidecar(body).with(files{"green.png": pixels(green)}).load(t, "bat.md5mesh"), batPack(body).loadPack(t)} {
+		variant := len(model.Variants) - 1
+		wantEqual(t, "opacities", [2]float32{model.MaterialOf(0, variant).Color[3], model.MaterialOf(1, variant).Color[3]}, [2]float32{1, 0.5})
+		wantEqual(t, "blending", model.MaterialOf(1, variant).Alpha, scene.Blend)
+		wantMap(t, model.MaterialOf(1, variant), scene.DiffuseMap, green)
+	}
+	const twoSets = "DMF1\n<Part> Name(wall) Texture[0](green.png) <Triangle> X[1](1) Y[2](1) U1[1](1)"
+	model := files{"a.dmf": twoSets, "green.png": pixels(green), "a.dmf.dei": "asset a { path = a.dmf  material { wall { diffuseUV = 1 } } }"}.load(t, "a.dmf")
+	wantEqual(t, "the UV set", model.MaterialOf(0, scene.None).Maps[scene.DiffuseMap].UVSet, 1)
+}
+
+func TestAnAttachmentFollowsItsBone(t *testing.T) {
+	const attach = `attach lamp { path = "lamp.obj"  node = "arm é"  scale = 2  offset <0, 0, 1> }`
+	lamp := files{"lamp.obj": "v 0 0 0\nv 0 0 1\nv 0 1 0\nf 1 2 3\n"}
+	model := sidecar("hidden <@0, @1>\n"+attach).with(lamp).load(t, "bat.md5mesh")
+	// The arm is 1 up, and the offset is along the bone's own z, which is up too. The lamp stands upright.
+	wantPoints(t, "at rest", corners(t, model, "", 0), mgl32.Vec3{0, 2, 0}, mgl32.Vec3{0, 2, 2}, mgl32.Vec3{0, 4, 0})
+	// The root has gone 4 forward, and the arm's up has turned to the file's +y, which is the viewer's +X.
+	wantPoints(t, "posed", corners(t, model, "flap", 0.5), mgl32.Vec3{1, 1, 4}, mgl32.Vec3{1, 1, 6}, mgl32.Vec3{3, 1, 4})
+	wantEqual(t, "corners in a package", len(corners(t, batPack(attach).with(lamp).loadPack(t), "flap", 0)), 9)
+
+	dressed := sidecar("hidden <@0, @1>  attach coat { path = coat.md5mesh }").with(files{"coat.md5mesh": md5Mesh}).load(t, "bat.md5mesh")
+	wantPoints(t, "a coat on the same bones", corners(t, dressed, "flap", 0.5), corners(t, bat.load(t, "bat.md5mesh"), "flap", 0.5)...)
+}
+
+func TestACatalogueKnowsWhenItIsStale(t *testing.T) {
+	for name, want := range map[string]bool{
+		"bat.md5mesh": true, "skin.png": true, "bat.md5mesh.dei": true, "bat_new.md5anim": true, "notes.txt": false, "bat.gif": false,
+	} {
+		root := bat.write(t)
+		catalog, err := format.Open(t.Context(), filepath.Join(root, "bat.md5mesh"), format.Options{})
+		must(t, err)
+		_, err = catalog.Assets[0].Load(t.Context(), nil)
+		must(t, err)
+		wantEqual(t, "before any change", catalog.Stale(), false)
+		must(t, os.WriteFile(filepath.Join(root, name), []byte(strings.Repeat("x", 7)), 0o644))
+		wantEqual(t, name, catalog.Stale(), want)
+	}
+}
