@@ -13,6 +13,8 @@ import (
 type Poser struct {
 	// Placement is applied after the model's own orientation. A change shows in the next pose.
 	Placement mgl32.Mat4
+	// Hand is laid over the next pose.
+	Hand Hand
 
 	// LockRoot takes the root's travel over the floor out of the next pose.
 	LockRoot bool
@@ -109,6 +111,7 @@ func (p *Poser) spinTo(seconds float64) {
 
 func (p *Poser) evaluate() {
 	p.mixLayers()
+	p.Hand.morph(&p.pose)
 	p.placeNodes()
 	p.root.apply(&p.pose, len(p.model.Nodes), p.LockRoot)
 	p.placeJoints()
@@ -126,7 +129,7 @@ func (p *Poser) placeNodes() {
 		if above := p.model.Nodes[i].Parent; above != scene.None {
 			parent = p.pose.NodeMatrix(above)
 		}
-		*p.pose.NodeMatrix(i) = parent.Mul4(p.localMatrix(i))
+		*p.pose.NodeMatrix(i) = parent.Mul4(p.Hand.moved(i, p.localMatrix(i)))
 	}
 }
 

@@ -100,29 +100,6 @@ func Points(model *scene.Model, pose *scene.Pose, materials *scene.MaterialState
 	return all
 }
 
-// Raycast returns the nearest point, from nearest onward, at which a ray meets a visible triangle.
-func Raycast(model *scene.Model, pose *scene.Pose, materials *scene.MaterialState, origin, direction mgl32.Vec3, nearest float64) (mgl32.Vec3, bool) {
-	from, along := widen(origin), widen(direction)
-	best := math.Inf(1)
-	eachVisible(model, pose, materials, func(mesh *scene.Mesh, points []mgl32.Vec3) {
-		for t := range mesh.TriangleCount() {
-			// Möller and Trumbore: solve for the barycentric coordinates and the distance together.
-			a, b, c := triangle(mesh, points, t)
-			ab, ac, offset := b.Sub(a), c.Sub(a), from.Sub(a)
-			p, q := along.Cross(ac), offset.Cross(ab)
-			scale := 1 / ab.Dot(p)
-			u, v, distance := offset.Dot(p)*scale, along.Dot(q)*scale, ac.Dot(q)*scale
-			if u >= 0 && v >= 0 && u+v <= 1 && distance >= nearest && distance < best {
-				best = distance
-			}
-		}
-	})
-	if math.IsInf(best, 1) {
-		return mgl32.Vec3{}, false
-	}
-	return origin.Add(direction.Mul(float32(best))), true
-}
-
 func eachVisible(model *scene.Model, pose *scene.Pose, materials *scene.MaterialState, visit func(*scene.Mesh, []mgl32.Vec3)) {
 	var points []mgl32.Vec3
 	for i, visible := range VisibleParts(model, materials) {

@@ -141,6 +141,6 @@ func TestSheets(t *testing.T) {
 	model.Meshes[0].UVs = append(model.Meshes[0].UVs, []mgl32.Vec2{{8.5 / 64, 0.4}, {0.9, 0.4}, {0.9, 0.1}, {8.5 / 64, 0.1}})
 	whole.Map.UVSet = 1
 	picture, _ = b.sheet(model, whole, 0)
-	b.wantAt("the edge", picture, 8, 12, 0.6*255, 0.6*255, 0.6*255+0.4*50)
+	b.wantAt("the edge", picture, 8, 12, 0.4*255, 0.4*255, 0.4*255+0.6*50)
 	b.wantAt("past its end", picture, 8, 50, 0, 100, 50)
 }

@@ -153,9 +153,9 @@ const hiddenOpacity = 0.35
 // drawOutline goes around all of the marked parts, also where others hide them.
 func (r *Renderer) drawOutline(instance Instance, camera scene.Camera, target *Target) {
 	o := &r.overlays
-	if o.mask.Size() != target.size {
+	if o.mask.Size() != target.size || o.mask.samples != target.samples {
 		o.mask.Release()
-		mask, err := NewTarget(target.size.X, target.size.Y, 0)
+		mask, err := NewTarget(target.size.X, target.size.Y, target.samples)
 		if o.mask = mask; err != nil {
 			r.err = err
 			return
@@ -175,6 +175,7 @@ func (r *Renderer) drawOutline(instance Instance, camera scene.Camera, target *T
 	o.mask.begin()
 	setFlat()
 	r.sendInspection(instance.Model, &o.marked, inspection{plain: mgl32.Vec4{1, 1, 1, 1}}, true)
+	o.mask.resolve()
 
 	gl.BindFramebuffer(gl.FRAMEBUFFER, target.drawn)
 	if p, ok := r.use(programKey{"screen.vert.glsl", "outline.frag.glsl", 0}); ok {

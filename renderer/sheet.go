@@ -42,7 +42,7 @@ func (r *Renderer) DrawSheet(target *Target, m *Model, sheet Sheet, meshes []int
 	window := mgl32.Vec4{sheet.Center[0], sheet.Center[1], sheet.Reach[0], sheet.Reach[1]}
 	if p, ok := r.use(programKey{"screen.vert.glsl", "sheet.frag.glsl", 0}); ok {
 		sheet.Map.Nearest = true
-		place, beyond := m.recordOf(&sheet.Map).place, float32(0.3)
+		place, beyond := m.recordOf(&sheet.Map).place, float32(0.16)
 		if sheet.Page != scene.None {
 			place, beyond = placeOf(atlas.Place{Page: sheet.Page, Size: m.atlas.PageSize, Levels: 1}, &scene.Map{Nearest: true, WrapU: scene.Clamp, WrapV: scene.Clamp}), 0
 		}
@@ -68,7 +68,7 @@ func (r *Renderer) DrawSheet(target *Target, m *Model, sheet Sheet, meshes []int
 		gl.Disable(gl.DEPTH_TEST)
 		gl.PolygonMode(gl.FRONT_AND_BACK, gl.LINE)
 		// White lines, over a shadow a pixel away, show on any image.
-		for i, color := range []mgl32.Vec4{{0, 0, 0, 0.35}, {1, 1, 1, 0.6}} {
+		for i, color := range []mgl32.Vec4{{0, 0, 0, 0.25}, {1, 1, 1, 0.4}} {
 			gl.Uniform2f(p.uniform("uNudge"), float32(2-2*i)/float32(target.size.X), float32(2*i-2)/float32(target.size.Y))
 			p.setVec4("uPlain", color)
 			for _, index := range meshes {

@@ -8,12 +8,13 @@ import (
 )
 
 // BoneColor returns the colour that a node has wherever bones are told apart. Hues step by the golden ratio, so that
-// neighbours differ.
+// neighbours differ, and three tones part the hues that come close again.
 func BoneColor(node int) (color mgl32.Vec3) {
 	_, hue := math.Modf(float64(node) * (math.Phi - 1))
+	tone := [3]struct{ least, span float64 }{{0.3, 0.7}, {0.62, 0.38}, {0.14, 0.6}}[3*(11*node%40)/40]
 	for c, offset := range [3]float64{0, 4, 2} {
 		pure := min(max(math.Abs(math.Mod(6*hue+offset, 6)-3)-1, 0), 1)
-		color[c] = float32(0.3 + 0.7*pure)
+		color[c] = float32(tone.least + tone.span*pure)
 	}
 	return color
 }

@@ -9,7 +9,8 @@ out vec4 oColor;
 
 void main() {
     vec2 at = vScreen * 0.5 + 0.5;
-    if (textureLod(uImage, at, 0.0).r > 0.5) {
+    float outside = 1.0 - textureLod(uImage, at, 0.0).r;
+    if (outside < 0.01) {
         discard;
     }
     float near = 0.0;
@@ -17,5 +18,5 @@ void main() {
         float angle = radians(45.0 * float(i));
         near += textureLod(uImage, at + uStep * vec2(cos(angle), sin(angle)), 0.0).r;
     }
-    oColor = vec4(uPlain.rgb, min(0.6 * near, 1.0));
+    oColor = vec4(uPlain.rgb, outside * min(0.6 * near, 1.0));
 }

@@ -65,7 +65,7 @@ func (s *Sketch) addAxes() {
 	for axis, color := range axisColors {
 		tip := directions.Col(axis).Mul(cmp.Or(s.view.Floor.Radius, camera.HalfHeight()))
 		s.Around = append(s.Around, Stroke{mgl32.Vec3{}, tip, color, 2})
-		s.label(tip, Label{Text: axisNames[axis], Color: color, Centered: true})
+		s.label(tip, Label{Text: axisNames[axis], Color: color, Centered: true, Optional: true})
 	}
 
 	const margin, arm = 48, 30

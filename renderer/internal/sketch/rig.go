@@ -16,7 +16,8 @@ func (s *Sketch) addRig(model *scene.Model, pose *scene.Pose, marked []int) {
 		return
 	}
 	for limb := range model.Limbs(pose) {
-		if isMarked := slices.Contains(marked, limb.Bone); skeleton || isMarked {
+		// A marked bone shows without the rest, but not over its own heat map.
+		if isMarked := slices.Contains(marked, limb.Bone); skeleton || isMarked && s.view.Shading != scene.WeightShading {
 			s.addLimb(limb, isMarked)
 		}
 	}

@@ -1,6 +1,7 @@
 package sketch
 
 import (
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -80,9 +81,22 @@ func (s *Sketch) addCylinder(place mgl32.Mat4, color mgl32.Vec4) {
 
 // addSphere draws the one that fills -1 to 1 in the matrix's space.
 func (s *Sketch) addSphere(place mgl32.Mat4, color mgl32.Vec4) {
+	center, radius := place.Col(3).Vec3(), place.Col(0).Vec3().Len()
 	for axis := range 3 {
-		s.Around = appendLoop(s.Around, ring(place.Col(3).Vec3(), place.Col(axis).Vec3(), place.Col((axis+1)%3).Vec3()), color, 1.5)
+		s.Around = appendLoop(s.Around, ring(center, place.Col(axis).Vec3(), place.Col((axis+1)%3).Vec3()), color.Vec3().Vec4(0.55), 1)
 	}
+	// Its outline is the circle where lines from the eye touch it.
+	right, up := s.axes.Col(0), s.axes.Col(1)
+	if toEye := s.view.Camera.Eye().Sub(center); !s.view.Camera.Orthographic {
+		share := radius * radius / toEye.Dot(toEye)
+		if !(share < 1) {
+			return
+		}
+		center, radius = center.Add(toEye.Mul(share)), radius*float32(math.Sqrt(float64(1-share)))
+		right = up.Cross(toEye).Normalize()
+		up = toEye.Normalize().Cross(right)
+	}
+	s.Around = appendLoop(s.Around, ring(center, right.Mul(radius), up.Mul(radius)), color, 1.5)
 }
 
 func (s *Sketch) addCullingBound(f *Figure, pose *scene.Pose) {

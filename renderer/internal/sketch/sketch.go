@@ -134,7 +134,11 @@ func (s *Sketch) pixels(at mgl32.Vec3, count float32) float32 {
 }
 
 func (s *Sketch) label(at mgl32.Vec3, label Label) {
-	if p, ahead := s.view.Camera.Project(at, s.aspect()); ahead && label.Text != "" && max(mgl32.Abs(p[0]), mgl32.Abs(p[1])) <= 1 {
+	reach := float32(1)
+	if label.Centered && !label.Bare { // a length a little outside the picture is written at its edge
+		reach = 1.3
+	}
+	if p, ahead := s.view.Camera.Project(at, s.aspect()); ahead && label.Text != "" && max(mgl32.Abs(p[0]), mgl32.Abs(p[1])) <= reach {
 		label.At = image.Pt(int((1+p[0])/2*float32(s.size.X)), int((1-p[1])/2*float32(s.size.Y)))
 		s.Labels = append(s.Labels, label)
 	}

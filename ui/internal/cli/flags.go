@@ -146,6 +146,15 @@ func (f *flags) registerPicture(set *pflag.FlagSet, add func(name, placeholder, 
 		f.before = append(f.before, viewer.SetShading{Shading: shading})
 		return err
 	})
+	add("select", "NAME", "mark a bone, mesh, node or shape, as for --shading weights; repeatable", func(text string) error {
+		f.after = append(f.after, viewer.SelectNamed{Name: text})
+		return nil
+	})
+	add("uv-set", "N", "the UV set that --shading uv shows, from 0 (default 0)", func(text string) error {
+		uvSet, err := wholeNumber(text, 0, scene.MaxUVSets-1)
+		f.before = append(f.before, viewer.SetUVSet{Set: uvSet})
+		return err
+	})
 	var shown scene.Overlays
 	add("show", "LIST", "overlays, with commas between: "+names(viewer.Overlays), func(text string) error {
 		for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ' ' }) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"plinth/scene"
 	"plinth/ui/internal/viewer"
 )
 
@@ -20,6 +19,8 @@ type action struct {
 	// unavailable greys it out.
 	unavailable bool
 	run         func()
+	// parted puts a line above it, and staysOpen keeps its menu open after a click.
+	parted, staysOpen bool
 	// choices make it a submenu.
 	choices []action
 }
@@ -44,7 +45,7 @@ func control(keys ...imgui.Key) []imgui.KeyChord { return chords(imgui.ModCtrl, 
 func (p *Panels) sends(command viewer.Command) func() { return func() { p.send(command) } }
 
 func (p *Panels) menus() []menu {
-	return []menu{p.fileMenu(), p.editMenu(), p.viewMenu(), p.animationMenu(), {"Help", [][]action{{
+	return []menu{p.fileMenu(), p.editMenu(), p.viewMenu(), p.selectMenu(), p.animationMenu(), {"Help", [][]action{{
 		{name: "Keys and mouse", keyName: "F1", keys: plain(imgui.KeyF1), run: func() { p.showKeys = !p.showKeys }},
 	}}}}
 }
@@ -107,20 +108,6 @@ func (p *Panels) viewpointActions() []action {
 	return actions
 }
 
-func (p *Panels) shadingActions() []action {
-	return choicesOf(p, viewer.Shadings, p.viewer.View.Shading, func(s scene.Shading) viewer.Command { return viewer.SetShading{Shading: s} })
-}
-
-func (p *Panels) overlayActions() (actions []action) {
-	shown := p.viewer.View.Show
-	for _, overlay := range viewer.Overlays {
-		actions = append(actions, action{
-			name: capitalised(overlay.Name), checked: shown&overlay.Value != 0, run: p.sends(viewer.SetOverlays{Show: shown ^ overlay.Value}),
-		})
-	}
-	return actions
-}
-
 func (p *Panels) viewMenu() menu {
 	view := &p.viewer.View
 	return menu{"View", [][]action{{
@@ -134,6 +121,7 @@ func (p *Panels) viewMenu() menu {
 	}, {
 		{name: "Shading", choices: p.shadingActions()},
 		{name: "Overlays", choices: p.overlayActions()},
+		p.texturesAction(),
 		{name: "Flip the green of normal maps", checked: view.FlipGreen, run: p.sends(viewer.SetFlipGreen{On: !view.FlipGreen})},
 	}, {
 		{name: "Hide the panels", keyName: "Tab", keys: plain(imgui.KeyTab), checked: p.hidden, run: func() { p.hidden = !p.hidden }},
@@ -193,10 +181,15 @@ func (p *Panels) drawMenus() {
 
 func (p *Panels) drawActions(actions []action) {
 	for _, a := range actions {
+		if a.parted {
+			imgui.Separator()
+		}
 		if a.choices == nil {
+			imgui.PushItemFlag(imgui.ItemFlagsAutoClosePopups, !a.staysOpen)
 			if imgui.MenuItemBoolV(a.name, a.keyName, a.checked, !a.unavailable) {
 				a.run()
 			}
+			imgui.PopItemFlag()
 			p.mark("item " + a.name)
 		} else if imgui.BeginMenu(a.name) {
 			p.drawActions(a.choices)
@@ -218,6 +211,7 @@ func (p *Panels) drawKeys() {
 			imgui.SameLineV(p.units(190), 0)
 			p.quiet(what)
 		}
+		line("Click, Ctrl+click", "Select; add to the selection")
 		line("Left drag", "Orbit")
 		line("Middle drag, Shift+left drag", "Pan")
 		line("Right drag, wheel", "Zoom")

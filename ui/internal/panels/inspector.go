@@ -2,115 +2,176 @@ package panels
 
 import (
 	"fmt"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"plinth/anim"
 	"plinth/scene"
 	"plinth/ui/internal/viewer"
 )
 
-// A measurement is kept until other parts show, since it takes every vertex.
-type measurement struct {
-	anim.Measurement
-	visible []bool // by part
-	drawn   []bool // by mesh
-	hidden  []bool // by mesh: all its parts are
-	up      viewer.Axis
-}
-
-func (p *Panels) measure() *measurement {
-	s, m := p.subject, &p.measured
-	if visible := anim.VisibleParts(s.Model, s.Materials); m.drawn == nil || m.up != p.viewer.Up || !slices.Equal(visible, m.visible) {
-		*m = measurement{Measurement: s.Measure(), visible: visible, drawn: make([]bool, len(s.Model.Meshes)), up: p.viewer.Up}
-		for part, shown := range visible {
-			m.drawn[s.Model.Parts[part].Mesh] = m.drawn[s.Model.Parts[part].Mesh] || shown
-		}
-	}
-	m.hidden = slices.Grow(m.hidden[:0], len(m.drawn))[:len(m.drawn)]
-	for part, hidden := range s.Materials.Hidden {
-		m.hidden[s.Model.Parts[part].Mesh] = hidden
-	}
-	return m
-}
-
+// drawInspector tells of the item that was selected last, or else of the model.
 func (p *Panels) drawInspector() {
 	p.panel(inspectorWindow, func() {
-		model, measured := p.subject.Model, p.measure()
-		p.wrapped(textColor, model.Name)
-		imgui.Separator()
-		if p.subject.Asset.Package != "" {
-			p.fact("Package", p.subject.Asset.Package)
+		item := p.subject.Active()
+		if item.Kind == viewer.NoItem {
+			p.inspectModel()
+			return
 		}
-		p.fact("Format", strings.ToUpper(model.Format))
-		p.fact("Triangles", grouped(measured.Triangles))
-		p.fact("Vertices", grouped(measured.Vertices))
-		if bones := model.BoneCount(); bones > 0 {
-			p.fact("Bones", grouped(bones))
-		}
-		if len(model.Shapes) > 0 {
-			p.fact("Shapes", grouped(len(model.Shapes)))
-		}
-		if size := measured.Bounds.Size(); !measured.Bounds.Empty() {
-			p.fact("Size", fmt.Sprintf("%.4g × %.4g × %.4g", size[0], size[1], size[2]))
-		}
-		p.drawDetail()
-		p.drawSkins()
-		if len(model.Meshes) > 0 {
-			p.heading("Meshes")
-			p.rows(len(model.Meshes), func(i int) { p.drawMesh(i, measured) })
+		p.drawItemTitle(item)
+		switch item.Kind {
+		case viewer.NodeItem:
+			p.inspectNode(item.Index)
+		case viewer.MeshItem:
+			p.inspectMesh(item.Index)
+		case viewer.ShapeItem:
+			p.inspectShape(&p.subject.Model.Shapes[item.Index])
+		case viewer.MaterialItem:
+			p.inspectMaterial(&p.subject.Model.Materials[item.Index])
+		case viewer.ImageItem:
+			p.inspectImage(p.subject.Images()[item.Index])
+		case viewer.VariantItem:
+			p.inspectVariant(&p.subject.Model.Variants[item.Index])
+		case viewer.FrameItem:
+			p.inspectFrame(item)
 		}
 	})
 }
 
-func (p *Panels) drawDetail() {
-	if !slices.ContainsFunc(p.subject.Model.Meshes, func(m scene.Mesh) bool { return m.Detail != nil }) {
-		return
+func (p *Panels) drawItemTitle(item viewer.Item) {
+	at, width, side := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X, imgui.TextLineHeight()
+	p.paintSymbol(at, item, 1)
+	imgui.SetCursorScreenPos(imgui.Vec2{X: at.X + side + p.units(4), Y: at.Y})
+	name := p.subject.Name(item)
+	if others := len(p.subject.Selection) - 1; others > 0 {
+		name = fmt.Sprintf("%s  (and %d more)", name, others)
 	}
-	p.heading("Detail level")
-	for level, name := range []string{"Low", "Medium", "High"} {
-		if level > 0 {
-			imgui.SameLine()
-		}
-		if p.toggle(name, p.subject.Detail == level) {
+	p.text(shortened(name, width-2*side-p.units(10)))
+	p.copies("Name", p.subject.Name(item))
+
+	corner, color := imgui.Vec2{X: at.X + width - side, Y: at.Y}, quietColor
+	imgui.SetCursorScreenPos(corner)
+	if imgui.InvisibleButton("deselect", imgui.Vec2{X: side, Y: side}) {
+		p.send(viewer.Select{})
+	}
+	if p.mark("deselect"); imgui.IsItemHovered() {
+		color = textColor
+	}
+	p.tooltip("Back to the model (Esc)")
+	cross := p.penAt(corner, color)
+	cross.open(-0.7, -0.7, 0.7, 0.7)
+	cross.open(-0.7, 0.7, 0.7, -0.7)
+	imgui.Separator()
+}
+
+func (p *Panels) inspectModel() {
+	s, model, measured := p.subject, p.subject.Model, p.measure()
+	p.wrapped(textColor, model.Name)
+	imgui.Separator()
+	p.property("Package", s.Asset.Package)
+	p.property("Format", strings.ToUpper(model.Format))
+	p.property("Triangles", grouped(measured.Triangles))
+	p.property("Vertices", grouped(measured.Vertices))
+	if bones := p.inspecting.has.bones; bones > 0 {
+		p.property("Bones", grouped(bones))
+	}
+	if size := measured.Bounds.Size(); !measured.Bounds.Empty() {
+		p.property("Size", fmt.Sprintf("%s × %s × %s", briefly(size[0]), briefly(size[1]), briefly(size[2])))
+	}
+	if p.inspecting.has.detail {
+		p.field("Detail")
+		if level, changed := p.choice("detail", s.Detail, "Low", "Medium", "High"); changed {
 			p.send(viewer.SetDetail{Level: level})
 		}
-		p.mark("detail " + name)
 	}
-}
-
-func (p *Panels) drawSkins() {
-	skins := p.subject.Skins()
-	if len(skins) < 2 {
-		return
-	}
-	p.heading("Skins")
-	imgui.PushIDStr("skins")
-	p.rows(len(skins), func(i int) {
-		if p.entry(skins[i].Name, "", p.subject.Materials.Variant == i) {
-			p.send(viewer.SetSkin{Skin: fmt.Sprint("@", i)})
+	if skins := s.Skins(); len(skins) > 1 {
+		p.field("Skin")
+		if skin, changed := p.combo("##skin", len(skins), s.Materials.Variant, func(i int) string { return skins[i].Name }); changed {
+			p.send(viewer.SetSkin{Skin: indexRef(skin)})
 		}
-		p.mark("skin " + skins[i].Name)
+	}
+	if model.DMF != nil {
+		p.inspectDMF(model.DMF)
+	}
+	p.section("Statistics", true, p.drawStatistics)
+	p.section("Contents", false, func() {
+		p.property("File", s.Entry.Path)
+		for _, counted := range []struct {
+			label string
+			count int
+		}{
+			{"Nodes", len(model.Nodes)}, {"Meshes", len(model.Meshes)}, {"Instances", len(model.Parts)}, {"Materials", len(model.Materials)},
+			{"Textures", len(s.Images())}, {"Shapes", len(model.Shapes)}, {"Clips", len(model.Clips)}, {"Passes", len(model.Passes)},
+		} {
+			if counted.count > 0 {
+				p.property(counted.label, grouped(counted.count))
+			}
+		}
+		p.numbers("Area", float32(measured.Area))
 	})
-	imgui.PopID()
 }
 
-func (p *Panels) drawMesh(mesh int, measured *measurement) {
-	model, color := p.subject.Model, textColor
-	if !measured.drawn[mesh] {
-		color = faded(quietColor, 0.6)
+func (p *Panels) drawStatistics() {
+	stats, storage := p.Graphics.Statistics(), p.Graphics.Model().Storage()
+	p.fact("Frame", frameText(p.inspecting.frameTime))
+	p.tooltip("The mean of the latest frames in which the picture changed, with the wait for the display")
+	p.property("Draw calls", grouped(stats.DrawCalls))
+	p.property("Drawn", grouped(stats.Triangles)+" triangles")
+	p.property("Geometry", bytesText(storage.GeometryBytes))
+	if storage.Pages > 0 {
+		p.property("Textures", bytesText(storage.TextureBytes))
+		p.property("Atlas", fmt.Sprintf("%s, %s", pagesText(storage.Pages), sizeText(storage.PageSize)))
 	}
-	imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, imgui.Vec2{})
-	if on := !measured.hidden[mesh]; imgui.Checkbox("##shown", &on) {
-		p.send(viewer.ShowMesh{Mesh: mesh, On: on})
+}
+
+func frameText(took time.Duration) string {
+	if took <= 0 {
+		return "–"
 	}
-	imgui.PopStyleVar()
-	p.mark("mesh " + model.MeshName(mesh))
-	imgui.SameLine()
-	count := grouped(model.Meshes[mesh].TriangleCount())
-	at, width := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X-widthOf(count)
-	p.colored(color, shortened(model.MeshName(mesh), width-p.units(8)))
-	p.paint(imgui.Vec2{X: at.X + width, Y: at.Y}, faded(quietColor, color.W), count)
+	return fmt.Sprintf("%.1f ms, %.0f a second", 1000*took.Seconds(), 1/took.Seconds())
+}
+
+func pagesText(pages int) string {
+	if pages == 1 {
+		return "1 page"
+	}
+	return fmt.Sprint(pages, " pages")
+}
+
+func (p *Panels) inspectVariant(variant *scene.Variant) {
+	p.section("Materials", true, func() {
+		p.rows(len(variant.Materials), func(mesh int) {
+			p.link(shortened(p.subject.Model.MeshName(mesh), p.units(74)), viewer.Item{Kind: viewer.MaterialItem, Index: variant.Materials[mesh]}, "")
+		})
+	})
+}
+
+func (p *Panels) inspectFrame(item viewer.Item) {
+	s := p.subject
+	part := s.Model.Parts[item.Part]
+	p.property("Index", fmt.Sprintf("%d of %d", item.Index, len(s.Model.Meshes[part.Mesh].Targets)))
+	p.link("Node", viewer.Item{Kind: viewer.NodeItem, Index: part.Node}, "")
+	if rest := s.Model.Nodes[part.Node].Morph; item.Index < len(rest) {
+		p.numbers("At rest", rest[item.Index])
+	}
+	if box := p.about().box; !box.Empty() {
+		p.numbers("Least move", box.Min[:]...)
+		p.numbers("Most move", box.Max[:]...)
+	}
+	p.field("Weight")
+	if weight := s.FrameWeight; imgui.SliderFloatV("##weight", &weight, 0, 1, "%.2f", imgui.SliderFlagsAlwaysClamp) {
+		p.send(viewer.SetFrameWeight{Weight: weight})
+	}
+	p.mark("frame weight")
+	p.wrapped(quietColor, "It shows for as long as it is selected. Up and Down go through the list.")
+}
+
+// drawMeshLinks lists the meshes that the active item stands for.
+func (p *Panels) drawMeshLinks(title string) {
+	if meshes := p.about().meshes; len(meshes) > 0 {
+		p.section(title, true, func() {
+			p.rows(len(meshes), func(i int) { p.link("", viewer.Item{Kind: viewer.MeshItem, Index: meshes[i]}, "") })
+		})
+	}
 }

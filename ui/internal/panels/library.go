@@ -2,6 +2,7 @@ package panels
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -26,22 +27,40 @@ type libraryRow struct {
 	inner bool
 }
 
+// libraryShows reports whether there is anything to choose between.
+func (p *Panels) libraryShows() bool {
+	library := p.viewer.Library
+	return len(library) > 1 || len(library) == 1 && len(library[0].Catalog.Assets) > 1
+}
+
 func (p *Panels) drawLibrary() {
-	var rows []libraryRow
-	assets := 0
-	for _, entry := range p.viewer.Library {
-		listed := entry.Catalog.Assets
-		if assets += len(listed); len(listed) == 1 && listed[0].ID == entry.Catalog.Name {
-			rows = append(rows, libraryRow{entry: entry, asset: listed[0]})
-			continue
-		}
-		rows = append(rows, libraryRow{entry: entry})
-		for _, asset := range listed {
-			rows = append(rows, libraryRow{entry, asset, true})
+	if !p.libraryShows() {
+		return
+	}
+	if !slices.Equal(p.shelf.entries, p.viewer.Library) {
+		p.shelf = shelf{entries: slices.Clone(p.viewer.Library)}
+		for _, entry := range p.viewer.Library {
+			p.shelf.add(entry)
 		}
 	}
-	if assets > 1 || len(p.viewer.Library) > 1 {
-		p.panel(libraryWindow, func() { p.rows(len(rows), func(i int) { p.drawLibraryRow(rows[i]) }) })
+	p.panel(libraryWindow, func() { p.rows(len(p.shelf.rows), func(i int) { p.drawLibraryRow(p.shelf.rows[i]) }) })
+}
+
+// A shelf keeps the library's rows until other files are open.
+type shelf struct {
+	entries []*viewer.Entry
+	rows    []libraryRow
+}
+
+func (s *shelf) add(entry *viewer.Entry) {
+	listed := entry.Catalog.Assets
+	if len(listed) == 1 && listed[0].ID == entry.Catalog.Name {
+		s.rows = append(s.rows, libraryRow{entry: entry, asset: listed[0]})
+		return
+	}
+	s.rows = append(s.rows, libraryRow{entry: entry})
+	for _, asset := range listed {
+		s.rows = append(s.rows, libraryRow{entry, asset, true})
 	}
 }
 

@@ -35,6 +35,10 @@ func (p *Panels) drawLights() {
 		}
 		p.mark("ambient")
 		imgui.Checkbox("Turn with the camera", &lighting.FollowCamera)
+		if shown := p.viewer.View.Show&scene.Lights != 0; imgui.Checkbox("Show them, to drag", &shown) {
+			p.send(viewer.SetOverlays{Show: p.viewer.View.Show ^ scene.Lights})
+		}
+		p.mark("show lights")
 		for i := range lighting.Lights {
 			imgui.PushIDInt(int32(i))
 			p.drawLight(i, &lighting)
@@ -82,12 +86,9 @@ func (p *Panels) drawLight(index int, lighting *scene.Lighting) {
 
 	floor := p.viewer.View.Floor
 	if imgui.Checkbox("Point", &light.Point) && light.Point {
-		// It stands where its light came from, a little outside the model.
-		toward := light.Direction
-		if lighting.FollowCamera {
-			toward = p.viewer.View.Camera.Axes().Mul3x1(toward)
-		}
-		light.Position, light.Range = p.viewer.View.Camera.Target.Add(toward.Mul(1.5*floor.Radius)), 3*floor.Radius
+		// It stands where its light came from, and stays in the picture.
+		view := &p.viewer.View
+		light.Position, light.Range = view.Camera.Target.Add(view.LightDirection(index).Mul(view.LightOrbit(1))), 3*floor.Radius
 	}
 	imgui.SameLineV(p.units(88), 0)
 	if !light.Point {

@@ -38,6 +38,8 @@ type Panels struct {
 	// by when a quick Ctrl+O may have let go of Ctrl.
 	Modifiers imgui.Key
 
+	Graphics Graphics
+
 	viewer *viewer.Viewer
 	send   func(viewer.Command)
 	scale  float32
@@ -54,6 +56,8 @@ type Panels struct {
 	measured   measurement
 	shownState int   // the one that the table last scrolled to
 	damage     int32 // what the Damage button deals
+	inspecting inspecting
+	shelf      shelf
 	picker     picker
 	timeline   timeline
 	share      share
@@ -84,6 +88,7 @@ func New(v *viewer.Viewer, send func(viewer.Command), scale float32) *Panels {
 	p.pictureClass.SetDockNodeFlagsOverrideSet(imgui.DockNodeFlags(imgui.DockNodeFlagsNoTabBar | imgui.DockNodeFlagsNoDockingOverMe))
 	p.fonts.load()
 	applyTheme(scale)
+	styleGizmo(scale)
 	return p
 }
 
@@ -108,6 +113,7 @@ func (p *Panels) Draw() Requests {
 	if s := p.viewer.Subject; s != p.subject {
 		p.subject, p.measured, p.shownState = s, measurement{}, -1
 	}
+	p.followSubject()
 	if !imgui.IsAnyItemActive() {
 		p.gesture++
 	}
@@ -120,6 +126,8 @@ func (p *Panels) Draw() Requests {
 	if !p.hidden {
 		p.drawLibrary()
 		if p.subject != nil {
+			p.drawOutliner()
+			p.drawTextures()
 			p.drawClips()
 			p.drawInspector()
 			p.drawPasses()
@@ -158,7 +166,10 @@ func (p *Panels) dock() {
 		left := split(&middle, imgui.DirLeft, leftWidth/size.X, libraryWindow)
 		right := split(&middle, imgui.DirRight, min(p.units(278)/(size.X-leftWidth), 0.32), inspectorWindow, passesWindow, gameWindow, lightsWindow)
 		split(&bottom, imgui.DirRight, 0.55, timelineWindow)
-		split(&left, imgui.DirDown, 0.55, clipsWindow, setupWindow)
+		left = split(&left, imgui.DirDown, 0.82, leftOutlinerWindow)
+		split(&left, imgui.DirDown, 0.42, clipsWindow, setupWindow)
+		split(&right, imgui.DirUp, 0.34, rightOutlinerWindow)
+		split(&middle, imgui.DirRight, 0.46, texturesWindow)
 		split(&right, imgui.DirDown, 0.3, problemsWindow)
 		imgui.InternalDockBuilderDockWindow(pictureWindow, middle)
 		imgui.InternalDockBuilderFinish(space)

@@ -20,7 +20,7 @@ const (
 func (p *Panels) drawPicture() {
 	imgui.SetNextWindowClass(p.pictureClass)
 	imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, imgui.Vec2{})
-	open := imgui.BeginV(pictureWindow, nil, imgui.WindowFlagsNoBackground|imgui.WindowFlagsNoDecoration|imgui.WindowFlagsNoScrollWithMouse)
+	open := imgui.BeginV(pictureWindow, nil, imgui.WindowFlagsNoBackground|imgui.WindowFlagsNoDecoration|imgui.WindowFlagsNoScrollWithMouse|imgui.WindowFlagsNoMove)
 	imgui.PopStyleVar()
 	defer imgui.End()
 	corner, size := imgui.CursorScreenPos(), imgui.ContentRegionAvail()
@@ -33,10 +33,18 @@ func (p *Panels) drawPicture() {
 	}
 	p.asked.Picture = rectangle(corner, corner.Add(size))
 
-	imgui.SetNextItemAllowOverlap()
-	imgui.InvisibleButtonV("model", size, imgui.ButtonFlagsMouseButtonLeft|imgui.ButtonFlagsMouseButtonRight|imgui.ButtonFlagsMouseButtonMiddle)
-	p.mark("picture")
-	p.steerCamera(corner, size)
+	if p.drawGizmo(corner, size) {
+		imgui.Dummy(size)
+	} else {
+		imgui.SetNextItemAllowOverlap()
+		imgui.InvisibleButtonV("model", size, imgui.ButtonFlagsMouseButtonLeft|imgui.ButtonFlagsMouseButtonRight|imgui.ButtonFlagsMouseButtonMiddle)
+	}
+	if p.mark("picture"); !p.point(corner, size) {
+		p.steerCamera(corner, size)
+	}
+	if p.subject != nil && !p.hidden {
+		p.drawLegend(corner, size)
+	}
 
 	if transport {
 		imgui.SetCursorScreenPos(imgui.Vec2{X: corner.X, Y: corner.Y + size.Y})
@@ -101,6 +109,12 @@ func (p *Panels) drawToolbar() {
 		p.send(viewer.Frame{})
 	}
 	p.tooltip("Bring the model into view (F)")
+	textures := p.texturesAction()
+	if imgui.SameLine(); p.toggle("UVs", textures.checked) {
+		textures.run()
+	}
+	p.mark("uvs")
+	p.tooltip("Textures, with the meshes laid out over them (U)")
 }
 
 // drawMessages shows what is loading, what failed, and what to do with an empty window.

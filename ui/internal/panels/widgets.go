@@ -101,6 +101,7 @@ func (p *Panels) combo(id string, count, current int, name func(i int) string) (
 			if imgui.PushIDInt(int32(i)); p.entry(name(i), "", i == current) {
 				chosen, changed = i, true
 			}
+			p.mark("option " + name(i))
 			imgui.PopID()
 		}
 		imgui.EndCombo()

@@ -9,6 +9,7 @@ import (
 	"plinth/format/atomicfile"
 	"plinth/renderer"
 	"plinth/scene"
+	"plinth/ui/internal/typeface"
 	"plinth/ui/internal/viewer"
 )
 
@@ -17,11 +18,14 @@ import (
 type Stage struct {
 	Renderer *renderer.Renderer
 	Stats    renderer.Stats // of the latest picture
+	Scale    float32        // of lines and labels; 0 counts as 1
 
 	model     *renderer.Model
 	targets   map[int]*renderer.Target // by samples
 	shown     picture
 	instances []renderer.Instance
+	posed     posed
+	sheets    map[string]sheet
 }
 
 // A picture is all that decides what a target shows.
@@ -35,8 +39,9 @@ type picture struct {
 
 // Start makes the renderer.
 func (s *Stage) Start() (err error) {
-	s.targets = map[int]*renderer.Target{}
+	s.targets, s.sheets = map[int]*renderer.Target{}, map[string]sheet{}
 	s.Renderer, err = renderer.New()
+	s.Renderer.SetFontFinder(new(typeface.Finder).Find)
 	return err
 }
 
@@ -45,6 +50,9 @@ func (s *Stage) Release() {
 	s.model.Release()
 	for _, target := range s.targets {
 		target.Release()
+	}
+	for _, kept := range s.sheets {
+		kept.target.Release()
 	}
 	s.Renderer.Release()
 }
@@ -93,9 +101,9 @@ func (s *Stage) Draw(v *viewer.Viewer, size image.Point, samples int) (target *r
 	}
 	s.instances = s.instances[:0]
 	if subject := v.Subject; subject != nil {
-		s.instances = append(s.instances, renderer.Instance{Model: s.model, Pose: subject.Pose(), Materials: subject.Materials})
+		s.instances = append(s.instances, s.subjectInstance(v))
 		for _, ghost := range v.Ghosts() {
-			s.instances = append(s.instances, renderer.Instance{Model: s.model, Pose: ghost.Pose, Materials: subject.Materials, Ghost: ghost.Color})
+			s.instances = append(s.instances, renderer.Instance{Model: s.model, Pose: ghost.Pose, Materials: subject.Shown(), Ghost: ghost.Color})
 		}
 	} else {
 		s.model.Release()
@@ -103,7 +111,7 @@ func (s *Stage) Draw(v *viewer.Viewer, size image.Point, samples int) (target *r
 	samePose := before.subject == wanted.subject && before.revision == wanted.revision && before.view.Show == wanted.view.Show &&
 		before.view.Floor == wanted.view.Floor && before.view.Background == wanted.view.Background &&
 		before.view.Camera.FirstPerson == wanted.view.Camera.FirstPerson
-	s.Stats, err = s.Renderer.Draw(target, &renderer.Frame{Instances: s.instances, View: v.View, SamePose: samePose})
+	s.Stats, err = s.Renderer.Draw(target, &renderer.Frame{Instances: s.instances, View: v.View, SamePose: samePose, Scale: s.Scale})
 	return target, err
 }
 

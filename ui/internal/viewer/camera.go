@@ -96,6 +96,7 @@ func (v *Viewer) survey() {
 			s.outline = append(s.outline, mgl32.Vec3{r, 0, 0}, mgl32.Vec3{-r, h, 0}, mgl32.Vec3{0, 0, r}, mgl32.Vec3{0, h, -r})
 		}
 	}
+	s.outline = append(s.outline, v.overlayPoints(box)...)
 	s.Revision++
 	v.frame()
 }
@@ -129,6 +130,7 @@ type Frame struct{}
 func (Frame) apply(v *Viewer) error {
 	if s := v.Subject; s != nil {
 		s.outline = v.pointsAsSurveyed()
+		s.outline = append(s.outline, v.overlayPoints(scene.BoundsOf(s.outline))...)
 	}
 	v.frame()
 	return nil
@@ -220,16 +222,12 @@ func (c Pivot) apply(v *Viewer) error {
 	if v.Subject == nil {
 		return nil
 	}
-	camera, nearest := &v.View.Camera, 0.0
-	if camera.Orthographic {
-		nearest = math.Inf(-1)
-	}
-	origin, direction := camera.Ray(c.X, c.Y, v.aspect)
-	if point, hit := anim.Raycast(v.Subject.Model, v.Subject.Pose(), v.Subject.Materials, origin, direction, nearest); hit {
+	if hit, found := v.raycast(c.X, c.Y); found {
+		camera := &v.View.Camera
 		if !camera.Orthographic {
-			camera.Distance = point.Sub(origin).Len()
+			camera.Distance = hit.Point.Sub(camera.Eye()).Len()
 		}
-		camera.Target, v.framed = point, false
+		camera.Target, v.framed = hit.Point, false
 	}
 	return nil
 }

@@ -88,7 +88,7 @@ func (v *Viewer) Ghosts() (ghosts []Ghost) {
 	for n := v.Onion.Count; n > 0; n-- {
 		for side, color := range []mgl32.Vec3{{1, 0.45, 0.3}, {0.3, 0.7, 1}} {
 			g, time := &s.ghosts[2*(n-1)+side], s.Time+float64((2*side-1)*n*v.Onion.Frames)/s.FrameRate()
-			g.poser.Placement, g.poser.LockRoot = s.poser.Placement, s.poser.LockRoot
+			g.poser.Placement, g.poser.LockRoot, g.poser.Hand = s.poser.Placement, s.poser.LockRoot, s.poser.Hand
 			if s.Clip != scene.None && s.Loop && s.End() > 0 {
 				for time < 0 {
 					time += s.End()

@@ -46,6 +46,8 @@ type Subject struct {
 	// SelectedInput is a place in the run's log, or scene.None.
 	SelectedInput int
 
+	Inspection
+
 	// Revision grows with each change to the pose or the materials.
 	Revision int
 
@@ -117,6 +119,7 @@ func (s *Subject) resume(before *Subject) {
 	if len(before.Run.States()) == 0 && len(s.Run.States()) > 0 { // a sidecar has come
 		s.restart()
 	}
+	s.resumeInspection(before)
 	s.repose()
 }
 

@@ -60,7 +60,7 @@ func (c FrameMoments) apply(v *Viewer) error {
 // pointsAsSurveyed returns the model's points, less the way that the camera has followed it.
 func (v *Viewer) pointsAsSurveyed() []mgl32.Vec3 {
 	s := v.Subject
-	points := anim.Points(s.Model, s.Pose(), s.Materials)
+	points := anim.Points(s.Model, s.Pose(), s.Shown())
 	for i := range points {
 		points[i] = points[i].Sub(v.followed)
 	}

@@ -110,13 +110,21 @@ func (v *Viewer) Problems() []scene.Diagnostic {
 	}
 	s := v.Subject
 	problems := slices.Concat(s.Run.Problems(), s.problems)
-	if !slices.Contains(anim.VisibleParts(s.Model, s.Materials), true) && (len(s.Model.Parts) > 0 || s.Model.BoneCount() == 0) {
+	if !s.showsAnything() && (len(s.Model.Parts) > 0 || s.Model.BoneCount() == 0) {
 		problems = slices.Insert(problems, 0, scene.Diagnostic{
 			Severity: scene.Warning, Code: "nothing-visible", Where: s.Model.Name, Message: "no mesh is on view",
 			Remedy: "It has none, or all are hidden, at another detail level, or in passes that are off.",
 		})
 	}
 	return problems
+}
+
+// showsAnything is asked in every frame, so it walks the whole model only where passes make that needed.
+func (s *Subject) showsAnything() bool {
+	if len(s.Model.Passes) == 0 {
+		return slices.Contains(s.Materials.Hidden, false)
+	}
+	return slices.Contains(anim.VisibleParts(s.Model, s.Materials), true)
 }
 
 // Fail shows an error where the reasons for files that did not open are shown.

@@ -32,7 +32,10 @@ import (
 const childVariable = "PLINTH_TEST_WINDOW"
 
 type snapshot struct {
-	Frame     int
+	Frame int
+
+	Inspection inspection
+
 	Landmarks map[string]image.Rectangle
 	Asset     string
 	Files     int
@@ -62,6 +65,7 @@ func TestMain(m *testing.M) {
 		if subject := v.Subject; subject != nil {
 			s.Asset, s.Lanes, s.States, s.Time, s.Playing = subject.Asset.ID, subject.Run.Lanes(), subject.Run.States(), subject.Time, subject.Playing
 			s.Passes, s.Health = subject.Materials.Passes, subject.Run.Thing().Health
+			s.Inspection = inspectionOf(subject)
 			if subject.Clip != scene.None {
 				s.Clip = subject.Model.ClipName(subject.Clip)
 			}
@@ -258,9 +262,11 @@ func (d *desk) window() xproto.Window {
 func (d *desk) title() string { return d.property(d.window(), "_NET_WM_NAME") }
 
 // share returns how much of the picture, as the X server has it, is of the wanted colours.
-func (d *desk) share(wanted func(color.RGBA) bool) float64 {
+func (d *desk) share(wanted func(color.RGBA) bool) float64 { return d.shareOf("picture", wanted) }
+
+func (d *desk) shareOf(landmark string, wanted func(color.RGBA) bool) float64 {
 	d.settle()
-	area := d.now().Landmarks["picture"]
+	area := d.now().Landmarks[landmark]
 	reply, err := xproto.GetImage(d.x, xproto.ImageFormatZPixmap, xproto.Drawable(d.root),
 		int16(area.Min.X), int16(area.Min.Y), uint16(area.Dx()), uint16(area.Dy()), 1<<24-1).Reply()
 	d.must(err)

@@ -139,7 +139,9 @@ func (l *loop) frame() {
 	}
 	target.Present(area.Min, panels.Background)
 	imguigl.RenderDrawData(imgui.CurrentDrawData())
-	l.window.SwapBuffers()
+	if l.window.SwapBuffers(); !l.lastChanged.Before(now) {
+		l.panels.NoteFrameTime(time.Since(now))
+	}
 
 	if asked.SavePicture && !area.Empty() {
 		l.savePicture(area.Size())
@@ -172,6 +174,7 @@ func (l *loop) drawPicture(size image.Point) *renderer.Target {
 	if l.stage.Stale(l.viewer, size) {
 		l.lastChanged = time.Now()
 	}
+	l.stage.Scale = interfaceScale(l.window) * imgui.CurrentIO().DisplayFramebufferScale().Y
 	samples := l.samples
 	if l.stage.Renderer.Software() && (l.wasMoving || time.Since(l.lastChanged) < restBeforeSharpening) {
 		samples = 0

@@ -59,6 +59,7 @@ func run(ctx context.Context, launch cli.Launch, observe observer) error {
 	imgui.CreateContext()
 	defer imgui.DestroyContext()
 	l.panels = panels.New(l.viewer, l.send, interfaceScale(l.window))
+	l.panels.Graphics = &l.stage
 	if observe != nil {
 		l.panels.Landmarks = map[string]image.Rectangle{}
 	}

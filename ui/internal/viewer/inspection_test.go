@@ -1,0 +1,224 @@
+package viewer
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/scene"
+)
+
+// An arm lies along +X: the bone "upper" from 0 to 1, and "lower" from 1 to 2. Each carries a triangle that faces +Z.
+const (
+	armBones = `<Bone> Name(upper) ObjectSpaceX(0) ZAxisX(1) ZAxisZ(0) Length(1)
+<Bone> Name(lower) ParentIndex(0) ObjectSpaceX(1) ZAxisX(1) ZAxisZ(0) Length(1)
+`
+	armSleeve = "<Part> Name(sleeve) <Triangle> Y[1](1) X[2](1) BDW[0](0) BDW[1](0) BDW[2](0)\n"
+	armGlove  = "<Part> Name(glove) <Triangle> X[0](1) X[1](1) Y[1](1) X[2](2) BDW[0](1) BDW[1](1) BDW[2](1)\n"
+)
+
+type inspected struct {
+	*testing.T
+	*Viewer
+	path string
+}
+
+// inspect looks at a file from the front, so that the picture shows -2 to 2 in x and y.
+func inspect(t *testing.T, name, content string) *inspected {
+	in := &inspected{t, New(Config{}), filepath.Join(t.TempDir(), name)}
+	t.Cleanup(in.Close)
+	in.load(content, Open{Paths: []string{in.path}})
+	in.View.Camera, in.framed = scene.Camera{Distance: 2, FieldOfView: 90, Orthographic: true}, false
+	return in
+}
+
+func inspectArm(t *testing.T) *inspected {
+	return inspect(t, "arm.dmf", "DMF1\n"+armBones+armSleeve+armGlove)
+}
+
+func (in *inspected) load(content string, command Command) {
+	in.Helper()
+	if err := os.WriteFile(in.path, []byte(content), 0o644); err != nil {
+		in.Fatal(err)
+	}
+	in.send(command)
+	if err := in.Wait(in.Context()); err != nil {
+		in.Fatal(err)
+	}
+}
+
+func (in *inspected) send(commands ...Command) {
+	in.Helper()
+	if err := in.Do(commands...); err != nil {
+		in.Fatal(err)
+	}
+}
+
+func (in *inspected) wantSelected(when string, names ...string) {
+	in.Helper()
+	var got []string
+	for _, item := range in.Subject.Selection {
+		got = append(got, in.Subject.Name(item))
+	}
+	if !slices.Equal(got, names) {
+		in.Errorf("%s: %q is selected, want %q", when, got, names)
+	}
+}
+
+func (in *inspected) wantNear(what string, got, want mgl32.Vec3) {
+	in.Helper()
+	if !(got.Sub(want).Len() < 1e-4) {
+		in.Errorf("%s is %v, want %v", what, got, want)
+	}
+}
+
+func clickOn(x, y float32) Pick { return Pick{X: x / 2, Y: y / 2, Reach: 0.05} }
+
+var quarterTurn = mgl32.QuatRotate(math.Pi/2, mgl32.Vec3{0, 0, 1})
+
+func TestClicksSelectWhatIsDrawnOnThePosedModel(t *testing.T) {
+	in := inspectArm(t)
+	in.send(clickOn(1.8, 0.05))
+	in.wantSelected("a click with no skeleton on view", "glove")
+	in.wantNear("the nearest corner", in.Subject.Marks().Face[0], mgl32.Vec3{2, 0, 0})
+	if vertex := in.Subject.Picked.Vertex(in.Subject.Model); vertex != 2 {
+		t.Errorf("it is the file's corner %d, want 2", vertex)
+	}
+
+	in.send(MoveNode{Node: 0, Turn: quarterTurn}, clickOn(1.8, 0.05))
+	in.wantSelected("where the glove was")
+	in.send(clickOn(-0.3, 1.3), Pick{X: -0.15, Y: 0.15, Toggle: true})
+	in.wantSelected("where both are now", "glove", "sleeve")
+	in.send(Pick{X: -0.15, Y: 0.65, Toggle: true}, Pick{X: 0.9, Toggle: true})
+	in.wantSelected("the glove again, and then nothing", "sleeve")
+
+	in.send(SetShading{scene.WeightShading}, clickOn(-0.3, 1.3))
+	in.wantSelected("the glove, among weights", "lower")
+	in.send(SetShading{scene.LitShading}, SetOverlays{scene.Skeleton}, clickOn(-0.05, 0.5))
+	in.wantSelected("a limb", "upper")
+	in.send(clickOn(0, 0.95))
+	in.wantSelected("a joint, though its parent's limb is nearer", "lower")
+
+	in.View.Camera.Yaw = 180
+	in.send(clickOn(0.3, 1.3))
+	in.wantSelected("a back face that is not drawn")
+	in.send(SetShading{scene.BackFaceShading}, clickOn(0.3, 1.3))
+	in.wantSelected("one that is", "glove")
+}
+
+func TestGizmoMovesAreInTheViewersSpace(t *testing.T) {
+	for name, placement := range map[string]mgl32.Mat4{"plain": mgl32.Ident4(), "tiny": mgl32.Scale3D(1e-3, 1e-3, 1e-3), "mirrored": mgl32.Scale3D(1, -1, 1)} {
+		in := inspectArm(t)
+		in.Subject.Model.Orientation = placement
+		in.Subject.repose()
+		size := placement[0]
+		in.send(MoveNode{Node: 0, Turn: quarterTurn}, MoveNode{Node: 1, Turn: quarterTurn}, MoveNode{Node: 1, Turn: mgl32.QuatIdent(), Slide: mgl32.Vec3{size, 0, 3 * size}})
+		lower := slices.Collect(in.Subject.Model.Limbs(in.Subject.Pose()))[1]
+		in.wantNear(name+": the elbow", lower.From.Mul(1/size), mgl32.Vec3{1, 1, 3})
+		in.wantNear(name+": the wrist", lower.To.Mul(1/size), mgl32.Vec3{0, 1, 3})
+		in.send(ResetPose{})
+		in.wantNear(name+": the elbow, let go", in.Subject.Pose().NodePlace(1).Mul(1/size), mgl32.Vec3{1, 0, 0})
+	}
+}
+
+func TestIsolationLeavesTheMaterialsAlone(t *testing.T) {
+	in := inspectArm(t)
+	want := func(when string, hidden ...bool) {
+		t.Helper()
+		if got := in.Subject.Shown().Hidden; !slices.Equal(got, hidden) {
+			t.Errorf("%s: hidden is %v, want %v", when, got, hidden)
+		}
+	}
+	in.send(SelectNamed{"lower"}, Isolate{true}, clickOn(0.3, 0.3))
+	want("a bone isolates what it moves", true, false)
+	in.wantSelected("a click on what is left out")
+	if slices.Contains(in.Subject.Materials.Hidden, true) {
+		t.Error("isolating has hidden a mesh")
+	}
+	in.send(Isolate{false}, ShowMesh{Mesh: 0}, SelectNamed{"sleeve"}, Isolate{true})
+	want("a hidden mesh, isolated", false, true)
+	in.send(Isolate{false})
+	want("afterwards", true, false)
+}
+
+func TestSelectionIsolationAndPoseSurviveAReloadByName(t *testing.T) {
+	in := inspectArm(t)
+	in.send(SelectNamed{"glove"}, Isolate{true}, SelectNamed{"sleeve"}, SelectNamed{"lower"}, MoveNode{Node: 1, Turn: quarterTurn})
+	// A bone comes before the others, and the sleeve has a new name and comes last.
+	renumbered := strings.NewReplacer("(0) BDW[1](0) BDW[2](0)", "(1) BDW[1](1) BDW[2](1)", "(1) BDW[1](1) BDW[2](1)", "(2) BDW[1](2) BDW[2](2)", "ParentIndex(0)", "ParentIndex(1)", "sleeve", "cuff")
+	in.load("DMF1\n<Bone> Name(extra)\n"+renumbered.Replace(armBones+armGlove+armSleeve), Reload{})
+	in.wantSelected("after a reload", "glove", "lower")
+	if hidden := in.Subject.Shown().Hidden; !slices.Equal(hidden, []bool{false, true}) {
+		t.Errorf("hidden is %v", hidden)
+	}
+	in.send(clickOn(0.9, 0.8))
+	in.wantSelected("the glove, still turned", "glove")
+
+	in.load("DMF1\n"+armSleeve+armSleeve, Reload{})
+	in.send(Select{Item: Item{Kind: MeshItem, Index: 1}})
+	in.load("DMF1\n"+armGlove+armSleeve+armSleeve, Reload{})
+	if got := in.Subject.Selected(MeshItem); !slices.Equal(got, []int{2}) || len(in.Subject.Isolated) > 0 {
+		t.Errorf("the second of two namesakes became %v, with %v isolated", got, in.Subject.Isolated)
+	}
+	if err := in.Do(SelectNamed{"boot"}); err == nil || !strings.Contains(err.Error(), `"boot"; it has glove, sleeve`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestASelectedMorphTargetShows(t *testing.T) {
+	// One accessor holds (0, 0, 0), (1, 0, 0) and (0, 1, 0), as the triangle and as its target.
+	in := inspect(t, "morph.gltf", `{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+		"meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "targets": [{"POSITION": 0}]}]}],
+		"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}], "bufferViews": [{"buffer": 0, "byteLength": 36}],
+		"buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]}`)
+	for _, step := range []struct {
+		command Command
+		side    float32
+	}{{Select{Item: slices.Collect(in.Subject.Items(FrameItem))[0]}, 2}, {SetFrameWeight{0.25}, 1.25}, {Select{}, 1}} {
+		in.send(step.command)
+		in.wantNear(fmt.Sprintf("the size after %+v", step.command), in.Subject.Measure().Bounds.Size(), mgl32.Vec3{step.side, step.side, 0})
+	}
+}
+
+func TestFramingTheSelection(t *testing.T) {
+	in := inspectArm(t)
+	in.send(SelectNamed{"glove"}, FrameSelection{})
+	in.wantNear("the target", in.View.Camera.Target, mgl32.Vec3{1.5, 0.5, 0})
+	if half := in.View.Camera.HalfHeight(); !(mgl32.Abs(half-0.5/0.7) < 1e-4) {
+		t.Errorf("half the picture is %g high", half)
+	}
+}
+
+func TestDraggedLightsStayUnderTheMouse(t *testing.T) {
+	in := inspectArm(t)
+	lights := &in.View.Lighting.Lights
+	// The orbit's radius is 0.8 of the picture, so 0.48 is 0.6 of the way out.
+	in.send(DragLight{Light: 0, X: 0.48}, DragLight{Light: 1, Y: -0.48, Behind: true}, DragLight{Light: 2, X: -3})
+	in.wantNear("one in front", lights[0].Direction, mgl32.Vec3{0.6, 0, 0.8})
+	in.wantNear("one behind", lights[1].Direction, mgl32.Vec3{0, -0.6, -0.8})
+	in.wantNear("one past the rim", lights[2].Direction, mgl32.Vec3{-1, 0, 0})
+	if in.LightAt(0.48, 0, 0.02) != scene.None {
+		t.Error("a light that is not drawn can be grabbed")
+	}
+
+	in.View.Camera, in.View.Show = scene.Camera{Yaw: 40, Pitch: 25, Distance: 5, FieldOfView: 32}, scene.Lights
+	lights[3].Point, lights[3].Position = true, in.View.Camera.Axes().Col(2)
+	in.send(Resize{1.5})
+	for _, follow := range []bool{true, false} {
+		in.View.Lighting.FollowCamera = follow
+		for light, drag := range []DragLight{{0, 0.2, 0.3, false}, {1, -0.3, 0.1, true}, {2, 0, -0.6, true}, {3, 0.9, -0.7, false}} {
+			if in.send(drag); in.LightAt(drag.X, drag.Y, 1e-3) != light || light < 3 && in.LightBehind(light) != drag.Behind {
+				t.Errorf("after %+v the light is not there", drag)
+			}
+		}
+	}
+	if depth := lights[3].Position.Dot(in.View.Camera.Axes().Col(2)); !(mgl32.Abs(depth-1) < 1e-4) {
+		t.Errorf("the point light's depth went from 1 to %g", depth)
+	}
+}
