@@ -9,18 +9,22 @@ import (
 	"plinth/ui/internal/viewer"
 )
 
-// The outliner stands at the left. Where it would be alone there, it goes over the inspector and leaves the picture wide.
-const (
-	leftOutlinerWindow  = "Outliner##left"
-	rightOutlinerWindow = "Outliner##right"
-)
+const outlinerWindow = "Outliner"
+
+// atRight names the twin of a window, which is docked at the right.
+const atRight = "##right"
+
+// leftPanel is a panel that stands at the left. Where no library or clips need that column, it goes to the right and
+// leaves the picture wide.
+func (p *Panels) leftPanel(name string, content func()) {
+	if !p.libraryShows() && len(p.subject.Model.Clips) == 0 {
+		name += atRight
+	}
+	p.panel(name, content)
+}
 
 func (p *Panels) drawOutliner() {
-	window := rightOutlinerWindow
-	if p.libraryShows() || len(p.subject.Model.Clips) > 0 {
-		window = leftOutlinerWindow
-	}
-	p.panel(window, func() {
+	p.leftPanel(outlinerWindow, func() {
 		o := p.inspecting.outline
 		imgui.SetNextItemWidth(-buttonWidth("Isolate") - imgui.CurrentStyle().ItemSpacing().X)
 		if p.inspecting.focusSearch {

@@ -3,6 +3,7 @@ package panels
 
 import (
 	"image"
+	"strings"
 	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -164,11 +165,11 @@ func (p *Panels) dock() {
 		middle, leftWidth := space, min(p.units(230), 0.22*size.X)
 		bottom := split(&middle, imgui.DirDown, min(p.units(284)/size.Y, 0.38), statesWindow)
 		left := split(&middle, imgui.DirLeft, leftWidth/size.X, libraryWindow)
-		right := split(&middle, imgui.DirRight, min(p.units(278)/(size.X-leftWidth), 0.32), inspectorWindow, passesWindow, gameWindow, lightsWindow)
+		right := split(&middle, imgui.DirRight, min(p.units(278)/(size.X-leftWidth), 0.32), inspectorWindow, passesWindow, gameWindow, lightsWindow, setupWindow+atRight)
 		split(&bottom, imgui.DirRight, 0.55, timelineWindow)
-		left = split(&left, imgui.DirDown, 0.82, leftOutlinerWindow)
+		left = split(&left, imgui.DirDown, 0.82, outlinerWindow)
 		split(&left, imgui.DirDown, 0.42, clipsWindow, setupWindow)
-		split(&right, imgui.DirUp, 0.34, rightOutlinerWindow)
+		split(&right, imgui.DirUp, 0.34, outlinerWindow+atRight)
 		split(&middle, imgui.DirRight, 0.46, texturesWindow)
 		split(&right, imgui.DirDown, 0.3, problemsWindow)
 		imgui.InternalDockBuilderDockWindow(pictureWindow, middle)
@@ -184,7 +185,7 @@ func (p *Panels) dock() {
 // panel draws a docked window's content if it is on view.
 func (p *Panels) panel(name string, content func()) {
 	open := imgui.BeginV(name, nil, imgui.WindowFlagsNoFocusOnAppearing|imgui.WindowFlagsNoCollapse)
-	if p.mark("tab " + name); open {
+	if p.mark("tab " + strings.TrimSuffix(name, atRight)); open {
 		content()
 	}
 	imgui.End()

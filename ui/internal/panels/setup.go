@@ -13,7 +13,7 @@ import (
 // drawSetup has what is saved with the states, and takes a fresh load to show: attachments and surfaces.
 func (p *Panels) drawSetup() {
 	s := p.subject
-	p.panel(setupWindow, func() {
+	p.leftPanel(setupWindow, func() {
 		p.heading("Attachments")
 		for i := range s.Draft.Setup.Attachments {
 			imgui.PushIDInt(int32(i))

@@ -162,7 +162,7 @@ func TestPosingABoneAndDraggingALight(t *testing.T) {
 	awaitTip("the rest pose", 1, 0)
 
 	d.click("heat map")
-	d.wantShare("the flag's own colour", 0, 0, pureGreen)
+	d.wantShare("the flag's own colour, which the legend has too", 0, 0.0001, pureGreen)
 	d.wantShare("its full weight", 0.04, 0.08, pureRed)
 
 	d.click("tab Lights")
