@@ -41,6 +41,7 @@ type animator struct {
 	ofState   clock
 	gait      float64 // the minSpeed of the movement sequences that fit the object's speed
 	object    *object
+	glide     glide
 
 	timing    *scene.Timing // nil leaves each state until the next trigger
 	gameState string

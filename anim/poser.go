@@ -13,6 +13,8 @@ import (
 type Poser struct {
 	// Placement is applied after the model's own orientation. A change shows in the next pose.
 	Placement mgl32.Mat4
+	// Shift moves a clip that plays on its own, as the input of that name moves a run.
+	Shift mgl32.Vec3
 	// Hand is laid over the next pose.
 	Hand Hand
 
@@ -68,7 +70,7 @@ func (p *Poser) Pose() *scene.Pose { return &p.pose }
 func (p *Poser) Rest() {
 	p.layers, p.raw = p.layers[:0], false
 	p.spinTo(0)
-	p.evaluate()
+	p.evaluate(mgl32.Vec3{})
 }
 
 // PlayClip poses the model by one clip. Past its end, the clip either loops or holds.
@@ -78,7 +80,7 @@ func (p *Poser) PlayClip(clip int, seconds float64, loop bool) {
 		seconds = wrap(seconds, p.model.Clips[clip].Duration)
 	}
 	p.layers = append(p.layers[:0], layer{clip: clip, node: scene.None, time: seconds, looping: loop, weight: 1})
-	p.evaluate()
+	p.evaluate(p.Shift)
 }
 
 // PlayRun poses the model as the run stands.
@@ -100,7 +102,7 @@ func (p *Poser) PlayRun(run *Run) {
 	for i, s := range run.animator.object.spinners {
 		p.angles[i] = s.angle.at(run.time) + s.speed.at(run.time)*run.sinceTic()
 	}
-	p.evaluate()
+	p.evaluate(run.animator.glide.at(run.time))
 }
 
 func (p *Poser) spinTo(seconds float64) {
@@ -109,16 +111,16 @@ func (p *Poser) spinTo(seconds float64) {
 	}
 }
 
-func (p *Poser) evaluate() {
+func (p *Poser) evaluate(shift mgl32.Vec3) {
 	p.mixLayers()
 	p.Hand.morph(&p.pose)
-	p.placeNodes()
+	p.placeNodes(shift)
 	p.root.apply(&p.pose, len(p.model.Nodes), p.LockRoot)
 	p.placeJoints()
 }
 
-func (p *Poser) placeNodes() {
-	space := p.Placement.Mul4(p.model.Orientation)
+func (p *Poser) placeNodes(shift mgl32.Vec3) {
+	space := mgl32.Translate3D(shift.Elem()).Mul4(p.Placement).Mul4(p.model.Orientation)
 	*p.pose.NodeMatrix(scene.None) = space
 	if p.model.Game != nil && len(p.model.Nodes) > 0 && p.model.Nodes[0].Matrix.Det() != 0 {
 		space = space.Mul4(p.model.Nodes[0].Matrix.Inv()) // rule 20: the engine cancels the root's transform

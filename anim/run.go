@@ -67,6 +67,9 @@ func (r *Run) replay() {
 	r.Seek(r.time)
 }
 
+// Version grows with each change to what the run has done or will do.
+func (r *Run) Version() int { return r.version }
+
 // Seed returns the seed of the random draws.
 func (r *Run) Seed() uint64 { return r.seed }
 
@@ -179,7 +182,7 @@ func (r *Run) Problems() []scene.Diagnostic { return r.animator.object.problems 
 func (r *Run) Settled() bool {
 	a := r.animator
 	return r.applied == len(r.log) && len(a.pending)+len(a.timelines) == 0 && len(a.active) <= 1 && a.ticsLeft <= 0 &&
-		!a.fadingIn() && a.exhausted(&a.ofState) &&
+		!a.fadingIn() && a.glide.over(r.time) && a.exhausted(&a.ofState) &&
 		!slices.ContainsFunc(a.active, func(e entry) bool { return !e.held || !a.exhausted(&e.clock) }) && a.object.settled(r.time) &&
 		!slices.ContainsFunc(r.model.Passes, func(p scene.Pass) bool { return p.Custom != nil }) // which may read the time
 }

@@ -110,8 +110,15 @@ func TestTheDemoHasNoProblems(t *testing.T) {
 }
 
 func TestAStateAndItsClipGiveTheSamePose(t *testing.T) {
-	byState := infoOf(t, demo, "--trigger", "WALK@0", "--trigger", "DEATH@1", "--time", "1.5")["bounds"]
-	if byClip := infoOf(t, demo, "--clip", "death", "--time", "0.5")["bounds"]; byState != byClip || byState == infoOf(t, demo)["bounds"] {
+	// Springs remember what played before, so the antenna has none here.
+	stiff := filepath.Join(t.TempDir(), "demo")
+	must(t, os.CopyFS(stiff, os.DirFS(demo)))
+	declaration := filepath.Join(stiff, "org.plinth.demo.pack", "Info.dei")
+	text, err := os.ReadFile(declaration)
+	must(t, err)
+	must(t, os.WriteFile(declaration, bytes.Replace(text, []byte("flex antenna"), []byte("# flex antenna"), 1), 0o644))
+	byState := infoOf(t, stiff, "--trigger", "WALK@0", "--trigger", "DEATH@1", "--time", "1.5")["bounds"]
+	if byClip := infoOf(t, stiff, "--clip", "death", "--time", "0.5")["bounds"]; byState != byClip || byState == infoOf(t, stiff)["bounds"] {
 		t.Errorf("by state %s, by clip %s", byState, byClip)
 	}
 }

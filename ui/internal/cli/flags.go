@@ -29,16 +29,17 @@ const (
 
 // flags holds the flags that mean the same for every command.
 type flags struct {
-	asset       string
-	clip        string
-	time, until *float64
-	definitions []string
-	cues        []viewer.Cue
-	size        image.Point
-	samples     int
-	ortho       bool
-	attachments bool
-	noLimits    bool
+	asset        string
+	clip         string
+	time, until  *float64
+	definitions  []string
+	cues         []viewer.Cue
+	size         image.Point
+	samples      int
+	ortho        bool
+	attachments  bool
+	noLimits     bool
+	tessellation anim.Tessellation
 	// Most flags are just commands: some for the viewer, and some for the model once it has loaded.
 	before, after []viewer.Command
 }
@@ -91,6 +92,9 @@ func (f *flags) register(set *pflag.FlagSet) {
 		f.before = append(f.before, viewer.SetOnionSkin{Skin: skin})
 		return err
 	})
+	add("shift", "X,Y,Z@SECONDS", "carry the model to an offset, which shakes what flexes; repeatable", func(text string) error {
+		return f.addCue(text, parseShift)
+	})
 	set.StringArrayVar(&f.definitions, "defs", nil, "the game's definitions, which time the states: a DED `FILE` or a .pk3")
 	add("seed", "N", fmt.Sprintf("seed of the state animator's chances (default %d)", viewer.DefaultSeed), func(text string) error {
 		seed, err := strconv.ParseInt(text, 10, 64)
@@ -103,6 +107,12 @@ func (f *flags) register(set *pflag.FlagSet) {
 		f.after = append(f.after, viewer.SetDetail{Level: level})
 		return err
 	})
+	f.tessellation.Divisions = anim.DefaultDivisions
+	add("divisions", "N", fmt.Sprintf("pieces along each edge of a Bezier patch (default %d)", anim.DefaultDivisions), func(text string) (err error) {
+		f.tessellation.Divisions, err = wholeNumber(text, 1, anim.MaxDivisions)
+		return err
+	})
+	set.BoolVar(&f.tessellation.Smooth, "smooth", false, "curve every triangle by its normals, as a Bezier patch")
 	add("skin", "NAME", "the skin with this name, or by number as @N (default: the first)", func(text string) error {
 		f.after = append(f.after, viewer.SetSkin{Skin: text})
 		return nil
@@ -223,6 +233,17 @@ func (f *flags) addCue(text string, parse func(what string) (anim.Input, error))
 	return cmp.Or(timeErr, inputErr)
 }
 
+func parseShift(text string) (anim.Input, error) {
+	const farthest = 1e9
+	shift, numbers := anim.Shift{Seconds: viewer.ShiftSeconds}, strings.Split(text, ",")
+	ok := len(numbers) == len(shift.Offset)
+	for c := 0; ok && c < len(numbers); c++ {
+		value, err := strconv.ParseFloat(numbers[c], 32)
+		shift.Offset[c], ok = float32(value), err == nil && math.Abs(value) <= farthest
+	}
+	return shift, unless(ok, "it must be like 0.5,0,0@1")
+}
+
 func (f *flags) setSize(text string) error {
 	across, down, _ := strings.Cut(strings.ToLower(text), "x")
 	width, widthErr := wholeNumber(across, 1, mostSide)
@@ -258,7 +279,7 @@ func (f *flags) setFog(text string) error {
 
 func (f *flags) check() error {
 	if f.clip != "" && len(f.cues) > 0 {
-		return usagef("--clip and --trigger both pose the model; give one of them")
+		return usagef("--clip and --trigger both pose the model; give one of them (--damage and --shift go with --trigger)")
 	}
 	return nil
 }
@@ -285,5 +306,5 @@ func (f *flags) commands(paths []string, allClips bool) []viewer.Command {
 	if len(then) > 0 {
 		then = append(then, viewer.Survey{})
 	}
-	return append(slices.Clone(f.before), viewer.SetOrthographic{On: f.ortho}, viewer.Open{Paths: paths, Asset: f.asset, AllClips: allClips, Beside: f.definitions, Then: then})
+	return append(slices.Clone(f.before), viewer.SetTessellation{Tessellation: f.tessellation}, viewer.SetOrthographic{On: f.ortho}, viewer.Open{Paths: paths, Asset: f.asset, AllClips: allClips, Beside: f.definitions, Then: then})
 }

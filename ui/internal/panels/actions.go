@@ -214,6 +214,7 @@ func (p *Panels) drawKeys() {
 		line("Click, Ctrl+click", "Select; add to the selection")
 		line("Left drag", "Orbit")
 		line("Middle drag, Shift+left drag", "Pan")
+		line("Ctrl+left drag", "Shake a model that flexes")
 		line("Right drag, wheel", "Zoom")
 		line("Double-click", "Orbit about that point")
 		line("Alt+1 to Alt+0", "Trigger one of the first ten states")

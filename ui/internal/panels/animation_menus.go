@@ -108,5 +108,5 @@ func (p *Panels) animationMenu() menu {
 
 // animated reports whether the model on view has anything to play.
 func (p *Panels) animated() bool {
-	return p.subject != nil && (len(p.subject.Model.Clips)+len(p.subject.Run.States()) > 0 || p.subject.Model.Game != nil)
+	return p.subject != nil && (len(p.subject.Model.Clips)+len(p.subject.Run.States()) > 0 || p.subject.Model.Game != nil || p.subject.Flexes())
 }

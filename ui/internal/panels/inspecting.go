@@ -74,6 +74,7 @@ func (p *Panels) followSubject() {
 		outline.resume(in.outline)
 	} else {
 		in.textures, in.frameTime = textureView{open: in.textures.open}, 0
+		p.deforming, p.showDeform = deforming{}, p.showDeform || m != s.Source // a file of patches wants its slider
 	}
 	in.outline, in.about, in.partsOf, in.has = outline, itemFacts{}, make([][]int, len(m.Meshes)), holdings{bones: m.BoneCount()}
 	in.textures.choices = nil

@@ -58,6 +58,8 @@ type Panels struct {
 	shownState int   // the one that the table last scrolled to
 	damage     int32 // what the Damage button deals
 	inspecting inspecting
+	deforming  deforming
+	showDeform bool
 	shelf      shelf
 	picker     picker
 	timeline   timeline
@@ -134,6 +136,7 @@ func (p *Panels) Draw() Requests {
 			p.drawPasses()
 			p.drawGame()
 			p.drawLights()
+			p.drawDeform()
 			p.drawSetup()
 			p.drawProblems()
 			p.drawStates()
@@ -170,6 +173,7 @@ func (p *Panels) dock() {
 		left = split(&left, imgui.DirDown, 0.82, outlinerWindow)
 		split(&left, imgui.DirDown, 0.42, clipsWindow, setupWindow)
 		split(&right, imgui.DirUp, 0.34, outlinerWindow+atRight)
+		split(&middle, imgui.DirRight, p.units(278)/max(size.X-leftWidth-p.units(278), p.units(620)), deformWindow)
 		split(&middle, imgui.DirRight, 0.46, texturesWindow)
 		split(&right, imgui.DirDown, 0.3, problemsWindow)
 		imgui.InternalDockBuilderDockWindow(pictureWindow, middle)

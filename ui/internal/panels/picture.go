@@ -39,7 +39,7 @@ func (p *Panels) drawPicture() {
 		imgui.SetNextItemAllowOverlap()
 		imgui.InvisibleButtonV("model", size, imgui.ButtonFlagsMouseButtonLeft|imgui.ButtonFlagsMouseButtonRight|imgui.ButtonFlagsMouseButtonMiddle)
 	}
-	if p.mark("picture"); !p.point(corner, size) {
+	if p.mark("picture"); !p.deformByMouse(corner, size) && !p.point(corner, size) {
 		p.steerCamera(corner, size)
 	}
 	if p.subject != nil && !p.hidden {
@@ -115,6 +115,7 @@ func (p *Panels) drawToolbar() {
 	}
 	p.mark("uvs")
 	p.tooltip("Textures, with the meshes laid out over them (U)")
+	p.drawDeformToggle()
 }
 
 // drawMessages shows what is loading, what failed, and what to do with an empty window.

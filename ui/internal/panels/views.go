@@ -13,7 +13,7 @@ import (
 // titleOf turns a flag's value into a menu's words.
 func titleOf(choice string) string {
 	if title, special := map[string]string{
-		"uv": "UV checker", "vertex-colors": "Vertex colours", "weights": "Bone weights", "bones": "Bone colours",
+		"uv": "UV checker", "vertex-colors": "Vertex colours", "weights": "Bone weights", "bones": "Bone colours", "flex": "Flex weights",
 		"shapes": "Collision shapes", "culling": "Culling bound", "cylinder": "Thing's cylinder", "guides": "Weapon guides",
 	}[choice]; special {
 		return title
@@ -35,6 +35,8 @@ func (p *Panels) shadingActions() (actions []action) {
 			a.unavailable = !has.maps[shading-scene.DiffuseMapShading]
 		case shading == scene.VertexColorShading:
 			a.unavailable = !has.vertexColors
+		case shading == scene.FlexShading:
+			a.unavailable = p.subject == nil || !p.subject.Flexes()
 		case shading == scene.UVShading:
 			a.unavailable = has.uvSets == 0
 		case shading == scene.WeightShading || shading == scene.BoneShading:
@@ -56,6 +58,9 @@ func (p *Panels) overlayActions() (actions []action) {
 	if p.subject != nil {
 		m, has := p.subject.Model, &p.inspecting.has
 		without(has.bones > 0, scene.Skeleton|scene.BoneNames|scene.BoneAxes|scene.BoneBoxes)
+		without(m != p.subject.Source, scene.ControlNet)
+		without(len(p.subject.Draft.Setup.Deformers.Splines) > 0, scene.Splines)
+		without(p.subject.Flexes(), scene.Anchors)
 		without(has.tags, scene.Tags)
 		without(len(m.Shapes) > 0, scene.Shapes)
 		without(m.DMF != nil, scene.CullingBound)
@@ -97,7 +102,7 @@ func (p *Panels) drawLegend(corner, size imgui.Vec2) {
 	switch shading := p.viewer.View.Shading; {
 	case shading == scene.WeightShading && len(s.Selected(viewer.NodeItem)) == 0:
 		say(textColor, "Click a bone's colour to see its weights")
-	case shading == scene.WeightShading:
+	case shading == scene.WeightShading, shading == scene.FlexShading:
 		ramp, step, gap := []uint32{0x0000ff, 0x00ffff, 0x00ff00, 0xffff00, 0xff0000}, p.units(32), widthOf("0")+p.units(8)
 		at := plate(4*step + 2*gap)
 		p.paint(at, textColor, "0")
@@ -108,6 +113,9 @@ func (p *Panels) drawLegend(corner, size imgui.Vec2) {
 		}
 	case shading == scene.BackFaceShading:
 		say(textColor, "Blue is the front of a face, and red its back")
+	}
+	if p.deforming.anchorOf != "" {
+		say(waitingColor, "Click on the model to place the anchor. Esc gives up.")
 	}
 	if len(s.Isolated) > 0 {
 		say(waitingColor, "Isolated. Press / to show all.")

@@ -40,6 +40,12 @@ func (s *Stage) subjectInstance(v *viewer.Viewer) renderer.Instance {
 			p.boxes = append(p.boxes, box)
 		}
 	}
+	if p.marks.Net == nil && v.View.Show&scene.ControlNet != 0 {
+		p.marks.Net = anim.ControlNets(nil, subject.Model, subject.Pose(), shown)
+	}
+	if p.marks.Anchors == nil && v.View.Show&scene.Anchors != 0 {
+		p.marks.Anchors = subject.Anchors()
+	}
 	return renderer.Instance{Model: s.model, Pose: subject.Pose(), Materials: shown, Marks: p.marks, Boxes: p.boxes}
 }
 

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"slices"
 
 	"plinth/format"
@@ -106,6 +107,7 @@ func (v *Viewer) editedSetups() map[draftKey]*scene.Setup {
 func (s *Subject) follow(before *scene.Setup) {
 	setup := &s.Draft.Setup
 	s.Run.SetStates(setup.States)
+	s.bind(setup.Deformers)
 	was, is := s.Model.HiddenBy(before), s.Model.HiddenBy(setup)
 	for i, part := range s.Model.Parts {
 		if was[part.Mesh] != is[part.Mesh] {
@@ -149,7 +151,7 @@ func (c Edit) apply(v *Viewer) error {
 	if c.Change(&setup); setup.Equal(&d.Setup) {
 		return nil
 	}
-	if err := v.Subject.checkNames(&setup); err != nil {
+	if err := cmp.Or(v.Subject.checkNames(&setup), v.Subject.checkDeformers(&setup)); err != nil {
 		return err
 	}
 	if c.Gesture == 0 || c.Gesture != d.gesture {

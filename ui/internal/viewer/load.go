@@ -39,6 +39,8 @@ type request struct {
 	onto *Subject
 	// keepView carries the camera, what plays and the time over from the model on view.
 	keepView bool
+	// tessellate reads nothing, and only cuts the model of onto into triangles again.
+	tessellate bool
 	// then is applied once the model is on view.
 	then []Command
 }

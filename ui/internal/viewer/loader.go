@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"plinth/anim"
 	"plinth/assets"
 	"plinth/format"
 	"plinth/scene"
@@ -19,6 +20,7 @@ type loader struct {
 	viewer           *Viewer
 	listing, reading context.Context
 	library          []*Entry // what is open, whose packages and definitions the model may use
+	tessellation     anim.Tessellation
 	edited           map[draftKey]*scene.Setup
 }
 
@@ -30,6 +32,9 @@ type loaded struct {
 	joined   []string
 	catalogs []*format.Catalog // all that it was read from
 	applied  *scene.Setup      // whose attachments and surfaces it has
+
+	tessellation anim.Tessellation
+	tessellated  *scene.Model
 }
 
 func (v *Viewer) start(r request) {
@@ -38,6 +43,7 @@ func (v *Viewer) start(r request) {
 	}
 	l := &loader{request: r, load: &load{reloads: r.keepView, began: time.Now()}, viewer: v, library: slices.Clone(v.Library), edited: v.editedSetups()}
 	before := v.Subject
+	l.tessellation = v.Tessellation
 	l.progress.Store(&Progress{Step: "Opening"})
 	l.listing, l.cancel = context.WithCancel(v.context)
 	l.reading, l.supersede = context.WithCancel(l.listing)
@@ -48,6 +54,7 @@ func (v *Viewer) start(r request) {
 			l.cancel()
 			v.loads = slices.DeleteFunc(v.loads, func(other *load) bool { return other == l.load })
 			v.loadEnded(before)
+			v.retessellate()
 		})
 	})
 }
@@ -58,7 +65,16 @@ func (l *loader) fail(ctx context.Context, err error) {
 	}
 }
 
+// again returns the subject as it was loaded.
+func (s *Subject) again() *loaded {
+	return &loaded{entry: s.Entry, asset: s.Asset, model: s.Source, joined: slices.Clone(s.Joined), catalogs: slices.Clone(s.catalogs)}
+}
+
 func (l *loader) run() {
+	if l.tessellate {
+		l.present(l.onto.again())
+		return
+	}
 	entries := l.openAll()
 	if l.allClips && len(entries) < len(l.paths) && (len(entries) == 0 || entries[0].Path != l.paths[0]) {
 		return // the animations' model did not open
@@ -99,8 +115,8 @@ func (l *loader) run() {
 	case len(animations) == 0:
 		return
 	case onto != nil && (l.allClips || len(onto.Model.Parts) > 0 && len(onto.Model.Nodes) > 0):
-		shown = &loaded{entry: onto.Entry, asset: onto.Asset, model: onto.Model, joined: slices.Clone(onto.Joined), catalogs: slices.Clone(onto.catalogs)}
-		if l.join(shown, animations); shown.model == onto.Model {
+		shown = onto.again()
+		if l.join(shown, animations); shown.model == onto.Source {
 			return
 		}
 		l.keepView, l.then = true, []Command{PlayClip{Clip: fmt.Sprint("@", newestClip(onto.Model, shown.model))}}
@@ -195,9 +211,11 @@ func (l *loader) join(onto *loaded, animations []*loaded) {
 
 func (l *loader) present(got *loaded) {
 	v := l.viewer
+	got.tessellation = l.tessellation
+	got.tessellated, _ = anim.Tessellate(got.model, l.tessellation) // SetTessellation has checked it
 	adopt := func() ([]scene.Diagnostic, error) { return nil, nil }
 	if v.config.Prepare != nil {
-		adopt = v.config.Prepare(got.model)
+		adopt = v.config.Prepare(got.tessellated)
 	}
 	v.post(func() {
 		if l.reading.Err() != nil {

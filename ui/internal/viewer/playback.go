@@ -21,7 +21,7 @@ func (v *Viewer) Moving() bool {
 	case s.Reverse || !s.Range.Empty():
 		return true
 	default:
-		return !s.Run.Settled()
+		return !s.Run.Settled() || !s.bending.flexer.Settled()
 	}
 }
 
@@ -41,10 +41,8 @@ func (v *Viewer) Advance(seconds float64) {
 		seconds = -seconds
 	}
 	s.Time += seconds * s.Speed
-	lap := s.Range
-	if lap.Empty() && s.Clip != scene.None && s.Loop {
-		lap = Range{0, s.End()}
-	}
+	s.passTime(seconds * s.Speed)
+	lap := s.lap()
 	switch length := lap.To - lap.From; {
 	case !lap.Empty():
 		s.Time -= length * math.Floor((s.Time-lap.From)/length)
@@ -55,6 +53,14 @@ func (v *Viewer) Advance(seconds float64) {
 	}
 	s.repose()
 	v.place()
+}
+
+// lap returns the stretch of time that repeats, if any.
+func (s *Subject) lap() Range {
+	if s.Range.Empty() && s.Clip != scene.None && s.Loop {
+		return Range{0, s.End()}
+	}
+	return s.Range
 }
 
 // End returns the time that scrubbing reaches.
@@ -211,7 +217,7 @@ type Seek struct{ Seconds float64 }
 
 func (c Seek) apply(v *Viewer) error {
 	return v.change(func(s *Subject) error {
-		s.Time, s.Playing = max(0, c.Seconds), false
+		s.Time, s.Playing, s.bending.live = max(0, c.Seconds), false, false
 		return nil
 	})
 }

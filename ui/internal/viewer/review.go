@@ -103,6 +103,7 @@ func (v *Viewer) Ghosts() (ghosts []Ghost) {
 				g.run = s.Run.Follow(g.run, time)
 				g.poser.PlayRun(g.run)
 			}
+			s.bending.rig.Bend(g.poser.Pose())
 			ghosts = append(ghosts, Ghost{g.poser.Pose(), color.Vec4(0.42 * float32(v.Onion.Count+1-n) / float32(v.Onion.Count+1))})
 		}
 	}

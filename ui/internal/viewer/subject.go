@@ -25,6 +25,8 @@ type Subject struct {
 	Entry *Entry
 	Asset *format.Asset
 	Model *scene.Model
+	// Source is the model before any tessellation.
+	Source *scene.Model
 	// Joined holds the files whose clips were added to the model's own.
 	Joined []string
 	Draft  *Draft
@@ -57,16 +59,19 @@ type Subject struct {
 	catalogs []*format.Catalog // all that it was read from
 	scout    *anim.Run
 	ghosts   []ghostPoser
+
+	bending      bending
+	tessellation anim.Tessellation // that made Model of Source
 }
 
 var errNoModel = errors.New("no model is open")
 
 func newSubject(got *loaded, draft *Draft, up Axis) *Subject {
-	entry, model := got.entry, got.model
+	entry, model := got.entry, got.tessellated
 	s := &Subject{
 		Entry: entry, Asset: got.asset, Model: model, Joined: got.joined, Draft: draft, catalogs: got.catalogs, SelectedInput: scene.None,
 		Materials: anim.NewMaterialState(model), Detail: anim.HighestDetail(model),
-		Clip: scene.None, Run: anim.NewRun(model, DefaultSeed), Speed: 1, poser: anim.NewPoser(model),
+		Source: got.model, tessellation: got.tessellation, Clip: scene.None, Run: anim.NewRun(model, DefaultSeed), Speed: 1, poser: anim.NewPoser(model),
 		problems: slices.Concat(entry.Catalog.Diagnostics, model.Diagnostics),
 	}
 	slices.SortStableFunc(s.problems, func(a, b scene.Diagnostic) int { return cmp.Compare(b.Severity, a.Severity) })
@@ -139,15 +144,11 @@ func (s *Subject) Pose() *scene.Pose { return s.poser.Pose() }
 func (s *Subject) Measure() anim.Measurement { return anim.Measure(s.Model, s.Pose(), s.Materials) }
 
 func (s *Subject) repose() {
-	if s.Clip != scene.None {
-		s.poser.PlayClip(s.Clip, s.Time, s.Loop)
-		s.Run.Dress(s.Materials)
+	s.poseBent()
+	if s.Run.Dress(s.Materials); s.Clip != scene.None {
 		s.Materials.Time = float32(s.Time)
 	} else {
-		s.Run.Seek(s.Time)
 		s.Reached = max(s.Reached, s.Time)
-		s.poser.PlayRun(s.Run)
-		s.Run.Dress(s.Materials)
 	}
 	s.Revision++
 }

@@ -39,12 +39,13 @@ type Config struct {
 
 // A Viewer holds the open files, the model on view and how it is looked at.
 type Viewer struct {
-	Library    []*Entry
-	Subject    *Subject // nil until something has loaded
-	View       scene.View
-	Up         Axis
-	RootMotion RootMotion
-	Onion      OnionSkin
+	Library      []*Entry
+	Subject      *Subject // nil until something has loaded
+	View         scene.View
+	Up           Axis
+	RootMotion   RootMotion
+	Onion        OnionSkin
+	Tessellation anim.Tessellation
 	// Failures are why the latest files did not open.
 	Failures []error
 	Question *Question // nil if none is open
@@ -82,6 +83,7 @@ type Command interface{ apply(v *Viewer) error }
 func New(config Config) *Viewer {
 	v := &Viewer{config: config, aspect: 1, framed: true, events: make(chan func(), 16)}
 	v.View = scene.View{Camera: scene.NewCamera(), Lighting: scene.StudioLighting()}
+	v.Tessellation.Divisions = anim.DefaultDivisions
 	v.context, v.stop = context.WithCancel(context.Background())
 	return v
 }
@@ -109,7 +111,7 @@ func (v *Viewer) Problems() []scene.Diagnostic {
 		return nil
 	}
 	s := v.Subject
-	problems := slices.Concat(s.Run.Problems(), s.problems)
+	problems := slices.Concat(s.Run.Problems(), s.bending.rig.Problems, s.problems)
 	if !s.showsAnything() && (len(s.Model.Parts) > 0 || s.Model.BoneCount() == 0) {
 		problems = slices.Insert(problems, 0, scene.Diagnostic{
 			Severity: scene.Warning, Code: "nothing-visible", Where: s.Model.Name, Message: "no mesh is on view",

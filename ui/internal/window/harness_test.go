@@ -34,7 +34,8 @@ const childVariable = "PLINTH_TEST_WINDOW"
 type snapshot struct {
 	Frame int
 
-	Inspection inspection
+	Inspection  inspection
+	Deformation deformation
 
 	Landmarks map[string]image.Rectangle
 	Asset     string
@@ -65,7 +66,7 @@ func TestMain(m *testing.M) {
 		if subject := v.Subject; subject != nil {
 			s.Asset, s.Lanes, s.States, s.Time, s.Playing = subject.Asset.ID, subject.Run.Lanes(), subject.Run.States(), subject.Time, subject.Playing
 			s.Passes, s.Health = subject.Materials.Passes, subject.Run.Thing().Health
-			s.Inspection = inspectionOf(subject)
+			s.Inspection, s.Deformation = inspectionOf(subject), deformationOf(subject)
 			if subject.Clip != scene.None {
 				s.Clip = subject.Model.ClipName(subject.Clip)
 			}
