@@ -7,10 +7,17 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 )
 
+// beginFramedPopup sets a popup off from the panel that it lies over.
+func beginFramedPopup(id string) bool {
+	imgui.PushStyleColorVec4(imgui.ColBorder, faded(quietColor, 0.6))
+	defer imgui.PopStyleColor()
+	return imgui.BeginPopup(id)
+}
+
 // chooser draws the popup of that id, if it is open: a list that typing narrows. Enter takes its first line. Landmarks
 // name each line "choice" and its name.
 func (p *Panels) chooser(id string, count int, line func(i int) (name, detail string)) (chosen int, picked bool) {
-	if !imgui.BeginPopup(id) {
+	if !beginFramedPopup(id) {
 		return 0, false
 	}
 	defer imgui.EndPopup()

@@ -48,6 +48,8 @@ type Panels struct {
 	asked  Requests
 
 	laidOut      bool
+	bottom       imgui.ID // the place of the states and the timeline
+	stateless    bool     // it has been made low, for a model with no states
 	pictureClass *imgui.WindowClass
 	clipper      *imgui.ListClipper
 	hidden       bool // all but the picture
@@ -67,8 +69,9 @@ type Panels struct {
 	asking     *viewer.Question // the one on view
 	gesture    int              // differs from one drag or click to the next
 	search     string           // in the open list of choices
-	newName    string           // of the state in hand
-	surface    int              // the mesh whose material is in hand
+	renaming   string           // the state whose new name is being typed
+	newName    string
+	surface    int // the mesh whose material is in hand
 	notice     string
 	noticeEnd  time.Time
 }
@@ -166,7 +169,8 @@ func (p *Panels) dock() {
 			return part
 		}
 		middle, leftWidth := space, min(p.units(230), 0.22*size.X)
-		bottom := split(&middle, imgui.DirDown, min(p.units(284)/size.Y, 0.38), statesWindow)
+		bottom := split(&middle, imgui.DirDown, p.bottomHeight()/size.Y, statesWindow)
+		p.bottom = bottom
 		left := split(&middle, imgui.DirLeft, leftWidth/size.X, libraryWindow)
 		right := split(&middle, imgui.DirRight, min(p.units(278)/(size.X-leftWidth), 0.32), inspectorWindow, passesWindow, gameWindow, lightsWindow, setupWindow+atRight)
 		split(&bottom, imgui.DirRight, 0.55, timelineWindow)
@@ -179,11 +183,22 @@ func (p *Panels) dock() {
 		imgui.InternalDockBuilderDockWindow(pictureWindow, middle)
 		imgui.InternalDockBuilderFinish(space)
 	}
+	if s := p.subject; s != nil && p.stateless != (len(s.Run.States()) == 0) && imgui.InternalDockBuilderGetNode(p.bottom).CData != nil {
+		p.stateless = !p.stateless
+		imgui.InternalDockBuilderSetNodeSize(p.bottom, imgui.Vec2{X: viewport.WorkSize().X, Y: p.bottomHeight()})
+	}
 	// The picture is already on screen when the interface is drawn, so nothing may paint behind the panels.
 	imgui.PushStyleColorVec4(imgui.ColWindowBg, imgui.Vec4{})
 	flags := imgui.DockNodeFlagsPassthruCentralNode | imgui.DockNodeFlags(imgui.DockNodeFlagsNoWindowMenuButton|imgui.DockNodeFlagsNoCloseButton)
 	imgui.DockSpaceOverViewportV(space, viewport, flags, imgui.NewEmptyWindowClass())
 	imgui.PopStyleColor()
+}
+
+func (p *Panels) bottomHeight() float32 {
+	if p.stateless {
+		return p.units(118)
+	}
+	return min(p.units(284), 0.38*imgui.MainViewport().WorkSize().Y)
 }
 
 // panel draws a docked window's content if it is on view.

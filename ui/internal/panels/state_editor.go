@@ -16,7 +16,7 @@ func (p *Panels) editorPopup(id string, content func()) {
 		return
 	}
 	imgui.SetNextWindowSize(imgui.Vec2{X: p.units(330)})
-	if imgui.BeginPopup(id) {
+	if beginFramedPopup(id) {
 		imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, imgui.Vec2{X: p.units(8), Y: p.units(4)})
 		if content(); imgui.IsWindowFocused() && !imgui.IsAnyItemActive() && imgui.IsKeyPressedBool(imgui.KeyEscape) {
 			imgui.CloseCurrentPopup()
@@ -43,6 +43,14 @@ func (p *Panels) drawOrderButtons(index, count int, swap func(other int), remove
 	}
 }
 
+// finishRenaming takes the name that was typed, also when a click elsewhere has closed its popup.
+func (p *Panels) finishRenaming() {
+	if name := strings.TrimSpace(p.newName); p.renaming != "" && name != "" {
+		p.send(viewer.RenameState{From: p.renaming, To: name})
+	}
+	p.renaming = ""
+}
+
 func (p *Panels) drawStateEditor(states []scene.State, index int) {
 	state := &states[index]
 	if state.Name == scene.MovementState {
@@ -51,8 +59,11 @@ func (p *Panels) drawStateEditor(states []scene.State, index int) {
 		p.field("Name")
 		p.fonts.notice(p.newName)
 		imgui.InputTextWithHint("##name", "", &p.newName, imgui.InputTextFlagsAutoSelectAll, nil)
-		if name := strings.TrimSpace(p.newName); imgui.IsItemDeactivatedAfterEdit() && name != "" {
-			p.send(viewer.RenameState{From: state.Name, To: name})
+		if imgui.IsItemEdited() {
+			p.renaming = state.Name
+		}
+		if !imgui.IsItemActive() {
+			p.finishRenaming()
 		}
 		p.mark("state name")
 	}

@@ -204,6 +204,9 @@ func (p *Panels) drawStateCell(states []scene.State, index int, reveal bool) {
 	if state.Next != "" {
 		detail = "→ " + state.Next
 	}
+	if p.renaming == state.Name && !imgui.IsPopupOpenStr("state") {
+		p.finishRenaming()
+	}
 	if p.cell("##state", state.Name, detail, quietColor) {
 		p.newName = state.Name
 		imgui.OpenPopupStr("state")

@@ -134,6 +134,11 @@ func (p *Panels) drawTimelineTools() {
 		p.mark("range")
 		p.tooltip("Stop looping this range")
 	}
+	flow(widthOf("?"))
+	imgui.SetCursorPosX(imgui.CursorPosX() + imgui.ContentRegionAvail().X - 2*widthOf("?"))
+	p.quiet("?")
+	p.tooltip("Drag to scrub. Shift+drag or right drag loops a range. The wheel zooms, and middle drag scrolls.\n" +
+		"Drag a trigger to move it, and right-click to delete it. Point at a bar to see why it plays.")
 }
 
 // keepPlayheadInView fits a clip whole, and lets a run scroll.
@@ -221,8 +226,8 @@ func (p *Panels) drawChart(width float32) {
 	}
 	p.drawPlayhead(&c)
 	list.PopClipRect()
-	if !imgui.IsItemActive() {
-		p.tooltip(cmp.Or(tip, "Drag to scrub. Shift+drag or right drag loops a range. The wheel zooms, and middle drag scrolls."))
+	if !imgui.IsItemActive() && tip != "" {
+		p.tooltip(tip)
 	}
 	p.steerTimeline(&c, pointed)
 }

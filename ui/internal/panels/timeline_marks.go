@@ -2,7 +2,6 @@ package panels
 
 import (
 	"fmt"
-	"hash/crc32"
 	"math"
 	"slices"
 	"strings"
@@ -16,7 +15,7 @@ import (
 var (
 	triggerColor = rgb(0x7db2f5)
 	scriptColor  = rgb(0xc79bf2)
-	// barColors tell the clips apart.
+	// barColors tell the states apart.
 	barColors = []imgui.Vec4{rgb(0x3b7a57), rgb(0x3b6ba5), rgb(0x96583a), rgb(0x76549c), rgb(0x2f7f86), rgb(0x9c4a62), rgb(0x77772f)}
 )
 
@@ -103,7 +102,7 @@ func describeSpan(span *anim.Span) string {
 
 // drawBar shows one sequence as it plays: its fade as a ramp, its laps, its keys, and a thin line while it holds.
 func (p *Panels) drawBar(c *chart, span *anim.Span, low, high imgui.Vec2) {
-	color, lap := barColors[crc32.ChecksumIEEE([]byte(span.Clip))%uint32(len(barColors))], span.Duration/span.Speed
+	color, lap := barColors[max(0, p.subject.Draft.Setup.FindState(span.State))%len(barColors)], span.Duration/span.Speed
 	whole := high.X
 	if middle := (low.Y + high.Y) / 2; !span.Looping && span.Start+lap < span.End {
 		box(imgui.Vec2{X: low.X, Y: middle - p.units(1.5)}, imgui.Vec2{X: high.X, Y: middle + p.units(1.5)}, color, 0)

@@ -58,6 +58,7 @@ func (s *Subject) newSequence(state *scene.State, clip int) scene.Sequence {
 		sequence.Blend = usualBlend
 	}
 	sequence.Looping = sequence.Looping || slices.ContainsFunc(loopingWords, func(word string) bool { return strings.Contains(name, word) })
+	sequence.AlwaysTrigger = !sequence.Looping // or a second attack in a row would do nothing
 	return sequence
 }
 

@@ -81,7 +81,7 @@ func TestMain(m *testing.M) {
 
 // A desk is an X server with Plinth's window at its top left corner.
 type desk struct {
-	*testing.T
+	testing.TB
 	home        string
 	environment []string
 	x           *xgb.Conn
@@ -100,8 +100,8 @@ func (d *desk) must(err error) {
 	}
 }
 
-func newDesk(t *testing.T) *desk {
-	d := &desk{T: t, home: t.TempDir()}
+func newDesk(t testing.TB) *desk {
+	d := &desk{TB: t, home: t.TempDir()}
 	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")
 	output, err := server.StdoutPipe()
 	d.must(err)
