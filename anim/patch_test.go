@@ -158,6 +158,8 @@ func TestSmoothing(t *testing.T) {
 	wantNear(t, "the middle of an edge", mesh.Positions[3], vec3{0.625, 0.625, 0}, 1e-6)
 	wantNear(t, "the middle of a face", mesh.Positions[15], vec3{1, 1, 1}.Mul((1+3*8.0/3+6*0.5)/27), 1e-6)
 	wantNear(t, "the UV at (3/6, 1/6)", mesh.UVs[0][10].Vec3(0), vec3{3, 1, 0}, 1e-5)
+	ball.Normals = nil // the faces around each corner give the same ones
+	wantNear(t, "the same edge, without normals", cutInto(t, modelOf(ball), Tessellation{Divisions: 6, Smooth: true}).Meshes[0].Positions[3], vec3{0.625, 0.625, 0}, 1e-6)
 	if open := openEdges([]scene.Mesh{mesh}); open != 0 || mesh.TriangleCount() != 8*36 {
 		t.Errorf("it has %d triangles, and %d open edges", mesh.TriangleCount(), open)
 	}
@@ -229,6 +231,10 @@ func TestDivisionsAreBounded(t *testing.T) {
 		if _, err := Tessellate(model, Tessellation{Divisions: n}); err == nil || !strings.Contains(err.Error(), "divisions is") {
 			t.Errorf("%d divisions: got %v", n, err)
 		}
+	}
+	many := modelOf(scene.Mesh{Positions: make([]vec3, 4), Patches: slices.Repeat([]scene.Patch{{Points: counting(4), Columns: 2}}, 1000)})
+	if n := (Tessellation{Divisions: 64}).affordable(many); n != 62 { // 1000 * 63 * 63 is the last under 4 million
+		t.Errorf("1000 quads get %d divisions", n)
 	}
 	if cutInto(t, model, Tessellation{Divisions: 8}) != model {
 		t.Error("a model with no patches was copied")

@@ -29,7 +29,7 @@ var pointShares = func() (shares [scene.TrianglePatchPoints]mgl32.Vec3) {
 }()
 
 func smoothable(mesh *scene.Mesh) bool {
-	return len(mesh.Patches) == 0 && len(mesh.Normals) > 0 && mesh.TriangleCount() > 0
+	return len(mesh.Patches) == 0 && mesh.TriangleCount() > 0
 }
 
 // A halfEdge leaves one place for another. All triangles that share it must give it the same handle, in whatever mesh
@@ -50,13 +50,40 @@ type curver struct {
 
 // curveTriangles replaces the meshes that can be smoothed with their control points.
 func curveTriangles(model *scene.Model, meshes []scene.Mesh) {
-	c := curver{model: model, numbers: make([][]int32, len(meshes))}
+	c := curver{model: &scene.Model{Parts: model.Parts, Meshes: slices.Clone(meshes)}, numbers: make([][]int32, len(meshes))}
+	for i := range meshes {
+		if smoothable(&meshes[i]) {
+			c.model.Meshes[i].Normals = allNormals(&meshes[i])
+		}
+	}
 	c.findSides()
 	for i := range meshes {
-		if smoothable(&model.Meshes[i]) {
+		if smoothable(&meshes[i]) {
 			meshes[i] = c.controlMesh(i)
 		}
 	}
+}
+
+// allNormals gives a vertex that has none the mean of the faces at its position.
+func allNormals(mesh *scene.Mesh) []mgl32.Vec3 {
+	if len(mesh.Normals) > 0 && !slices.Contains(mesh.Normals, mgl32.Vec3{}) {
+		return mesh.Normals
+	}
+	sums := map[mgl32.Vec3]mgl64.Vec3{}
+	for t := range mesh.TriangleCount() {
+		a, b, c := triangle(mesh, mesh.Positions, t)
+		for _, v := range mesh.Indices[3*t : 3*t+3] {
+			sums[mesh.Positions[v]] = sums[mesh.Positions[v]].Add(b.Sub(a).Cross(c.Sub(a)))
+		}
+	}
+	normals := make([]mgl32.Vec3, len(mesh.Positions))
+	copy(normals, mesh.Normals)
+	for v, normal := range normals {
+		if normal == (mgl32.Vec3{}) {
+			normals[v] = narrow(unit(sums[mesh.Positions[v]]))
+		}
+	}
+	return normals
 }
 
 func (c *curver) findSides() {

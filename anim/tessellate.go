@@ -53,16 +53,21 @@ func (t Tessellation) cost(model *scene.Model, n int) (total int) {
 	return total
 }
 
+func (t Tessellation) affordable(model *scene.Model) int {
+	n := t.Divisions
+	for n > 1 && t.cost(model, n) > mostTessellated {
+		n--
+	}
+	return n
+}
+
 // Tessellate returns a model whose patches are triangles, or the model itself if it has none. The meshes and parts keep
 // their indices. Where the divisions would take too much memory it uses fewer, and says so in a diagnostic.
 func Tessellate(model *scene.Model, how Tessellation) (*scene.Model, error) {
 	if err := how.Check(); err != nil || !how.Changes(model) {
 		return model, err
 	}
-	made, n := *model, how.Divisions
-	for n > 1 && how.cost(model, n) > mostTessellated {
-		n--
-	}
+	made, n := *model, how.affordable(model)
 	if n < how.Divisions {
 		made.Diagnostics = append(slices.Clone(model.Diagnostics), scene.Diagnostic{
 			Severity: scene.Warning, Code: "divisions-lowered", Where: model.Name, Remedy: "Ask for fewer divisions.",

@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/anim"
+	"plinth/format"
 	"plinth/scene"
 )
 
@@ -52,6 +53,16 @@ func TestPatchFilesHoweverTheyAreSaved(t *testing.T) {
 		}
 		patchFiles.surviveCuts(t, name, name)
 	}
+}
+
+func TestAFolderListsPatchFilesWithNoExtension(t *testing.T) {
+	catalog, err := format.Open(t.Context(), patchFiles.with(files{"LICENSE": "1\n2,3\n"}).write(t), format.Options{})
+	must(t, err)
+	var ids []string
+	for _, asset := range catalog.Assets {
+		ids = append(ids, asset.ID)
+	}
+	wantEqual(t, "assets", strings.Join(ids, " "), "dome dome.bpt dome.obj")
 }
 
 func TestBPTTakesItsFirstDegreeForU(t *testing.T) {

@@ -8,12 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"plinth/format/internal/bezier"
 	"plinth/format/internal/ded"
 	"plinth/format/internal/gltf"
 	"plinth/format/internal/limit"
 	"plinth/format/internal/pack"
 	"plinth/format/internal/quake"
 	"plinth/format/internal/reading"
+	"plinth/format/internal/text"
 	"plinth/format/internal/vfs"
 )
 
@@ -151,11 +153,24 @@ func (s *scanner) visit(target vfs.Path, entry vfs.Entry, at position) {
 		s.scan(folder, at)
 	case !at.inPackage && target.Ext() == ded.Extension:
 		s.definitions = append(s.definitions, target)
-	case !at.inPackage && isModelName(entry.Name):
+	case !at.inPackage && (isModelName(entry.Name) || isPatchList(target)):
 		if player := quake.PlayerFiles(target); player == nil || player[0] == target { // a player is listed once
 			s.add(&Asset{ID: at.relative, file: target})
 		}
 	}
+}
+
+// isPatchList looks into a file with no extension, since Newell's lists have none.
+func isPatchList(file vfs.Path) bool {
+	if file.Ext() != "" {
+		return false
+	}
+	const largest = 4 << 20 // in an archive, a look unpacks all of it
+	if entry, err := file.Stat(); err != nil || entry.Size > largest {
+		return false
+	}
+	head, err := file.Head(256)
+	return err == nil && bezier.IsNewell(text.Decode(head))
 }
 
 // addPackage reports whether the folder's models belong to the package.
