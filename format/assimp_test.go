@@ -21,7 +21,8 @@ func TestFBXThroughAssimp(t *testing.T) {
 		"a.fbx": {"a.fbx": skinFBX}, "wrong 100% 名.OBJ": {"wrong 100% 名.OBJ": skinFBX}, "a.zip": {"a.zip": files{"in/a.fbx": skinFBX}.zipped(t)},
 	} {
 		model := given.load(t, name)
-		wantNoProblem(t, model)
+		wantEqual(t, "problems", len(model.Diagnostics), 1)
+		wantProblem(t, model.Diagnostics, "weights-sum", "1 vertices") // the file has such a one on purpose
 		wantEqual(t, "format", model.Format, "fbx")
 		wantEqual(t, "duration", model.Clips[0].Duration, 1)
 		wantPoints(t, name, corners(t, model, "rig|slide", 0.25),

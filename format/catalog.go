@@ -15,12 +15,15 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"plinth/format/internal/ded"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/limit"
 	"plinth/format/internal/pack"
+	"plinth/format/internal/picture"
 	"plinth/format/internal/reading"
 	"plinth/format/internal/texture"
 	"plinth/format/internal/vfs"
@@ -31,6 +34,9 @@ import (
 type Options struct {
 	// NoLimits lifts the limits on a file's size, triangles, an image's size and bytes unpacked.
 	NoLimits bool
+	// Thorough also looks for the problems that do not come up in loading: faulty geometry, keys that nothing reads, and
+	// what a package relies on that the engine will not do.
+	Thorough bool
 	// InstalledGames are files of game definitions to try when no open catalogue has any that fit an asset.
 	InstalledGames []string
 }
@@ -69,6 +75,7 @@ type Asset struct {
 	scene    *int
 	declared *pack.Asset
 	edited   *scene.Setup
+	relinked map[string]vfs.Path
 }
 
 // Progress takes the step in hand and how much is done, from 0 to 1. It may be called from several goroutines.
@@ -133,11 +140,28 @@ func (c *Catalog) Find(id string) (*Asset, error) {
 	return nil, fmt.Errorf("%s: there is no asset %q; it has %s", c.Name, id, strings.Join(ids, ", "))
 }
 
+// Relinked returns the same asset, loading with image files in the place of some textures. The keys are those of a
+// diagnostic's Texture.
+func (a *Asset) Relinked(files map[string]string) *Asset {
+	copied, store := *a, vfs.NewStore(a.limits)
+	copied.relinked = map[string]vfs.Path{}
+	for texture, file := range files {
+		copied.relinked[texture] = store.Disk(file)
+	}
+	return &copied
+}
+
+// IsImage reports whether a file's name is that of an image that can be a texture.
+func IsImage(name string) bool {
+	return slices.Contains(picture.Extensions, strings.ToLower(filepath.Ext(name)))
+}
+
 // Load reads the asset's model and decodes its textures. Progress may be nil. A package's asset may use
 // the packages and the game definitions of the other catalogues.
 func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog) (model *scene.Model, err error) {
 	defer refuseToPanic(a.file.String(), &err)
 	job := reading.NewJob(ctx, a.file, a.limits)
+	job.Thorough, job.Relinked = a.catalog.options.Thorough, a.relinked
 	if job.Scene = a.scene; progress != nil {
 		job.Progress = progress
 	}
@@ -153,7 +177,10 @@ func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog)
 	if err := texture.Resolve(job, model); err != nil {
 		return nil, err
 	}
-	geometry.Finish(model)
+	if geometry.Finish(model); job.Thorough {
+		geometry.Audit(job, model)
+		pack.CheckMaps(job.Report, model)
+	}
 	model.Diagnostics = job.Diagnostics
 	return model, nil
 }

@@ -155,7 +155,8 @@ func TestGLTFSkins(t *testing.T) {
 	even := [12]int{10, 10, 10, 10, 1, 0, 0, 0, 1}
 	eight := [][2][12]int{{{1, 2, 3, 4}, even}, {{5, 6, 7, 8}, even}}
 	model := rig(99, eight...).load(t)
-	wantNoProblem(t, model)
+	wantEqual(t, "problems", len(model.Diagnostics), 1)
+	wantProblem(t, model.Diagnostics, "weights-sum", "3 vertices") // 80/255 at most
 	wantPoints(t, "8 weights", corners(t, model, "", 0)[:1], mgl32.Vec3{4.5, 0, 0})
 	model = rig(99, append([][2][12]int{{{90}, {1}}}, eight...)...).load(t)
 	wantPoints(t, "9 weights", corners(t, model, "", 0)[:1], mgl32.Vec3{4.5, 0, 0})

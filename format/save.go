@@ -19,6 +19,7 @@ import (
 	"plinth/format/internal/limit"
 	"plinth/format/internal/md5"
 	"plinth/format/internal/obj"
+	"plinth/format/internal/pack"
 	"plinth/format/internal/picture"
 	"plinth/format/internal/quake"
 	"plinth/format/internal/stl"
@@ -39,6 +40,7 @@ type Target struct {
 func Targets() []Target {
 	return []Target{
 		{"GLB", ".glb", gltf.Write, false},
+		{"Doomsday", pack.Extension, pack.Write, true},
 		{"DMF", ".dmf", dmf.Write, false},
 		{"MD5", ".md5mesh", md5.Write, true},
 		{"MD3", ".md3", quake.WriteMD3, true},
@@ -75,8 +77,9 @@ type SaveOptions struct {
 	Looks    *scene.MaterialState
 	// FrameRate, unless 0, replaces each clip's own in the formats that have frames.
 	FrameRate float64
-	// Force lets files be replaced.
-	Force bool
+	// Force lets any file be replaced, and Replace those that it lists.
+	Force   bool
+	Replace []string
 }
 
 // Saved tells what Save did.
@@ -123,7 +126,7 @@ func Save(ctx context.Context, name string, model *scene.Model, options SaveOpti
 	}
 	taken := slices.DeleteFunc(slices.Clone(saved.Files), func(path string) bool {
 		_, err := os.Lstat(path)
-		return err != nil
+		return err != nil || slices.Contains(options.Replace, path)
 	})
 	if len(taken) > 0 && !options.Force {
 		return Saved{}, &ExistsError{taken}
@@ -151,7 +154,11 @@ func (t Target) run(job *writing.Job) (data []byte, err error) {
 	if t.quakeAxes {
 		axes = geometry.QuakeAxes()
 	}
-	if t.Extension != ".dmf" || !dmf.KeepsAll(model) {
+	switch {
+	case t.Extension == ".dmf" && dmf.KeepsAll(model):
+	case t.Extension == pack.Extension && model.Game != nil:
+		model = pack.Declared(model, job.Looks)
+	default:
 		model = job.Shown()
 	}
 	job.Take(model, axes)

@@ -72,3 +72,15 @@ func TestRealModelsKeepTheirClips(t *testing.T) {
 	}
 	wantEqual(t, "the validator's errors", khronosErrors(t, glbs...), "")
 }
+
+// Every corner is compared, so the helmet, the swords and the shields, which are rigid meshes on bones, are too.
+func TestTheKnightKeepsEveryPoseInAPackage(t *testing.T) {
+	source := loadReal(t, "gltf/KayKit-Knight/Knight.glb")
+	model := reopen(t, save(t, source, "org.ex.knight.pack"))
+	wantNoProblem(t, model)
+	wantSamePose(t, "at rest", frontCorners(t, model, "", 0), frontCorners(t, source, "", 0), 0.001)
+	for _, clip := range source.Clips {
+		seconds := 0.4 * clip.Duration
+		wantSamePose(t, clip.Name, frontCorners(t, model, strings.ToLower(clip.Name), seconds), frontCorners(t, source, clip.Name, seconds), 0.002)
+	}
+}

@@ -239,7 +239,7 @@ func TestLimitsAreRefused(t *testing.T) {
 		{long, "a.md2", "limit of 512"}, {long, "a.md3", "limit of 1024"}, {long, "a.md5mesh", "over the limit"},
 		{strip(16400), "a.md3", "limit of 512"}, {crowd, "a.md3", "33 surfaces"},
 		{lines, "a.stl", "only triangles"}, {lines, "a.dmf", "only triangles"},
-		{lines, "a.fbx", ".glb, .dmf"}, {lines, "no/a.glb", "there is no folder"},
+		{lines, "a.fbx", ".glb, .pack, .dmf"}, {lines, "no/a.glb", "there is no folder"},
 	} {
 		folder := t.TempDir()
 		_, err := format.Save(t.Context(), filepath.Join(folder, c.name), c.model, saveOptions(c.model))

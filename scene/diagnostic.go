@@ -21,6 +21,8 @@ type Diagnostic struct {
 	Where    string // the file and the place in it
 	Message  string
 	Remedy   string
+	// Texture names an image that could not be had, and that another can be linked in for.
+	Texture string
 }
 
 // An Origin is a place in a text file.

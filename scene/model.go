@@ -37,6 +37,8 @@ type Model struct {
 	Shapes    []Shape
 
 	Setup
+	// AssetID is the one that a package or a sidecar gives the model, if any.
+	AssetID string
 	// Declaration is the text of the Info files that Setup was read from. It tells whether they have changed since.
 	Declaration string
 

@@ -9,7 +9,10 @@ import (
 	"plinth/scene"
 )
 
-var badParent = reading.Warning("bone-parent", "Give the bone the index of another bone that is not below it, or -1.")
+var (
+	badParent = reading.Warning("bone-parent", "Give the bone the index of another bone that is not below it, or -1.")
+	badBone   = reading.Warning("weights-invalid", "Give each corner the index of a bone, counted from 0.")
+)
 
 // addBones makes a node for each bone, and one skin whose last joint holds the corners that have no bone.
 func addBones(job *reading.Job, model *scene.Model, origin mgl64.Vec3) {
@@ -73,13 +76,19 @@ func boneAxes(bone *scene.DMFBone) [3]mgl32.Vec3 {
 }
 
 // weigh uses only a corner's bone index. Its position in the bone's space says again what X, Y and Z say.
-func weigh(mesh *scene.Mesh, part *scene.DMFPart, boneCount int) {
-	weigher := geometry.NewWeigher(mesh, boneCount)
+func weigh(job *reading.Job, mesh *scene.Mesh, part *scene.DMFPart, boneCount int) {
+	weigher, strays := geometry.NewWeigher(mesh, boneCount), 0
 	for v := range part.Corners {
 		joint := round(float64(part.Corners[v].Bone[3]))
+		if joint >= boneCount {
+			strays++
+		}
 		if !part.Corners[v].HasBone || joint < 0 || joint >= boneCount {
 			joint = boneCount
 		}
 		weigher.Set(v, []geometry.Influence{{Joint: joint, Weight: 1}})
+	}
+	if strays > 0 {
+		job.Add(badBone, job.At(reading.Line(part.Line)), "the BDW of %d corners is past the last of the %d bones, so they do not move", strays, boneCount)
 	}
 }

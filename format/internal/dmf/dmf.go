@@ -55,7 +55,7 @@ func Read(job *reading.Job, data []byte) (*scene.Model, error) {
 		mesh.Material = i
 		placed := scene.Part{Mesh: i, Node: scene.None, Skin: scene.None}
 		if len(p.file.Bones) > 0 {
-			weigh(&mesh, part, len(p.file.Bones))
+			weigh(job, &mesh, part, len(p.file.Bones))
 			placed.Skin = 0
 		}
 		model.Meshes, model.Parts = append(model.Meshes, mesh), append(model.Parts, placed)

@@ -26,7 +26,7 @@ func KeepsAll(model *scene.Model) bool {
 func Write(job *writing.Job) ([]byte, error) {
 	file := job.Model.DMF
 	if KeepsAll(job.Model) {
-		job.LoseAllBut(^(writing.Clips | writing.States))
+		job.LoseAllBut(^(writing.Clips | writing.States | writing.Deformers))
 		copyTextures(job)
 	} else if file = describe(job); len(file.Parts)+len(file.Bones)+len(job.Model.Shapes) == 0 {
 		return nil, job.NoTriangles()

@@ -17,6 +17,8 @@ const MaxJoints = math.MaxUint16
 var (
 	tooManyWeights = reading.Warning("weights-too-many", "Limit the weights of each vertex to 8 or fewer when exporting.")
 	noWeights      = reading.Warning("weights-none", "Weight every vertex of a skinned mesh to a bone.")
+	badWeights     = reading.Warning("weights-invalid", "Clean the weights up, and export the mesh again.")
+	unevenWeights  = reading.Warning("weights-sum", "Normalise the weights: a program that takes them as they are will distort the mesh.")
 )
 
 // An Influence is one joint's pull on a vertex.
@@ -31,6 +33,8 @@ type Weigher struct {
 	anchor   int
 	trimmed  int
 	anchored int
+	invalid  tally
+	uneven   tally
 }
 
 // NewWeigher starts on a mesh that has its positions. A vertex with no weight is given to the anchor joint.
@@ -47,20 +51,24 @@ func (w *Weigher) addSet() {
 
 // Set keeps a vertex's largest weights, and scales them to sum to 1. It reorders the argument.
 func (w *Weigher) Set(vertex int, influences []Influence) {
+	const slack = 0.02 // enough for weights that were stored as bytes, or with two decimals
+	if slices.ContainsFunc(influences, func(i Influence) bool { return !(i.Weight > -slack && i.Weight <= math.MaxFloat32) }) {
+		w.invalid.add(vertex)
+	}
 	influences = slices.DeleteFunc(influences, func(i Influence) bool { return !(i.Weight > 0 && i.Weight <= math.MaxFloat32) })
 	if len(influences) == 0 {
 		w.anchored++
 		influences = append(influences, Influence{Joint: w.anchor, Weight: 1})
+	}
+	if math.Abs(total(influences)-1) > slack {
+		w.uneven.add(vertex)
 	}
 	if most := 4 * scene.MaxWeightSets; len(influences) > most {
 		slices.SortStableFunc(influences, func(a, b Influence) int { return cmp.Compare(b.Weight, a.Weight) })
 		influences = influences[:most]
 		w.trimmed++
 	}
-	var sum float64
-	for _, influence := range influences {
-		sum += float64(influence.Weight)
-	}
+	sum := total(influences)
 	for i, influence := range influences {
 		if i/4 == len(w.mesh.Weights) {
 			w.addSet()
@@ -70,6 +78,13 @@ func (w *Weigher) Set(vertex int, influences []Influence) {
 	}
 }
 
+func total(influences []Influence) (sum float64) {
+	for _, influence := range influences {
+		sum += float64(influence.Weight)
+	}
+	return sum
+}
+
 // UsedAnchor reports whether any vertex had no weight.
 func (w *Weigher) UsedAnchor() bool { return w.anchored > 0 }
 
@@ -77,6 +92,12 @@ func (w *Weigher) UsedAnchor() bool { return w.anchored > 0 }
 func (w *Weigher) Report(report *reading.Report, where string) {
 	if w.trimmed > 0 {
 		report.Add(tooManyWeights, where, "%d vertices have more than %d weights; the largest are kept", w.trimmed, 4*scene.MaxWeightSets)
+	}
+	if w.invalid.count > 0 {
+		report.Add(badWeights, where, "%d vertices have a weight that is negative or not a number, first vertex %d; those are ignored", w.invalid.count, w.invalid.first)
+	}
+	if w.uneven.count > 0 {
+		report.Add(unevenWeights, where, "the weights of %d vertices do not sum to 1, first those of vertex %d; they are scaled", w.uneven.count, w.uneven.first)
 	}
 	if w.anchored > 0 {
 		report.Add(noWeights, where, "%d vertices have no weight, so no bone moves them", w.anchored)

@@ -82,7 +82,7 @@ type writer struct {
 
 // Write is a writing.Func for GLB.
 func Write(job *writing.Job) ([]byte, error) {
-	job.LoseAllBut(^(writing.States | writing.Passes | writing.Skins | writing.Shapes | writing.Channels))
+	job.LoseAllBut(^(writing.States | writing.Passes | writing.Skins | writing.Shapes | writing.Channels | writing.Deformers))
 	if len(job.Model.Parts)+job.Model.BoneCount() == 0 {
 		return nil, errors.New("the model shows no mesh, and has no skeleton")
 	}

@@ -104,7 +104,7 @@ func (w *writer) material(index int) int {
 	}
 	if out.OcclusionMap = w.textureUse(m.Maps[scene.LightMap]); out.OcclusionMap != nil {
 		if out.OcclusionMap.Strength = new(share(m.Occlusion)); !m.Linear {
-			w.job.Lose("glTF has no light maps, so they become occlusion maps, which darken only ambient light")
+			w.job.Lose("GLB has no light maps, so they become occlusion maps, which darken only ambient light")
 		}
 	}
 	emission := inLinearLight(m, m.Emission.Vec4(1))
@@ -131,13 +131,26 @@ func (w *writer) setEquation(out *outMaterial, m *scene.Material) {
 		w.uses("KHR_materials_unlit")
 		out.Extensions.Unlit = &struct{}{}
 	case scene.Classic:
-		if m.Specular != (mgl32.Vec3{}) {
-			out.PBR.Roughness = writing.RoughnessOf(m.Glossiness)
+		// A faint highlight is nearest to a rough surface, since glTF's is always as strong.
+		strength, gloss := slices.Max(m.Specular[:]), m.Glossiness
+		if picture := m.Maps[scene.SpecularMap].Image; picture != nil {
+			mean := meanColor(picture)
+			strength, gloss = strength*slices.Max(mean[:3]), gloss*mean[3]
+			w.job.Lose("GLB has no specular maps, so such a surface is equally rough all over")
 		}
-		if m.Maps[scene.SpecularMap].Image != nil {
-			w.job.Lose("glTF has no specular maps, so such a surface is equally rough all over")
-		}
+		out.PBR.Roughness = share(1 + (writing.RoughnessOf(gloss)-1)*float32(math.Sqrt(float64(share(strength)))))
 	}
+}
+
+func meanColor(picture *scene.Image) (mean mgl32.Vec4) {
+	var sums [4]int
+	for i, value := range picture.Pixels.Pix {
+		sums[i%4] += int(value)
+	}
+	for i, sum := range sums {
+		mean[i] = float32(4*sum) / float32(255*len(picture.Pixels.Pix))
+	}
+	return mean
 }
 
 // numbered returns the index of a value in a list, to which it adds it if need be.

@@ -3,6 +3,7 @@ package md5
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -34,11 +35,11 @@ func Write(job *writing.Job) ([]byte, error) {
 	}
 	shaders := map[[scene.LightMap]*scene.Image]string{}
 	return WriteMesh(job, rig, func(mesh *writing.RigMesh) string {
-		maps := Maps(job, &job.Model.Materials[mesh.Material])
-		if _, written := shaders[maps]; !written {
-			shaders[maps] = addShader(job, maps)
+		images := Maps(job, &job.Model.Materials[mesh.Material])
+		if _, written := shaders[images]; !written {
+			shaders[images] = addShader(job, images)
 		}
-		return shaders[maps]
+		return shaders[images]
 	}), nil
 }
 
@@ -74,29 +75,29 @@ func hasHardEdges(mesh writing.RigMesh) bool {
 }
 
 // Maps returns a material as images alone, by scene.MapKind.
-func Maps(job *writing.Job, material *scene.Material) (maps [scene.LightMap]*scene.Image) {
+func Maps(job *writing.Job, material *scene.Material) (images [scene.LightMap]*scene.Image) {
 	m := job.Classic(material)
-	maps[scene.DiffuseMap], maps[scene.NormalMap] = job.Diffuse(&m), m.Maps[scene.NormalMap].Image
+	images[scene.DiffuseMap], images[scene.NormalMap] = job.Diffuse(&m), m.Maps[scene.NormalMap].Image
 	if specular := m.Maps[scene.SpecularMap].Image; specular != nil {
-		maps[scene.SpecularMap] = job.Tinted(specular, m.Specular)
+		images[scene.SpecularMap] = job.Tinted(specular, m.Specular)
 	}
-	maps[scene.EmissionMap] = job.Tinted(m.Maps[scene.EmissionMap].Image, m.Emission)
-	return maps
+	images[scene.EmissionMap] = job.Tinted(m.Maps[scene.EmissionMap].Image, m.Emission)
+	return images
 }
 
 // addShader names a lone diffuse map outright, and several maps by their stem.
-func addShader(job *writing.Job, maps [scene.LightMap]*scene.Image) string {
-	diffuse := cmp.Or(maps[scene.DiffuseMap], job.Blank())
-	switch {
-	case maps == [scene.LightMap]*scene.Image{}:
+func addShader(job *writing.Job, images [scene.LightMap]*scene.Image) string {
+	diffuse := cmp.Or(images[scene.DiffuseMap], job.Blank())
+	switch images {
+	case [scene.LightMap]*scene.Image{}:
 		return ""
-	case maps == [scene.LightMap]*scene.Image{diffuse}:
+	case [scene.LightMap]*scene.Image{diffuse}:
 		return job.ImageFile(diffuse)
 	}
 	stem := job.NewImageStem(diffuse.Name)
-	maps[scene.DiffuseMap] = diffuse
+	images[scene.DiffuseMap] = diffuse
 	for kind, suffix := range []string{"_d", "_local", "_s", "_e"} {
-		if picture := maps[kind]; picture != nil && writing.Absent(picture) {
+		if picture := images[kind]; picture != nil && writing.Absent(picture) {
 			job.LoseImage(picture)
 		} else if picture != nil {
 			job.AddImage(stem+suffix, picture)
@@ -117,8 +118,11 @@ func storedRotation(q mgl32.Quat) mgl32.Vec3 {
 	return q.V
 }
 
-// WriteMesh returns an .md5mesh.
+// WriteMesh returns an .md5mesh. It comes after the animations, to tell what they have lost.
 func WriteMesh(job *writing.Job, rig *writing.Rig, shaderOf func(*writing.RigMesh) string) []byte {
+	if len(rig.Scaled) > 0 {
+		job.Lose("the joints of MD5 cannot scale, so these keep their size in the clips: %s", writing.Some(slices.Sorted(maps.Keys(rig.Scaled))))
+	}
 	text := fmt.Appendf([]byte(header), "numJoints %d\nnumMeshes %d\n\njoints {\n", len(rig.Joints), len(rig.Meshes))
 	for _, joint := range rig.Joints {
 		turn := storedRotation(joint.Bind.Rotation)
@@ -229,7 +233,7 @@ func sampleFrame(job *writing.Job, rig *writing.Rig, clip int, seconds float64) 
 		if places[j], scaled = rig.Place(j, pose); clip == scene.None {
 			places[j] = joint.Bind
 		} else if scaled {
-			job.Lose("the joints of MD5 cannot scale, so what a clip scales keeps its size")
+			rig.Scaled[joint.Name] = true
 		}
 		box.Add(places[j].Translation)
 		box.Join(joint.Box.Transformed(new(places[j].Matrix())))

@@ -54,7 +54,7 @@ func (b *library) material(name string, hasVertexColors bool) scene.Material {
 		}
 	}
 	if name != "" && len(b.opened) > 0 && !b.incomplete {
-		b.job.Add(unknownMaterial, b.job.At(reading.Line(b.usedAt[name])), "no material library has %q", name)
+		b.job.Add(unknownMaterial, b.job.At(reading.Line(b.usedAt[name])), "no material library has %q%s", name, reading.DidYouMean(name, slices.Sorted(maps.Keys(b.byName))))
 	}
 	if material = plainMaterial(name); hasVertexColors {
 		material.Color = mgl32.Vec4{1, 1, 1, 1}

@@ -71,7 +71,8 @@ func (r *stateReader) timelineOf(b block) *scene.Timeline {
 			return r.timelines[i]
 		}
 		if timeline != "" {
-			b.report.Add(unknownTimeline, b.whereIs("timeline"), "there is no timeline %q, so %s has none", timeline, b.name)
+			b.report.Add(unknownTimeline, b.whereIs("timeline"), "there is no timeline %q, so %s has none%s", timeline, b.name,
+				reading.DidYouMean(string(timeline), reading.NamesOf(r.timelines, func(t *scene.Timeline) string { return t.Name })))
 		}
 	}
 	return nil
@@ -104,7 +105,7 @@ func (d *dresser) checkStates() {
 		state := &d.model.States[i]
 		b := animation.inner(state.Name)
 		if state.Next != "" && d.model.FindState(state.Next) == scene.None {
-			d.job.Add(unknownState, b.whereIs("next"), "there is no state %q", state.Next)
+			d.job.Add(unknownState, b.whereIs("next"), "there is no state %q%s", state.Next, d.nearState(state.Next))
 		}
 		if len(d.model.Clips) == 0 && len(state.Sequences) > 0 && d.model.Game != nil {
 			d.job.Add(noClips, d.top.where(), "the model has no clips, so all sequences are dropped")
@@ -112,10 +113,10 @@ func (d *dresser) checkStates() {
 		}
 		for _, s := range state.Sequences {
 			if d.model.FindClip(s.Clip) == scene.None {
-				d.job.Add(unknownClip, s.Origin.String(), "the model has no clip %q", s.Clip)
+				d.job.Add(unknownClip, s.Origin.String(), "the model has no clip %q%s", s.Clip, d.nearClip(s.Clip))
 			}
 			if s.Node != "" && d.model.FindNode(s.Node) == scene.None {
-				d.job.Add(unknownNode, b.inner(s.Clip).whereIs("node"), "the model has no node %q", s.Node)
+				d.job.Add(unknownNode, b.inner(s.Clip).whereIs("node"), "the model has no node %q%s", s.Node, d.nearNode(s.Node))
 			}
 		}
 	}
@@ -130,7 +131,7 @@ func (d *dresser) addSpinner(b block) {
 	case b.Member("node") == nil || spinner.Axis == mgl32.Vec3{}:
 		d.job.Add(badValue, b.where(), "the variable %s needs a node and an axis, so it is ignored", b.name)
 	case spinner.Node == scene.None:
-		d.job.Add(unknownNode, b.whereIs("node"), "the model has no node %q", b.text("node", ""))
+		d.job.Add(unknownNode, b.whereIs("node"), "the model has no node %q%s", b.text("node", ""), d.nearNode(b.text("node", "")))
 	default:
 		d.model.Spinners = slices.DeleteFunc(d.model.Spinners, func(s scene.Spinner) bool { return s.Node == spinner.Node })
 		d.model.Spinners = append(d.model.Spinners, spinner)

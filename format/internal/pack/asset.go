@@ -35,6 +35,8 @@ type dresser struct {
 	tools Tools
 	*neighbourhood
 	shaders *shaderLibrary // once a pass has asked for one
+	// fileParts are the model's before it was flattened.
+	fileParts []scene.Part
 }
 
 func (a *Asset) dresser(job *reading.Job, around Surroundings, tools Tools) *dresser {
@@ -53,17 +55,23 @@ func (a *Asset) Load(job *reading.Job, around Surroundings, tools Tools) (*scene
 	if d.model, err = tools.Read(job); err != nil {
 		return nil, err
 	}
-	d.model.Name = a.ID
+	d.model.Name, d.model.AssetID = a.ID, a.ID
 	d.addGameKeys()
 	d.addReflections()
 	d.orient()
+	if job.Thorough {
+		d.checkNodes()
+	}
 	d.flatten()
 	variants := d.variants()
 	d.addPasses(variants)
 	d.addMaterials(variants)
 	d.model.States = nil
 	d.addSetup()
-	d.addTiming(around.Definitions)
+	if d.addTiming(around.Definitions); job.Thorough {
+		d.checkKeys()
+		d.checkEngine()
+	}
 	return d.model, nil
 }
 
@@ -131,7 +139,7 @@ func (d *dresser) flatten() {
 	for _, part := range slices.Backward(d.model.Parts) {
 		parts[part.Mesh].Skin = part.Skin
 	}
-	d.model.Parts = parts
+	d.model.Parts, d.fileParts = parts, d.model.Parts
 }
 
 func isScript(r *script.Record) bool { return r.Kind == "script" }

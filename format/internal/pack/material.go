@@ -51,7 +51,7 @@ func (d *dresser) readVariant(name string, b block) variant {
 	for _, maps := range b.descendants(isMesh, false) {
 		mesh := d.model.FindMesh(maps.name)
 		if mesh == scene.None {
-			d.job.Add(unknownMesh, maps.whereFirst(), "the model has no mesh %q, so the rest of the material %q is abandoned", maps.name, name)
+			d.job.Add(unknownMesh, maps.whereFirst(), "the model has no mesh %q, so the rest of the material %q is abandoned%s", maps.name, name, d.nearMesh(maps.name))
 			break
 		}
 		maps.warnIfDotted()

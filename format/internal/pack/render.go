@@ -70,7 +70,8 @@ func (d *dresser) newPass(render, b block, variants []variant) scene.Pass {
 
 	material := b.text("material", defaultVariant)
 	if pass.Variant = slices.IndexFunc(variants, func(v variant) bool { return v.name == material }); pass.Variant < 0 {
-		d.job.Add(unknownVariant, b.whereIs("material"), "there is no material %q, so the default one is used", material)
+		d.job.Add(unknownVariant, b.whereIs("material"), "there is no material %q, so the default one is used%s", material,
+			reading.DidYouMean(material, reading.NamesOf(variants, func(v variant) string { return v.name })))
 		pass.Variant = 0
 	}
 
@@ -120,7 +121,7 @@ func (d *dresser) readPass(pass *scene.Pass, b block) (key string, err error) {
 	for _, name := range b.texts("meshes") {
 		mesh := d.model.FindMesh(name)
 		if mesh == scene.None {
-			return "meshes", fmt.Errorf("the model has no mesh %q", name)
+			return "meshes", fmt.Errorf("the model has no mesh %q%s", name, d.nearMesh(name))
 		}
 		pass.Meshes = append(pass.Meshes, mesh)
 	}
@@ -145,7 +146,8 @@ func (d *dresser) readPass(pass *scene.Pass, b block) (key string, err error) {
 func choose[T any](chosen *T, word string, choices map[string]T) error {
 	var known bool
 	if *chosen, known = choices[word]; !known {
-		return fmt.Errorf("%q is not one of %s", word, strings.Join(slices.Sorted(maps.Keys(choices)), ", "))
+		words := slices.Sorted(maps.Keys(choices))
+		return fmt.Errorf("%q is not one of %s%s", word, strings.Join(words, ", "), reading.DidYouMean(word, words))
 	}
 	return nil
 }

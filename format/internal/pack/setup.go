@@ -76,7 +76,7 @@ func (d *dresser) addSetup() {
 	d.checkStates()
 	for _, ref := range setup.Hidden {
 		if len(d.model.MeshesNamed(ref)) == 0 {
-			d.job.Add(hiddenUnknown, d.top.whereIs("hidden"), "the model has no mesh %q", ref)
+			d.job.Add(hiddenUnknown, d.top.whereIs("hidden"), "the model has no mesh %q%s", ref, d.nearMesh(ref))
 		}
 	}
 }
@@ -124,7 +124,7 @@ func (d *dresser) attach(attachment scene.Attachment) {
 	node := scene.None
 	if attachment.Node != "" {
 		if node = d.model.FindNode(attachment.Node); node == scene.None {
-			d.job.Add(unknownNode, b.whereIs("node"), "the model has no node %q", attachment.Node)
+			d.job.Add(unknownNode, b.whereIs("node"), "the model has no node %q%s", attachment.Node, d.nearNode(attachment.Node))
 			return
 		}
 	}
@@ -174,7 +174,7 @@ func (d *dresser) addSurface(surface scene.Surface) {
 	}
 	meshes := d.meshesOf(surface.Mesh)
 	if len(meshes) == 0 && d.model.Game == nil { // a package's material block has said so
-		d.job.Add(unknownMesh, where, "the model has no mesh %q", surface.Mesh)
+		d.job.Add(unknownMesh, where, "the model has no mesh %q%s", surface.Mesh, d.nearMesh(surface.Mesh))
 	}
 	for _, mesh := range meshes {
 		d.change(mesh, func(material *scene.Material) { d.adjust(material, mesh, surface, where) })

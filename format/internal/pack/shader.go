@@ -93,7 +93,7 @@ func (d *dresser) customShader(name, where string) (*scene.CustomShader, scene.S
 		for _, err := range d.shaders.failures {
 			d.job.Add(brokenShader, where, "%v", err)
 		}
-		d.job.Add(missingShader, where, "no package has the shader %q, so %s stands in for it", name, genericShader)
+		d.job.Add(missingShader, where, "no package has the shader %q, so %s stands in for it%s", name, genericShader, d.nearShader(name))
 		return nil, scene.GenericShader
 	}
 	nearest, inherits := builtinShaders[b.text("builtin", "")]

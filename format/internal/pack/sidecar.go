@@ -71,7 +71,7 @@ func ApplySidecar(job *reading.Job, model *scene.Model, tools Tools) {
 		}
 	}
 	d := asset.dresser(job, Surroundings{Siblings: func() []*Package { return nil }}, tools)
-	d.model = model
+	d.model, model.AssetID = model, asset.ID
 	if hasAny(d.top.Record, []string{"front", "up"}) {
 		d.orient()
 	}
@@ -79,7 +79,9 @@ func ApplySidecar(job *reading.Job, model *scene.Model, tools Tools) {
 		job.Add(packageOnly, d.top.inner("render").whereFirst(), "render passes are for packages, so they are ignored")
 	}
 	d.replaceMaps()
-	d.addSetup()
+	if d.addSetup(); job.Thorough {
+		d.checkKeys()
+	}
 }
 
 // replaceMaps puts the images that a sidecar names in the model's own materials.
@@ -87,7 +89,7 @@ func (d *dresser) replaceMaps() {
 	for _, maps := range d.top.inner("material").descendants(func(r *script.Record) bool { return hasAny(r, mapKeys) }, false) {
 		meshes := d.meshesOf(maps.name)
 		if len(meshes) == 0 {
-			d.job.Add(unknownMesh, maps.whereFirst(), "the model has no mesh %q", maps.name)
+			d.job.Add(unknownMesh, maps.whereFirst(), "the model has no mesh %q%s", maps.name, d.nearMesh(maps.name))
 		}
 		for _, mesh := range meshes {
 			d.change(mesh, func(material *scene.Material) { d.replaceMapsOf(material, maps) })

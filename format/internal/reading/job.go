@@ -21,6 +21,10 @@ type Job struct {
 	Limits  limit.Limits
 	// Engine is set for a model that a package names, which is imported as the Doomsday engine would.
 	Engine bool
+	// Thorough is format.Options'.
+	Thorough bool
+	// Relinked holds files to use in the place of images, by the names that the model gives those.
+	Relinked map[string]vfs.Path
 	// Scene picks one of a file's scenes; nil is its default one.
 	Scene *int
 	// Progress takes the step in hand, and how much of the whole job is done, from 0 to 1.

@@ -14,6 +14,13 @@ type Problem struct {
 	Severity scene.Severity
 	Code     string
 	Remedy   string
+	Texture  string // as in a diagnostic
+}
+
+// About returns the problem as one of an image.
+func (p Problem) About(texture string) Problem {
+	p.Texture = texture
+	return p
 }
 
 // Warning declares a problem that leaves the model on view.
@@ -39,7 +46,7 @@ type Report struct {
 // Add records a problem at a place.
 func (r *Report) Add(problem Problem, where, format string, args ...any) {
 	r.Keep(scene.Diagnostic{
-		Severity: problem.Severity, Code: problem.Code, Remedy: problem.Remedy,
+		Severity: problem.Severity, Code: problem.Code, Remedy: problem.Remedy, Texture: problem.Texture,
 		Where: where, Message: fmt.Sprintf(format, args...),
 	})
 }

@@ -24,6 +24,7 @@ var (
 	undecodable = reading.Warning("texture-undecodable", "Save the image again as a PNG.")
 	misplaced   = reading.Warning("texture-misplaced", "Write the path as it is, or the game will not find the image.")
 	notACube    = reading.Warning("reflection-size", "Make it six times as wide as it is high.")
+	relinked    = reading.Problem{Severity: scene.Note, Code: "texture-relinked", Remedy: "This lasts until Plinth closes. To keep it, copy the image to where the model names it, or export the model."}
 	substituted = reading.Problem{Severity: scene.Note, Code: "texture-found"}
 )
 
@@ -158,7 +159,12 @@ func (l *loader) load(ref *reading.TextureRef, report *reading.Report) *scene.Im
 	var file vfs.Path
 	var made *scene.Image
 	var err error
-	switch {
+	switch link, linked := l.job.Relinked[ref.Name]; {
+	case linked:
+		file = link
+		if made, err = l.decodeFile(ref.Name, file); err == nil {
+			report.Add(relinked.About(ref.Name), ref.Where, "texture %q is relinked to %s", ref.Name, file)
+		}
 	case ref.Pixels != nil:
 		made = newImage(ref.Name, ref.Where, ref.Pixels)
 	case len(ref.Data) > 0:
@@ -178,7 +184,7 @@ func (l *loader) load(ref *reading.TextureRef, report *reading.Report) *scene.Im
 		}
 	}
 	if err != nil {
-		report.Add(undecodable, ref.Where, "texture %q cannot be used: %v", ref.Name, err)
+		report.Add(undecodable.About(ref.Name), ref.Where, "texture %q cannot be used: %v", ref.Name, err)
 		return nil
 	}
 	if ref.Opacity != nil {
@@ -205,7 +211,7 @@ func locate(ref *reading.TextureRef, report *reading.Report) (vfs.Path, bool) {
 		return found.file, true
 	}
 	if !ref.Optional {
-		report.Add(missing, ref.Where, "texture %q was not found; tried, in any letter case and as any kind of image: %s",
+		report.Add(missing.About(ref.Name), ref.Where, "texture %q was not found; tried, in any letter case and as any kind of image: %s",
 			ref.Name, strings.Join(s.tried, ", "))
 	}
 	return vfs.Path{}, false

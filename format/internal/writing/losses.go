@@ -34,6 +34,7 @@ const (
 	Physical // metalness and roughness
 	Wrapping
 	TwoSides
+	Deformers
 	Channels // a DMF's
 )
 
@@ -74,6 +75,7 @@ func (j *Job) LoseAllBut(held Features) {
 	count(States, len(model.States), "state")
 	count(States, len(model.Timelines), "timeline")
 	count(States, len(model.Spinners), "rotation variable")
+	check(Deformers, len(model.Deformers.Flexes)+len(model.Deformers.Splines) > 0, "flex springs and spline bones")
 	check(Passes, slices.ContainsFunc(j.Given.Passes, func(p scene.Pass) bool { return p.Name != "" || p.Custom != nil }), "passes and shaders")
 	count(Skins, len(model.Variants)-1, "other skin")
 	count(Shapes, len(model.Shapes), "collision shape")

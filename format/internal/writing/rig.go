@@ -18,6 +18,8 @@ type Rig struct {
 	Meshes []RigMesh
 	// JointOf gives, by 1 + node, the joint that the node moves with, or scene.None.
 	JointOf []int
+	// Scaled is for a writer to gather the names of the joints that Place has found scaled.
+	Scaled map[string]bool
 
 	job *Job
 }
@@ -44,7 +46,7 @@ type RigMesh struct {
 // NewRig makes joints of the bones and tags, and of the nodes that keep says to. If it is to be animated, it is bound
 // in a pose that lets the clips move it exactly, which may not be the rest pose.
 func (j *Job) NewRig(animated bool, keep func(node int) bool) *Rig {
-	r := &Rig{job: j}
+	r := &Rig{job: j, Scaled: map[string]bool{}}
 	rest := j.Pose(scene.None, 0)
 	pose := &scene.Pose{Matrices: slices.Clone(rest.Matrices), SkinStart: rest.SkinStart, Morphs: rest.Morphs}
 	if animated && !r.boundAt(pose) {

@@ -97,7 +97,7 @@ func (p *program) rootCommand() *cobra.Command {
 		RunE:          work(p.openWindow),
 	}
 	p.flags.register(root.PersistentFlags())
-	root.AddCommand(p.infoCommand(), p.renderCommand(), p.traceCommand(), p.convertCommand(), p.associateCommand())
+	root.AddCommand(p.infoCommand(), p.renderCommand(), p.traceCommand(), p.checkCommand(), p.convertCommand(), p.associateCommand())
 	return root
 }
 
@@ -105,8 +105,10 @@ func (p *program) openWindow(ctx context.Context, paths []string) error {
 	if err := p.flags.check(); err != nil {
 		return err
 	}
+	options := p.flags.options()
+	options.Thorough = true
 	return p.OpenWindow(ctx, Launch{
-		Options: p.flags.options(), Size: p.flags.size, Samples: p.flags.samples, Commands: p.flags.commands(paths, false),
+		Options: options, Size: p.flags.size, Samples: p.flags.samples, Commands: p.flags.commands(paths, false),
 	})
 }
 

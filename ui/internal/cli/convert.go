@@ -14,6 +14,8 @@ import (
 	"plinth/ui/internal/viewer"
 )
 
+const mostFrameRate = 1000
+
 func (p *program) convertCommand() *cobra.Command {
 	var export viewer.Export
 	command := &cobra.Command{
@@ -37,6 +39,11 @@ func (p *program) convertCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().BoolVar(&export.Force, "force", false, "replace files that exist")
+	command.Flags().Var(parsed{"N", func(text string) error {
+		rate, err := wholeNumber(text, 1, mostFrameRate)
+		export.FrameRate = float64(rate)
+		return err
+	}}, "fps", "frames a second for the formats that have frames (default: each clip's own)")
 	command.Flags().Float32Var(&export.Scale, "scale", 1, "multiply all lengths by this `FACTOR`")
 	return command
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"math"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -67,4 +68,79 @@ func TestConvertKeepsEveryDetailLevelOfADMF(t *testing.T) {
 	succeed(t, "convert", file(t, "a.dmf", squareDMF), out, "--detail", "0")
 	wantKeys(t, infoOf(t, out), map[string]string{"triangles": "2"})
 	wantKeys(t, infoOf(t, out, "--detail", "0"), map[string]string{"triangles": "1"})
+}
+
+// wantSameStates plays each state in a model and in its export.
+func wantSameStates(t *testing.T, source, exported string, states ...string) {
+	t.Helper()
+	for _, state := range states {
+		for _, seconds := range []string{"0.2", "0.6"} {
+			flags := []string{"--trigger", state + "@0", "--time", seconds}
+			got, want := infoOf(t, append(flags, exported)...), infoOf(t, append(flags, source)...)
+			wantKeys(t, got, map[string]string{"triangles": want["triangles"]})
+			wantSameBounds(t, got, want)
+		}
+	}
+}
+
+func TestAPackageBecomesAPackage(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "org.ex.pip_2.1.pack")
+	wantOutcome(t, plinth(t, "convert", demo, out), 0, "onDamage")
+	source := infoOf(t, demo)
+	wantKeys(t, infoOf(t, out), map[string]string{"asset": source["asset"], "states": source["states"], "passes": source["passes"], "clips": source["clips"]})
+	wantSameStates(t, demo, out, "WALK", "DEATH")
+	wantOutcome(t, plinth(t, "check", "--strict", out), 0, "no problems")
+}
+
+func realFile(t *testing.T, name string) string {
+	t.Helper()
+	if os.Getenv("PLINTH_CORPUS") == "" {
+		t.Skip("it needs real models in the folder that PLINTH_CORPUS names")
+	}
+	return filepath.Join(os.Getenv("PLINTH_CORPUS"), name)
+}
+
+func TestAPackageKeepsItsKeysAndRotationVariables(t *testing.T) {
+	source := filepath.Join(plant(t, "Info.dei", "path =", "mirror = True  front <0, 1, 0>  up <1, 0, 0>  offset <1, 2, 3>  path =",
+		"animation {", "animation { variable spin { node = wing  axis <0.6, 0, 0.8>  angle = 20  speed = 90 }"), "org.ex.bat.pack")
+	out := filepath.Join(t.TempDir(), "org.ex.b.pack")
+	succeed(t, "convert", source, out)
+	wantSameStates(t, source, out, "FLY", "HURT")
+}
+
+// The demon's blood grows by scaling its bones, which MD5 cannot do.
+func TestRealPackagesBecomePackages(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "org.ex.a.pack")
+	barrel, demon := realFile(t, "pack/barrel.pack"), realFile(t, "pack/pinky-spectre.pack")
+	succeed(t, "convert", barrel, out)
+	wantSameStates(t, barrel, out, "BAR1", "BEXP")
+	wantOutcome(t, plinth(t, "convert", demon, out, "--force"), 0, "cannot scale")
+	wantSameStates(t, demon, out, "SARG_RUN1")
+}
+
+func TestTheKnightAsAPackage(t *testing.T) {
+	model, err := os.ReadFile(realFile(t, "gltf/KayKit-Knight/Knight.glb"))
+	must(t, err)
+	knight := file(t, "Knight.glb", string(model))
+	must(t, os.WriteFile(knight+".dei", []byte(`asset model.thing.possessed {
+		path = "Knight.glb"
+		hidden <1H_Sword_Offhand, 2H_Sword, Badge_Shield, Rectangle_Shield, Spike_Shield>
+		animation {
+			state POSS_STND { sequence Idle { looping = True } }
+			state POSS_RUN1 { sequence Running_A { looping = True } }
+			state POSS_ATK1 { sequence 1H_Melee_Attack_Chop { priority = 2  mustFinish = True } }
+			state POSS_DIE1 { sequence Death_A { priority = 5 } }
+		}
+	}`), 0o644))
+	out := filepath.Join(t.TempDir(), "org.ex.knight.pack")
+	succeed(t, "convert", knight, out)
+	source, exported := infoOf(t, knight), infoOf(t, out)
+	wantKeys(t, exported, map[string]string{"format": `"pack"`, "asset": `"model.thing.possessed"`, "warnings": "[]"})
+	if !strings.EqualFold(exported["states"], source["states"]) {
+		t.Errorf("the states are %s, want %s", exported["states"], source["states"])
+	}
+	wantSameStates(t, knight, out, "POSS_STND", "POSS_RUN1", "POSS_ATK1", "POSS_DIE1")
+	if found := plinth(t, "check", out).stdout; strings.Contains(found, "[engine-") || strings.Contains(found, "error") {
+		t.Errorf("check finds %s", found)
+	}
 }

@@ -59,6 +59,7 @@ func (p *Panels) fileMenu() menu {
 		{name: "Close", keyName: "Ctrl+W", keys: control(imgui.KeyW), unavailable: empty, run: func() { p.send(viewer.Forget{Entry: p.subject.Entry}) }},
 	}, {
 		{name: "Save the edits", keyName: "Ctrl+S", keys: control(imgui.KeyS), unavailable: empty, run: p.sends(viewer.Save{})},
+		{name: "Export…", keyName: "Ctrl+E", keys: control(imgui.KeyE), unavailable: empty, run: p.openExport},
 	}, {
 		{name: "Save a picture", keyName: "F12", keys: plain(imgui.KeyF12), unavailable: empty, run: func() { p.asked.SavePicture = true }},
 		{name: "Share a GIF or pictures…", keyName: "Ctrl+G", keys: control(imgui.KeyG), unavailable: empty, run: p.openShare},

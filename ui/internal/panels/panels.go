@@ -66,6 +66,7 @@ type Panels struct {
 	picker     picker
 	timeline   timeline
 	share      share
+	export     exportChoices
 	asking     *viewer.Question // the one on view
 	gesture    int              // differs from one drag or click to the next
 	search     string           // in the open list of choices
@@ -74,6 +75,8 @@ type Panels struct {
 	surface    int // the mesh whose material is in hand
 	notice     string
 	noticeEnd  time.Time
+
+	dropTargets []dropTarget
 }
 
 // Requests are what the interface asks of the window.
@@ -148,6 +151,7 @@ func (p *Panels) Draw() Requests {
 	}
 	p.drawKeys()
 	p.drawShare()
+	p.drawExport()
 	p.drawQuestion()
 	p.drawPicker()
 	p.fonts.coverMissing()

@@ -22,6 +22,7 @@ type loader struct {
 	library          []*Entry // what is open, whose packages and definitions the model may use
 	tessellation     anim.Tessellation
 	edited           map[draftKey]*scene.Setup
+	relinked         map[draftKey]map[string]string
 }
 
 // A loaded is a model and where it is from.
@@ -41,7 +42,7 @@ func (v *Viewer) start(r request) {
 	for _, earlier := range v.loads {
 		earlier.supersede()
 	}
-	l := &loader{request: r, load: &load{reloads: r.keepView, began: time.Now()}, viewer: v, library: slices.Clone(v.Library), edited: v.editedSetups()}
+	l := &loader{request: r, load: &load{reloads: r.keepView, began: time.Now()}, viewer: v, library: slices.Clone(v.Library), edited: v.editedSetups(), relinked: v.relinked}
 	before := v.Subject
 	l.tessellation = v.Tessellation
 	l.progress.Store(&Progress{Step: "Opening"})
@@ -179,7 +180,8 @@ func (l *loader) read(entry *Entry, onlyClips bool) *loaded {
 		}
 		progress := func(step string, done float64) { l.progress.Store(&Progress{Step: step, Done: done}) }
 		got.applied = l.edited[keyOf(entry, got.asset.ID)]
-		if got.model, err = got.asset.Edited(got.applied).Load(l.reading, progress, others...); err == nil && got.applied == nil {
+		asset := got.asset.Edited(got.applied).Relinked(l.relinked[keyOf(entry, got.asset.ID)])
+		if got.model, err = asset.Load(l.reading, progress, others...); err == nil && got.applied == nil {
 			got.applied = &got.model.Setup
 		}
 	}
@@ -217,6 +219,10 @@ func (l *loader) present(got *loaded) {
 	if v.config.Prepare != nil {
 		adopt = v.config.Prepare(got.tessellated)
 	}
+	var faulty []scene.Diagnostic
+	if v.config.Options.Thorough {
+		faulty = anim.CheckScripts(got.model)
+	}
 	v.post(func() {
 		if l.reading.Err() != nil {
 			return
@@ -224,7 +230,7 @@ func (l *loader) present(got *loaded) {
 		problems, err := adopt()
 		if err == nil {
 			v.show(got, l.keepView)
-			v.Subject.problems = append(problems, v.Subject.problems...)
+			v.Subject.problems = slices.Concat(problems, faulty, v.Subject.problems)
 			err = v.Do(l.then...)
 			if got.applied != nil && !got.applied.LoadsAlike(&v.Subject.Draft.Setup) { // the file and the edits both have some
 				v.reload()

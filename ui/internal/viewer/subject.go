@@ -1,7 +1,6 @@
 package viewer
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -56,6 +55,7 @@ type Subject struct {
 	poser    *anim.Poser
 	outline  []mgl32.Vec3 // what the camera frames
 	problems []scene.Diagnostic
+	checked  stateProblems
 	catalogs []*format.Catalog // all that it was read from
 	scout    *anim.Run
 	ghosts   []ghostPoser
@@ -74,7 +74,6 @@ func newSubject(got *loaded, draft *Draft, up Axis) *Subject {
 		Source: got.model, tessellation: got.tessellation, Clip: scene.None, Run: anim.NewRun(model, DefaultSeed), Speed: 1, poser: anim.NewPoser(model),
 		problems: slices.Concat(entry.Catalog.Diagnostics, model.Diagnostics),
 	}
-	slices.SortStableFunc(s.problems, func(a, b scene.Diagnostic) int { return cmp.Compare(b.Severity, a.Severity) })
 	s.poser.Placement = up.turn().Mul4(s.Run.Placement(nil))
 	s.follow(&model.Setup)
 	return s

@@ -47,9 +47,10 @@ type Viewer struct {
 	Onion        OnionSkin
 	Tessellation anim.Tessellation
 	// Failures are why the latest files did not open.
-	Failures []error
-	Question *Question // nil if none is open
-	Quitting bool
+	Failures  []error
+	Question  *Question // nil if none is open
+	Quitting  bool
+	Exporting *Exporting // nil if there is none to show
 
 	config Config
 	aspect float32
@@ -59,6 +60,7 @@ type Viewer struct {
 	surveyedAt, followed mgl32.Vec3
 
 	drafts           []*Draft
+	relinked         map[draftKey]map[string]string // image files, by texture
 	notice           string
 	watcher          *watcher
 	changedMeanwhile bool // files did, while something was loading
@@ -103,30 +105,6 @@ func (v *Viewer) Do(commands ...Command) error {
 		v.place()
 	}
 	return nil
-}
-
-// Problems returns the diagnostics of the model on view, and of the file that it is from.
-func (v *Viewer) Problems() []scene.Diagnostic {
-	if v.Subject == nil {
-		return nil
-	}
-	s := v.Subject
-	problems := slices.Concat(s.Run.Problems(), s.bending.rig.Problems, s.problems)
-	if !s.showsAnything() && (len(s.Model.Parts) > 0 || s.Model.BoneCount() == 0) {
-		problems = slices.Insert(problems, 0, scene.Diagnostic{
-			Severity: scene.Warning, Code: "nothing-visible", Where: s.Model.Name, Message: "no mesh is on view",
-			Remedy: "It has none, or all are hidden, at another detail level, or in passes that are off.",
-		})
-	}
-	return problems
-}
-
-// showsAnything is asked in every frame, so it walks the whole model only where passes make that needed.
-func (s *Subject) showsAnything() bool {
-	if len(s.Model.Passes) == 0 {
-		return slices.Contains(s.Materials.Hidden, false)
-	}
-	return slices.Contains(anim.VisibleParts(s.Model, s.Materials), true)
 }
 
 // Fail shows an error where the reasons for files that did not open are shown.

@@ -67,8 +67,8 @@ func (l *loop) wake() { l.framesOwed, l.lastInput = framesAfterInput, time.Now()
 // listen must come before ImGui installs its own callbacks, which then call these too.
 func (l *loop) listen() {
 	l.window.SetDropCallback(func(_ *glfw.Window, paths []string) {
-		if len(paths) > 0 {
-			l.send(viewer.Open{Paths: paths})
+		if x, y := l.window.GetCursorPos(); len(paths) > 0 {
+			l.panels.Drop(paths, image.Pt(int(x), int(y)))
 		}
 	})
 	l.window.SetCursorPosCallback(func(*glfw.Window, float64, float64) { l.wake() })
