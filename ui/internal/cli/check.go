@@ -122,7 +122,8 @@ func (c *checker) checkAll(ctx context.Context, paths []string) error {
 			c.fail(asset.ID, asset.ID, err)
 			continue
 		}
-		c.add(asset.ID, slices.Concat(model.Diagnostics, anim.CheckStates(model, model.States), anim.CheckScripts(model), c.compileShaders(model)))
+		unbound := anim.NewRig(model, model.Deformers, nil).Problems
+		c.add(asset.ID, slices.Concat(model.Diagnostics, unbound, anim.CheckStates(model, model.States), anim.CheckScripts(model), c.compileShaders(model)))
 	}
 	return ctx.Err()
 }

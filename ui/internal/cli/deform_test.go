@@ -47,4 +47,8 @@ func TestInfoAndABakedExportHaveTheSprings(t *testing.T) {
 	if warnings := infoOf(t, ear)["warnings"]; !strings.Contains(warnings, "flex-mesh") || !strings.Contains(warnings, "ear.obj.dei: line 2") {
 		t.Errorf("got %s", warnings)
 	}
+	sidecar("meshes <nose>  sway = 200")
+	if result := plinth(t, "check", ear); result.code != failure || !strings.Contains(result.stdout, `no mesh "nose"`) || !strings.Contains(result.stdout, "sway is 200") {
+		t.Errorf("check gives %+v", result)
+	}
 }
