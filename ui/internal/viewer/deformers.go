@@ -64,14 +64,17 @@ func (c AddFlex) apply(v *Viewer) error {
 		for _, mesh := range c.Meshes {
 			flex.Meshes = append(flex.Meshes, s.Model.MeshRef(mesh))
 		}
-		flex.Anchors = []mgl32.Vec3{s.guessAnchor(c.Meshes)}
+		flex.Anchors = []mgl32.Vec3{s.guessAnchor(c.Meshes, v.Up.turn())}
 		setup.Deformers.Flexes = append(setup.Deformers.Flexes, flex)
 	}}.apply(v)
 }
 
 // guessAnchor returns the meshes' point that is nearest the middle of the others or, with no others, the middle of their base.
-func (s *Subject) guessAnchor(meshes []int) mgl32.Vec3 {
-	rest, others := anim.NewPoser(s.Model).Pose(), scene.EmptyBounds()
+func (s *Subject) guessAnchor(meshes []int, upright mgl32.Mat4) mgl32.Vec3 {
+	poser := anim.NewPoser(s.Model)
+	poser.Placement = upright
+	poser.Rest()
+	rest, others := poser.Pose(), scene.EmptyBounds()
 	var own []mgl32.Vec3
 	for i, part := range s.Model.Parts {
 		if slices.Contains(meshes, part.Mesh) {
@@ -90,7 +93,7 @@ func (s *Subject) guessAnchor(meshes []int) mgl32.Vec3 {
 			anchor = p
 		}
 	}
-	return rounded(anchor, box.Radius())
+	return rounded(upright.Mat3().Transpose().Mul3x1(anchor), box.Radius())
 }
 
 // rounded keeps a place to about a thousandth of a size, so that it is short to read in a file.

@@ -128,3 +128,12 @@ func TestTessellatingAgainKeepsTheViewAndTheEdits(t *testing.T) {
 	b.do(SetTessellation{anim.Tessellation{Divisions: 2}})
 	want(t, "triangles, no longer smooth", b.Subject.Measure().Triangles, plain)
 }
+
+func TestAnOnlyMeshIsAnchoredAtItsBaseWhicheverWayIsUp(t *testing.T) {
+	in := inspect(t, "a.obj", "v 0 0 0\nv 2 0 6\nv 0 4 0\nf 1 2 3\n")
+	for axis, base := range map[Axis]mgl32.Vec3{YUp: {1, 0, 3}, ZUp: {1, 2, 0}} {
+		in.send(SetUp{Axis: axis}, AddFlex{Meshes: in.Subject.FlexCandidates()})
+		in.wantNear("the anchor", in.Subject.Draft.Setup.Deformers.Flexes[0].Anchors[0], base)
+		in.send(Undo{})
+	}
+}
