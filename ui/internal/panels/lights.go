@@ -86,9 +86,9 @@ func (p *Panels) drawLight(index int, lighting *scene.Lighting) {
 
 	floor := p.viewer.View.Floor
 	if imgui.Checkbox("Point", &light.Point) && light.Point {
-		// It stands where its light came from, and stays in the picture.
+		// It stands where its light came from, just outside the model.
 		view := &p.viewer.View
-		light.Position, light.Range = view.Camera.Target.Add(view.LightDirection(index).Mul(view.LightOrbit(1))), 3*floor.Radius
+		light.Position, light.Range = view.Camera.Target.Add(view.LightDirection(index).Mul(max(view.LightOrbit(1), 0.9*floor.Radius))), 3*floor.Radius
 	}
 	imgui.SameLineV(p.units(88), 0)
 	if !light.Point {

@@ -178,7 +178,7 @@ func (p *Panels) dock() {
 		left := split(&middle, imgui.DirLeft, leftWidth/size.X, libraryWindow)
 		right := split(&middle, imgui.DirRight, min(p.units(278)/(size.X-leftWidth), 0.32), inspectorWindow, passesWindow, gameWindow, lightsWindow, setupWindow+atRight)
 		split(&bottom, imgui.DirRight, 0.55, timelineWindow)
-		left = split(&left, imgui.DirDown, 0.82, outlinerWindow)
+		left = split(&left, imgui.DirDown, 0.79, outlinerWindow)
 		split(&left, imgui.DirDown, 0.42, clipsWindow, setupWindow)
 		split(&right, imgui.DirUp, 0.34, outlinerWindow+atRight)
 		split(&middle, imgui.DirRight, p.units(278)/max(size.X-leftWidth-p.units(278), p.units(620)), deformWindow)
@@ -229,9 +229,11 @@ func rectangle(low, high imgui.Vec2) image.Rectangle {
 func (p *Panels) units(length float32) float32 { return length * p.scale }
 
 // rows draws only those of a list's rows that are on view. All must be one line high.
-func (p *Panels) rows(count int, row func(i int)) {
-	for p.clipper.Begin(int32(count)); p.clipper.Step(); {
-		for i := p.clipper.DisplayStart(); i < p.clipper.DisplayEnd(); i++ {
+func (p *Panels) rows(count int, row func(i int)) { clippedRows(p.clipper, count, row) }
+
+func clippedRows(clipper *imgui.ListClipper, count int, row func(i int)) {
+	for clipper.Begin(int32(count)); clipper.Step(); {
+		for i := clipper.DisplayStart(); i < clipper.DisplayEnd(); i++ {
 			imgui.PushIDInt(i)
 			row(int(i))
 			imgui.PopID()

@@ -117,6 +117,9 @@ func (p *Panels) drawLegend(corner, size imgui.Vec2) {
 	if p.deforming.anchorOf != "" {
 		say(waitingColor, "Click on the model to place the anchor. Esc gives up.")
 	}
+	if s.PosedByHand() > 0 && s.Active().Kind != viewer.NodeItem { // the inspector says so otherwise
+		say(waitingColor, "Posed by hand. The Select menu resets it.")
+	}
 	if len(s.Isolated) > 0 {
 		say(waitingColor, "Isolated. Press / to show all.")
 	}

@@ -97,13 +97,14 @@ func (p *Panels) toggle(text string, on bool) bool {
 func (p *Panels) combo(id string, count, current int, name func(i int) string) (chosen int, changed bool) {
 	at, width := imgui.CursorScreenPos().Add(imgui.CurrentStyle().FramePadding()), imgui.CalcItemWidth()-1.5*imgui.FrameHeight()
 	if imgui.BeginCombo(id, "") {
-		for i := range count {
-			if imgui.PushIDInt(int32(i)); p.entry(name(i), "", i == current) {
+		clipper := imgui.NewListClipper() // its own, since a combo can stand in a row of a list
+		clippedRows(clipper, count, func(i int) {
+			if p.entry(name(i), "", i == current) {
 				chosen, changed = i, true
 			}
 			p.mark("option " + name(i))
-			imgui.PopID()
-		}
+		})
+		clipper.Destroy()
 		imgui.EndCombo()
 	}
 	if current >= 0 && current < count {

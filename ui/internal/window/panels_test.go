@@ -1,0 +1,182 @@
+//go:build linux
+
+package window
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"plinth/renderer/headless"
+	"plinth/scene"
+	"plinth/ui/internal/panels"
+	"plinth/ui/internal/stage"
+	"plinth/ui/internal/viewer"
+)
+
+// crowd returns a glTF file with that many nodes under one root, each with a mesh of its own.
+func crowd(nodes int) string {
+	var children, placed, meshes []string
+	for i := range nodes {
+		children = append(children, fmt.Sprint(i+1))
+		placed = append(placed, fmt.Sprintf(`{"name": "node %05d", "mesh": %d, "translation": [%d, %d, 0]}`, i, i, i%100, i/100))
+		meshes = append(meshes, fmt.Sprintf(`{"name": "mesh %05d", "primitives": [{"attributes": {"POSITION": 0}}]}`, i))
+	}
+	return fmt.Sprintf(`{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "root", "children": [%s]}, %s], "meshes": [%s],
+		"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}], "bufferViews": [{"buffer": 0, "byteLength": 36}],
+		"buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]}`,
+		strings.Join(children, ","), strings.Join(placed, ","), strings.Join(meshes, ","))
+}
+
+// A bareWindow is the panels and the stage on a context with no display, and no input.
+type bareWindow struct {
+	testing.TB
+	viewer *viewer.Viewer
+	stage  stage.Stage
+	panels *panels.Panels
+}
+
+func newBareWindow(tb testing.TB) *bareWindow {
+	w := &bareWindow{TB: tb}
+	runtime.LockOSThread()
+	closeContext, err := headless.Open()
+	w.must(err)
+	w.must(w.stage.Start())
+	w.viewer = viewer.New(viewer.Config{Interactive: true, Prepare: w.stage.Prepare})
+	imgui.CreateContext()
+	tb.Cleanup(func() {
+		imgui.DestroyContext()
+		w.viewer.Close()
+		w.stage.Release()
+		closeContext()
+		runtime.UnlockOSThread()
+	})
+	imgui.CurrentIO().SetDisplaySize(imgui.Vec2{X: 1280, Y: 1200})
+	imgui.CurrentIO().SetBackendFlags(imgui.BackendFlagsRendererHasTextures)
+	w.panels = panels.New(w.viewer, func(command viewer.Command) { tb.Errorf("with no input, the panels sent %#v", command) }, 1)
+	w.panels.Graphics, w.panels.Landmarks = &w.stage, map[string]image.Rectangle{}
+	return w
+}
+
+func (w *bareWindow) must(err error) {
+	w.Helper()
+	if err != nil {
+		w.Fatal(err)
+	}
+}
+
+func (w *bareWindow) open(paths ...string) {
+	w.must(w.viewer.Do(viewer.Open{Paths: paths}))
+	w.must(w.viewer.Wait(w.Context()))
+}
+
+func (w *bareWindow) frames(count int) {
+	for range count {
+		imgui.NewFrame()
+		w.panels.Draw()
+		imgui.Render()
+	}
+}
+
+// crowdedWindow has the root selected, so the outliner lists all nodes, and the inspector all its children and meshes.
+func crowdedWindow(tb testing.TB, nodes int) *bareWindow {
+	w, name := newBareWindow(tb), filepath.Join(tb.TempDir(), "crowd.gltf")
+	w.must(os.WriteFile(name, []byte(crowd(nodes)), 0o644))
+	w.open(name)
+	w.must(w.viewer.Do(viewer.SelectNamed{Name: "root"}))
+	if w.frames(10); w.panels.Landmarks["row node 00002"].Empty() || w.panels.Landmarks["link node 00002"].Empty() {
+		tb.Fatalf("the lists are not on view among %v", w.panels.Landmarks)
+	}
+	w.panels.Landmarks = nil
+	return w
+}
+
+func TestLongListsCostNoMoreThanShortOnes(t *testing.T) {
+	const frames = 20
+	cost := func(nodes int) (calls, bytes float64) {
+		t.Run(fmt.Sprint(nodes, " nodes"), func(t *testing.T) {
+			w := crowdedWindow(t, nodes)
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			first := runtime.NumCgoCall()
+			w.frames(frames)
+			runtime.ReadMemStats(&after)
+			calls, bytes = float64(runtime.NumCgoCall()-first)/frames, float64(after.TotalAlloc-before.TotalAlloc)/frames
+		})
+		return calls, bytes
+	}
+	fewCalls, fewBytes := cost(100)
+	if calls, bytes := cost(10000); calls > 1.1*fewCalls || bytes > 1.1*fewBytes {
+		t.Errorf("a frame makes %.0f calls into ImGui and allocates %.0f bytes with 10,000 nodes, but %.0f and %.0f with 100", calls, bytes, fewCalls, fewBytes)
+	}
+}
+
+func BenchmarkPanels(b *testing.B) {
+	for _, nodes := range []int{100, 10000} {
+		b.Run(fmt.Sprint(nodes, " nodes"), func(b *testing.B) {
+			for w := crowdedWindow(b, nodes); b.Loop(); {
+				w.frames(1)
+			}
+		})
+	}
+}
+
+// tour selects the first and the last item of each kind and then a corner, with all overlays on.
+func (w *bareWindow) tour() {
+	s := w.viewer.Subject
+	w.must(w.viewer.Do(viewer.SetOverlays{Show: ^scene.Overlays(0)}))
+	show := func(command viewer.Command, landmark string) {
+		w.must(w.viewer.Do(command))
+		_, err := w.stage.Draw(w.viewer, image.Pt(64, 64), 0)
+		w.must(err)
+		if w.frames(3); w.panels.Landmarks[landmark].Empty() {
+			w.Errorf("%s: after %+v there is no %q", s.Model.Name, command, landmark)
+		}
+	}
+	for kind := viewer.NodeItem; kind <= viewer.FrameItem; kind++ {
+		if items := slices.Collect(s.Items(kind)); len(items) > 0 {
+			for _, item := range []viewer.Item{items[0], items[len(items)-1]} {
+				show(viewer.Select{Item: item}, "fact Name: "+s.Name(item))
+				show(viewer.Isolate{On: true}, "row "+s.Name(item))
+			}
+		}
+	}
+	w.must(w.viewer.Do(viewer.Isolate{}, viewer.SetOverlays{}, viewer.Select{}, viewer.Frame{}))
+	for step := 0; step < 19*19 && s.Picked == nil; step++ {
+		w.must(w.viewer.Do(viewer.Pick{X: float32(step%19-9) / 10, Y: float32(step/19-9) / 10}))
+	}
+	show(viewer.PickCorner{Triangle: math.MaxInt32, Index: 1}, "corner 1")
+}
+
+func TestEveryKindOfItemInTheDemoCanBeInspected(t *testing.T) {
+	w := newBareWindow(t)
+	w.open()
+	w.tour()
+	w.must(w.viewer.Do(viewer.Show{Entry: w.viewer.Library[0], Asset: "rigged_lamp.dmf"}))
+	w.must(w.viewer.Wait(t.Context()))
+	w.tour()
+}
+
+func TestEveryKindOfItemInRealFilesCanBeInspected(t *testing.T) {
+	corpus := os.Getenv("PLINTH_CORPUS")
+	if corpus == "" {
+		t.Skip("it needs real models in the folder that PLINTH_CORPUS names")
+	}
+	w := newBareWindow(t)
+	for _, name := range []string{
+		"dmf/Model_Crate.dmf", "gltf/RobotExpressive/RobotExpressive.glb", "gltf/SimpleInstancing/glTF/SimpleInstancing.gltf",
+		"gltf/TextureSettingsTest/glTF/TextureSettingsTest.gltf", "md3/tremulous-bsuit-player/models/players/human_bsuit/lower.md3",
+		"mdl/librequake/armor.mdl", "pack/pinky-spectre.pack",
+	} {
+		w.open(filepath.Join(corpus, name))
+		w.tour()
+	}
+}
