@@ -33,7 +33,7 @@ type inspecting struct {
 	tool        poseTool
 	pointer     pointer
 	textures    textureView
-	frameTime   time.Duration
+	frameTimes  []time.Duration // the latest
 }
 
 // holdings tell which views have anything to show.
@@ -55,11 +55,9 @@ type itemFacts struct {
 
 // NoteFrameTime tells how long a frame took in which the picture was drawn anew.
 func (p *Panels) NoteFrameTime(took time.Duration) {
-	if mean := &p.inspecting.frameTime; *mean == 0 {
-		*mean = took
-	} else {
-		*mean += (took - *mean) / 8
-	}
+	const kept = 31
+	times := append(p.inspecting.frameTimes, took)
+	p.inspecting.frameTimes = times[max(0, len(times)-kept):]
 }
 
 // followSubject starts afresh for another model, and keeps the outliner's folds for another version of the same.
@@ -73,8 +71,8 @@ func (p *Panels) followSubject() {
 	if before != nil && before.Entry.Path == s.Entry.Path && before.Asset.ID == s.Asset.ID {
 		outline.resume(in.outline)
 	} else {
-		in.textures, in.frameTime = textureView{open: in.textures.open}, 0
 		p.deforming, p.showDeform = deforming{}, p.showDeform || m != s.Source // a file of patches wants its slider
+		in.textures, in.frameTimes = textureView{open: in.textures.open}, nil
 	}
 	in.outline, in.about, in.partsOf, in.has = outline, itemFacts{}, make([][]int, len(m.Meshes)), holdings{bones: m.BoneCount()}
 	in.textures.choices = nil

@@ -2,6 +2,7 @@ package panels
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -114,8 +115,8 @@ func (p *Panels) inspectModel() {
 
 func (p *Panels) drawStatistics() {
 	stats, storage := p.Graphics.Statistics(), p.Graphics.Model().Storage()
-	p.fact("Frame", frameText(p.inspecting.frameTime))
-	p.tooltip("The mean of the latest frames in which the picture changed, with the wait for the display")
+	p.fact("Frame", frameText(p.inspecting.frameTimes))
+	p.tooltip("The median of the latest frames in which the picture changed, with the wait for the display")
 	p.property("Draw calls", grouped(stats.DrawCalls))
 	p.property("Drawn", grouped(stats.Triangles)+" triangles")
 	p.property("Geometry", bytesText(storage.GeometryBytes))
@@ -125,10 +126,11 @@ func (p *Panels) drawStatistics() {
 	}
 }
 
-func frameText(took time.Duration) string {
-	if took <= 0 {
-		return "–"
+func frameText(times []time.Duration) string {
+	if len(times) < 5 { // the first ones also load and compile
+		return "Orbit to measure"
 	}
+	took := max(slices.Sorted(slices.Values(times))[len(times)/2], time.Microsecond)
 	return fmt.Sprintf("%.1f ms, %.0f a second", 1000*took.Seconds(), 1/took.Seconds())
 }
 
