@@ -56,8 +56,8 @@ type itemFacts struct {
 // NoteFrameTime tells how long a frame took in which the picture was drawn anew.
 func (p *Panels) NoteFrameTime(took time.Duration) {
 	const kept = 31
-	times := append(p.inspecting.frameTimes, took)
-	p.inspecting.frameTimes = times[max(0, len(times)-kept):]
+	in := &p.inspecting
+	in.frameTimes = append(in.frameTimes[max(0, len(in.frameTimes)+1-kept):], took)
 }
 
 // followSubject starts afresh for another model, and keeps the outliner's folds for another version of the same.
