@@ -204,7 +204,10 @@ func TestViewMenusAndTheTexturesPanel(t *testing.T) {
 	d.point("sheet", 0.75)
 	d.xdotool("mousemove_relative", 0, 20)
 	awaitTexel("1, 1    #1020f0ff")
-	d.wantShareOf("sheet", "the image's blue", 0.3, 0.6, func(c color.RGBA) bool { return c == color.RGBA{B: 255} })
+	// Three quarters of the image are blue, and it takes 0.94 of the sheet's width. The layout covers a little.
+	sheet := d.now().Landmarks["sheet"]
+	blue := 0.75 * 0.94 * 0.94 * float64(sheet.Dx()) / float64(sheet.Dy())
+	d.wantShareOf("sheet", "the image's blue", 0.94*blue, blue, func(c color.RGBA) bool { return c == color.RGBA{B: 255} })
 	d.xdotool("click", "--repeat", 15, "--delay", 30, 4)
 	d.settle()
 	d.wantShareOf("sheet", "the one texel, zoomed", 0.97, 1, func(c color.RGBA) bool { return c == color.RGBA{R: 0x10, G: 0x20, B: 0xf0} })
