@@ -206,7 +206,11 @@ func (p *Panels) bottomHeight() float32 {
 
 // panel draws a docked window's content if it is on view.
 func (p *Panels) panel(name string, content func()) {
-	open := imgui.BeginV(name, nil, imgui.WindowFlagsNoFocusOnAppearing|imgui.WindowFlagsNoCollapse)
+	flags := imgui.WindowFlagsNoCollapse
+	if name != texturesWindow && name != deformWindow { // these appear when asked for, so they come to the front
+		flags |= imgui.WindowFlagsNoFocusOnAppearing
+	}
+	open := imgui.BeginV(name, nil, flags)
 	if p.mark("tab " + strings.TrimSuffix(name, atRight)); open {
 		content()
 	}
