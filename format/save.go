@@ -117,6 +117,7 @@ func Save(ctx context.Context, name string, model *scene.Model, options SaveOpti
 		return Saved{}, fmt.Errorf("%s cannot be written: %w", name, err)
 	}
 
+	warnOfLeftovers(job, target)
 	saved := Saved{Files: []string{name}, Losses: job.Losses}
 	var files []atomicfile.File
 	for _, file := range job.Files {
@@ -163,6 +164,23 @@ func (t Target) run(job *writing.Job) (data []byte, err error) {
 	}
 	job.Take(model, axes)
 	return t.write(job)
+}
+
+// warnOfLeftovers tells of the side files of an earlier export that would load with this one. They are not Save's to remove.
+func warnOfLeftovers(job *writing.Job, target Target) {
+	kinds := map[string][]string{".md5mesh": {".md5anim"}, ".md3": {".skin", ".cfg"}}[target.Extension]
+	entries, _ := os.ReadDir(job.Folder)
+	var left []string
+	for _, entry := range entries {
+		name := entry.Name()
+		ours := slices.ContainsFunc(job.Files, func(f writing.File) bool { return f.Name == name })
+		if !ours && strings.HasPrefix(name, job.Stem+"_") && slices.Contains(kinds, filepath.Ext(name)) {
+			left = append(left, name)
+		}
+	}
+	if len(left) > 0 {
+		job.Lose("files that are not of this export lie beside it, and will load with it: %s", writing.Some(left))
+	}
 }
 
 // holdsAlready reports whether a side file is there as it should be, so that it need not be replaced.

@@ -281,3 +281,16 @@ func TestNoFileIsReplacedUnasked(t *testing.T) {
 	_, err = format.Save(t.Context(), filepath.Join(folder, "b.md3"), model, options)
 	wantEqual(t, "sharing a texture that is the same", err, nil)
 }
+
+func TestAnExportBesideItsSource(t *testing.T) {
+	folder := files{"a.obj": twoTriangles["a.obj"], "a.mtl": "newmtl wood\nd 0.5\nmap_Kd a_wood.png\n", "a_wood.png": pixels(red), "a_old.md5anim": ""}.write(t)
+	model, err := loadAsset(t, filepath.Join(folder, "a.obj"), "")
+	must(t, err)
+	options := saveOptions(model)
+	options.Force = true
+	saved, err := format.Save(t.Context(), filepath.Join(folder, "a.md5mesh"), model, options)
+	must(t, err)
+	wantLoss(t, saved, "a_old.md5anim")
+	wantEqual(t, "the source's texture", contentOf(t, filepath.Join(folder, "a_wood.png")), pixels(red))
+	wantMap(t, &reopen(t, saved).Materials[0], scene.DiffuseMap, color.NRGBA{255, 0, 0, 128})
+}

@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/png"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -100,8 +101,26 @@ func ImageStem(name string) string {
 	return strings.TrimSuffix(base, path.Ext(base))
 }
 
-// NewImageStem returns an unused name for an image file. It begins with the model's, so that an export into the
-// folder of its source meets none of the source's textures.
+// spareSources keeps the names of the model's own textures from being handed out, so that not even a forced export
+// into their folder replaces one.
+func (j *Job) spareSources() {
+	folder, _ := filepath.Abs(j.Folder)
+	spared := map[string]bool{}
+	for _, material := range j.Given.Materials {
+		for _, use := range material.Maps {
+			if use.Image == nil || spared[use.Image.Source] {
+				continue
+			}
+			if source, _ := filepath.Abs(use.Image.Source); filepath.Dir(source) == folder {
+				spared[use.Image.Source] = true
+				j.imageNames.Unique(ImageStem(source))
+			}
+		}
+	}
+}
+
+// NewImageStem returns an unused name for an image file. It begins with the model's, so that several exports can
+// share a folder.
 func (j *Job) NewImageStem(name string) string {
 	j.imageNames.MostBytes = 56 // the Quake formats have 64 for a name
 	own, stem := Word(j.Stem), strings.Trim(Word(ImageStem(name)), "_")

@@ -74,6 +74,7 @@ func (j *Job) Take(model *scene.Model, axes mgl32.Mat4) {
 		turned.Origin[axis] = geometry.Widen(back.Row(axis).Vec3()).Dot(model.Origin)
 	}
 	j.Model, j.Pose = &turned, j.animator.Poses(&turned)
+	j.spareSources()
 }
 
 // Still returns a part's mesh as posed.
