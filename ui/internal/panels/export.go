@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -19,6 +20,7 @@ type exportChoices struct {
 	target int
 	bake   bool
 	scale  float32
+	rate   int32 // 0 for each clip's own
 }
 
 var targetHints = map[string]string{
@@ -51,6 +53,10 @@ func (p *Panels) drawExport() {
 		}
 		p.field("Scale")
 		imgui.DragFloatV("##scale", &choices.scale, 0.05, 1e-6, 1e6, "%g", imgui.SliderFlagsAlwaysClamp)
+		if slices.Contains([]string{".pack", ".md5mesh", ".md3", ".md2"}, targets[choices.target].Extension) && !choices.bake {
+			p.field("FPS")
+			imgui.DragIntV("##rate", &choices.rate, 0.2, 0, 120, map[bool]string{true: "usual", false: "%d"}[choices.rate == 0], imgui.SliderFlagsAlwaysClamp)
+		}
 		if p.button("Export…", "", true) {
 			choices.open = false
 			p.askForExportName(targets[choices.target])
@@ -76,8 +82,8 @@ func (p *Panels) askForExportName(target format.Target) {
 	} else if home, err := os.UserHomeDir(); err == nil && p.subject.Entry.Path == "" { // the demo
 		name = filepath.Join(home, name)
 	}
-	export := viewer.Export{Bake: p.export.bake, Scale: p.export.scale}
-	p.askForName("Export as "+target.Title, name, func(path string) {
+	export := viewer.Export{Bake: p.export.bake, Scale: p.export.scale, FrameRate: float64(p.export.rate)}
+	p.askForName("Export as "+target.Extension, name, func(path string) {
 		if _, err := format.TargetFor(path); err != nil { // it has a dot, but no extension
 			path += target.Extension
 		} else {
@@ -103,7 +109,7 @@ func (p *Panels) drawExporting() {
 		p.wrapped(textColor, written+".")
 		for _, loss := range e.Saved.Losses {
 			imgui.Spacing()
-			p.wrapped(waitingColor, capitalised(loss)+".")
+			p.wrapped(waitingColor, capitalised(strings.ReplaceAll(loss, "--scale", "the Scale field"))+".")
 		}
 		if imgui.Spacing(); p.button("Close", "", true) || imgui.IsKeyPressedBool(imgui.KeyEscape) {
 			p.send(viewer.EndExport{})
