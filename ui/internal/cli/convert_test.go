@@ -85,10 +85,17 @@ func wantSameStates(t *testing.T, source, exported string, states ...string) {
 
 func TestAPackageBecomesAPackage(t *testing.T) {
 	out := filepath.Join(t.TempDir(), "org.ex.pip_2.1.pack")
-	wantOutcome(t, plinth(t, "convert", demo, out), 0, "onDamage")
+	wantOutcome(t, plinth(t, "convert", demo, out), 0, "onDamage", "flex springs")
 	source := infoOf(t, demo)
 	wantKeys(t, infoOf(t, out), map[string]string{"asset": source["asset"], "states": source["states"], "passes": source["passes"], "clips": source["clips"]})
-	wantSameStates(t, demo, out, "WALK", "DEATH")
+
+	// The game has no deformers, so the poses to keep are those without them.
+	stiff := filepath.Join(t.TempDir(), "org.ex.stiff.pack")
+	must(t, os.CopyFS(stiff, os.DirFS(demo+"/org.plinth.demo.pack")))
+	declared, err := os.ReadFile(filepath.Join(stiff, "Info.dei"))
+	must(t, err)
+	must(t, os.WriteFile(filepath.Join(stiff, "Info.dei"), []byte(strings.Replace(string(declared), "deform {", "deform { condition = False", 1)), 0o644))
+	wantSameStates(t, stiff, out, "WALK", "DEATH")
 	wantOutcome(t, plinth(t, "check", "--strict", out), 0, "no problems")
 }
 
