@@ -148,3 +148,13 @@ func TestBonesOfAnotherFormatInDMF(t *testing.T) {
 	wantPoints(t, "the corner, by way of its bone", []mgl32.Vec3{inBone}, mgl32.Vec3{0.5, 1, -0.25})
 	wantEqual(t, "the bones of two corners", [2]float32{corner.Bone[3], file.Parts[0].Corners[1].Bone[3]}, [2]float32{0, 1})
 }
+
+// One part is left out and one is attached, so that their count is the file's own.
+func TestADMFIsWrittenWithItsAttachments(t *testing.T) {
+	source := files{
+		"a.dmf":     "DMF1 <Part> Name(near) <Triangle> X[1](1) Y[2](1) <Part> Name(far) MaxDetailLevel(0) <Triangle> X[1](1) Y[2](1)",
+		"a.dmf.dei": "asset model.thing.a {\n attach square { path = \"b.obj\" }\n}",
+		"b.obj":     "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n",
+	}.load(t, "a.dmf")
+	wantEqual(t, "corners", len(frontCorners(t, reopen(t, save(t, source, "c.dmf")), "", 0)), 9)
+}

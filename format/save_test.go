@@ -294,3 +294,8 @@ func TestAnExportBesideItsSource(t *testing.T) {
 	wantEqual(t, "the source's texture", contentOf(t, filepath.Join(folder, "a_wood.png")), pixels(red))
 	wantMap(t, &reopen(t, saved).Materials[0], scene.DiffuseMap, color.NRGBA{255, 0, 0, 128})
 }
+
+func TestMD2TellsOfTrianglesThatItsRoundingFlattens(t *testing.T) {
+	specks := files{"a.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 9000 9000 0\nv 9001 9000 0\nv 9000 9001 0\nf 1 2 3\nf 4 5 6\n"}.load(t, "a.obj")
+	wantLoss(t, save(t, specks, "a.md2"), "100% of the surface collapses")
+}

@@ -61,6 +61,7 @@ func (s *Setup) Rebased(from, onto *Setup) Setup {
 		Animations:  rebaseByName(s.Animations, from.Animations, onto.Animations, func(name string) string { return name }),
 		Attachments: rebaseByName(s.Attachments, from.Attachments, onto.Attachments, func(a Attachment) string { return a.Name }),
 		Surfaces:    rebaseByName(s.Surfaces, from.Surfaces, onto.Surfaces, func(s Surface) string { return s.Mesh }),
+		Relinks:     rebaseByName(s.Relinks, from.Relinks, onto.Relinks, func(r Relink) string { return r.Texture }),
 		Deformers:   s.Deformers.rebased(from.Deformers, onto.Deformers),
 	}
 	return merged.Clone()

@@ -18,6 +18,13 @@ type Setup struct {
 	// Animations are files whose clips join the model's own, from the folder of the file that declares them.
 	Animations []string
 	Deformers  Deformers
+	Relinks    []Relink
+}
+
+// A Relink is an image file that loading takes in the place of a texture.
+type Relink struct {
+	Texture string // as the model names it
+	Path    string // from the folder of the file that declares it
 }
 
 // An Attachment is a further model file, fixed to a node. Loading makes it a part of the model.
@@ -51,6 +58,7 @@ func (s *Setup) Clone() Setup {
 	copied := Setup{
 		States: slices.Clone(s.States), Hidden: slices.Clone(s.Hidden), Animations: slices.Clone(s.Animations),
 		Attachments: slices.Clone(s.Attachments), Surfaces: slices.Clone(s.Surfaces), Deformers: s.Deformers.Clone(),
+		Relinks: slices.Clone(s.Relinks),
 	}
 	for i := range copied.States {
 		copied.States[i].Sequences = slices.Clone(copied.States[i].Sequences)
@@ -66,7 +74,7 @@ func (s *Setup) Equal(other *Setup) bool {
 
 // LoadsAlike reports whether two setups agree in all that is applied while a model loads.
 func (s *Setup) LoadsAlike(other *Setup) bool {
-	return sameItems(s.Attachments, other.Attachments) && sameItems(s.Surfaces, other.Surfaces)
+	return sameItems(s.Attachments, other.Attachments) && sameItems(s.Surfaces, other.Surfaces) && sameItems(s.Relinks, other.Relinks)
 }
 
 // sameItems compares lists whose order means nothing.

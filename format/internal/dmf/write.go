@@ -25,7 +25,7 @@ func KeepsAll(model *scene.Model) bool {
 // Write is a writing.Func. It lays the file out as the format's own editor does.
 func Write(job *writing.Job) ([]byte, error) {
 	file := job.Model.DMF
-	if KeepsAll(job.Model) {
+	if KeepsAll(job.Given) {
 		job.LoseAllBut(^(writing.Clips | writing.States | writing.Deformers))
 		copyTextures(job)
 	} else if file = describe(job); len(file.Parts)+len(file.Bones)+len(job.Model.Shapes) == 0 {

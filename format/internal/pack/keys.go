@@ -27,7 +27,13 @@ func sequenceKeys(s scene.Sequence) []info.Key {
 func stateKeys(s scene.State) []info.Key { return []info.Key{key("next", info.Word(s.Next))} }
 
 func assetKeys(s scene.Setup) []info.Key {
-	return []info.Key{key("animations", info.List(s.Animations, info.Quoted)), key("hidden", info.List(s.Hidden, info.Word))}
+	var relinks []string
+	for _, link := range s.Relinks {
+		relinks = append(relinks, link.Texture, link.Path)
+	}
+	return []info.Key{
+		key("animations", info.List(s.Animations, info.Quoted)), key("hidden", info.List(s.Hidden, info.Word)), key("relink", info.List(relinks, info.Quoted)),
+	}
 }
 
 func attachmentKeys(a scene.Attachment) []info.Key {

@@ -2,6 +2,7 @@ package pack
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"plinth/anim/script"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/reading"
+	"plinth/format/internal/vfs"
 	"plinth/scene"
 )
 
@@ -28,6 +30,13 @@ func readSetup(top block) (setup scene.Setup, timelines []*scene.Timeline) {
 	setup.States, timelines = readStates(top.inner("animation"))
 	setup.Hidden, setup.Animations = top.texts("hidden"), top.texts("animations")
 	setup.Deformers = readDeformers(top.inner("deform"))
+	for pair := range slices.Chunk(top.texts("relink"), 2) {
+		if len(pair) < 2 {
+			top.report.Add(badValue, top.whereIs("relink"), "relink has no image for the texture %q", pair[0])
+		} else {
+			setup.Relinks = append(setup.Relinks, scene.Relink{Texture: pair[0], Path: pair[1]})
+		}
+	}
 	for _, b := range top.ofKind("attach") {
 		setup.Attachments = append(setup.Attachments, scene.Attachment{
 			Name: b.name, Path: b.text("path", ""), Node: b.text("node", ""),
@@ -69,6 +78,7 @@ func (d *dresser) addSetup() {
 	for _, surface := range applied.Surfaces {
 		d.addSurface(surface)
 	}
+	d.relink(applied.Relinks)
 	if d.top.Member("animation") == nil {
 		setup.States = d.model.States // those that its format gives it
 	}
@@ -81,27 +91,47 @@ func (d *dresser) addSetup() {
 	}
 }
 
-// readBeside reads a further model file of the asset. It returns nil once it has reported why it cannot.
-func (d *dresser) readBeside(problem reading.Problem, b block, key, name string) *scene.Model {
+// findBeside looks for a further file of the asset.
+func (d *dresser) findBeside(b block, key, name string) (vfs.Path, bool) {
 	folders, relative := d.searchPath(d.asset.Package.document, b, key, name)
 	for _, folder := range folders {
-		file, found := folder.Absolute(relative)
-		if !found {
-			file, found = folder.Find(relative)
+		if file, found := folder.Absolute(relative); found {
+			return file, true
 		}
-		if !found {
-			continue
+		if file, found := folder.Find(relative); found {
+			return file, true
 		}
-		job := d.job.For(file)
-		job.Engine, job.Scene = false, nil
-		model, err := d.tools.Read(job)
-		if err != nil {
-			d.job.Add(problem, b.whereIs(key), "%v", err)
-		}
-		return model
 	}
-	d.job.Add(problem, b.whereIs(key), "the model file %q is not there", name)
-	return nil
+	return vfs.Path{}, false
+}
+
+// readBeside reads a further model file of the asset. It returns nil once it has reported why it cannot.
+func (d *dresser) readBeside(problem reading.Problem, b block, key, name string) *scene.Model {
+	file, found := d.findBeside(b, key, name)
+	if !found {
+		d.job.Add(problem, b.whereIs(key), "the model file %q is not there", name)
+		return nil
+	}
+	job := d.job.For(file)
+	job.Engine, job.Scene = false, nil
+	model, err := d.tools.Read(job)
+	if err != nil {
+		d.job.Add(problem, b.whereIs(key), "%v", err)
+	}
+	return model
+}
+
+func (d *dresser) relink(links []scene.Relink) {
+	files := map[string]vfs.Path{}
+	for _, link := range links {
+		if file, found := d.findBeside(d.top, "path", link.Path); found {
+			files[link.Texture] = file
+		} else {
+			d.job.Add(badValue, d.top.whereIs("relink"), "the image %q, which stands for the texture %q, is not there", link.Path, link.Texture)
+		}
+	}
+	maps.Copy(files, d.job.Relinked)
+	d.job.Relinked = files
 }
 
 func (d *dresser) addClips(name string) {

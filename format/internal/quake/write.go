@@ -78,8 +78,8 @@ func pack[T any](data []byte, value T) []byte {
 // loseDetail tells of rounding that is coarse enough to see.
 func loseDetail(job *writing.Job, worst float32, box scene.Bounds, remedy string) {
 	const visible = 0.002
-	if size := box.Size(); worst > visible*max(size[0], size[1], size[2]) {
-		job.Lose("%s rounds positions by up to %.2g, which is %.2g%% of the model's size%s", job.Title, worst, 100*worst/max(size[0], size[1], size[2]), remedy)
+	if size := farthestAxis(box.Size()); worst > visible*size {
+		job.Lose("%s rounds positions by up to %.2g, which is %.3g%% of the model's size%s", job.Title, worst, min(100, 100*worst/size), remedy)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/writing"
@@ -71,8 +72,11 @@ func WriteMD2(job *writing.Job) ([]byte, error) {
 	}
 	h.FramesAt = int32(len(data))
 	var worst float32
+	var packed [][4]uint8
 	for f := range frames {
-		data = appendMD2Frame(data, moments[f].name, &frames[f], pointOf, points, &worst)
+		if data, packed = appendMD2Frame(data, moments[f].name, &frames[f], pointOf, points, &worst); f == 0 {
+			loseSmallTriangles(job, &frames[f], pointOf, packed)
+		}
 	}
 	loseDetail(job, worst, scene.BoundsOf(frames[0].Positions), "")
 	h.CommandsAt, data = int32(len(data)), pack(append(data, commands...), int32(0))
@@ -147,8 +151,29 @@ func sharedPoints(frames []scene.Mesh) (pointOf []int, count int) {
 	return pointOf, count
 }
 
-// appendMD2Frame raises worst to its largest rounding.
-func appendMD2Frame(data []byte, name string, frame *scene.Mesh, pointOf []int, points int, worst *float32) []byte {
+// loseSmallTriangles tells when rounding flattens much of the surface, as it does to small things that lie far apart.
+func loseSmallTriangles(job *writing.Job, frame *scene.Mesh, pointOf []int, packed [][4]uint8) {
+	var whole, lost float64
+	for corners := range slices.Chunk(frame.Indices, 3) {
+		var exact, rounded [3]mgl64.Vec3
+		for c, v := range corners {
+			for axis := range 3 {
+				exact[c][axis], rounded[c][axis] = float64(frame.Positions[v][axis]), float64(packed[pointOf[v]][axis])
+			}
+		}
+		area := func(p [3]mgl64.Vec3) float64 { return p[1].Sub(p[0]).Cross(p[2].Sub(p[0])).Len() / 2 }
+		if whole += area(exact); area(rounded) == 0 {
+			lost += area(exact)
+		}
+	}
+	const visible = 0.02
+	if lost > visible*whole {
+		job.Lose("MD2 has 256 steps along each axis, so %.0f%% of the surface collapses; MD3 has more", 100*lost/whole)
+	}
+}
+
+// appendMD2Frame also returns the points as they are rounded, and raises worst to its largest rounding.
+func appendMD2Frame(data []byte, name string, frame *scene.Mesh, pointOf []int, points int, worst *float32) ([]byte, [][4]uint8) {
 	box := scene.BoundsOf(frame.Positions)
 	step := box.Size().Mul(1.0 / 255)
 	packed, normals := make([][4]uint8, points), make([]mgl32.Vec3, points)
@@ -164,5 +189,5 @@ func appendMD2Frame(data []byte, name string, frame *scene.Mesh, pointOf []int, 
 	for point, normal := range normals {
 		packed[point][3] = nearestDirection(geometry.Unit(normal))
 	}
-	return pack(append(pack(pack(data, step), box.Min), fixed(name, 16)...), packed)
+	return pack(append(pack(pack(data, step), box.Min), fixed(name, 16)...), packed), packed
 }

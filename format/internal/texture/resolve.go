@@ -24,7 +24,7 @@ var (
 	undecodable = reading.Warning("texture-undecodable", "Save the image again as a PNG.")
 	misplaced   = reading.Warning("texture-misplaced", "Write the path as it is, or the game will not find the image.")
 	notACube    = reading.Warning("reflection-size", "Make it six times as wide as it is high.")
-	relinked    = reading.Problem{Severity: scene.Note, Code: "texture-relinked", Remedy: "This lasts until Plinth closes. To keep it, copy the image to where the model names it, or export the model."}
+	relinked    = reading.Problem{Severity: scene.Note, Code: "texture-relinked", Remedy: "Only Plinth knows of this. For other programs, copy the image to where the model names it, or export the model."}
 	substituted = reading.Problem{Severity: scene.Note, Code: "texture-found"}
 )
 

@@ -29,10 +29,7 @@ const shownDecisions = 500
 // drawReasons tells why things stand as they do, at the time on view.
 func (p *Panels) drawReasons() {
 	s := p.subject
-	switch {
-	case len(s.Run.States()) == 0:
-		return
-	case s.Clip != scene.None:
+	if s.Clip != scene.None {
 		p.wrapped(quietColor, s.Model.ClipName(s.Clip)+" plays on its own. Click a state to go back to the states.")
 		return
 	}

@@ -29,7 +29,7 @@ func (p *Panels) drawDeformToggle() {
 	if len(p.subject.Model.Parts) == 0 {
 		return
 	}
-	if imgui.SameLine(); p.toggle(deformWindow, p.showDeform) {
+	if p.nextTool(deformWindow); p.toggle(deformWindow, p.showDeform) {
 		p.showDeform, p.deforming = !p.showDeform, deforming{}
 	}
 	p.mark("deform")

@@ -54,8 +54,10 @@ func (p *Panels) drawExport() {
 		p.field("Scale")
 		imgui.DragFloatV("##scale", &choices.scale, 0.05, 1e-6, 1e6, "%g", imgui.SliderFlagsAlwaysClamp)
 		if slices.Contains([]string{".pack", ".md5mesh", ".md3", ".md2"}, targets[choices.target].Extension) && !choices.bake {
-			p.field("FPS")
-			imgui.DragIntV("##rate", &choices.rate, 0.2, 0, 120, map[bool]string{true: "usual", false: "%d"}[choices.rate == 0], imgui.SliderFlagsAlwaysClamp)
+			p.field("Rate")
+			imgui.DragIntV("##rate", &choices.rate, 0.2, 0, 120, map[bool]string{true: "The usual", false: "%d frames a second"}[choices.rate == 0], imgui.SliderFlagsAlwaysClamp)
+			p.mark("export rate")
+			p.tooltip("Fewer frames make a smaller file. The usual rate is each clip's own, or 10 for MD2.")
 		}
 		if p.button("Export…", "", true) {
 			choices.open = false
@@ -97,7 +99,7 @@ func (p *Panels) askForExportName(target format.Target) {
 func (p *Panels) drawExporting() {
 	e := p.viewer.Exporting
 	p.dialog("Exporting", e != nil && e.Saved == nil, 420, func() {
-		if p.wrapped(textColor, "Writing "+filepath.Base(e.Name)+"…"); p.button("Cancel", "", true) {
+		if p.wrapped(textColor, "Writing "+filepath.Base(e.Name)+"…"); p.button("Cancel", "", true) || imgui.IsKeyPressedBool(imgui.KeyEscape) {
 			p.send(viewer.EndExport{})
 		}
 	})

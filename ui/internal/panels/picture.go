@@ -91,6 +91,9 @@ func (p *Panels) drawToolbar() {
 		if i := slices.IndexFunc(actions, func(a action) bool { return a.checked }); i >= 0 && label == "" {
 			label = actions[i].name
 		}
+		if id != "shading" {
+			p.nextTool(label + " ▼")
+		}
 		if p.toggle(label+" ▼", false) {
 			imgui.OpenPopupStr(id)
 		}
@@ -100,22 +103,27 @@ func (p *Panels) drawToolbar() {
 			p.drawActions(actions)
 			imgui.EndPopup()
 		}
-		imgui.SameLine()
 	}
 	dropDown("shading", "", p.shadingActions())
 	dropDown("overlays", "Overlays", p.overlayActions())
 	dropDown("camera", "Camera", p.viewpointActions())
-	if p.toggle("Frame", false) {
+	if p.nextTool("Frame"); p.toggle("Frame", false) {
 		p.send(viewer.Frame{})
 	}
 	p.tooltip("Bring the model into view (F)")
 	textures := p.texturesAction()
-	if imgui.SameLine(); p.toggle("UVs", textures.checked) {
+	if p.nextTool("UVs"); p.toggle("UVs", textures.checked) {
 		textures.run()
 	}
 	p.mark("uvs")
 	p.tooltip("Textures, with the meshes laid out over them (U)")
 	p.drawDeformToggle()
+}
+
+// nextTool goes on to another line over a narrow picture, so that every tool stays within reach.
+func (p *Panels) nextTool(label string) {
+	flow(buttonWidth(label))
+	imgui.SetCursorPosX(max(imgui.CursorPosX(), p.units(8)))
 }
 
 // drawMessages shows what is loading, what failed, and what to do with an empty window.

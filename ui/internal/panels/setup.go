@@ -52,7 +52,7 @@ func (p *Panels) drawAttachment(index int) {
 	p.field("Scale")
 	imgui.DragFloatV("##scale", &a.Scale, a.Scale/100, 1e-3, 1e3, "%.3f", imgui.SliderFlagsAlwaysClamp)
 	if p.button("Remove", "", true) {
-		p.edit("removing an attachment", func(setup *scene.Setup) { setup.Attachments = slices.Delete(setup.Attachments, index, index+1) })
+		p.send(viewer.RemoveAttachment{Name: a.Name})
 	} else if a != old {
 		p.edit("changing an attachment", func(setup *scene.Setup) { setup.Attachments[index] = a })
 	}

@@ -98,7 +98,7 @@ func (p *Panels) drawShare() {
 	d := &p.share
 	d.open = d.open && p.subject != nil
 	p.dialog("Share", d.open, 430, p.drawShareChoices)
-	p.dialog("Exporting", p.Exporting != nil, 430, func() {
+	p.dialog("Exporting pictures", p.Exporting != nil, 430, func() {
 		imgui.ProgressBarV(float32(*p.Exporting), imgui.Vec2{X: -buttonWidth("Cancel") - imgui.CurrentStyle().ItemSpacing().X}, "")
 		p.mark("exporting")
 		p.asked.CancelExport = p.cancelButton()

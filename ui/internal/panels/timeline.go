@@ -73,10 +73,13 @@ func (p *Panels) drawTimeline() {
 		if wide {
 			width -= p.units(380)
 		}
-		if p.drawChart(width); wide {
+		if p.drawChart(width); len(s.Run.States()) == 0 {
+			return
+		} else if wide {
 			imgui.SameLine()
 		}
-		if imgui.BeginChildStr("reasons") {
+		// Under many lanes the reasons keep a few lines, and the panel scrolls.
+		if imgui.BeginChildStrV("reasons", imgui.Vec2{Y: max(imgui.ContentRegionAvail().Y, 3*imgui.TextLineHeightWithSpacing())}, 0, 0) {
 			p.drawReasons()
 		}
 		imgui.EndChild()
@@ -236,6 +239,7 @@ func (p *Panels) drawChart(width float32) {
 func (p *Panels) steerTimeline(c *chart, pointed int) {
 	s, t, io := p.subject, &p.timeline, imgui.CurrentIO()
 	at, span := c.time(imgui.MousePos().X), c.To-c.From
+	imgui.SetItemKeyOwner(imgui.KeyMouseWheelY) // or the panel would scroll as well
 	if wheel := float64(io.MouseWheel()); imgui.IsItemHovered() && wheel != 0 {
 		zoomed := min(max(span*math.Exp2(-wheel/3), shortestSpan), longestSpan)
 		t.scrollTo(at-(at-c.From)*zoomed/span, zoomed)

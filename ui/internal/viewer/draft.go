@@ -21,6 +21,7 @@ type Draft struct {
 	undo, redo []step
 	gesture    int
 	archive    string // the copy that it was saved to, which needs no name again
+	reloadDue  bool
 }
 
 type draftKey struct{ path, asset string }
@@ -127,9 +128,17 @@ func (v *Viewer) adopt(setup scene.Setup) error {
 		s.repose()
 	}
 	if !setup.LoadsAlike(&before) {
-		return Reload{}.apply(v)
+		v.reloadInTurn()
 	}
 	return nil
+}
+
+// reloadInTurn waits for what is loading. So an edit gives up no file that is being opened, and the picture keeps up
+// with a drag, whose every step would else give up the load of the one before.
+func (v *Viewer) reloadInTurn() {
+	if v.Subject.Draft.reloadDue = len(v.loads) > 0; !v.Subject.Draft.reloadDue {
+		v.reload()
+	}
 }
 
 // Edit changes the setup of the model on view, and replays the triggers as if it had always been so.

@@ -2,9 +2,7 @@ package viewer
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -178,45 +176,4 @@ func (c ShowMesh) apply(v *Viewer) error {
 			setup.Hidden = append(hidden, model.MeshRef(c.Mesh))
 		}
 	}}.apply(v)
-}
-
-// assetKeys are the names in an asset's block that an attachment cannot have.
-var assetKeys = []string{
-	"path", "front", "up", "mirror", "offset", "autoscale", "alignment", "fov", "material", "render", "animation", "animations", "hidden", "deform",
-}
-
-// Attach fixes a model file to a node of the model on view, or with no node to its own space.
-type Attach struct{ Path, Node string }
-
-func (c Attach) apply(v *Viewer) error {
-	if v.Subject == nil {
-		return errNoModel
-	}
-	path, err := v.Subject.setupPath(c.Path)
-	if err != nil {
-		return err
-	}
-	return Edit{Name: "attaching a model", Change: func(setup *scene.Setup) {
-		name := freeName(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), "attachment", func(name string) bool {
-			return slices.Contains(assetKeys, name) || v.Subject.Model.FindNode(name) != scene.None ||
-				slices.ContainsFunc(setup.Attachments, func(a scene.Attachment) bool { return a.Name == name })
-		})
-		setup.Attachments = append(setup.Attachments, scene.Attachment{Name: name, Path: path, Node: c.Node, Scale: 1})
-	}}.apply(v)
-}
-
-// setupPath returns how the asset's setup names a file.
-func (s *Subject) setupPath(file string) (string, error) {
-	folder, onDisk := s.Asset.SetupFolder()
-	if !onDisk {
-		return "", errors.New(s.Model.Name + ": it is in an archive, and cannot use a file outside; unpack it first")
-	}
-	relative, err := filepath.Rel(absolute(folder), absolute(file))
-	if err != nil {
-		relative = absolute(file) // it is on another drive
-	}
-	if s.Model.Game != nil && !filepath.IsLocal(relative) {
-		return "", fmt.Errorf("%s: a package uses only its own files; copy it into %s first", file, folder)
-	}
-	return filepath.ToSlash(relative), nil
 }

@@ -54,6 +54,9 @@ func (v *Viewer) start(r request) {
 		v.post(func() {
 			l.cancel()
 			v.loads = slices.DeleteFunc(v.loads, func(other *load) bool { return other == l.load })
+			if v.Subject != nil && v.Subject.Draft.reloadDue {
+				v.reloadInTurn()
+			}
 			v.loadEnded(before)
 			v.retessellate()
 		})
@@ -233,7 +236,7 @@ func (l *loader) present(got *loaded) {
 			v.Subject.problems = slices.Concat(problems, faulty, v.Subject.problems)
 			err = v.Do(l.then...)
 			if got.applied != nil && !got.applied.LoadsAlike(&v.Subject.Draft.Setup) { // the file and the edits both have some
-				v.reload()
+				v.reloadInTurn()
 			}
 		}
 		if err != nil {

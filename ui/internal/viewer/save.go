@@ -90,7 +90,12 @@ func (c Save) apply(v *Viewer) error {
 	if onView {
 		v.Subject.follow(&before)
 		v.Subject.Joined = slices.DeleteFunc(v.Subject.Joined, func(file string) bool { return slices.Contains(joined, file) })
-		v.reload()
+		for _, l := range v.loads { // it has read what the files said before
+			if l.reloads {
+				l.supersede()
+			}
+		}
+		v.reloadInTurn()
 	}
 	return v.Do(c.then...)
 }

@@ -1,0 +1,76 @@
+package viewer
+
+import (
+	"fmt"
+	"os"
+	"testing"
+
+	"plinth/scene"
+)
+
+func (b *bench) write(name, content string) string {
+	b.must(os.WriteFile(b.path(name), []byte(content), 0o644))
+	return b.path(name)
+}
+
+func (b *bench) problemCodes() (codes []string) {
+	for _, problem := range b.Problems() {
+		codes = append(codes, problem.Code)
+	}
+	return codes
+}
+
+const square = "v 0 0 0\nv 9 0 0\nv 9 9 0\nv 0 9 0\nf 1 2 3 4\n"
+
+func TestARelinkedTextureIsUndoneAndSaved(t *testing.T) {
+	b := newBench(t, false, demoModel)
+	b.write("a.dmf", `DMF1 <Part> Texture[0](wood) <Triangle> X[1](2) Y[2](2)`)
+	b.open("a.dmf")
+	b.do(Relink{Images: []string{b.path(demoPack + "/pip_diffuse.png")}})
+	want(t, "the problems", fmt.Sprint(b.problemCodes()), "[texture-relinked]")
+	b.do(Undo{})
+	want(t, "the problems after undoing", fmt.Sprint(b.problemCodes()), "[texture-missing]")
+	b.do(Undo{Redo: true}, Quit{})
+	b.answer("Save")
+
+	again := newBench(t, false, demoModel)
+	again.do(Open{Paths: []string{b.path("a.dmf")}})
+	want(t, "the problems after reopening", fmt.Sprint(again.problemCodes()), "[texture-relinked]")
+}
+
+func TestARemovedAttachmentTakesItsEditsAlong(t *testing.T) {
+	b := newBench(t, false, demoModel) // it has two meshes
+	b.do(Attach{Path: b.write("first.obj", square)})
+	b.do(Attach{Path: b.write("second.obj", square)})
+	b.do(AddFlex{Meshes: []int{2}}, Edit{Change: func(setup *scene.Setup) {
+		setup.Hidden, setup.Surfaces = []string{"@2", "@3"}, []scene.Surface{scene.NewSurface("@2")}
+		setup.Surfaces[0].Opacity = 0.5
+	}})
+	b.do(RemoveAttachment{Name: "first"})
+	setup := b.Subject.Draft.Setup
+	want(t, "what is left", fmt.Sprint(setup.Hidden, len(setup.Surfaces), len(setup.Deformers.Flexes), b.problemCodes()), "[@2] 0 0 []")
+	want(t, "the hidden parts", fmt.Sprint(b.Subject.Materials.Hidden), "[false false true]")
+}
+
+func TestEditingOrSavingGivesUpNoFileThatIsOpening(t *testing.T) {
+	b := newBench(t, false, demoModel)
+	lamp := Open{Paths: []string{b.path("rigged_lamp.dmf")}}
+	b.do(lamp, Attach{Path: b.write("a.obj", square)})
+	want(t, "on view after an edit", b.Subject.Asset.ID, "rigged_lamp.dmf")
+	b.open(demoModel)
+	want(t, "meshes", len(b.Subject.Model.Meshes), 3)
+	b.do(lamp, Save{})
+	want(t, "on view after saving", b.Subject.Asset.ID, "rigged_lamp.dmf")
+}
+
+func TestADragOfAnAttachmentLoadsOneModelAtATime(t *testing.T) {
+	b := newBench(t, false, demoModel)
+	b.do(Attach{Path: b.write("a.obj", square)})
+	for step := range 20 {
+		b.must(b.Do(Edit{Gesture: 1, Change: func(setup *scene.Setup) { setup.Attachments[0].Offset[0] = float32(step + 1) }}))
+	}
+	want(t, "loads under way", len(b.loads), 1)
+	b.do()
+	model := b.Subject.Model
+	want(t, "where it is at last", model.Nodes[model.FindNode("a")].Rest.Translation[0], 20)
+}
