@@ -43,6 +43,5 @@ type Playback struct {
 	Looping  bool
 
 	Time, Duration float64 // of one that plays
-	Held           bool    // it has finished, and holds its last pose
 	Reason         string  // why it waits, or why it started
 }

@@ -89,14 +89,14 @@ func (f *Flexer) Settled() bool {
 
 func (g *flexGroup) aimAt(seconds float64) {
 	const farthest = 1 << 52
-	steps := mgl64.Clamp((seconds-g.settings.Start)*FlexRate, -1, farthest)
+	steps := mgl64.Clamp((seconds-g.settings.Start)*flexRate, -1, farthest)
 	whole := math.Floor(steps + 1e-6)
 	if g.step, g.share = int(whole), max(0, steps-whole); g.step < 0 {
 		g.now = flexState{step: g.step}
 	}
 }
 
-func (g *flexGroup) timeOf(step int) float64 { return g.settings.Start + float64(step)/FlexRate }
+func (g *flexGroup) timeOf(step int) float64 { return g.settings.Start + float64(step)/flexRate }
 
 // Seek takes the springs to a time. It goes on from the latest state that it has kept from before then.
 func (f *Flexer) Seek(seconds float64, history History) {

@@ -286,7 +286,7 @@ func BenchmarkFlexFrame(b *testing.B) {
 		b.Run(fmt.Sprint(points), func(b *testing.B) {
 			f := newFlexing(thrashing(points), scene.NewFlex("f", "blob"))
 			for step := 0; b.Loop(); step++ {
-				f.pose(float64(step%120)/FlexRate, (*Flexer).Advance)
+				f.pose(float64(step%120)/flexRate, (*Flexer).Advance)
 			}
 		})
 	}

@@ -22,7 +22,7 @@ type Span struct {
 func (a *animator) describe(e *entry) Playback {
 	return Playback{
 		State: a.stateName(e.state), Sequence: e.index, Clip: a.clipName(e), Priority: e.Priority, Looping: e.Looping,
-		Duration: e.duration, Held: e.held, Reason: e.reason,
+		Duration: e.duration, Reason: e.reason,
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 	"plinth/scene"
 )
 
-// FlexRate is the steps a second of Flex's springs, whatever the frame rate.
-const FlexRate = 30
+// flexRate is the steps a second of Flex's springs, whatever the frame rate.
+const flexRate = 30
 
 // A spring is a particle tied to a target. Its velocity is in units a step.
 type spring struct{ position, velocity mgl64.Vec3 }
@@ -22,7 +22,7 @@ type springLaw struct {
 }
 
 func lawOf(flex *scene.Flex) springLaw {
-	return springLaw{flex.Strength / 100, flex.Sway / 100, widen(flex.Gravity).Add(widen(flex.Wind)).Mul(1.0 / (FlexRate * FlexRate))}
+	return springLaw{flex.Strength / 100, flex.Sway / 100, widen(flex.Gravity).Add(widen(flex.Wind)).Mul(1.0 / (flexRate * flexRate))}
 }
 
 // step is semi-implicit Euler, as 3ds Max's Flex has it. For a share of a step under 1, the velocity still changes in

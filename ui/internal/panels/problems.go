@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,9 @@ import (
 )
 
 var severityColors = [...]imgui.Vec4{scene.Note: quietColor, scene.Warning: waitingColor, scene.Error: errorColor}
+
+// quotedName finds the straight quotation marks, after which ImGui breaks a line even where a name begins.
+var quotedName = regexp.MustCompile(`"([^"]*)"`)
 
 // A dropTarget is where a missing texture's entry was last drawn.
 type dropTarget struct {
@@ -60,7 +64,7 @@ func (p *Panels) drawProblem(d scene.Diagnostic) {
 	// The paths that were tried are many, so they come last.
 	message, tried, _ := strings.Cut(p.nearby(d.Message), "; tried")
 	imgui.BeginGroup()
-	p.wrapped(severityColors[d.Severity], message)
+	p.wrapped(severityColors[d.Severity], quotedName.ReplaceAllString(message, "“$1”"))
 	p.wrapped(quietColor, p.nearby(d.Where)+"  ["+d.Code+"]")
 	if d.Texture != "" && d.Severity != scene.Note {
 		p.wrapped(textColor, d.Remedy+" Or drop an image here to relink it.")

@@ -6,8 +6,14 @@ import (
 	"plinth/ui/internal/viewer"
 )
 
+const questionTitle = "Plinth"
+
+// interrupted reports whether a question is to be answered first. Two modal windows would close one another in turn.
+func (p *Panels) interrupted() bool { return p.viewer.Question != nil }
+
 // dialog draws a modal window for as long as it is wanted.
 func (p *Panels) dialog(title string, wanted bool, width float32, content func()) {
+	wanted = wanted && (title == questionTitle || !p.interrupted())
 	if wanted && !imgui.IsPopupOpenStr(title) {
 		imgui.OpenPopupStr(title)
 	}
@@ -38,7 +44,7 @@ func (p *Panels) drawQuestion() {
 		p.askForName(q.Text, q.FileName, func(name string) { p.send(q.Named(name)) })
 	}
 	p.asking = q
-	p.dialog("Plinth", q != nil && q.Named == nil, 440, func() {
+	p.dialog(questionTitle, q != nil && q.Named == nil, 440, func() {
 		p.wrapped(textColor, q.Text)
 		imgui.Spacing()
 		for i, answer := range q.Answers {

@@ -3,6 +3,7 @@ package panels
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -179,36 +180,47 @@ func (p *Panels) spansOnView() ([]anim.Span, *anim.Run) {
 	return slices.DeleteFunc(record.Spans(), func(span anim.Span) bool { return span.End < view.From || span.Start > view.To }), record
 }
 
+// lanesOf returns the layers to draw, the whole model's first. A few all have a lane, so that none comes and goes. Of
+// many, only those have one in which something plays.
+func lanesOf(states []scene.State, spans []anim.Span) []string {
+	const few = 3
+	lanes := map[string]bool{"": true}
+	for _, state := range states {
+		for _, sequence := range state.Sequences {
+			lanes[sequence.Node] = true
+		}
+	}
+	if len(lanes) > few {
+		lanes = map[string]bool{"": true}
+	}
+	for _, span := range spans {
+		lanes[span.Node] = true
+	}
+	return slices.Sorted(maps.Keys(lanes))
+}
+
 func (p *Panels) drawChart(width float32) {
 	s, t := p.subject, &p.timeline
 	t.keepPlayheadInView(s)
 	spans, record := p.spansOnView()
 	c := chart{Range: t.view, lanes: []string{""}, ruler: p.units(rulerHeight), lane: p.units(laneHeight)}
-	for _, span := range spans {
-		c.lanes = append(c.lanes, span.Node)
-	}
-	for _, state := range s.Run.States() { // so that a lane does not come and go
-		for _, sequence := range state.Sequences {
-			if record != nil {
-				c.lanes = append(c.lanes, sequence.Node)
-			}
-		}
-	}
-	slices.Sort(c.lanes)
-	c.lanes = slices.Compact(c.lanes)
-	rows := len(c.lanes)
+	rows, labelWidth := 1, p.units(laneLabelWidth)
 	if record != nil {
-		rows++
+		c.lanes = lanesOf(s.Run.States(), spans)
+		rows = len(c.lanes) + 1
+	}
+	for _, node := range c.lanes {
+		labelWidth = max(labelWidth, min(widthOf(node)+p.units(8), width/4))
 	}
 	corner := imgui.CursorScreenPos()
-	c.low = imgui.Vec2{X: corner.X + p.units(laneLabelWidth), Y: corner.Y}
+	c.low = imgui.Vec2{X: corner.X + labelWidth, Y: corner.Y}
 	c.high = imgui.Vec2{X: max(corner.X+width, c.low.X+1), Y: c.top(rows)}
 	for row := range rows {
 		label := "triggers"
 		if row < len(c.lanes) {
 			label = cmp.Or(c.lanes[row], "model")
 		}
-		p.paint(imgui.Vec2{X: corner.X, Y: c.top(row) + p.units(4)}, quietColor, shortened(label, p.units(laneLabelWidth-4)))
+		p.paint(imgui.Vec2{X: corner.X, Y: c.top(row) + p.units(4)}, quietColor, shortened(label, labelWidth-p.units(4)))
 	}
 	imgui.SetCursorScreenPos(c.low)
 	imgui.InvisibleButtonV("chart", c.high.Sub(c.low), imgui.ButtonFlagsMouseButtonLeft|imgui.ButtonFlagsMouseButtonRight|imgui.ButtonFlagsMouseButtonMiddle)

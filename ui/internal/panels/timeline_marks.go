@@ -104,8 +104,8 @@ func describeSpan(span *anim.Span) string {
 func (p *Panels) drawBar(c *chart, span *anim.Span, low, high imgui.Vec2) {
 	color, lap := barColors[max(0, p.subject.Draft.Setup.FindState(span.State))%len(barColors)], span.Duration/span.Speed
 	whole := high.X
-	if middle := (low.Y + high.Y) / 2; !span.Looping && span.Start+lap < span.End {
-		box(imgui.Vec2{X: low.X, Y: middle - p.units(1.5)}, imgui.Vec2{X: high.X, Y: middle + p.units(1.5)}, color, 0)
+	if !span.Looping && span.Start+lap < span.End { // below the label, which may run on past the bar
+		box(imgui.Vec2{X: low.X, Y: high.Y - p.units(2)}, high, color, 0)
 		high.X = max(c.x(span.Start+lap), low.X+p.units(3))
 	}
 	list := imgui.WindowDrawList()

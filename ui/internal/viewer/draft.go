@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"plinth/format"
@@ -91,6 +92,20 @@ func (v *Viewer) draftFor(got *loaded) *Draft {
 	d.name, d.asset = got.model.Name, got.asset
 	d.rebase(d.saved, got.model.Identified(&d.saved), got.model)
 	return d
+}
+
+// brokenSidecar refuses a model whose sidecar has a fault, where an earlier version of that is in use. The edits would else
+// be carried over to an empty file, and then back.
+func (v *Viewer) brokenSidecar(got *loaded, reloaded bool) error {
+	inUse := slices.ContainsFunc(v.drafts, func(d *Draft) bool {
+		return d.key == keyOf(got.entry, got.asset.ID) && d.basis != "" && (reloaded || d.Unsaved())
+	})
+	for _, problem := range got.model.Diagnostics {
+		if inUse && problem.Code == "sidecar-unreadable" {
+			return errors.New(problem.Message)
+		}
+	}
+	return nil
 }
 
 // editedSetups returns those of the drafts that make a model load differently.

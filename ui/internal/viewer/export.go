@@ -46,7 +46,7 @@ func (v *Viewer) Exporter(e Export) (func(context.Context) (format.Saved, error)
 	}
 	model.Orientation, model.Origin = placement.Mul4(model.Orientation), mgl64.Vec3(v.Origin()).Mul(float64(scale))
 	model.Shapes = placedShapes(model.Shapes, v.Up.turn(), scale)
-	looks := &scene.MaterialState{Hidden: slices.Clone(s.Materials.Hidden), Variant: s.Materials.Variant, Passes: slices.Clone(s.Materials.Passes)}
+	looks := &scene.MaterialState{Hidden: slices.Clone(s.Shown().Hidden), Variant: s.Materials.Variant, Passes: slices.Clone(s.Materials.Passes)}
 	options := format.SaveOptions{Animator: anim.Sampler{}, Looks: looks, FrameRate: e.FrameRate, Force: e.Force, Replace: e.Replace}
 	return func(ctx context.Context) (format.Saved, error) { return format.Save(ctx, e.Name, &model, options) }, nil
 }

@@ -230,6 +230,10 @@ func (l *loader) present(got *loaded) {
 		if l.reading.Err() != nil {
 			return
 		}
+		if err := v.brokenSidecar(got, l.keepView); err != nil {
+			v.Failures = append(v.Failures, err)
+			return
+		}
 		problems, err := adopt()
 		if err == nil {
 			v.show(got, l.keepView)

@@ -159,7 +159,9 @@ func (d *dabbler) checkExport() {
 	again := &bench{TB: d.TB, Viewer: New(Config{})}
 	defer again.Close()
 	again.do(Open{Paths: []string{export.Name}})
-	want(d, "the exported triangles", again.Subject.Measure().Triangles, d.Subject.Measure().Triangles)
+	if s := d.Subject; s.Model.DMF == nil || target.Extension != ".dmf" { // which keeps all
+		want(d, "the exported triangles", again.Subject.Measure().Triangles, anim.Measure(s.Model, s.Pose(), s.Shown()).Triangles)
+	}
 }
 
 func dabble(t *testing.T, seed uint64, b *bench, attachable ...string) {

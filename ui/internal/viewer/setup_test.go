@@ -1,8 +1,11 @@
 package viewer
 
 import (
+	"archive/zip"
+	"bytes"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"plinth/scene"
@@ -73,4 +76,53 @@ func TestADragOfAnAttachmentLoadsOneModelAtATime(t *testing.T) {
 	b.do()
 	model := b.Subject.Model
 	want(t, "where it is at last", model.Nodes[model.FindNode("a")].Rest.Translation[0], 20)
+}
+
+func TestAnExportHoldsOnlyWhatIsIsolated(t *testing.T) {
+	b := newBench(t, false, demoModel)
+	b.do(Attach{Path: b.write("a.obj", square)})
+	b.do(Select{Item: Item{Kind: MeshItem, Index: 2}}, Isolate{On: true}, Export{Name: b.path("out.stl")})
+	b.await("the export", func() bool { return b.Exporting == nil || b.Exporting.Saved != nil })
+	b.open("out.stl")
+	want(t, "triangles", b.Subject.Measure().Triangles, 2)
+}
+
+func TestACopyOfAnArchiveTakesFurtherSavesWhateverItIsCalled(t *testing.T) {
+	for _, name := range []string{"copy.zip", "org.me.copy", "org.me.copy.pack"} {
+		b := newBench(t, true, demoModel)
+		var archive bytes.Buffer
+		writer := zip.NewWriter(&archive)
+		b.must(writer.AddFS(os.DirFS(b.path(demoPack))))
+		b.must(writer.Close())
+		b.write("pip.zip", archive.String())
+		b.open("pip.zip")
+		b.do(setPriority("PAIN", 7), Save{})
+		b.do(b.Question.Named(b.path(name)))
+		b.do(setPriority("WALK", 8), Save{}, Quit{})
+		want(t, "quitting", b.Quitting, true)
+		want(t, "the original is as it was", b.read("pip.zip") == archive.String(), true)
+
+		again := newBench(t, false, demoModel)
+		again.do(Open{Paths: []string{b.path(name)}})
+		want(t, "the priorities", fmt.Sprint(again.priority("PAIN"), again.priority("WALK")), "7 8")
+	}
+}
+
+// A sidecar is broken for a moment whenever it is saved half typed.
+func TestEditsOutliveABrokenSidecar(t *testing.T) {
+	b := newBench(t, false, demoModel)
+	b.do(AddStates{Clips: b.Subject.ClipsWithoutState()}, Save{})
+	b.do(RenameState{From: "LOOK"}, RenameState{From: "IDLE", To: "REST"}, setPriority("PAIN", 7))
+	sidecar := b.read(demoModel + ".dei")
+	b.write(demoModel+".dei", sidecar+"\nstate {")
+	b.must(b.Do(Reload{}))
+	want(t, "that the fault is told", strings.Contains(fmt.Sprint(b.Wait(t.Context())), "pip.md5mesh.dei: line"), true)
+	want(t, "the states meanwhile", len(b.Subject.Run.States()), 5)
+	b.write(demoModel+".dei", sidecar)
+	b.do(Reload{})
+	var names []string
+	for _, state := range b.Subject.Draft.Setup.States {
+		names = append(names, state.Name)
+	}
+	want(t, "the states", fmt.Sprint(names, b.priority("PAIN")), "[ATTACK DEATH REST PAIN WALK] 7")
 }

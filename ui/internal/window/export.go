@@ -5,6 +5,7 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"plinth/renderer"
@@ -29,7 +30,21 @@ func (l *loop) beginExport(plan film.Plan) {
 	l.wake()
 }
 
+// previewExport draws the moment that the export has reached, and leaves its viewer as it is.
+func (l *loop) previewExport(size image.Point) *renderer.Target {
+	if size.X <= 0 || size.Y <= 0 {
+		return nil
+	}
+	target, _ := l.stage.Draw(l.viewer, size, 0) // the export meets any fault too, and tells of it
+	return target
+}
+
 func (l *loop) advanceExport() {
+	// Commands wait for the export's end, but nobody who closes the window wants to.
+	if slices.ContainsFunc(l.pending, func(command viewer.Command) bool { return command == viewer.Quit{} }) {
+		l.endExport("The export was cancelled.")
+		return
+	}
 	var err error
 	for began := time.Now(); err == nil && !l.export.Done() && time.Since(began) < exportSlice; {
 		err = l.export.Step()

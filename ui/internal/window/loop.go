@@ -131,8 +131,10 @@ func (l *loop) frame() {
 		l.endExport("The export was cancelled.")
 	}
 	area := l.toFramebuffer(asked.Picture)
-	var target *renderer.Target // none while an export has the stage
-	if l.export == nil {
+	var target *renderer.Target
+	if l.export != nil {
+		target = l.previewExport(area.Size())
+	} else {
 		l.applyCommands()
 		l.wasMoving = l.viewer.Moving()
 		target = l.drawPicture(area.Size())
