@@ -2,7 +2,11 @@ GO ?= go
 LINT_VERSION := v2.15.0
 LINT := bin/golangci-lint-$(LINT_VERSION)
 
-.PHONY: build run test lint clean
+PREFIX ?= /usr/local
+DIST ?= dist
+export GO PREFIX DESTDIR DIST DLLS
+
+.PHONY: build run test lint install uninstall deb windows app clean
 
 build:
 	@.ci/packages build
@@ -27,5 +31,23 @@ $(LINT):
 	GOBIN='$(CURDIR)/bin' $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 	mv bin/golangci-lint $@
 
+# Under sudo, Go is often off the PATH and its cache is cold, so the program that is built already is installed.
+install: $(if $(and $(SUDO_USER),$(wildcard bin/plinth)),,build)
+	@.ci/release install
+
+uninstall:
+	@.ci/release uninstall
+
+deb: build
+	@.ci/packages deb
+	@.ci/release deb
+
+windows:
+	@.ci/packages windows
+	@.ci/release windows
+
+app: build
+	@.ci/release app
+
 clean:
-	rm -rf bin
+	rm -rf bin dist

@@ -1,4 +1,5 @@
-// Package assets holds the files that are built into Plinth. The demo and the icons are made by ./generate.
+// Package assets holds the files that are built into Plinth. The demo, the icons and the licence
+// notices are made by ./generate.
 package assets
 
 import "embed"
@@ -12,6 +13,10 @@ var (
 	// Demo holds a package with an animated character, and a rigged DMF.
 	//go:embed demo
 	Demo embed.FS
+
+	// Version is the release's number, and a line break.
+	//go:embed version.txt
+	Version string
 
 	// IconPNG is the program's icon, 128 pixels a side.
 	//go:embed icon.png

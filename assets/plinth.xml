@@ -36,4 +36,23 @@
     <glob pattern="*.fbx"/>
     <magic><match type="string" offset="0" value="Kaydara FBX Binary"/></magic>
   </mime-type>
+  <mime-type type="model/x-quake-mdl">
+    <comment>Quake model</comment>
+    <glob pattern="*.mdl"/>
+    <magic><match type="string" offset="0" value="IDPO"/></magic>
+  </mime-type>
+  <mime-type type="model/x-bezier-patches">
+    <comment>Bezier patches</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.bpt"/>
+  </mime-type>
+  <mime-type type="model/vnd.collada+xml">
+    <comment>COLLADA model</comment>
+    <sub-class-of type="application/xml"/>
+    <glob pattern="*.dae"/>
+  </mime-type>
+  <mime-type type="model/x-ply">
+    <comment>PLY model</comment>
+    <glob pattern="*.ply"/>
+  </mime-type>
 </mime-info>

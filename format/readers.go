@@ -60,6 +60,18 @@ func Recognizes(name string) bool {
 	return isModelName(name) || vfs.IsArchiveName(name) || slices.Contains([]string{".md5anim", ded.Extension}, strings.ToLower(filepath.Ext(name)))
 }
 
+// ModelExtensions lists the extensions of model files, each with its dot. Those that need Assimp are left out of a
+// build that lacks it.
+func ModelExtensions() (extensions []string) {
+	for _, r := range readers {
+		extensions = append(extensions, r.extensions...)
+	}
+	if assimp.Linked {
+		return append(extensions, assimp.Extensions...)
+	}
+	return append(extensions, ".mdl") // Quake's
+}
+
 func isModelName(name string) bool {
 	ext := strings.ToLower(filepath.Ext(name))
 	_, ours := readerFor(ext)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"image"
 	"image/color"
@@ -37,17 +38,47 @@ func iconSVG() []byte {
 	return svg.Bytes()
 }
 
-func iconImage() image.Image {
-	icon := image.NewRGBA(image.Rect(0, 0, iconSide, iconSide))
+func iconImage(side int) image.Image {
+	icon, scale := image.NewRGBA(image.Rect(0, 0, side, side)), float32(side)/iconSide
 	for _, facet := range iconFacets {
-		outline := vector.NewRasterizer(iconSide, iconSide)
-		outline.MoveTo(facet.points[0], facet.points[1])
+		outline := vector.NewRasterizer(side, side)
+		outline.MoveTo(facet.points[0]*scale, facet.points[1]*scale)
 		for i := 2; i < len(facet.points); i += 2 {
-			outline.LineTo(facet.points[i], facet.points[i+1])
+			outline.LineTo(facet.points[i]*scale, facet.points[i+1]*scale)
 		}
 		outline.ClosePath()
 		fill := color.RGBA{uint8(facet.rgb >> 16), uint8(facet.rgb >> 8), uint8(facet.rgb), 255}
 		outline.Draw(icon, icon.Rect, image.NewUniform(fill), image.Point{})
 	}
 	return icon
+}
+
+// iconICO is for Windows: a directory, and then a PNG of each size.
+func iconICO() []byte {
+	const headerSize, entrySize = 6, 16
+	sides := []int{16, 24, 32, 48, 64, 256}
+	directory, pictures := []byte{0, 0, 1, 0, byte(len(sides)), 0}, []byte(nil)
+	for _, side := range sides {
+		picture := encode(iconImage(side))
+		directory = append(directory, byte(side), byte(side), 0, 0, 1, 0, 32, 0) // a side of 0 means 256
+		directory = binary.LittleEndian.AppendUint32(directory, uint32(len(picture)))
+		directory = binary.LittleEndian.AppendUint32(directory, uint32(headerSize+entrySize*len(sides)+len(pictures)))
+		pictures = append(pictures, picture...)
+	}
+	return append(directory, pictures...)
+}
+
+// iconICNS is for macOS: a chunk that holds a chunk of PNG for each size.
+func iconICNS() []byte {
+	chunk := func(kind string, content []byte) []byte {
+		return append(binary.BigEndian.AppendUint32([]byte(kind), uint32(8+len(content))), content...)
+	}
+	var pictures []byte
+	for _, size := range []struct {
+		kind string
+		side int
+	}{{"ic11", 32}, {"ic12", 64}, {"ic07", 128}, {"ic08", 256}, {"ic09", 512}} {
+		pictures = append(pictures, chunk(size.kind, encode(iconImage(size.side)))...)
+	}
+	return chunk("icns", pictures)
 }

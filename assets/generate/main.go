@@ -1,4 +1,5 @@
-// Generate writes the demo models and the icon into the current folder. Run it with "go generate ./assets".
+// Generate writes the demo models, the icons and the licence notices into the current folder.
+// Run it with "go generate ./assets".
 package main
 
 import (
@@ -15,7 +16,10 @@ import (
 const robotFolder = "demo/org.plinth.demo.pack"
 
 func main() {
-	files := map[string][]byte{"icon.svg": iconSVG(), "icon.png": encode(iconImage()), "demo/rigged_lamp.dmf": lampDMF()}
+	files := map[string][]byte{
+		"icon.svg": iconSVG(), "icon.png": encode(iconImage(iconSide)), "windows/icon.ico": iconICO(), "macos/icon.icns": iconICNS(),
+		"demo/rigged_lamp.dmf": lampDMF(), "NOTICES.txt": notices(),
+	}
 
 	robot := newRobot()
 	files[robotFolder+"/pip.md5mesh"] = robot.md5Mesh()

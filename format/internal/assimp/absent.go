@@ -7,6 +7,9 @@ import (
 	"plinth/scene"
 )
 
+// Linked says whether this build has the library.
+const Linked = false
+
 // Read refuses every file.
 func Read(job *reading.Job, _ []byte, _ string) (*scene.Model, error) {
 	return nil, job.Fail("", "its format is read through Assimp, and this Plinth was built without it (the tag noassimp)")

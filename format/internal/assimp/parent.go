@@ -35,6 +35,9 @@ func allowanceFor(fileBytes int) allowance {
 	return allowance{time: 20*time.Second + time.Duration(fileBytes>>20)*time.Second, memoryBytes: 2<<30 + 64*uint64(fileBytes)}
 }
 
+// Linked says whether this build has the library.
+const Linked = true
+
 // Read imports a file as the format that the extension stands for.
 func Read(job *reading.Job, data []byte, ext string) (*scene.Model, error) {
 	// Its text importers take no byte order mark. XML says its own encoding, and so is left as it is.

@@ -67,6 +67,7 @@ type program struct {
 func Run(ctx context.Context, arguments []string, environment Environment) int {
 	p := &program{Environment: environment}
 	root := p.rootCommand()
+	offerChoices(root)
 	root.SetArgs(append([]string{}, arguments...)) // with nil, cobra would take the process's own
 	root.SetOut(p.Stdout)
 	root.SetErr(p.Stderr)
@@ -91,11 +92,14 @@ func (p *program) rootCommand() *cobra.Command {
 		Short: "A viewer for animated game models",
 		Long: "Plinth shows models, plays their clips, and previews which sequence a game state starts and why.\n" +
 			"With no command it opens its window: on the given files, or with none on the built-in demo.",
+		Version:       version(),
 		Args:          cobra.ArbitraryArgs,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		RunE:          work(p.openWindow),
 	}
+	root.SetVersionTemplate("plinth {{.Version}}\n")
+	root.AddCommand(p.thumbnailCommand(), p.installDataCommand())
 	p.flags.register(root.PersistentFlags())
 	root.AddCommand(p.infoCommand(), p.renderCommand(), p.traceCommand(), p.checkCommand(), p.convertCommand(), p.associateCommand())
 	return root

@@ -1,4 +1,5 @@
-// Package desktop makes Plinth known to the desktop that it runs on.
+//go:build !windows
+
 package desktop
 
 import (
@@ -12,14 +13,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"time"
-
-	"plinth/assets"
-	"plinth/format/atomicfile"
 )
-
-const entryName = "plinth.desktop"
 
 // ownTypes are the ones that Plinth becomes the default for. For other models, people have their own choice.
 var ownTypes = []string{"model/x-dmf", "application/x-doomsday-package"}
@@ -28,8 +23,8 @@ var ownTypes = []string{"model/x-dmf", "application/x-doomsday-package"}
 type folders struct{ data, config string }
 
 func findFolders() (f folders, err error) {
-	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
-		return f, errors.New("associate works on Linux and other freedesktop.org systems only")
+	if runtime.GOOS == "darwin" {
+		return f, errors.New("on macOS the bundle declares the file types: move Plinth.app into the Applications folder")
 	}
 	find := func(variable, underHome string) string {
 		if folder := os.Getenv(variable); filepath.IsAbs(folder) {
@@ -43,34 +38,14 @@ func findFolders() (f folders, err error) {
 	return f, err
 }
 
-// files returns what Plinth installs, by its name under the data folder.
-func files(executable string) map[string][]byte {
-	return map[string][]byte{
-		"applications/" + entryName:              bytes.Replace(assets.DesktopEntry, []byte("Exec=plinth"), []byte("Exec="+quoteExec(executable)), 1),
-		"mime/packages/plinth.xml":               assets.MIMETypes,
-		"icons/hicolor/scalable/apps/plinth.svg": assets.IconSVG,
-		"icons/hicolor/128x128/apps/plinth.png":  assets.IconPNG,
-	}
-}
-
-// quoteExec escapes a path twice, as the Desktop Entry Specification asks: as an argument, and then as a string.
-func quoteExec(executable string) string {
-	if strings.ContainsAny(executable, " \t\n\r\"'\\><~|&;$*?#()`") {
-		executable = `"` + strings.NewReplacer(`"`, `\"`, "`", "\\`", `$`, `\$`, `\`, `\\`).Replace(executable) + `"`
-	}
-	return strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`, "\t", `\t`, "%", "%%").Replace(executable)
-}
-
 // Associate makes a double-click open Plinth's own formats with that executable, for this user.
 func Associate(ctx context.Context, executable string) (warnings []string, err error) {
 	f, err := findFolders()
 	if err != nil {
 		return nil, err
 	}
-	for name, content := range files(executable) {
-		if err := writeWithFolder(filepath.Join(f.data, name), content); err != nil {
-			return nil, err
-		}
+	if err := launcherFiles(executable).Write(f.data); err != nil {
+		return nil, err
 	}
 	if err := f.setDefaults(true); err != nil {
 		return nil, err
@@ -84,24 +59,14 @@ func Dissociate(ctx context.Context) (warnings []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	removed := false
-	for name := range files("") {
-		err := os.Remove(filepath.Join(f.data, name))
-		if removed = removed || err == nil; err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
+	removed, err := launcherFiles("").Remove(f.data)
+	if err != nil {
+		return nil, err
 	}
 	if err := f.setDefaults(false); err != nil || !removed {
 		return nil, err
 	}
 	return f.refresh(ctx)
-}
-
-func writeWithFolder(name string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
-	}
-	return atomicfile.WriteBytes(name, content)
 }
 
 func (f folders) setDefaults(ours bool) error {

@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"plinth/ui/internal/viewer"
+)
+
+// offerChoices lets shells complete the flags that take one of some words.
+func offerChoices(root *cobra.Command) {
+	for flag, choices := range map[string]string{
+		"view": names(viewer.Viewpoints) + ", first-person", "up": names(viewer.Axes), "shading": names(viewer.Shadings),
+		"show": names(viewer.Overlays), "lights": names(viewer.Lightings), "root-motion": names(viewer.RootMotions),
+		"background": "transparent",
+	} {
+		// This fails only for a flag that does not exist.
+		_ = root.RegisterFlagCompletionFunc(flag, func(_ *cobra.Command, _ []string, typed string) (offered []string, _ cobra.ShellCompDirective) {
+			earlier := typed[:strings.LastIndexByte(typed, ',')+1] // of a list
+			for choice := range strings.SplitSeq(choices, ", ") {
+				if strings.HasPrefix(earlier+choice, typed) {
+					offered = append(offered, earlier+choice)
+				}
+			}
+			return offered, cobra.ShellCompDirectiveNoFileComp
+		})
+	}
+	// Without this, a shell would offer only commands for the first word, and no files.
+	root.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
+}

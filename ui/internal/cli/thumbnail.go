@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"context"
+	"image"
+
+	"github.com/spf13/cobra"
+
+	"plinth/scene"
+	"plinth/ui/internal/stage"
+	"plinth/ui/internal/viewer"
+)
+
+// thumbnailCommand is for file managers. Unlike render it reads nothing into the name of the picture, which they choose.
+func (p *program) thumbnailCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    "thumbnail FILE OUT SIDE",
+		Short:  "Draw a square PNG with a transparent background",
+		Hidden: true,
+		Args:   cobra.ExactArgs(3),
+		RunE: work(func(ctx context.Context, arguments []string) error {
+			side, err := wholeNumber(arguments[2], 1, mostSide)
+			if err != nil {
+				return usagef("the side of a thumbnail: %w", err)
+			}
+			size := image.Pt(side, side)
+			p.flags.before = append(p.flags.before, viewer.SetBackground{Background: scene.Background{Kind: scene.Transparent}})
+			return p.onStage(ctx, arguments[:1], size, func(v *viewer.Viewer, s *stage.Stage) error {
+				target, err := s.Draw(v, size, p.flags.samples)
+				if err != nil {
+					return err
+				}
+				return stage.SavePNG(arguments[1], target.Read())
+			})
+		}),
+	}
+}
