@@ -55,4 +55,9 @@
     <comment>PLY model</comment>
     <glob pattern="*.ply"/>
   </mime-type>
+  <mime-type type="model/iqm">
+    <comment>Inter-Quake model</comment>
+    <glob pattern="*.iqm"/>
+    <magic><match type="string" offset="0" value="INTERQUAKEMODEL"/></magic>
+  </mime-type>
 </mime-info>

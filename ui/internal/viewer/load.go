@@ -64,6 +64,7 @@ func (c Open) apply(v *Viewer) error {
 		r.paths = []string{""}
 	}
 	r.paths = slices.Concat(r.paths, c.Beside)
+	v.tour.opened(r.paths, v.Subject)
 	v.start(r)
 	return nil
 }

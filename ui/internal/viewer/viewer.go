@@ -62,6 +62,7 @@ type Viewer struct {
 	drafts           []*Draft
 	relinked         map[draftKey]map[string]string // image files, by texture
 	notice           string
+	tour             tour
 	watcher          *watcher
 	changedMeanwhile bool // files did, while something was loading
 

@@ -10,4 +10,6 @@ func prepareSystem() {}
 
 func takeDocuments() []string { return nil }
 
-func nativeHandle(window *glfw.Window) uintptr { return uintptr(unsafe.Pointer(window.GetWin32Window())) }
+func nativeHandle(window *glfw.Window) uintptr {
+	return uintptr(unsafe.Pointer(window.GetWin32Window()))
+}

@@ -1,0 +1,76 @@
+// Package settings keeps what the window remembers from one run to the next.
+package settings
+
+import (
+	"hash/crc32"
+	"slices"
+)
+
+const (
+	mostRecent = 12
+	// LeastZoom and MostZoom bound the size of the interface, as a multiple of the monitor's scale.
+	LeastZoom, MostZoom = 0.75, 3.0
+	// A window outside these bounds could not be used, or not be made.
+	leastSide, mostSide = 200, 16384
+)
+
+// Settings is the content of the file. The zero value of each field means the default.
+type Settings struct {
+	Version     int         `json:"version"`
+	Window      Window      `json:"window,omitzero"`
+	Preferences Preferences `json:"preferences,omitzero"`
+	Recent      []string    `json:"recent,omitempty"` // the latest first
+	Layout      Layout      `json:"layout,omitzero"`
+}
+
+// Window is where the window lay when it was last not maximised.
+type Window struct {
+	X         int  `json:"x"`
+	Y         int  `json:"y"`
+	Width     int  `json:"width"`
+	Height    int  `json:"height"`
+	Maximized bool `json:"maximized"`
+}
+
+// Preferences hold choices by their names on the command line, so that they outlast a change to the lists.
+type Preferences struct {
+	Zoom           float32 `json:"zoom,omitempty"`
+	BuiltInDialogs bool    `json:"built_in_dialogs,omitempty"`
+	Overlays       string  `json:"overlays,omitempty"` // with commas between, or "none"
+	Lights         string  `json:"lights,omitempty"`
+	RootMotion     string  `json:"root_motion,omitempty"`
+}
+
+// A Layout is ImGui's description of the panels, in pixels at some scale.
+type Layout struct {
+	Panels string  `json:"panels"`
+	Scale  float32 `json:"scale"`
+	// Checksum keeps a damaged text from ImGui, which trusts it and may end the program.
+	Checksum uint32 `json:"checksum"`
+}
+
+// NewLayout seals a layout.
+func NewLayout(panels string, scale float32) Layout {
+	return Layout{panels, scale, crc32.ChecksumIEEE([]byte(panels))}
+}
+
+// AddRecent puts a path first among the recent ones.
+func (s *Settings) AddRecent(path string) {
+	s.Recent = slices.Insert(slices.DeleteFunc(s.Recent, func(other string) bool { return other == path }), 0, path)
+	s.tidy()
+}
+
+// tidy gives its default to each value that cannot be used.
+func (s *Settings) tidy() {
+	if w := s.Window; min(w.Width, w.Height) < leastSide || max(w.Width, w.Height) > mostSide {
+		s.Window = Window{}
+	}
+	if zoom := s.Preferences.Zoom; zoom < LeastZoom || zoom > MostZoom {
+		s.Preferences.Zoom = 0
+	}
+	if l := s.Layout; l != NewLayout(l.Panels, l.Scale) || l.Scale < LeastZoom {
+		s.Layout = Layout{}
+	}
+	s.Recent = slices.DeleteFunc(s.Recent, func(path string) bool { return path == "" })
+	s.Recent = s.Recent[:min(len(s.Recent), mostRecent)]
+}
