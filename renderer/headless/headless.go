@@ -6,8 +6,10 @@
 package headless
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"image"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -51,17 +53,24 @@ func openHiddenWindow() (func(), error) {
 	if err := InitGLFW(); err != nil {
 		return nil, err
 	}
-	window, err := glfw.CreateWindow(16, 16, "Plinth", nil, nil)
-	if err == nil && window == nil {
-		err = errors.New("the display refused a window")
-	}
-	if err == nil {
-		window.MakeContextCurrent()
-		err = gl.Init()
-	}
-	if err != nil {
+	if _, err := NewWindow(image.Pt(16, 16), "Plinth"); err != nil {
 		glfw.Terminate()
 		return nil, err
 	}
 	return glfw.Terminate, nil
+}
+
+// NewWindow makes a hidden window after InitGLFW, makes its context current, and loads OpenGL's functions.
+func NewWindow(size image.Point, title string) (window *glfw.Window, err error) {
+	// The binding panics when the display has no pixel format that fits.
+	defer func() {
+		if reason := recover(); reason != nil {
+			window, err = nil, fmt.Errorf("%v", reason)
+		}
+	}()
+	if window, err = glfw.CreateWindow(size.X, size.Y, title, nil, nil); window == nil {
+		return nil, cmp.Or(err, errors.New("the display refused a window"))
+	}
+	window.MakeContextCurrent()
+	return window, gl.Init()
 }

@@ -11,7 +11,10 @@ import (
 
 // An action is one thing that the menus, the keys and the list of keys all offer.
 type action struct {
-	name    string
+	name string
+	tip  string
+	// detail marks the name as one from a file, and is shown beside it.
+	detail  string
 	keyName string
 	keys    []imgui.KeyChord
 	repeats bool
@@ -46,7 +49,8 @@ func (p *Panels) sends(command viewer.Command) func() { return func() { p.send(c
 
 func (p *Panels) menus() []menu {
 	return []menu{p.fileMenu(), p.editMenu(), p.viewMenu(), p.selectMenu(), p.animationMenu(), {"Help", [][]action{{
-		{name: "Keys and mouse", keyName: "F1", keys: plain(imgui.KeyF1), run: func() { p.showKeys = !p.showKeys }},
+		{name: commandsTitle, keyName: "F1", keys: append(plain(imgui.KeyF1), control(imgui.KeyP)...), run: p.openCommands},
+		{name: "About Plinth", run: p.tellVersion},
 	}}}}
 }
 
@@ -54,9 +58,14 @@ func (p *Panels) fileMenu() menu {
 	empty := p.subject == nil
 	return menu{"File", [][]action{{
 		{name: "Open…", keyName: "Ctrl+O", keys: control(imgui.KeyO), run: p.openPicker},
+		{name: "Open a folder…", tip: "List all the models and packages in a folder", run: p.openFolderPicker},
+		{name: "Open recent", choices: p.recentActions()},
 		{name: "Open the demo", run: p.sends(viewer.Open{})},
 		{name: "Reload", keyName: "F5", keys: plain(imgui.KeyF5), unavailable: empty, run: p.sends(viewer.Reload{})},
 		{name: "Close", keyName: "Ctrl+W", keys: control(imgui.KeyW), unavailable: empty, run: func() { p.send(viewer.Forget{Entry: p.subject.Entry}) }},
+	}, {
+		{name: "Next in the folder", keyName: "Page Down", keys: plain(imgui.KeyPageDown), run: p.sends(viewer.Browse{})},
+		{name: "Previous in the folder", keyName: "Page Up", keys: plain(imgui.KeyPageUp), run: p.sends(viewer.Browse{Back: true})},
 	}, {
 		{name: "Save the edits", keyName: "Ctrl+S", keys: control(imgui.KeyS), unavailable: empty, run: p.sends(viewer.Save{})},
 		{name: "Export…", keyName: "Ctrl+E", keys: control(imgui.KeyE), unavailable: empty, run: p.openExport},
@@ -64,6 +73,7 @@ func (p *Panels) fileMenu() menu {
 		{name: "Save a picture", keyName: "F12", keys: plain(imgui.KeyF12), unavailable: empty, run: func() { p.asked.SavePicture = true }},
 		{name: "Share a GIF or pictures…", keyName: "Ctrl+G", keys: control(imgui.KeyG), unavailable: empty, run: p.openShare},
 	}, {
+		p.dialogsAction(),
 		{name: "Quit", keyName: "Ctrl+Q", keys: control(imgui.KeyQ), run: p.sends(viewer.Quit{})},
 	}}}
 }
@@ -126,6 +136,8 @@ func (p *Panels) viewMenu() menu {
 		{name: "Flip the green of normal maps", checked: view.FlipGreen, run: p.sends(viewer.SetFlipGreen{On: !view.FlipGreen})},
 	}, {
 		{name: "Hide the panels", keyName: "Tab", keys: plain(imgui.KeyTab), checked: p.hidden, run: func() { p.hidden = !p.hidden }},
+		{name: "Reset the layout", tip: "Put every panel back in its first place", run: p.resetLayout},
+		{name: "Interface size", choices: p.zoomActions()},
 	}}}
 }
 
@@ -185,50 +197,35 @@ func (p *Panels) drawActions(actions []action) {
 		if a.parted {
 			imgui.Separator()
 		}
-		if a.choices == nil {
+		if a.detail != "" {
+			p.drawNamedAction(a)
+		} else if a.choices == nil {
 			imgui.PushItemFlag(imgui.ItemFlagsAutoClosePopups, !a.staysOpen)
 			if imgui.MenuItemBoolV(a.name, a.keyName, a.checked, !a.unavailable) {
 				a.run()
 			}
 			imgui.PopItemFlag()
-			p.mark("item " + a.name)
+			if p.mark("item " + a.name); a.tip != "" {
+				p.tooltip(a.tip)
+			}
 		} else if imgui.BeginMenu(a.name) {
 			p.drawActions(a.choices)
 			imgui.EndMenu()
+		} else {
+			p.mark("item " + a.name)
 		}
 	}
 }
 
-func (p *Panels) drawKeys() {
-	if !p.showKeys {
-		return
+// drawNamedAction keeps a file's name from being read as a label.
+func (p *Panels) drawNamedAction(a action) {
+	imgui.PushIDStr(strings.ReplaceAll(a.tip, "#", "_"))
+	defer imgui.PopID()
+	at := imgui.CursorPos()
+	imgui.Dummy(imgui.Vec2{X: min(widthOf(a.name)+widthOf(a.detail)+p.units(24), p.units(520))})
+	if imgui.SetCursorPos(at); p.entry(a.name, a.detail, false) {
+		a.run()
 	}
-	imgui.SetNextWindowPosV(imgui.MainViewport().Center(), imgui.CondAppearing, imgui.Vec2{X: 0.5, Y: 0.5})
-	imgui.PushStyleVarFloat(imgui.StyleVarWindowBorderSize, 1)
-	flags := imgui.WindowFlagsNoDocking | imgui.WindowFlagsAlwaysAutoResize | imgui.WindowFlagsNoCollapse
-	if imgui.BeginV("Keys and mouse", &p.showKeys, flags) {
-		line := func(keys, what string) {
-			p.text(keys)
-			imgui.SameLineV(p.units(190), 0)
-			p.quiet(what)
-		}
-		line("Click, Ctrl+click", "Select; add to the selection")
-		line("Left drag", "Orbit")
-		line("Middle drag, Shift+left drag", "Pan")
-		line("Ctrl+left drag", "Shake a model that flexes")
-		line("Right drag, wheel", "Zoom")
-		line("Double-click", "Orbit about that point")
-		line("Alt+1 to Alt+0", "Trigger one of the first ten states")
-		imgui.Separator()
-		p.eachAction(func(submenu string, a action) {
-			if a.keyName != "" && submenu != "" {
-				line(a.keyName, submenu+" "+strings.ToLower(a.name))
-			} else if a.keyName != "" {
-				line(a.keyName, a.name)
-			}
-		})
-		p.showKeys = p.showKeys && !imgui.IsKeyPressedBool(imgui.KeyEscape)
-	}
-	imgui.End()
-	imgui.PopStyleVar()
+	p.mark("item " + a.name)
+	p.tooltip(a.tip)
 }

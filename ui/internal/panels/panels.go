@@ -8,7 +8,9 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
+	"plinth/ui/internal/desktop"
 	"plinth/ui/internal/film"
+	"plinth/ui/internal/settings"
 	"plinth/ui/internal/viewer"
 )
 
@@ -41,19 +43,25 @@ type Panels struct {
 
 	Graphics Graphics
 
+	// Preferences and Recent are the user's, for the window to store.
+	Preferences settings.Preferences
+	Recent      []string
+
+	// AskSystem opens the system's file dialog, and does not wait for it.
+	AskSystem func(desktop.Dialog) (result <-chan Chosen, cancel func())
+
 	viewer *viewer.Viewer
 	send   func(viewer.Command)
 	scale  float32
 	fonts  fonts
 	asked  Requests
 
-	laidOut      bool
-	bottom       imgui.ID // the place of the states and the timeline
-	stateless    bool     // it has been made low, for a model with no states
+	layout       layout
+	mostZoom     float32 // that the window has room for
 	pictureClass *imgui.WindowClass
 	clipper      *imgui.ListClipper
 	hidden       bool // all but the picture
-	showKeys     bool
+	commands     commandList
 
 	subject    *viewer.Subject // the one that the fields below are about
 	measured   measurement
@@ -85,26 +93,29 @@ type Requests struct {
 	SavePicture  bool
 	Export       *film.Plan
 	CancelExport bool
+	ClearRecent  bool
 }
 
-// New sets up the current ImGui context. The scale is the monitor's.
-func New(v *viewer.Viewer, send func(viewer.Command), scale float32) *Panels {
-	p := &Panels{viewer: v, send: send, scale: scale, damage: 10, pictureClass: imgui.NewWindowClass(), clipper: imgui.NewListClipper()}
+// New sets up the current ImGui context, as the user left it.
+func New(v *viewer.Viewer, send func(viewer.Command), stored settings.Settings) *Panels {
+	p := &Panels{viewer: v, send: send, damage: 10, pictureClass: imgui.NewWindowClass(), clipper: imgui.NewListClipper()}
+	p.Preferences, p.Recent, p.layout.pending, p.scale = stored.Preferences, stored.Recent, stored.Layout, 1
 	io := imgui.CurrentIO()
 	io.SetIniFilename("")
 	io.SetConfigFlags(imgui.ConfigFlagsDockingEnable)
 	io.SetConfigDragClickToInputText(true)
 	p.pictureClass.SetDockNodeFlagsOverrideSet(imgui.DockNodeFlags(imgui.DockNodeFlagsNoTabBar | imgui.DockNodeFlagsNoDockingOverMe))
 	p.fonts.load()
-	applyTheme(scale)
-	styleGizmo(scale)
+	applyTheme(p.scale)
+	styleGizmo(p.scale)
 	return p
 }
 
 // Busy reports whether frames are needed though no input comes: a widget is held, or ImGui, which takes about one
 // press a frame, has not caught up.
 func (p *Panels) Busy() bool {
-	return imgui.IsAnyItemActive() && imgui.IsAnyMouseDown() || imgui.CurrentContext().InputEventsQueue().Size > 0
+	return imgui.IsAnyItemActive() && imgui.IsAnyMouseDown() || imgui.CurrentContext().InputEventsQueue().Size > 0 ||
+		p.layout.checkIn > 0 && p.subject != nil
 }
 
 // Announce shows a line over the picture for a few seconds.
@@ -149,59 +160,15 @@ func (p *Panels) Draw() Requests {
 			p.drawTimeline()
 		}
 	}
-	p.drawKeys()
+	p.keepRoomForPicture()
+	p.drawCommands()
 	p.drawShare()
 	p.drawExport()
 	p.drawQuestion()
+	p.awaitSystemDialog()
 	p.drawPicker()
 	p.fonts.coverMissing()
 	return p.asked
-}
-
-// dock lays the panels out the first time. A place whose panels all stay away goes to the picture.
-func (p *Panels) dock() {
-	viewport, space := imgui.MainViewport(), imgui.IDStr("dock")
-	if size := viewport.WorkSize(); !p.laidOut && size.X > 0 && size.Y > 0 {
-		p.laidOut = true
-		imgui.InternalDockBuilderAddNodeV(space, imgui.DockNodeFlags(imgui.DockNodeFlagsDockSpace))
-		imgui.InternalDockBuilderSetNodeSize(space, size)
-		split := func(from *imgui.ID, side imgui.Dir, share float32, windows ...string) (part imgui.ID) {
-			imgui.InternalDockBuilderSplitNode(*from, side, share, &part, from)
-			for _, name := range windows {
-				imgui.InternalDockBuilderDockWindow(name, part)
-			}
-			return part
-		}
-		middle, leftWidth := space, min(p.units(230), 0.22*size.X)
-		bottom := split(&middle, imgui.DirDown, p.bottomHeight()/size.Y, statesWindow)
-		p.bottom = bottom
-		left := split(&middle, imgui.DirLeft, leftWidth/size.X, libraryWindow)
-		right := split(&middle, imgui.DirRight, min(p.units(278)/(size.X-leftWidth), 0.32), inspectorWindow, passesWindow, gameWindow, lightsWindow, setupWindow+atRight)
-		split(&bottom, imgui.DirRight, 0.55, timelineWindow)
-		left = split(&left, imgui.DirDown, 0.79, outlinerWindow)
-		split(&left, imgui.DirDown, 0.42, clipsWindow, setupWindow)
-		split(&right, imgui.DirUp, 0.34, outlinerWindow+atRight)
-		split(&middle, imgui.DirRight, p.units(330)/max(size.X-leftWidth-p.units(278), p.units(700)), deformWindow, texturesWindow)
-		split(&right, imgui.DirDown, 0.3, problemsWindow)
-		imgui.InternalDockBuilderDockWindow(pictureWindow, middle)
-		imgui.InternalDockBuilderFinish(space)
-	}
-	if s := p.subject; s != nil && p.stateless != (len(s.Run.States()) == 0) && imgui.InternalDockBuilderGetNode(p.bottom).CData != nil {
-		p.stateless = !p.stateless
-		imgui.InternalDockBuilderSetNodeSize(p.bottom, imgui.Vec2{X: viewport.WorkSize().X, Y: p.bottomHeight()})
-	}
-	// The picture is already on screen when the interface is drawn, so nothing may paint behind the panels.
-	imgui.PushStyleColorVec4(imgui.ColWindowBg, imgui.Vec4{})
-	flags := imgui.DockNodeFlagsPassthruCentralNode | imgui.DockNodeFlags(imgui.DockNodeFlagsNoWindowMenuButton|imgui.DockNodeFlagsNoCloseButton)
-	imgui.DockSpaceOverViewportV(space, viewport, flags, imgui.NewEmptyWindowClass())
-	imgui.PopStyleColor()
-}
-
-func (p *Panels) bottomHeight() float32 {
-	if p.stateless {
-		return p.units(118)
-	}
-	return min(p.units(284), 0.38*imgui.MainViewport().WorkSize().Y)
 }
 
 // panel draws a docked window's content if it is on view.

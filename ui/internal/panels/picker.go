@@ -10,6 +10,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/format"
+	"plinth/ui/internal/desktop"
 	"plinth/ui/internal/film"
 	"plinth/ui/internal/viewer"
 )
@@ -21,6 +22,7 @@ type picker struct {
 	// suggested is the name of a file to write. It is empty when one is to be read.
 	suggested string
 	take      func(path string)
+	system    systemDialog
 
 	folder    string
 	typed     string
@@ -39,6 +41,9 @@ func (p *Panels) modelFolder() string {
 	if p.subject != nil && p.subject.Entry.Path != "" {
 		return filepath.Dir(p.subject.Entry.Path)
 	}
+	if p.picker.folder == "" && len(p.Recent) > 0 {
+		return filepath.Dir(p.Recent[0])
+	}
 	return cmp.Or(p.picker.folder, ".")
 }
 
@@ -48,9 +53,7 @@ func (p *Panels) openPicker() {
 
 // askForFile lets the artist choose a model to read.
 func (p *Panels) askForFile(title string, take func(path string)) {
-	folder := p.modelFolder()
-	p.picker = picker{open: true, appearing: true, title: title, take: take}
-	p.picker.enter(folder)
+	p.ask(picker{title: title, take: take}, desktop.ReadFile, p.modelFolder())
 }
 
 // askForName lets the artist name a file to write, and asks before one is replaced. A name with no extension gets that
@@ -60,9 +63,10 @@ func (p *Panels) askForName(title, suggested string, take func(path string)) {
 	if filepath.Base(suggested) == suggested {
 		folder = p.modelFolder()
 	}
-	p.picker = picker{open: true, appearing: true, title: title, suggested: filepath.Base(suggested), take: take}
-	p.picker.enter(folder)
+	p.ask(picker{title: title, suggested: filepath.Base(suggested), take: take}, desktop.WriteFile, folder)
 }
+
+func (d *picker) show() { d.open, d.appearing = true, true }
 
 func (d *picker) lists(name string) bool {
 	if d.suggested != "" {
@@ -98,7 +102,7 @@ func (d *picker) enter(folder string) {
 func (p *Panels) drawPicker() {
 	d := &p.picker
 	title := d.title + "###picker"
-	if d.appearing {
+	if d.appearing && d.open {
 		imgui.OpenPopupStr(title)
 		room := imgui.MainViewport().Size()
 		imgui.SetNextWindowSize(imgui.Vec2{X: min(p.units(640), 0.9*room.X), Y: min(p.units(480), 0.9*room.Y)})

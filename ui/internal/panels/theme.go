@@ -31,8 +31,10 @@ var (
 )
 
 func applyTheme(scale float32) {
+	style, unscaled := imgui.CurrentStyle(), imgui.NewStyle()
+	defer unscaled.Destroy()
+	*style.CData = *unscaled.CData
 	imgui.StyleColorsDark()
-	style := imgui.CurrentStyle()
 	colors := style.Colors()
 	for color, uses := range map[imgui.Vec4][]imgui.Col{
 		chromeColor: {

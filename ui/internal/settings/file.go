@@ -74,11 +74,11 @@ func (f File) read() (s Settings, err error) {
 	return s, nil
 }
 
-// Update changes the file as it is now, so that what another window has stored meanwhile stays. It returns the result.
-func (f File) Update(change func(*Settings)) (Settings, error) {
+// Update changes the file as it is now, so that what another window has stored meanwhile stays.
+func (f File) Update(change func(*Settings)) error {
 	s, err := f.Load()
 	if change(&s); f == "" || err != nil && !errors.Is(err, errDamaged) {
-		return s, err
+		return err
 	}
 	s.Version = version
 	text, err := json.MarshalIndent(s, "", "  ")
@@ -88,5 +88,5 @@ func (f File) Update(change func(*Settings)) (Settings, error) {
 	if err == nil {
 		err = atomicfile.WriteBytes(string(f), append(text, '\n'))
 	}
-	return s, err
+	return err
 }

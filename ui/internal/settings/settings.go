@@ -45,13 +45,16 @@ type Preferences struct {
 type Layout struct {
 	Panels string  `json:"panels"`
 	Scale  float32 `json:"scale"`
+	// Bottom and LowBottom are the heights of the lowest panels at scale 1, for a model with states and one without.
+	Bottom    float32 `json:"bottom,omitempty"`
+	LowBottom float32 `json:"low_bottom,omitempty"`
 	// Checksum keeps a damaged text from ImGui, which trusts it and may end the program.
 	Checksum uint32 `json:"checksum"`
 }
 
 // NewLayout seals a layout.
 func NewLayout(panels string, scale float32) Layout {
-	return Layout{panels, scale, crc32.ChecksumIEEE([]byte(panels))}
+	return Layout{Panels: panels, Scale: scale, Checksum: crc32.ChecksumIEEE([]byte(panels))}
 }
 
 // AddRecent puts a path first among the recent ones.
@@ -68,7 +71,7 @@ func (s *Settings) tidy() {
 	if zoom := s.Preferences.Zoom; zoom < LeastZoom || zoom > MostZoom {
 		s.Preferences.Zoom = 0
 	}
-	if l := s.Layout; l != NewLayout(l.Panels, l.Scale) || l.Scale < LeastZoom {
+	if l := s.Layout; l.Checksum != NewLayout(l.Panels, l.Scale).Checksum || l.Scale < LeastZoom || min(l.Bottom, l.LowBottom) < 0 {
 		s.Layout = Layout{}
 	}
 	s.Recent = slices.DeleteFunc(s.Recent, func(path string) bool { return path == "" })

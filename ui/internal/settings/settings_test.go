@@ -21,11 +21,11 @@ func fileWith(t *testing.T, content string) File {
 
 // Users have files like this one. 0x352441c2 is the CRC-32 of "abc".
 const firstVersion = `{"version": 1, "window": {"x": -5, "y": 7, "width": 900, "height": 700, "maximized": true},
-"preferences": {"zoom": 1.5, "built_in_dialogs": true, "overlays": "grid,axes", "lights": "game", "root_motion": "follow"},
-"recent": ["/a.dmf"], "layout": {"panels": "abc", "scale": 2, "checksum": 891568578}}`
+"preferences": {"zoom": 1.5, "built_in_dialogs": true, "overlays": "grid,axes", "lights": "game", "root_motion": "locked"},
+"recent": ["/a.dmf"], "layout": {"panels": "abc", "scale": 2, "bottom": 300, "low_bottom": 90, "checksum": 891568578}}`
 
 func TestTheFirstVersionIsRead(t *testing.T) {
-	want := Settings{1, Window{-5, 7, 900, 700, true}, Preferences{1.5, true, "grid,axes", "game", "follow"}, []string{"/a.dmf"}, Layout{"abc", 2, 0x352441c2}}
+	want := Settings{1, Window{-5, 7, 900, 700, true}, Preferences{1.5, true, "grid,axes", "game", "locked"}, []string{"/a.dmf"}, Layout{"abc", 2, 300, 90, 0x352441c2}}
 	for _, mark := range []string{"", "\ufeff"} {
 		if got, err := fileWith(t, mark+firstVersion).Load(); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, %v", got, err)
@@ -52,7 +52,7 @@ func TestADamagedFileIsSetAside(t *testing.T) {
 
 func TestUnusableValuesGetTheirDefaults(t *testing.T) {
 	text := strings.NewReplacer("900", "-900", "1.5", "400", "abc", "abd", `"/a.dmf"`, `"", "/a.dmf"`).Replace(firstVersion)
-	want := Settings{Version: 1, Preferences: Preferences{0, true, "grid,axes", "game", "follow"}, Recent: []string{"/a.dmf"}}
+	want := Settings{Version: 1, Preferences: Preferences{0, true, "grid,axes", "game", "locked"}, Recent: []string{"/a.dmf"}}
 	if got, err := fileWith(t, text).Load(); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
@@ -61,7 +61,7 @@ func TestUnusableValuesGetTheirDefaults(t *testing.T) {
 func TestALaterVersionIsLeftAlone(t *testing.T) {
 	const later = `{"recent": {"pinned": []}, "version": 2}`
 	f := fileWith(t, later)
-	_, err := f.Update(func(s *Settings) { s.AddRecent("/a.dmf") })
+	err := f.Update(func(s *Settings) { s.AddRecent("/a.dmf") })
 	if now, _ := os.ReadFile(string(f)); err == nil || !strings.Contains(err.Error(), "later Plinth") || string(now) != later {
 		t.Errorf("the file is now %s; %v", now, err)
 	}
@@ -70,7 +70,7 @@ func TestALaterVersionIsLeftAlone(t *testing.T) {
 func TestUpdatesKeepOneAnother(t *testing.T) {
 	f := File(filepath.Join(t.TempDir(), "new folder", "settings.json"))
 	update := func(change func(*Settings)) {
-		if _, err := f.Update(change); err != nil {
+		if err := f.Update(change); err != nil {
 			t.Fatal(err)
 		}
 	}

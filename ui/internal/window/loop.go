@@ -3,6 +3,7 @@ package window
 import (
 	"image"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -13,6 +14,7 @@ import (
 	"plinth/renderer"
 	"plinth/ui/internal/film"
 	"plinth/ui/internal/panels"
+	"plinth/ui/internal/settings"
 	"plinth/ui/internal/stage"
 	"plinth/ui/internal/viewer"
 )
@@ -37,6 +39,10 @@ type loop struct {
 	panels  *panels.Panels
 	observe observer
 	samples int
+	memory  memory
+
+	dialogs  atomic.Int32 // of the system, that are open
+	answered atomic.Bool  // one has closed since the last frame
 
 	pending []viewer.Command
 	title   string
@@ -88,6 +94,8 @@ func (l *loop) listen() {
 		}
 	})
 	l.window.SetCloseCallback(func(*glfw.Window) { l.send(viewer.Quit{}) })
+	l.window.SetContentScaleCallback(func(*glfw.Window, float32, float32) { l.wake() })
+	l.window.SetSizeCallback(func(*glfw.Window, int, int) { l.wake() })
 	l.window.SetRefreshCallback(func(*glfw.Window) { l.wake() })
 }
 
@@ -116,6 +124,13 @@ func (l *loop) frame() {
 	if before := l.viewer.Subject; l.export != nil {
 		l.advanceExport()
 	} else if l.viewer.Poll(); l.viewer.Subject != before {
+		l.noteRecent()
+		l.wake()
+	}
+	if paths := takeDocuments(); paths != nil {
+		l.send(viewer.Open{Paths: paths})
+	}
+	if l.answered.Swap(false) {
 		l.wake()
 	}
 	if notice := l.viewer.TakeNotice(); notice != "" {
@@ -124,9 +139,13 @@ func (l *loop) frame() {
 
 	imguigl.NewFrame()
 	imguiglfw.NewFrame()
+	l.panels.Fit(monitorScale(l.window))
 	imgui.NewFrame()
 	asked := l.panels.Draw()
 	imgui.Render()
+	if asked.ClearRecent {
+		l.changeRecent(func(s *settings.Settings) { s.Recent = nil })
+	}
 	if asked.CancelExport {
 		l.endExport("The export was cancelled.")
 	}
@@ -176,7 +195,7 @@ func (l *loop) drawPicture(size image.Point) *renderer.Target {
 	if l.stage.Stale(l.viewer, size) {
 		l.lastChanged = time.Now()
 	}
-	l.stage.Scale = interfaceScale(l.window) * imgui.CurrentIO().DisplayFramebufferScale().Y
+	l.stage.Scale = l.panels.Scale() * imgui.CurrentIO().DisplayFramebufferScale().Y
 	samples := l.samples
 	if l.stage.Renderer.Software() && (l.wasMoving || time.Since(l.lastChanged) < restBeforeSharpening) {
 		samples = 0

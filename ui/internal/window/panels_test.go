@@ -18,6 +18,7 @@ import (
 	"plinth/renderer/headless"
 	"plinth/scene"
 	"plinth/ui/internal/panels"
+	"plinth/ui/internal/settings"
 	"plinth/ui/internal/stage"
 	"plinth/ui/internal/viewer"
 )
@@ -61,7 +62,7 @@ func newBareWindow(tb testing.TB) *bareWindow {
 	})
 	imgui.CurrentIO().SetDisplaySize(imgui.Vec2{X: 1280, Y: 1200})
 	imgui.CurrentIO().SetBackendFlags(imgui.BackendFlagsRendererHasTextures)
-	w.panels = panels.New(w.viewer, func(command viewer.Command) { tb.Errorf("with no input, the panels sent %#v", command) }, 1)
+	w.panels = panels.New(w.viewer, func(command viewer.Command) { tb.Errorf("with no input, the panels sent %#v", command) }, settings.Settings{})
 	w.panels.Graphics, w.panels.Landmarks = &w.stage, map[string]image.Rectangle{}
 	return w
 }

@@ -3,24 +3,26 @@ package window
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"image"
 	"image/png"
+	"os"
 	"runtime"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 	imguiglfw "github.com/AllenDang/cimgui-go/impl/glfw"
 	imguigl "github.com/AllenDang/cimgui-go/impl/opengl3"
-	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"plinth/assets"
 	"plinth/renderer/headless"
-	"plinth/scene"
 	"plinth/ui/internal/cli"
+	"plinth/ui/internal/desktop"
 	"plinth/ui/internal/panels"
+	"plinth/ui/internal/settings"
 	"plinth/ui/internal/viewer"
 )
 
@@ -33,8 +35,9 @@ type observer func(v *viewer.Viewer, landmarks map[string]image.Rectangle)
 func Run(ctx context.Context, launch cli.Launch) error { return run(ctx, launch, nil) }
 
 func run(ctx context.Context, launch cli.Launch, observe observer) error {
+	prepareSystem()
 	if err := headless.InitGLFW(); err != nil {
-		return fmt.Errorf("%w; the commands info, render and trace need none", err)
+		return fmt.Errorf("%w; the commands, such as info and render, need none", err)
 	}
 	defer glfw.Terminate()
 
@@ -42,12 +45,14 @@ func run(ctx context.Context, launch cli.Launch, observe observer) error {
 	l := &loop{samples: launch.Samples, observe: observe}
 	l.viewer = viewer.New(viewer.Config{Options: launch.Options, Interactive: true, Watch: true, Prepare: l.stage.Prepare, Wake: glfw.PostEmptyEvent})
 	defer l.viewer.Close()
-	l.send(viewer.SetOverlays{Show: scene.Grid | scene.Shadow | scene.Cylinder | scene.Guides})
-	l.pending = append(l.pending, launch.Commands...)
+	var unread error
+	l.memory.file = settings.UserFile()
+	l.memory.stored, unread = l.memory.file.Load()
+	l.pending = append(l.memory.recall(), launch.Commands...)
 	l.applyCommands()
 
 	var err error
-	if l.window, err = create(launch.Size); err != nil {
+	if l.window, err = create(launch.Size, l.memory.stored.Window); err != nil {
 		return err
 	}
 	if err := l.stage.Start(); err != nil {
@@ -58,7 +63,12 @@ func run(ctx context.Context, launch cli.Launch, observe observer) error {
 
 	imgui.CreateContext()
 	defer imgui.DestroyContext()
-	l.panels = panels.New(l.viewer, l.send, interfaceScale(l.window))
+	l.panels = panels.New(l.viewer, l.send, l.memory.stored)
+	if unread != nil {
+		notice := "The default settings are used. " + unread.Error()
+		fmt.Fprintln(os.Stderr, "plinth:", notice)
+		l.panels.Announce(notice)
+	}
 	l.panels.Graphics = &l.stage
 	if observe != nil {
 		l.panels.Landmarks = map[string]image.Rectangle{}
@@ -73,62 +83,56 @@ func run(ctx context.Context, launch cli.Launch, observe observer) error {
 	defer imguigl.Shutdown()
 
 	defer context.AfterFunc(ctx, glfw.PostEmptyEvent)()
+	defer l.awaitDialogs()
+	asking, cancel := context.WithCancel(ctx)
+	defer cancel()
+	l.panels.AskSystem = func(d desktop.Dialog) (<-chan panels.Chosen, func()) { return l.askSystem(asking, d) }
 	l.window.Show()
+	l.memory.atStart = l.settingsNow()
+	if launch.Size == (image.Point{}) && l.memory.stored.Window.Maximized {
+		l.window.Maximize()
+		l.memory.atStart.Window.Maximized = true
+	}
 	for ctx.Err() == nil && !l.viewer.Quitting {
 		l.frame()
 		l.wait()
 	}
+	l.remember()
 	return nil
 }
 
-func create(size image.Point) (*glfw.Window, error) {
+// create puts the window where it last was, unless a size is asked for.
+func create(size image.Point, last settings.Window) (*glfw.Window, error) {
+	var place image.Rectangle
 	if size == (image.Point{}) {
-		size = defaultSize()
+		place = fitPlace(last)
+		size = cmp.Or(place.Size(), defaultSize())
 	}
 	glfw.WindowHintString(glfw.X11ClassName, "plinth")
 	glfw.WindowHintString(glfw.X11InstanceName, "plinth")
 	glfw.WindowHint(glfw.DepthBits, 0) // the model is drawn off screen
 	glfw.WindowHint(glfw.StencilBits, 0)
-	window, err := glfw.CreateWindow(size.X, size.Y, programName, nil, nil)
-	if err == nil && window == nil {
-		err = errors.New("the display refused it")
-	}
-	if err == nil {
-		window.MakeContextCurrent()
-		err = gl.Init()
-	}
+	window, err := headless.NewWindow(size, programName)
 	if err != nil {
-		return nil, fmt.Errorf("a window with OpenGL 4.1 could not be opened (%w); update the graphics driver, "+
-			"or on Linux try again with LIBGL_ALWAYS_SOFTWARE=1", err)
+		return nil, fmt.Errorf("the graphics driver does not offer OpenGL 4.1.\n%s\nThe driver said: %w", driverAdvice(), err)
+	}
+	if !place.Empty() {
+		window.SetPos(place.Min.X, place.Min.Y)
 	}
 	glfw.SwapInterval(1)
-	if icon, err := png.Decode(bytes.NewReader(assets.IconPNG)); err == nil {
+	if icon, err := png.Decode(bytes.NewReader(assets.IconPNG)); err == nil && runtime.GOOS != "darwin" { // there, the bundle has it
 		window.SetIcon([]image.Image{icon})
 	}
 	return window, nil
 }
 
-// defaultSize is 1280x800 at the monitor's scale, or what fits.
-func defaultSize() image.Point {
-	size := image.Pt(1280, 800)
-	monitor := glfw.GetPrimaryMonitor()
-	if monitor == nil {
-		return size
+func driverAdvice() string {
+	switch runtime.GOOS {
+	case "windows":
+		return "Install the driver from the maker of your graphics card: AMD, Intel or NVIDIA. In a virtual machine or over " +
+			"Remote Desktop, put the DLLs of Mesa's software driver, opengl32.dll among them, beside plinth.exe."
+	case "darwin":
+		return "Every Mac from 2012 on has it, but a virtual machine may not."
 	}
-	if scale, _ := monitor.GetContentScale(); runtime.GOOS != "darwin" && scale > 1 {
-		size = size.Mul(int(scale * 100)).Div(100)
-	}
-	if _, _, width, height := monitor.GetWorkarea(); width > 0 && height > 0 {
-		size = image.Pt(min(size.X, width), min(size.Y, height))
-	}
-	return size
-}
-
-// interfaceScale is 1 where the system scales the window's own coordinates, as macOS does.
-func interfaceScale(window *glfw.Window) float32 {
-	if runtime.GOOS == "darwin" {
-		return 1
-	}
-	scale, _ := window.GetContentScale()
-	return max(scale, 1)
+	return "Update it, or draw in software: install Mesa (libgl1-mesa-dri and libglx-mesa0 on Debian), and run LIBGL_ALWAYS_SOFTWARE=1 plinth."
 }

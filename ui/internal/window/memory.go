@@ -1,0 +1,127 @@
+package window
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"plinth/scene"
+	"plinth/ui/internal/settings"
+	"plinth/ui/internal/viewer"
+)
+
+const usualOverlays = scene.Grid | scene.Shadow | scene.Cylinder | scene.Guides
+
+// A memory carries settings from one run to the next. It stores only what has changed in this window, so a flag does not
+// become a preference, and windows that are open together do not undo one another.
+type memory struct {
+	file   settings.File
+	stored settings.Settings
+	// atStart is what the window began with, flags and all.
+	atStart settings.Settings
+
+	writing sync.Mutex
+	writers sync.WaitGroup
+}
+
+// recall returns the commands that set the viewer up as it was left.
+func (m *memory) recall() []viewer.Command {
+	preferences, shown := m.stored.Preferences, usualOverlays
+	if preferences.Overlays != "" {
+		shown = 0
+		for name := range strings.SplitSeq(preferences.Overlays, ",") {
+			if i := indexByName(viewer.Overlays, name); i >= 0 {
+				shown |= viewer.Overlays[i].Value
+			}
+		}
+	}
+	return []viewer.Command{
+		viewer.SetOverlays{Show: shown},
+		viewer.SetLighting{Lighting: viewer.Lightings[max(0, indexByName(viewer.Lightings, preferences.Lights))].Value},
+		viewer.SetRootMotion{Motion: viewer.RootMotions[max(0, indexByName(viewer.RootMotions, preferences.RootMotion))].Value},
+	}
+}
+
+func indexByName[T any](choices []viewer.Choice[T], name string) int {
+	return slices.IndexFunc(choices, func(c viewer.Choice[T]) bool { return c.Name == name })
+}
+
+// nameOf returns "" for a value that is not among the choices.
+func nameOf[T comparable](choices []viewer.Choice[T], value T) string {
+	if i := slices.IndexFunc(choices, func(c viewer.Choice[T]) bool { return c.Value == value }); i >= 0 {
+		return choices[i].Name
+	}
+	return ""
+}
+
+// update does not keep the window waiting for the disk.
+func (m *memory) update(change func(*settings.Settings)) {
+	m.writers.Go(func() {
+		m.writing.Lock()
+		defer m.writing.Unlock()
+		if err := m.file.Update(change); err != nil {
+			fmt.Fprintln(os.Stderr, "plinth: the settings are not saved:", err)
+		}
+	})
+}
+
+func (l *loop) settingsNow() settings.Settings {
+	s := settings.Settings{Window: placeOf(l.window), Preferences: l.panels.Preferences}
+	var overlays []string
+	for _, overlay := range viewer.Overlays {
+		if l.viewer.View.Show&overlay.Value != 0 {
+			overlays = append(overlays, overlay.Name)
+		}
+	}
+	s.Preferences.Overlays = cmp.Or(strings.Join(overlays, ","), "none")
+	s.Preferences.Lights = nameOf(viewer.Lightings, l.viewer.View.Lighting)
+	s.Preferences.RootMotion = nameOf(viewer.RootMotions, l.viewer.RootMotion)
+	return s
+}
+
+func keepIfChanged[T comparable](stored *T, atStart, now T) {
+	if now != atStart {
+		*stored = now
+	}
+}
+
+// remember stores the settings as the window closes.
+func (l *loop) remember() {
+	before, now, layout := l.memory.atStart, l.settingsNow(), l.panels.Layout()
+	l.memory.update(func(s *settings.Settings) {
+		if s.Layout = layout; now.Window.Maximized {
+			s.Window = cmp.Or(s.Window, before.Window)
+			s.Window.Maximized = true
+		} else if now.Window != (settings.Window{}) {
+			keepIfChanged(&s.Window, before.Window, now.Window)
+		}
+		stored, was, is := &s.Preferences, before.Preferences, now.Preferences
+		keepIfChanged(&stored.Zoom, was.Zoom, is.Zoom)
+		keepIfChanged(&stored.BuiltInDialogs, was.BuiltInDialogs, is.BuiltInDialogs)
+		keepIfChanged(&stored.Overlays, was.Overlays, is.Overlays)
+		keepIfChanged(&stored.Lights, was.Lights, cmp.Or(is.Lights, was.Lights))
+		keepIfChanged(&stored.RootMotion, was.RootMotion, is.RootMotion)
+	})
+	l.memory.writers.Wait()
+}
+
+// noteRecent lists the file on view, unless it was only passed on a walk through its folder.
+func (l *loop) noteRecent() {
+	s := l.viewer.Subject
+	if s == nil || s.Entry.Path == "" || l.viewer.Passing(s.Entry) {
+		return
+	}
+	if path, err := filepath.Abs(s.Entry.Path); err == nil && slices.Index(l.panels.Recent, path) != 0 {
+		l.changeRecent(func(s *settings.Settings) { s.AddRecent(path) })
+	}
+}
+
+func (l *loop) changeRecent(change func(*settings.Settings)) {
+	change(&l.memory.stored)
+	l.panels.Recent = l.memory.stored.Recent
+	l.memory.update(change)
+}
