@@ -57,6 +57,6 @@ func TestBrowsingAnOpenFolderStaysInIt(t *testing.T) {
 func TestBrowsingKeepsAFileWithUnsavedEdits(t *testing.T) {
 	b := newBench(t, false, "rigged_lamp.dmf")
 	b.wantAfter(Browse{}, "model.thing.pip", 2)
-	b.do(REMOVE)
+	b.do(RenameState{From: "PAIN", To: "OUCH"})
 	b.wantAfter(Browse{}, "rigged_lamp.dmf", 2)
 }

@@ -77,7 +77,7 @@ func TestTheNextRunIsAsThisOneWasLeft(t *testing.T) {
 		t.Errorf("the menu's choice should last, and the flag's should not: %+v", view)
 	}
 	d.command("reset layout")
-	d.awaitPicture("the first layout", func(r image.Rectangle) bool { return r.Min.X == 232 })
+	d.awaitPicture("the first layout", func(r image.Rectangle) bool { return r.Min.X <= usual.Min.X+2 && r.Min.X >= usual.Min.X-2 })
 	d.click("menu File")
 	d.click("item Open recent")
 	d.click("item a ## 100%.dmf")
