@@ -197,9 +197,10 @@ func (p *Panels) drawActions(actions []action) {
 		if a.parted {
 			imgui.Separator()
 		}
-		if a.detail != "" {
+		switch {
+		case a.detail != "":
 			p.drawNamedAction(a)
-		} else if a.choices == nil {
+		case a.choices == nil:
 			imgui.PushItemFlag(imgui.ItemFlagsAutoClosePopups, !a.staysOpen)
 			if imgui.MenuItemBoolV(a.name, a.keyName, a.checked, !a.unavailable) {
 				a.run()
@@ -208,10 +209,10 @@ func (p *Panels) drawActions(actions []action) {
 			if p.mark("item " + a.name); a.tip != "" {
 				p.tooltip(a.tip)
 			}
-		} else if imgui.BeginMenu(a.name) {
+		case imgui.BeginMenu(a.name):
 			p.drawActions(a.choices)
 			imgui.EndMenu()
-		} else {
+		default:
 			p.mark("item " + a.name)
 		}
 	}

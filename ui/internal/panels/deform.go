@@ -70,6 +70,7 @@ func (p *Panels) drawTessellation() {
 		p.field("Divisions")
 		divisions := int32(how.Divisions)
 		imgui.SliderIntV("##divisions", &divisions, 1, anim.MaxDivisions, "%d", imgui.SliderFlagsAlwaysClamp|imgui.SliderFlagsLogarithmic)
+		p.tooltip("How many pieces each edge is cut into")
 		p.mark("divisions")
 		how.Divisions = int(divisions)
 	}
@@ -152,6 +153,7 @@ func (p *Panels) drawFlex(old scene.Flex) {
 	}); picked {
 		flex.Weights, changed = scene.FlexWeights(source), true
 	}
+	p.tooltip("What says how freely each vertex moves")
 	if flex.Weights == scene.DistanceWeights {
 		changed = p.drawAnchors(&flex) || changed
 	}

@@ -48,11 +48,13 @@ func (p *Panels) drawExport() {
 		imgui.Separator()
 		p.wrapped(quietColor, targetHints[targets[choices.target].Extension])
 		imgui.Checkbox("Only the pose on view, as still meshes", &choices.bake)
+		p.tooltip("Leave out the bones and the clips")
 		if p.mark("bake"); choices.bake && p.subject.Playing { // or the pose would pass while a name is chosen
 			p.send(viewer.SetPlaying{})
 		}
 		p.field("Scale")
 		imgui.DragFloatV("##scale", &choices.scale, 0.05, 1e-6, 1e6, "%g", imgui.SliderFlagsAlwaysClamp)
+		p.tooltip("Multiply every length. Drag, or click to type.")
 		if slices.Contains([]string{".pack", ".md5mesh", ".md3", ".md2"}, targets[choices.target].Extension) && !choices.bake {
 			p.field("Rate")
 			imgui.DragIntV("##rate", &choices.rate, 0.2, 0, 120, map[bool]string{true: "The usual", false: "%d frames a second"}[choices.rate == 0], imgui.SliderFlagsAlwaysClamp)

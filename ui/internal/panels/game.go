@@ -58,6 +58,7 @@ func (p *Panels) drawThing(game *scene.GameAsset) {
 		imgui.SameLineV(p.units(88), 0)
 		imgui.SetNextItemWidth(-1)
 		imgui.DragIntV("##points", &p.damage, 0.5, 0, 10000, "%d points", imgui.SliderFlagsAlwaysClamp)
+		p.tooltip("How much the Damage button deals. Drag, or click to type.")
 	}
 	if thing != p.subject.Run.Thing() {
 		p.send(viewer.Send{Input: anim.SetThing{Thing: thing}})
@@ -73,6 +74,7 @@ func (p *Panels) drawTiming(timing *scene.Timing) {
 	if on := p.subject.Run.Timing() != nil; imgui.Checkbox("Run on to the next state", &on) {
 		p.send(viewer.SetTimed{On: on})
 	}
+	p.tooltip("Follow the game's definitions: when a state's tics are over, enter its next state")
 	p.fact("From", filepath.Base(timing.Source))
 	if name := p.subject.Run.GameState(); name != "" {
 		p.fact("State", name)

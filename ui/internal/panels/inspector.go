@@ -165,6 +165,7 @@ func (p *Panels) inspectFrame(item viewer.Item) {
 	if weight := s.FrameWeight; imgui.SliderFloatV("##weight", &weight, 0, 1, "%.2f", imgui.SliderFlagsAlwaysClamp) {
 		p.send(viewer.SetFrameWeight{Weight: weight})
 	}
+	p.tooltip("How much of this shape is blended in")
 	p.mark("frame weight")
 	p.wrapped(quietColor, "It shows for as long as it is selected. Up and Down go through the list.")
 }

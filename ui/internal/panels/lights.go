@@ -24,6 +24,7 @@ func (p *Panels) drawLights() {
 		imgui.NewLine()
 		p.field("Ambient")
 		imgui.ColorEdit3V("##ambient", (*[3]float32)(&lighting.Ambient), imgui.ColorEditFlagsNoInputs)
+		p.tooltip("The colour of the light that comes from all sides")
 		level := max(lighting.Ambient[0], lighting.Ambient[1], lighting.Ambient[2])
 		imgui.SameLine()
 		imgui.SetNextItemWidth(-1)
@@ -35,6 +36,7 @@ func (p *Panels) drawLights() {
 		}
 		p.mark("ambient")
 		imgui.Checkbox("Turn with the camera", &lighting.FollowCamera)
+		p.tooltip("Keep directional lights fixed to the view, and not to the model")
 		if shown := p.viewer.View.Show&scene.Lights != 0; imgui.Checkbox("Show them, to drag", &shown) {
 			p.send(viewer.SetOverlays{Show: p.viewer.View.Show ^ scene.Lights})
 		}
@@ -62,6 +64,7 @@ func (p *Panels) drawFog() {
 		imgui.ColorEdit3V("##fog", (*[3]float32)(&fog.Color), imgui.ColorEditFlagsNoInputs)
 		p.field("Start")
 		imgui.DragFloatV("##start", &fog.Start, view.Floor.Radius/100, 0, math.MaxFloat32, "%.4g", imgui.SliderFlagsAlwaysClamp)
+		p.tooltip("The distance from the eye at which fog begins")
 		p.field("Length")
 		imgui.DragFloatV("##length", &fog.Length, view.Floor.Radius/100, 1e-6, math.MaxFloat32, "%.4g", imgui.SliderFlagsAlwaysClamp)
 	}

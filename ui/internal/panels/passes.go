@@ -40,6 +40,7 @@ func (p *Panels) drawPass(pass *scene.Pass, state scene.PassState) {
 		if imgui.Checkbox("##on", &state.Enabled) {
 			p.send(viewer.Send{Input: anim.SwitchPass{Pass: pass.Name, On: state.Enabled}})
 		}
+		p.tooltip("Draw this pass. A script can switch it back.")
 		p.mark("pass " + pass.Name)
 		imgui.SameLine()
 	}

@@ -87,7 +87,7 @@ func (p *Panels) steerCamera(corner, size imgui.Vec2) {
 func (p *Panels) drawToolbar() {
 	imgui.PushStyleColorVec4(imgui.ColButton, faded(chromeColor, 0.55))
 	defer imgui.PopStyleColor()
-	dropDown := func(id, label string, actions []action) {
+	dropDown := func(id, label, tip string, actions []action) {
 		if i := slices.IndexFunc(actions, func(a action) bool { return a.checked }); i >= 0 && label == "" {
 			label = actions[i].name
 		}
@@ -98,15 +98,16 @@ func (p *Panels) drawToolbar() {
 			imgui.OpenPopupStr(id)
 		}
 		p.mark(id)
+		p.tooltip(tip)
 		imgui.SetNextWindowPos(imgui.Vec2{X: imgui.ItemRectMin().X, Y: imgui.ItemRectMax().Y + p.units(2)})
 		if imgui.BeginPopup(id) {
 			p.drawActions(actions)
 			imgui.EndPopup()
 		}
 	}
-	dropDown("shading", "", p.shadingActions())
-	dropDown("overlays", "Overlays", p.overlayActions())
-	dropDown("camera", "Camera", p.viewpointActions())
+	dropDown("shading", "", "How surfaces are coloured", p.shadingActions())
+	dropDown("overlays", "Overlays", "What is drawn beside the model", p.overlayActions())
+	dropDown("camera", "Camera", "The side to look from", p.viewpointActions())
 	if p.nextTool("Frame"); p.toggle("Frame", false) {
 		p.send(viewer.Frame{})
 	}
@@ -180,4 +181,5 @@ func (p *Panels) drawFailures() {
 	if imgui.SameLine(); imgui.Button("Copy") {
 		imgui.SetClipboardText(errors.Join(p.viewer.Failures...).Error())
 	}
+	p.tooltip("Put the message on the clipboard")
 }

@@ -47,8 +47,10 @@ func (p *Panels) drawAttachment(index int) {
 	})
 	p.field("Offset")
 	imgui.DragFloat3V("##offset", (*[3]float32)(&a.Offset), max(p.viewer.View.Floor.Radius, 0.01)/300, 0, 0, "%.3g", 0)
+	p.tooltip("X, Y and Z from the node that it hangs on. Drag, or click to type.")
 	p.field("Turn")
 	imgui.DragFloat3V("##turn", (*[3]float32)(&a.Turn), 0.5, -360, 360, "%.0f°", imgui.SliderFlagsAlwaysClamp)
+	p.tooltip("Degrees about X, Y and Z")
 	p.field("Scale")
 	imgui.DragFloatV("##scale", &a.Scale, a.Scale/100, 1e-3, 1e3, "%.3f", imgui.SliderFlagsAlwaysClamp)
 	if p.button("Remove", "", true) {
@@ -85,6 +87,7 @@ func (p *Panels) drawSurface() {
 		if set, changed := p.combo(fmt.Sprint("##uv", kind), sets, use.UVSet, func(i int) string { return fmt.Sprint("UV set ", i) }); changed {
 			surface.UVSets[kind] = set
 		}
+		p.tooltip("The texture coordinates that this map is drawn with")
 	}
 	if surface != old {
 		p.edit("changing a surface", func(setup *scene.Setup) {

@@ -121,6 +121,7 @@ func (p *Panels) drawShareChoices() {
 	if d.kind != shareSheet {
 		p.field("Size")
 		imgui.DragInt2V("##size", &d.size, 2, 16, 8192, "%d", imgui.SliderFlagsAlwaysClamp)
+		p.tooltip("Width and height in pixels. Drag, or click to type.")
 		p.mark("share size")
 	}
 	if d.kind <= shareTurntable {
@@ -132,8 +133,10 @@ func (p *Panels) drawShareChoices() {
 		p.field("Rate")
 		imgui.DragIntV("##rate", &d.rate, 0.2, 1, 240, "%d frames a second", imgui.SliderFlagsAlwaysClamp)
 		imgui.Checkbox("Numbered PNGs, and not a GIF", &d.numbered)
+		p.tooltip("One file a frame, in full colour, for a video editor")
 	}
 	imgui.Checkbox("Transparent background", &d.transparent)
+	p.tooltip("Leave out the backdrop, the grid and the shadow")
 	imgui.Separator()
 	plan := p.sharePlan()
 	err := plan.Check()

@@ -50,6 +50,7 @@ func (p *Panels) drawTransportButtons() {
 		if p.toggle("Loop", s.Loop) {
 			p.send(viewer.SetLoop{On: !s.Loop})
 		}
+		p.tooltip("Begin again at the end of the clip")
 		imgui.SameLineV(0, p.units(3))
 	}
 	imgui.SetNextItemWidth(buttonWidth("0.25×"))
