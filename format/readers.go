@@ -25,34 +25,38 @@ import (
 type reader struct {
 	format     string
 	extensions []string
-	// matches knows the format by a file's bytes, and by their beginning decoded as text.
-	matches func(data, decoded []byte) bool
-	read    reading.Func
+	matches    func(head) bool
+	read       reading.Stream
 }
 
-// headSize is how much of a file is looked at to tell its format.
+// A head is what a file's format is told by.
+type head struct {
+	data, decoded []byte // its beginning, and that as text
+	size          int64  // of all of it
+}
+
 const headSize = 4096
 
-func byText(matches func(decoded []byte) bool) func(_, _ []byte) bool {
-	return func(_, decoded []byte) bool { return matches(decoded) }
+func byText(matches func(decoded []byte) bool) func(head) bool {
+	return func(h head) bool { return matches(h.decoded) }
 }
 
-func byMagic(matches func(data []byte) bool) func(_, _ []byte) bool {
-	return func(data, _ []byte) bool { return matches(data) }
+func byMagic(matches func(data []byte) bool) func(head) bool {
+	return func(h head) bool { return matches(h.data) }
 }
 
 // readers lists the formats. What none of them takes goes to Assimp.
 var readers = []reader{
-	{"dmf", []string{".dmf"}, byText(dmf.Matches), dmf.Read},
-	{"md5", []string{".md5mesh"}, byText(md5.Matches), md5.Read},
-	{"md2", []string{".md2"}, byMagic(quake.IsMD2), quake.ReadMD2},
-	{"md3", []string{".md3"}, byMagic(quake.IsMD3), quake.ReadMD3},
-	{"mdl", nil, byMagic(quake.IsMDL), quake.ReadMDL}, // the extension alone may mean another game's
-	{"gltf", []string{".gltf", ".glb", ".vrm"}, gltf.Matches, gltf.Reader(assimp.Read)},
-	{"stl", []string{".stl"}, stl.Matches, stl.Read},
+	{"dmf", []string{".dmf"}, byText(dmf.Matches), reading.Whole(dmf.Read)},
+	{"md5", []string{".md5mesh"}, byText(md5.Matches), reading.Whole(md5.Read)},
+	{"md2", []string{".md2"}, byMagic(quake.IsMD2), reading.Whole(quake.ReadMD2)},
+	{"md3", []string{".md3"}, byMagic(quake.IsMD3), reading.Whole(quake.ReadMD3)},
+	{"mdl", nil, byMagic(quake.IsMDL), reading.Whole(quake.ReadMDL)}, // the extension alone may mean another game's
+	{"gltf", []string{".gltf", ".glb", ".vrm"}, func(h head) bool { return gltf.Matches(h.data, h.decoded) }, reading.Whole(gltf.Reader(assimp.Read))},
+	{"stl", []string{".stl"}, func(h head) bool { return stl.Matches(h.data, h.decoded, h.size) }, stl.Read},
 	{"obj", []string{".obj"}, byText(obj.Matches), obj.Read},
-	{"bpt", []string{".bpt"}, byText(bezier.IsBPT), bezier.ReadBPT},
-	{"newell", nil, byText(bezier.IsNewell), bezier.ReadNewell},
+	{"bpt", []string{".bpt"}, byText(bezier.IsBPT), reading.Whole(bezier.ReadBPT)},
+	{"newell", nil, byText(bezier.IsNewell), reading.Whole(bezier.ReadNewell)},
 }
 
 // Recognizes reports whether a file's name is that of a model, an archive or a package.
@@ -87,40 +91,46 @@ func readerFor(ext string) (reader, bool) {
 }
 
 // identify goes by content first, and by the extension only where the content says nothing.
-func identify(file vfs.Path, data []byte) reader {
-	head := data[:min(len(data), headSize)]
-	decoded := text.Decode(head)
+func identify(file vfs.Path, h head) reader {
 	for _, r := range readers {
-		if r.matches(data, decoded) {
+		if r.matches(h) {
 			return r
 		}
 	}
-	ext := assimp.Sniff(head)
+	ext := assimp.Sniff(h.data)
 	if ext == "" {
 		ext = file.Ext()
 		if r, ours := readerFor(ext); ours {
 			return r
 		}
 	}
-	return reader{format: strings.TrimPrefix(ext, "."), read: func(job *reading.Job, data []byte) (*scene.Model, error) {
+	return reader{format: strings.TrimPrefix(ext, "."), read: reading.Whole(func(job *reading.Job, data []byte) (*scene.Model, error) {
 		return assimp.Read(job, data, ext)
-	}}
+	})}
 }
 
 // readModel reads and checks the job's file. Its textures are named, but not yet found.
 func readModel(job *reading.Job) (*scene.Model, error) {
 	job.Progress("Reading "+job.File.Base(), 0)
-	data, err := job.Read()
+	file, err := job.File.Open()
 	if err != nil {
-		return nil, err
+		return nil, job.Fail("", "%w", err)
 	}
-	if len(data) == 0 {
+	defer file.Close()
+	if file.Size() == 0 {
 		return nil, job.Fail("", "the file is empty")
 	}
-	r := identify(job.File, data)
-	model, err := r.read(job, data)
+	first := make([]byte, min(file.Size(), headSize))
+	if err := file.Fill(first, 0); err != nil {
+		return nil, job.Fail("", "%w", err)
+	}
+	r := identify(job.File, head{first, text.Decode(first), file.Size()})
+	model, err := r.read(job, file)
 	if err != nil {
 		return nil, err
+	}
+	if err := job.Context.Err(); err != nil {
+		return nil, job.Fail("", "%w", err)
 	}
 	model.Name, model.Format = job.File.Base(), r.format
 	if err := geometry.Check(job, model); err != nil {

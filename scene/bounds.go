@@ -18,10 +18,26 @@ func EmptyBounds() Bounds {
 // BoundsOf returns the box around some points.
 func BoundsOf(points []mgl32.Vec3) Bounds {
 	box := EmptyBounds()
-	for _, p := range points {
-		box.Add(p)
+	// The compiler keeps these in registers, as it does not an array.
+	left, bottom, back, right, top, front := box.Min[0], box.Min[1], box.Min[2], box.Max[0], box.Max[1], box.Max[2]
+	for i := range points {
+		p := &points[i]
+		left, right = widen(left, right, p[0])
+		bottom, top = widen(bottom, top, p[1])
+		back, front = widen(back, front, p[2])
 	}
-	return box
+	return Bounds{Min: mgl32.Vec3{left, bottom, back}, Max: mgl32.Vec3{right, top, front}}
+}
+
+// widen passes over a NaN, as min and max would not.
+func widen(low, high, v float32) (float32, float32) {
+	if v < low {
+		low = v
+	}
+	if v > high {
+		high = v
+	}
+	return low, high
 }
 
 // Empty reports whether the box holds nothing.

@@ -28,15 +28,19 @@ func IsNewell(decoded []byte) bool { return newellStart.Match(decoded) }
 
 // ReadBPT is a reading.Func.
 func ReadBPT(job *reading.Job, data []byte) (*scene.Model, error) {
-	s := text.NewScanner(data)
+	s := job.Scanner(data)
 	grids := make([]geometry.Grid, s.Count("patches", len("1 1")+4*len(" 0 0 0")))
 	for i := range grids {
 		across, up := s.Integer(), s.Integer()
 		if min(across, up) < 1 || max(across, up) > geometry.MaxDegree {
 			s.Fail("patch %d has the degrees %d and %d, which must be from 1 to %d", i+1, across, up, geometry.MaxDegree)
 		}
-		for k := 0; s.Err() == nil && k < (across+1)*(up+1); k++ {
-			grids[i].Columns, grids[i].Points = across+1, append(grids[i].Points, point(s))
+		if s.Err() != nil {
+			break
+		}
+		grids[i] = geometry.Grid{Columns: across + 1, Points: make([]mgl64.Vec3, (across+1)*(up+1))}
+		for k := range grids[i].Points {
+			grids[i].Points[k] = point(s)
 		}
 	}
 	return finish(job, s, grids)
@@ -44,7 +48,7 @@ func ReadBPT(job *reading.Job, data []byte) (*scene.Model, error) {
 
 // ReadNewell is a reading.Func.
 func ReadNewell(job *reading.Job, data []byte) (*scene.Model, error) {
-	s := text.NewScanner(bytes.ReplaceAll(text.Decode(data), []byte(","), []byte(" ")))
+	s := job.Scanner(bytes.ReplaceAll(text.Decode(data), []byte(","), []byte(" ")))
 	indices := make([][16]int, s.Count("patches", 16*len("1,")))
 	lines := make([]int, len(indices))
 	for i := range indices {
@@ -59,12 +63,13 @@ func ReadNewell(job *reading.Job, data []byte) (*scene.Model, error) {
 	}
 	grids := make([]geometry.Grid, len(indices))
 	for i := range grids {
+		grids[i] = geometry.Grid{Columns: 4, Points: make([]mgl64.Vec3, 0, len(indices[i]))}
 		for _, index := range indices[i] {
 			if index < 1 || index > len(points) {
 				s.FailAt(lines[i], "patch %d uses vertex %d, and they count from 1 to %d", i+1, index, len(points))
 				break
 			}
-			grids[i].Columns, grids[i].Points = 4, append(grids[i].Points, points[index-1])
+			grids[i].Points = append(grids[i].Points, points[index-1])
 		}
 	}
 	return finish(job, s, grids)

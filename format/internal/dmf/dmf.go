@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"plinth/format/internal/bulk"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/reading"
 	"plinth/format/internal/text"
@@ -48,6 +49,7 @@ func Read(job *reading.Job, data []byte) (*scene.Model, error) {
 	}
 	origin := recentrer.Origin()
 	model := &scene.Model{Orientation: mgl32.Ident4(), Origin: mgl64.Vec3{origin[0], origin[1], 0 - origin[2]}, DMF: &p.file}
+	model.Meshes, model.Materials = make([]scene.Mesh, 0, len(p.file.Parts)), make([]scene.Material, 0, len(p.file.Parts))
 	addBones(job, model, origin)
 	for i := range p.file.Parts {
 		part := &p.file.Parts[i]
@@ -86,8 +88,8 @@ func buildMesh(part *scene.DMFPart, origin mgl64.Vec3) scene.Mesh {
 	count := len(part.Corners)
 	mesh := scene.Mesh{
 		Name: part.Name, Indices: geometry.Sequence(count),
-		Positions: make([]mgl32.Vec3, count), Normals: make([]mgl32.Vec3, count), Colors: make([]mgl32.Vec4, count),
-		UVs: [][]mgl32.Vec2{make([]mgl32.Vec2, count), make([]mgl32.Vec2, count)},
+		Positions: bulk.Make[mgl32.Vec3](count), Normals: bulk.Make[mgl32.Vec3](count), Colors: bulk.Make[mgl32.Vec4](count),
+		UVs: [][]mgl32.Vec2{bulk.Make[mgl32.Vec2](count), bulk.Make[mgl32.Vec2](count)},
 	}
 	if part.Detail.Min > 0 || part.Detail.Max < scene.MaxDetail {
 		mesh.Detail = &part.Detail

@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/format/internal/bulk"
+	"plinth/format/internal/limit"
 	"plinth/format/internal/reading"
 	"plinth/format/internal/text"
 	"plinth/scene"
@@ -52,15 +54,21 @@ func parse(job *reading.Job, data []byte) (*parser, error) {
 	if err := job.CheckTriangles("", expected); err != nil {
 		return nil, err
 	}
-	p.spare = make([]scene.DMFCorner, 0, 3*expected)
+	p.spare = bulk.Make[scene.DMFCorner](3 * expected)[:0]
 
 	l := lexer{data: data, line: 1}
 	l.skipSpace()
 	l.at += len(magic)
 	var s statement
-	for l.skipSpace() {
+	for reported := 0; l.skipSpace(); {
 		if p.err = l.next(&s); p.err == nil {
 			p.take(&s)
+		}
+		if p.err == nil && p.section == triangleSection && !p.skipping {
+			l.plainCorners(p.triangle)
+		}
+		if p.err == nil && l.at-reported > 1<<20 {
+			reported, p.err = l.at, job.Advance(float64(l.at)/float64(len(data)))
 		}
 		if p.err != nil {
 			return nil, job.Fail(reading.Line(s.line), "%w", p.err)
@@ -132,7 +140,9 @@ func (p *parser) open(s *statement) {
 		p.keepUnknown(s)
 		return
 	}
-	p.counts[p.section]++
+	if p.counts[p.section]++; p.section != pointSection {
+		p.err = p.job.CheckItems(p.counts[p.section], strings.ToLower(p.section)+"s")
+	}
 }
 
 func (p *parser) addTriangle() {
@@ -144,75 +154,11 @@ func (p *parser) addTriangle() {
 	blank := scene.DMFCorner{Color: mgl32.Vec4{1, 1, 1, 1}}
 	part.Corners = append(part.Corners, blank, blank, blank)
 	p.triangle = part.Corners[len(part.Corners)-3:]
-	if p.triangles++; p.triangles%4096 == 0 {
-		p.err = p.job.Context.Err()
-	}
+	p.triangles++
+	p.err = limit.Check(int64(p.triangles), p.job.Limits.Triangles, "triangles")
 }
 
 func last[T any](items []T) *T { return &items[len(items)-1] }
-
-// setCorner is the hot path, so it tells names apart by their bytes.
-func (p *parser) setCorner(s *statement) bool {
-	if len(s.name) > 3 {
-		return false
-	}
-	var name [3]byte
-	for i, c := range s.name {
-		if name[i] = c; 'a' <= c && c <= 'z' {
-			name[i] -= 'a' - 'A'
-		}
-	}
-	var ignored scene.DMFCorner
-	corner := &ignored
-	if uint(s.index) < 3 {
-		corner = &p.triangle[s.index]
-	}
-	if axis := name[0] - 'X'; len(s.name) == 1 && axis < 3 {
-		corner.Position[axis] = p.number(s)
-	} else if field := cornerField(corner, name); field != nil {
-		*field = float32(p.number(s))
-	} else {
-		return false
-	}
-	if uint(s.index) >= 3 {
-		p.job.Add(badIndex, p.job.At(reading.Line(s.line)), "%s: a triangle has corners 0 to 2", s.text)
-	}
-	return true
-}
-
-func cornerField(corner *scene.DMFCorner, name [3]byte) *float32 {
-	component := func(of []float32, letters string, letter byte) *float32 {
-		for i := range of {
-			if letters[i] == letter {
-				return &of[i]
-			}
-		}
-		return nil
-	}
-	if name[2] != 0 {
-		if name[0] != 'B' || name[1] != 'D' {
-			return nil
-		}
-		field := component(corner.Bone[:], "XYZW", name[2])
-		corner.HasBone = corner.HasBone || field != nil
-		return field
-	}
-	switch name[0] {
-	case 'N':
-		return component(corner.Normal[:], "XYZ", name[1])
-	case 'C':
-		return component(corner.Color[:], "RGBA", name[1])
-	case 'A':
-		return component(corner.A[:], "XYZW", name[1])
-	case 'B':
-		return component(corner.B[:], "XYZW", name[1])
-	case 'U', 'V':
-		if set := name[1] - '1'; set < 2 {
-			return &corner.UV[set][name[0]-'U']
-		}
-	}
-	return nil
-}
 
 // set handles every property but a corner's. It reports whether the grammar has it in this section.
 func (p *parser) set(name string, s *statement) bool {

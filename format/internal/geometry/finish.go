@@ -31,6 +31,9 @@ func Check(job *reading.Job, model *scene.Model) error {
 		return err
 	}
 	for i := range model.Meshes {
+		if sound(&model.Meshes[i]) {
+			continue
+		}
 		place := fmt.Sprintf("mesh %q", model.MeshName(i))
 		if err := checkMesh(job, place, &model.Meshes[i]); err != nil {
 			return job.Fail(place, "%w", err)
@@ -85,6 +88,33 @@ func dropNonFinite(mesh *scene.Mesh) {
 	gather(mesh, kept)
 }
 
+// sound is the quick way to know that checkMesh would find nothing.
+func sound(mesh *scene.Mesh) bool {
+	return InRange(mesh.Indices, len(mesh.Positions)) && allFinite(mesh.Positions) && allFinite(mesh.Normals) &&
+		!slices.ContainsFunc(mesh.Targets, func(t scene.Target) bool { return !allFinite(t.Positions) })
+}
+
+// InRange reports whether all the indices are below count.
+func InRange(indices []uint32, count int) bool {
+	var signs int64
+	for _, index := range indices {
+		signs |= int64(count) - 1 - int64(index)
+	}
+	return signs >= 0
+}
+
+func allFinite(vectors []mgl32.Vec3) bool {
+	var carries uint32
+	for i := range vectors {
+		v := &vectors[i]
+		carries |= carry(v[0]) | carry(v[1]) | carry(v[2])
+	}
+	return carries>>31 == 0
+}
+
+// carry has its top bit set for a NaN or an infinity, whose exponent is all ones.
+func carry(number float32) uint32 { return math.Float32bits(number)&0x7f800000 + 0x00800000 }
+
 func checkMesh(job *reading.Job, place string, mesh *scene.Mesh) error {
 	for i, index := range mesh.Indices {
 		if int(index) >= len(mesh.Positions) {
@@ -114,12 +144,11 @@ func checkMesh(job *reading.Job, place string, mesh *scene.Mesh) error {
 
 // Finite reports whether none of the numbers is NaN or infinite.
 func Finite(numbers []float32) bool {
+	var carries uint32
 	for _, n := range numbers {
-		if !(n >= -math.MaxFloat32 && n <= math.MaxFloat32) {
-			return false
-		}
+		carries |= carry(n)
 	}
-	return true
+	return carries>>31 == 0
 }
 
 // Finish does what has to wait for the textures: it gives tangents to the meshes that have a normal map, and

@@ -6,28 +6,50 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/format/internal/bulk"
 	"plinth/scene"
 )
 
+// A vector is a Vec3 for the loops over every triangle. The compiler keeps a struct in registers, and an array not.
+type vector struct{ x, y, z float32 }
+
+func vectorOf(v *mgl32.Vec3) vector { return vector{v[0], v[1], v[2]} }
+
+func (a vector) store(into *mgl32.Vec3) { into[0], into[1], into[2] = a.x, a.y, a.z }
+
+func (a vector) plus(b vector) vector { return vector{a.x + b.x, a.y + b.y, a.z + b.z} }
+
+func (a vector) minus(b vector) vector { return vector{a.x - b.x, a.y - b.y, a.z - b.z} }
+
+func (a vector) dot(b vector) float32 { return a.x*b.x + a.y*b.y + a.z*b.z }
+
+func (a vector) unit() vector {
+	x, y, z := float64(a.x), float64(a.y), float64(a.z)
+	length := math.Sqrt(x*x + y*y + z*z)
+	if !(length > 0 && length <= math.MaxFloat64) {
+		return vector{}
+	}
+	scale := 1 / length
+	return vector{float32(x * scale), float32(y * scale), float32(z * scale)}
+}
+
 // Unit returns the direction of a vector, or zero if it has none.
 func Unit(v mgl32.Vec3) mgl32.Vec3 {
-	wide := Widen(v)
-	length := math.Sqrt(wide.Dot(wide))
-	if !(length > 0) || math.IsInf(length, 0) {
-		return mgl32.Vec3{}
-	}
-	return Narrow(wide.Mul(1 / length))
+	vectorOf(&v).unit().store(&v)
+	return v
 }
 
 // areaNormal is the normal of triangle t, as long as twice its area.
-func areaNormal(positions []mgl32.Vec3, indices []uint32, t int) mgl32.Vec3 {
-	a, b, c := positions[indices[3*t]], positions[indices[3*t+1]], positions[indices[3*t+2]]
-	return b.Sub(a).Cross(c.Sub(a))
+func areaNormal(positions []mgl32.Vec3, indices []uint32, t int) vector {
+	first := vectorOf(&positions[indices[3*t]])
+	a, b := vectorOf(&positions[indices[3*t+1]]).minus(first), vectorOf(&positions[indices[3*t+2]]).minus(first)
+	return vector{a.y*b.z - a.z*b.y, a.z*b.x - a.x*b.z, a.x*b.y - a.y*b.x}
 }
 
 // FaceNormal returns the unit normal of triangle t.
-func FaceNormal(mesh *scene.Mesh, t int) mgl32.Vec3 {
-	return Unit(areaNormal(mesh.Positions, mesh.Indices, t))
+func FaceNormal(mesh *scene.Mesh, t int) (normal mgl32.Vec3) {
+	areaNormal(mesh.Positions, mesh.Indices, t).unit().store(&normal)
+	return normal
 }
 
 // SmoothNormals returns normals that are the same for all vertices at one position, so that UV seams do not show.
@@ -45,11 +67,12 @@ func SharedNormals(positions []mgl32.Vec3, indices, groups []uint32) []mgl32.Vec
 	for t := range len(indices) / 3 {
 		normal := areaNormal(positions, indices, t)
 		for _, v := range indices[3*t : 3*t+3] {
-			sums[groups[v]] = sums[groups[v]].Add(normal)
+			sum := &sums[groups[v]]
+			vectorOf(sum).plus(normal).store(sum)
 		}
 	}
-	for g, sum := range sums {
-		sums[g] = Unit(sum)
+	for g := range sums {
+		vectorOf(&sums[g]).unit().store(&sums[g])
 	}
 	return Pick(sums, groups)
 }
@@ -61,23 +84,23 @@ func AddCreasedNormals(mesh *scene.Mesh) {
 	const mostFans = 16
 
 	type fan struct {
-		first, sum mgl32.Vec3 // the unit normal of its first face, and the sum of all
-		next       int32      // another fan at the same position, or -1
+		first, sum vector // the unit normal of its first face, and the sum of all
+		next       int32  // another fan at the same position, or -1
 	}
 	groups, count := groupByPosition(mesh.Positions)
-	fans := make([]fan, 0, count)
+	fans := bulk.Make[fan](count)[:0]
 	heads := make([]int32, count)
 	for g := range heads {
 		heads[g] = -1
 	}
-	fanOf := make([]uint32, len(mesh.Indices))
+	fanOf := bulk.Make[uint32](len(mesh.Indices))
 	for t := range mesh.TriangleCount() {
 		normal := areaNormal(mesh.Positions, mesh.Indices, t)
-		unit := Unit(normal)
+		unit := normal.unit()
 		for corner := 3 * t; corner < 3*t+3; corner++ {
 			g := groups[mesh.Indices[corner]]
 			f := heads[g]
-			for tries := 1; f >= 0 && tries < mostFans && unit != (mgl32.Vec3{}) && fans[f].first.Dot(unit) < creaseCosine; tries++ {
+			for tries := 1; f >= 0 && tries < mostFans && fans[f].first.dot(unit) < creaseCosine && unit != (vector{}); tries++ {
 				f = fans[f].next
 			}
 			if f < 0 {
@@ -85,15 +108,15 @@ func AddCreasedNormals(mesh *scene.Mesh) {
 				fans = append(fans, fan{first: unit, next: heads[g]})
 				heads[g] = f
 			}
-			fans[f].sum = fans[f].sum.Add(normal)
+			fans[f].sum = fans[f].sum.plus(normal)
 			fanOf[corner] = uint32(f)
 		}
 	}
 	chosen := split(mesh, fanOf)
-	mesh.Normals = make([]mgl32.Vec3, len(chosen))
+	mesh.Normals = bulk.Make[mgl32.Vec3](len(chosen))
 	for v, f := range chosen {
 		if f != unused {
-			mesh.Normals[v] = Unit(fans[f].sum)
+			fans[f].sum.unit().store(&mesh.Normals[v])
 		}
 	}
 }

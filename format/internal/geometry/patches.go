@@ -22,9 +22,16 @@ type Grid struct {
 
 // PatchMesh returns a mesh of control points, with the origin taken off. Its triangles are the control nets.
 func PatchMesh(grids []Grid, origin mgl64.Vec3) scene.Mesh {
-	mesh := scene.Mesh{UVs: make([][]mgl32.Vec2, 1)}
+	points, cells := 0, 0
 	for _, grid := range grids {
-		patch := scene.Patch{Columns: grid.Columns, Weights: grid.Weights}
+		points, cells = points+len(grid.Points), cells+(grid.Columns-1)*(len(grid.Points)/grid.Columns-1)
+	}
+	mesh := scene.Mesh{
+		Positions: make([]mgl32.Vec3, 0, points), UVs: [][]mgl32.Vec2{make([]mgl32.Vec2, 0, points)},
+		Indices: make([]uint32, 0, 6*cells), Patches: make([]scene.Patch, 0, len(grids)),
+	}
+	for _, grid := range grids {
+		patch := scene.Patch{Columns: grid.Columns, Weights: grid.Weights, Points: make([]uint32, 0, len(grid.Points))}
 		across, up := grid.Columns-1, len(grid.Points)/grid.Columns-1
 		for i, p := range grid.Points {
 			v, column, row := uint32(len(mesh.Positions)), i%grid.Columns, i/grid.Columns

@@ -7,11 +7,25 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// mostClipped bounds ear clipping, whose work grows with the square of the corners or worse. Larger polygons are fans.
-const mostClipped = 2048
+// Ear clipping takes the square of a polygon's corners, or worse. So that a file takes no more than a multiple of its
+// size, each corner pays for so many comparisons, and there are some to spare. Beyond that, polygons are fans.
+const comparisonsEach, spareComparisons = 64, 20_000_000
 
-// Triangulate cuts a polygon, which may be concave or not quite flat, into triangles of its own winding.
-func Triangulate(outline []mgl64.Vec3, triangle func(a, b, c int)) {
+// A Triangulator cuts up the polygons of one file.
+type Triangulator struct {
+	// Hurried says that a concave polygon was cut as if it were convex.
+	Hurried bool
+	spent   int
+	left    []int
+}
+
+// Cut makes triangles of a polygon, which may be concave or not quite flat. They have its own winding.
+func (t *Triangulator) Cut(outline []mgl64.Vec3, triangle func(a, b, c int)) {
+	if t.spent -= comparisonsEach * len(outline); len(outline) == 4 && isConvexQuad((*[4]mgl64.Vec3)(outline)) {
+		triangle(0, 1, 2)
+		triangle(0, 2, 3)
+		return
+	}
 	var normal mgl64.Vec3
 	for i := 2; i < len(outline); i++ {
 		normal = normal.Add(outline[i-1].Sub(outline[0]).Cross(outline[i].Sub(outline[0])))
@@ -24,18 +38,25 @@ func Triangulate(outline []mgl64.Vec3, triangle func(a, b, c int)) {
 	for i := range outline {
 		concave = concave || bend(i, (i+1)%count, (i+2)%count) < 0
 	}
-	if !concave || count > mostClipped || math.IsNaN(normal.Len()) {
+	if !concave || math.IsNaN(normal.Len()) {
 		for i := 2; i < count; i++ {
 			triangle(0, i-1, i)
 		}
 		return
 	}
 
-	left := make([]int, count)
-	for i := range left {
-		left[i] = i
+	t.left = t.left[:0]
+	for i := range count {
+		t.left = append(t.left, i)
 	}
-	for at, misses := 0, 0; len(left) >= 3; {
+	for left, at, misses := t.left, 0, 0; len(left) >= 3; {
+		if t.spent += len(left); t.spent > spareComparisons {
+			for i := 2; i < len(left); i++ {
+				triangle(left[0], left[i-1], left[i])
+			}
+			t.spent, t.Hurried = spareComparisons, true
+			return
+		}
 		at %= len(left)
 		a, b, c := left[(at+len(left)-1)%len(left)], left[at], left[(at+1)%len(left)]
 		isEar := bend(a, b, c) > 0 && !slices.ContainsFunc(left, func(p int) bool {
@@ -54,4 +75,22 @@ func Triangulate(outline []mgl64.Vec3, triangle func(a, b, c int)) {
 		triangle(a, b, c)
 		left = slices.Delete(left, at, at+1)
 	}
+}
+
+// isConvexQuad is the quick answer for the commonest polygon.
+func isConvexQuad(quad *[4]mgl64.Vec3) bool {
+	side := func(from, to int) (x, y, z float64) {
+		return quad[to][0] - quad[from][0], quad[to][1] - quad[from][1], quad[to][2] - quad[from][2]
+	}
+	ax, ay, az := side(0, 2)
+	bx, by, bz := side(1, 3)
+	nx, ny, nz := ay*bz-az*by, az*bx-ax*bz, ax*by-ay*bx
+	for i := range 4 {
+		ax, ay, az = side(i, (i+1)&3)
+		bx, by, bz = side(i, (i+2)&3)
+		if (ay*bz-az*by)*nx+(az*bx-ax*bz)*ny+(ax*by-ay*bx)*nz < 0 {
+			return false
+		}
+	}
+	return true
 }

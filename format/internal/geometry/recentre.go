@@ -23,8 +23,8 @@ func (r *Recentrer) Add(p mgl64.Vec3) {
 	if !r.started {
 		r.low, r.high, r.started = p, p, true
 	}
-	for axis, v := range p {
-		if v < r.low[axis] {
+	for axis := range p {
+		if v := p[axis]; v < r.low[axis] {
 			r.low[axis] = v
 		} else if v > r.high[axis] {
 			r.high[axis] = v
@@ -40,15 +40,6 @@ func (r *Recentrer) Origin() mgl64.Vec3 {
 		return center
 	}
 	return mgl64.Vec3{}
-}
-
-// NarrowAll rounds points to float32, once the origin is taken off.
-func NarrowAll(points []mgl64.Vec3, origin mgl64.Vec3) []mgl32.Vec3 {
-	narrowed := make([]mgl32.Vec3, len(points))
-	for i, p := range points {
-		narrowed[i] = Narrow(p.Sub(origin))
-	}
-	return narrowed
 }
 
 // Recentre moves a far model to the origin. It takes the distance out where the file put it in, be that a node or the

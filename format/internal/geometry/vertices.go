@@ -8,12 +8,13 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"plinth/format/internal/bulk"
 	"plinth/scene"
 )
 
 // Sequence returns the indices 0, 1, 2... of a mesh that shares no vertex.
 func Sequence(count int) []uint32 {
-	indices := make([]uint32, count)
+	indices := bulk.Make[uint32](count)
 	for i := range indices {
 		indices[i] = uint32(i)
 	}
@@ -41,7 +42,7 @@ func Pick[T any](values []T, sources []uint32) []T {
 	if len(values) == 0 {
 		return nil
 	}
-	picked := make([]T, len(sources))
+	picked := bulk.Make[T](len(sources))
 	for i, source := range sources {
 		picked[i] = values[source]
 	}
@@ -79,11 +80,11 @@ func Weld(mesh *scene.Mesh) {
 
 // groupByPosition numbers the distinct positions, and gives each vertex its number.
 func groupByPosition(positions []mgl32.Vec3) (groups []uint32, count int) {
-	seed := maphash.MakeSeed()
-	groups, firsts := group(len(positions),
-		func(v uint32) uint64 { return maphash.Comparable(seed, positions[v]) },
-		func(a, b uint32) bool { return positions[a] == positions[b] })
-	return groups, len(firsts)
+	var set PointSet
+	set.Reset(len(positions))
+	groups = bulk.Make[uint32](len(positions))
+	set.Number(groups, positions)
+	return groups, len(set.Points)
 }
 
 // group numbers the distinct items in order of appearance. It returns each item's number, and each number's first

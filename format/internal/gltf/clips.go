@@ -1,7 +1,6 @@
 package gltf
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -18,10 +17,10 @@ var (
 
 func (r *reader) addClip(index int) {
 	source := &r.Animations[index]
-	clip := scene.Clip{Name: source.Name}
+	clip, channels := scene.Clip{Name: source.Name, Channels: make([]scene.Channel, 0, len(source.Channels))}, at("animations", index)+".channels"
 	var densest []float32
 	for i, channel := range source.Channels {
-		place := fmt.Sprintf("animations[%d].channels[%d]", index, i)
+		place := at(channels, i)
 		sampler := item(r, source.Samplers, "samplers", channel.Sampler, place)
 		target, known := properties[channel.Target.Path]
 		if !known || channel.Target.Node == nil || item(r, r.Nodes, "nodes", *channel.Target.Node, place) == nil {
@@ -34,7 +33,7 @@ func (r *reader) addClip(index int) {
 		if c.Interpolation, known = interpolations[sampler.Interpolation]; !known {
 			r.fail(place, "%q is not an interpolation", sampler.Interpolation)
 		}
-		if r.err != nil || len(c.Times) == 0 {
+		if !r.spend(len(c.Values)/2, place, "keys") || len(c.Times) == 0 { // channels may share them
 			continue
 		}
 		values := len(c.Times)

@@ -4,7 +4,6 @@ package gltf
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/format/internal/limit"
 	"plinth/format/internal/raw"
 	"plinth/format/internal/reading"
 	"plinth/format/internal/text"
@@ -24,6 +24,8 @@ const (
 	draco     = "KHR_draco_mesh_compression"
 	glbMagic  = "glTF"
 	glbHeader = 20 // with the first chunk's
+	// mostScenes is how many are offered as assets.
+	mostScenes = 1000
 )
 
 var (
@@ -48,20 +50,33 @@ type reader struct {
 	err    error
 
 	buffers map[int][]byte
-	decoded map[int][]float32 // by accessor
+	files   map[string][]byte // of buffers, by name
+	decoded [][]float32       // by accessor
+	// borrows says that accessors may point into their buffers. That keeps all of a buffer in memory.
+	borrows bool
 	// allowance is how many more numbers may be decoded. Accessors can overlap, or have no bytes behind them at all.
 	allowance int
 
 	nodeOf   []int         // the model's node, by the file's
 	meshesOf map[int][]int // the model's meshes, by the file's
 	images   map[int]*scene.Image
-	anchored map[int]bool // the meshes that have vertices with no weight
+	anchored map[int]bool    // the meshes that have vertices with no weight
+	anchor   int             // a joint past the end of every skin
+	fitted   map[[2]int]bool // by mesh and skin
 }
 
 func (r *reader) fail(place, format string, args ...any) {
 	if r.err == nil {
 		r.err = r.job.Fail(place, format, args...)
 	}
+}
+
+// spend takes from the allowance, and reports whether reading may go on.
+func (r *reader) spend(numbers int, place, things string) bool {
+	if r.allowance -= numbers; r.allowance < 0 {
+		r.fail(place, "it has more %s than a file of this size can hold", things)
+	}
+	return r.err == nil
 }
 
 // item returns an element of one of the document's lists, or nil after failing.
@@ -80,7 +95,8 @@ func Reader(other func(job *reading.Job, data []byte, ext string) (*scene.Model,
 	return func(job *reading.Job, data []byte) (*scene.Model, error) {
 		r := &reader{
 			job: job, model: &scene.Model{Orientation: mgl32.Ident4()}, allowance: 1<<25 + 16*len(data),
-			buffers: map[int][]byte{}, decoded: map[int][]float32{}, meshesOf: map[int][]int{}, images: map[int]*scene.Image{}, anchored: map[int]bool{},
+			buffers: map[int][]byte{}, files: map[string][]byte{}, meshesOf: map[int][]int{}, images: map[int]*scene.Image{},
+			anchored: map[int]bool{}, fitted: map[[2]int]bool{},
 		}
 		ext := ".gltf"
 		if bytes.HasPrefix(data, []byte(glbMagic)) {
@@ -112,7 +128,6 @@ func Reader(other func(job *reading.Job, data []byte, ext string) (*scene.Model,
 
 var (
 	errVersionOne = errors.New("it is glTF 1")
-	wholeDecimal  = regexp.MustCompile(`(\d)\.0+(\s*[,\]}])`)
 	// glTF 1 keeps in objects what glTF 2 keeps in lists.
 	versionOneAccessors = regexp.MustCompile(`"(accessors|meshes)"\s*:\s*\{`)
 )
@@ -124,27 +139,19 @@ func (r *reader) parse(data []byte) {
 		}
 	}
 	source := text.Decode(data)
-	err := json.Unmarshal(source, &r.document)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && strings.HasPrefix(mismatch.Value, "number ") {
-		// The specification lets an integer be written as 3.0, and encoding/json does not.
-		r.document, source = document{}, wholeDecimal.ReplaceAll(source, []byte("$1$2"))
-		err = json.Unmarshal(source, &r.document)
+	d := decodeJSON(source, r.job.Limits, &r.document)
+	if d.peek() != 0 {
+		d.unexpected("the end")
 	}
-	lineOf := func(offset int64) string {
-		return reading.Line(1 + bytes.Count(source[:min(int(offset), len(source))], []byte("\n")))
-	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		r.fail(lineOf(syntax.Offset), "the JSON is damaged or cut off: %w", err)
-	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		if !strings.HasPrefix(r.Asset.Version, "2") && versionOneAccessors.Match(source) {
-			r.err = errVersionOne
-		}
-		r.fail(lineOf(mismatch.Offset), "%s cannot be this %s", cmp.Or(strings.ToLower(mismatch.Field), "a glTF file"), mismatch.Value)
-	} else if err != nil {
-		r.fail("", "%w", err)
-	} else if !strings.HasPrefix(r.Asset.Version, "2") {
+	isVersionTwo := strings.HasPrefix(r.Asset.Version, "2")
+	if d.damage == nil && d.mismatch != nil && !isVersionTwo && versionOneAccessors.Match(source) {
+		r.err = errVersionOne
+	} else if failure := cmp.Or(d.damage, d.mismatch); failure != nil {
+		r.fail(reading.Line(d.line(failure)), "%w", failure.err)
+	} else if !isVersionTwo {
 		r.fail("asset.version", "it is %q, and only glTF 1 and 2 can be read", r.Asset.Version)
 	}
+	r.decoded = make([][]float32, len(r.Accessors))
 }
 
 // unpackGLB returns the JSON.
@@ -209,12 +216,12 @@ func OtherScenes(file vfs.Path) (others []SceneName) {
 	}
 	rest := source[max(0, bytes.Index(source, []byte(`"scenes"`))):]
 	var scenes []sceneJSON
-	if json.NewDecoder(bytes.NewReader(rest[len(scenesKey.Find(rest)):])).Decode(&scenes) != nil || len(scenes) < 2 {
+	if d := decodeJSON(rest[len(scenesKey.Find(rest)):], limit.Default(), &scenes); d.damage != nil || len(scenes) < 2 {
 		return nil
 	}
 	var top struct{ Scene int }
-	_ = json.Unmarshal(text.Decode(source), &top)
-	for i, s := range scenes {
+	decodeJSON(text.Decode(source), limit.Default(), &top)
+	for i, s := range scenes[:min(len(scenes), mostScenes)] {
 		if i != top.Scene {
 			others = append(others, SceneName{i, cmp.Or(s.Name, fmt.Sprint("scene ", i))})
 		}

@@ -21,6 +21,7 @@ var badUVSet = reading.Warning("uv-set", "Use one of the first four UV sets.")
 
 // addMaterials adds the file's, and then one for the primitives that have none.
 func (r *reader) addMaterials() {
+	r.model.Materials = make([]scene.Material, 0, len(r.Materials)+1)
 	for i := range r.Materials {
 		r.model.Materials = append(r.model.Materials, r.material(&r.Materials[i], at("materials", i)))
 	}

@@ -2,9 +2,9 @@ package gltf
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -38,11 +38,16 @@ func (r *reader) meshes(index int, nodeName string) []int {
 	}
 	source := &r.Meshes[index]
 	var extras struct{ TargetNames []string }
-	_ = json.Unmarshal(source.Extras, &extras) // anything else may stand there
+	if source.Extras != nil {
+		decodeJSON(source.Extras, r.job.Limits, &extras) // anything else may stand there
+	}
 	var made []int
 	for i := range source.Primitives {
 		p := primitive{reader: r, primitiveJSON: &source.Primitives[i], place: fmt.Sprintf("meshes[%d].primitives[%d]", index, i)}
 		mesh := p.read()
+		if err := r.job.Context.Err(); err != nil {
+			r.fail("", "%w", err)
+		}
 		if r.err != nil || len(mesh.Indices) == 0 {
 			continue
 		}
@@ -74,12 +79,12 @@ func vertices[T any](p *primitive, name string, values []T) []T {
 	}
 	switch {
 	case len(values) == 0 || p.err != nil:
-		return nil
-	case p.kept != nil:
+	case p.kept != nil && p.spend(3*len(p.kept), p.place, "vertices"):
 		return geometry.Pick(values, p.kept)
-	default:
+	case p.spend(p.count, p.place, "vertices"): // primitives may share them here, but not when they are drawn
 		return values[:p.count]
 	}
+	return nil
 }
 
 func vertexAttribute[T ~[2]float32 | ~[3]float32 | ~[4]float32](p *primitive, attributes map[string]int, name string) []T {
@@ -101,7 +106,7 @@ func (p *primitive) read() (mesh scene.Mesh) {
 		mesh.Tangents = vertexAttribute[mgl32.Vec4](p, p.Attributes, "TANGENT")
 	}
 	for set := range scene.MaxUVSets {
-		if uvs := vertexAttribute[mgl32.Vec2](p, p.Attributes, fmt.Sprint("TEXCOORD_", set)); uvs != nil {
+		if uvs := vertexAttribute[mgl32.Vec2](p, p.Attributes, "TEXCOORD_"+strconv.Itoa(set)); uvs != nil {
 			mesh.UVs = append(append(mesh.UVs, make([][]mgl32.Vec2, set-len(mesh.UVs))...), uvs)
 		}
 	}
@@ -113,9 +118,6 @@ func (p *primitive) read() (mesh scene.Mesh) {
 		}
 		mesh.Targets = append(mesh.Targets, made)
 	}
-	if p.allowance -= len(mesh.Positions) * (1 + len(mesh.Targets)); p.allowance < 0 {
-		p.fail(p.place, "it has more vertices than a file of this size can hold")
-	}
 	p.readWeights(&mesh)
 	return mesh
 }
@@ -125,9 +127,13 @@ func (p *primitive) readIndices(mesh *scene.Mesh) {
 	if p.Indices == nil {
 		indices = geometry.Sequence(p.count)
 	} else {
-		indices = decode[uint32](p.reader, *p.Indices, p.place+" indices", 1)
+		indices = decode[uint32](p.reader, *p.Indices, p.place+" indices", false, 1) // later steps change them
 	}
-	if bad := slices.IndexFunc(indices, func(v uint32) bool { return int(v) >= p.count }); bad >= 0 {
+	if !p.spend(len(indices), p.place, "corners") {
+		return
+	}
+	if !geometry.InRange(indices, p.count) {
+		bad := slices.IndexFunc(indices, func(v uint32) bool { return int(v) >= p.count })
 		p.fail(p.place, "corner %d uses vertex %d of %d", bad, indices[bad], p.count)
 	}
 	if len(indices) < p.count/2 {
@@ -176,14 +182,14 @@ func (p *primitive) colors() (colors []mgl32.Vec4) {
 func (p *primitive) readWeights(mesh *scene.Mesh) {
 	var joints, weights [][]mgl32.Vec4
 	for set := 0; ; set++ {
-		j := vertexAttribute[mgl32.Vec4](p, p.Attributes, fmt.Sprint("JOINTS_", set))
-		w := vertexAttribute[mgl32.Vec4](p, p.Attributes, fmt.Sprint("WEIGHTS_", set))
+		j := vertexAttribute[mgl32.Vec4](p, p.Attributes, "JOINTS_"+strconv.Itoa(set))
+		w := vertexAttribute[mgl32.Vec4](p, p.Attributes, "WEIGHTS_"+strconv.Itoa(set))
 		if j == nil || w == nil {
 			break
 		}
 		joints, weights = append(joints, j), append(weights, w)
 	}
-	if joints == nil || p.err != nil {
+	if joints == nil || !p.spend(8*len(joints)*len(mesh.Positions), p.place, "weights") {
 		return
 	}
 	weigher := geometry.NewWeigher(mesh, geometry.MaxJoints)
@@ -203,18 +209,19 @@ func (p *primitive) readWeights(mesh *scene.Mesh) {
 // fitSkin checks a part's joints against its skin. The mesh's unweighted vertices get a joint that never moves, past
 // the end of every skin, since one mesh may be used with several.
 func (r *reader) fitSkin(part scene.Part, place string) {
-	anchor := 0
-	for _, skin := range r.Skins {
-		anchor = max(anchor, len(skin.Joints))
+	pair := [2]int{part.Mesh, part.Skin}
+	if r.fitted[pair] || !r.spend(len(r.model.Meshes[part.Mesh].Positions), place, "skinned vertices") {
+		return
 	}
-	skin, known := &r.model.Skins[part.Skin], len(r.Skins[part.Skin].Joints)
+	r.fitted[pair] = true
+	skin, known, anchor := &r.model.Skins[part.Skin], len(r.Skins[part.Skin].Joints), r.anchor
 	for _, set := range r.model.Meshes[part.Mesh].Weights {
 		for v := range set.Joints {
 			for k, joint := range set.Joints[v] {
 				switch {
 				case joint == geometry.MaxJoints || r.anchored[part.Mesh] && int(joint) == anchor:
 					set.Joints[v][k], r.anchored[part.Mesh] = uint16(anchor), true
-					for len(skin.Joints) <= anchor {
+					for len(skin.Joints) <= anchor && r.spend(32, place, "joints") {
 						skin.Joints = append(skin.Joints, scene.Joint{Node: scene.None, InverseBind: mgl32.Ident4()})
 					}
 				case int(joint) >= known:

@@ -19,12 +19,17 @@ func (r *reader) build() {
 		}
 		r.Scenes = nil
 	}
+	r.borrows = !r.mostlyImages()
+	r.model.Nodes, r.model.Meshes = make([]scene.Node, 0, len(r.Nodes)), make([]scene.Mesh, 0, len(r.Meshes))
 	order := r.addNodes()
 	r.addSkins()
 	r.addMaterials()
 	shown := r.shownNodes()
-	for _, node := range order {
-		if r.err = cmp.Or(r.err, r.job.Context.Err()); r.err == nil && shown[r.nodeOf[node]] && r.Nodes[node].Mesh != nil {
+	for i, node := range order {
+		if i%64 == 0 {
+			r.err = cmp.Or(r.err, r.job.Advance(float64(i)/float64(len(order))))
+		}
+		if r.err == nil && shown[r.nodeOf[node]] && r.Nodes[node].Mesh != nil {
 			r.addParts(node)
 		}
 	}
@@ -123,6 +128,10 @@ func (r *reader) addSkins() {
 		if len(binds) < len(source.Joints) || len(source.Joints) >= geometry.MaxJoints {
 			r.fail(place, "it has %d joints and %d bind matrices", len(source.Joints), len(binds))
 		}
+		if !r.spend(16*len(source.Joints), place, "joints") {
+			return
+		}
+		r.anchor = max(r.anchor, len(source.Joints))
 		var skin scene.Skin
 		for j, node := range source.Joints {
 			if item(r, r.Nodes, "nodes", node, place) == nil {
@@ -151,8 +160,7 @@ func (r *reader) addParts(index int) {
 	}
 	for _, node := range r.instances(index) {
 		r.model.Nodes[node].Morph = morph
-		if r.allowance -= 16 * len(meshes); r.allowance < 0 {
-			r.fail(place, "it has more instances than a file of this size can hold")
+		if !r.spend(16*len(meshes), place, "instances") {
 			return
 		}
 		for _, m := range meshes {
@@ -175,10 +183,10 @@ func (r *reader) instances(index int) (nodes []int) {
 	moves, scales := attribute[mgl32.Vec3](r, instancing.Attributes, "TRANSLATION", place), attribute[mgl32.Vec3](r, instancing.Attributes, "SCALE", place)
 	turns := attribute[mgl32.Vec4](r, instancing.Attributes, "ROTATION", place)
 	count := max(len(moves), len(turns), len(scales))
-	if r.allowance -= 16 * count; r.allowance < 0 {
-		r.fail(place, "it has more instances than a file of this size can hold")
+	if !r.spend(128*count, place, "instances") {
 		return nil
 	}
+	r.model.Nodes = slices.Grow(r.model.Nodes, count)
 	for i := range count {
 		t := scene.Identity()
 		if i < len(moves) {

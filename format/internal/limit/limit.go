@@ -22,17 +22,21 @@ type Limits struct {
 	Triangles     int64
 	ImageSide     int64
 	UnpackedBytes int64
+	// Items is the most meshes, materials or shapes in a file of text, where each takes only a few bytes.
+	Items int64
+	// AnyExpansion lets a file grow, as it is unpacked or decoded, far beyond what real ones do.
+	AnyExpansion bool
 }
 
 // Default returns the limits in force unless lifted.
 func Default() Limits {
-	return Limits{FileBytes: 2 << 30, Triangles: 50_000_000, ImageSide: 16384, UnpackedBytes: 4 << 30}
+	return Limits{FileBytes: 2 << 30, Triangles: 50_000_000, ImageSide: 16384, UnpackedBytes: 4 << 30, Items: 250_000}
 }
 
 // None returns limits that nothing reaches.
 func None() Limits {
 	const most = math.MaxInt64
-	return Limits{FileBytes: most, Triangles: most, ImageSide: most, UnpackedBytes: most}
+	return Limits{FileBytes: most, Triangles: most, ImageSide: most, UnpackedBytes: most, Items: most, AnyExpansion: true}
 }
 
 // Check refuses an amount over a limit that can be lifted. The unit follows both numbers.
@@ -41,6 +45,14 @@ func Check(amount, most int64, unit string) error {
 		return nil
 	}
 	return fmt.Errorf("%d %s is %w of %d (--no-limits lifts it)", amount, unit, ErrExceeded, most)
+}
+
+// CheckExpansion is Check for a limit that follows from the size of a file.
+func (l Limits) CheckExpansion(amount, most int64, unit string) error {
+	if l.AnyExpansion {
+		return nil
+	}
+	return Check(amount, most, unit)
 }
 
 // TooDeep is the refusal of things nested past a fixed limit.

@@ -37,8 +37,7 @@ type animJoint struct {
 	base   [6]float32 // a position, and x, y and z of a rotation
 }
 
-func parseAnimation(data []byte) (*animation, error) {
-	s := text.NewScanner(data)
+func parseAnimation(s *text.Scanner) (*animation, error) {
 	readHeader(s)
 	a := &animation{}
 	var frames, joints, width, placed int
@@ -53,16 +52,19 @@ func parseAnimation(data []byte) (*animation, error) {
 				s.Fail("the frame rate is %g", a.rate)
 			}
 		case "numanimatedcomponents":
-			if len(a.joints) > 0 {
-				s.Fail("%s comes after the hierarchy", word)
+			if len(a.joints)+len(a.frames) > 0 {
+				s.Fail("%s comes after the hierarchy or a frame", word)
 			}
 			width = s.Count("numbers a frame", 2)
 		case "hierarchy":
+			if len(a.joints) > 0 {
+				s.Fail("the file has a second hierarchy")
+			}
 			a.readHierarchy(s, width)
 			checkCount(s, "joints", joints, len(a.joints))
 		case "bounds":
 			for s.Expect("{"); s.Until("}"); {
-				s.Word("a bound")
+				s.Skip("a bound")
 			}
 		case "baseframe":
 			for s.Expect("{"); s.Until("}"); placed++ {
@@ -93,12 +95,17 @@ func parseAnimation(data []byte) (*animation, error) {
 }
 
 func (a *animation) readHierarchy(s *text.Scanner, width int) {
+	moving := 0
 	for s.Expect("{"); s.Until("}"); {
 		joint := animJoint{name: s.Word("a joint's name")}
 		joint.parent = readParent(s, len(a.joints))
 		joint.flags, joint.first = uint(s.Integer())&63, s.Integer()
 		if count := bits.OnesCount(joint.flags); count > 0 && (joint.first < 0 || joint.first+count > width) {
 			s.Fail("joint %q takes %d numbers from number %d, and a frame has %d", joint.name, count, joint.first, width)
+		}
+		// Joints that all take the same numbers would multiply them.
+		if moving += min(1, int(joint.flags)); moving > width {
+			s.Fail("%d joints move, and a frame has only %d numbers", moving, width)
 		}
 		a.joints = append(a.joints, joint)
 	}
@@ -177,7 +184,7 @@ func parentName(model *scene.Model, node int) string {
 
 // readSkeleton opens an animation with no mesh, as bones that move.
 func readSkeleton(job *reading.Job, data []byte) (*scene.Model, error) {
-	a, err := parseAnimation(data)
+	a, err := parseAnimation(job.Scanner(data))
 	if err != nil {
 		return nil, job.Fail("", "%w", err)
 	}
@@ -214,7 +221,9 @@ func addClip(job *reading.Job, model *scene.Model, name string) error {
 	if err != nil {
 		return err
 	}
-	a, err := parseAnimation(data)
+	s := text.NewScanner(data)
+	s.Advance = func(float64) error { return job.Context.Err() }
+	a, err := parseAnimation(s)
 	if err != nil {
 		return err
 	}

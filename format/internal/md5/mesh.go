@@ -49,7 +49,7 @@ func Read(job *reading.Job, data []byte) (*scene.Model, error) {
 	if IsAnimation(text.Decode(data[:min(len(data), 8192)])) {
 		return readSkeleton(job, data)
 	}
-	r := meshReader{Scanner: text.NewScanner(data), job: job, model: &scene.Model{Orientation: geometry.QuakeAxes()}}
+	r := meshReader{Scanner: job.Scanner(data), job: job, model: &scene.Model{Orientation: geometry.QuakeAxes()}}
 	readHeader(r.Scanner)
 	joints, meshes, read := 0, 0, 0
 	for r.More() {

@@ -1,101 +1,153 @@
 package obj
 
 import (
-	"slices"
-
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/format/internal/bulk"
 	"plinth/format/internal/geometry"
+	"plinth/format/internal/spread"
 	"plinth/scene"
 )
 
+// A batch is the primitives of one kind that have one name and one material. It becomes a mesh.
+type batch struct {
+	batchKey
+	number   int32
+	indices  bulk.List[uint32]
+	vertices int
+	grids    []geometry.Grid
+
+	hasUVs, hasNormals bool
+	lowest             int32 // of its positions
+}
+
+type batchKey struct {
+	name, material string
+	primitive      scene.Primitive
+}
+
+// A vertex is one of a batch's different corners.
+type vertex struct {
+	corner
+	batch   int32
+	index   uint32 // in its batch
+	earlier int32  // one past the vertex before it at its position
+}
+
+// A batcher is what the faces have made so far.
+type batcher struct {
+	key       batchKey
+	current   *batch
+	batches   []*batch
+	byKey     map[batchKey]*batch
+	vertices  bulk.List[vertex]
+	triangles int
+}
+
+func (p *parser) add(primitive scene.Primitive, corners ...corner) {
+	if p.current == nil || p.key.primitive != primitive {
+		p.key.primitive = primitive
+		if p.current = p.byKey[p.key]; p.current == nil {
+			p.current = &batch{batchKey: p.key, number: int32(len(p.batches)), lowest: int32(p.positions.Len())}
+			p.byKey[p.key], p.batches = p.current, append(p.batches, p.current)
+		}
+	}
+	for _, c := range corners {
+		p.current.indices.Add(p.vertexFor(c))
+	}
+}
+
+// vertexFor returns a corner's index in the current batch.
+func (p *parser) vertexFor(c corner) uint32 {
+	// A position has few vertices, and where it has many, joining only the latest ones keeps the work linear.
+	const mostCompared = 16
+	b, at := p.current, p.positions.At(int(c.position))
+	for next, tries := at.latest, 0; next > 0 && tries < mostCompared; tries++ {
+		v := p.vertices.At(int(next - 1))
+		if v.uv == c.uv && v.normal == c.normal && v.batch == b.number {
+			return v.index
+		}
+		next = v.earlier
+	}
+	p.vertices.Add(vertex{corner: c, batch: b.number, index: uint32(b.vertices), earlier: at.latest})
+	at.latest = int32(p.vertices.Len())
+	b.hasUVs, b.hasNormals, b.lowest = b.hasUVs || c.uv != scene.None, b.hasNormals || c.normal != scene.None, min(b.lowest, c.position)
+	b.vertices++
+	return uint32(b.vertices - 1)
+}
+
 func (p *parser) build() *scene.Model {
 	if len(p.batches) == 0 { // a cloud of points
-		for v := range int32(len(p.positions)) {
+		for v := range int32(p.positions.Len()) {
 			c := corner{v, scene.None, scene.None}
-			if len(p.normals) == len(p.positions) {
+			if p.normals.Len() == p.positions.Len() {
 				c.normal = v
 			}
 			p.add(scene.Points, c)
 		}
 	}
-	model := &scene.Model{Orientation: mgl32.Ident4(), Origin: p.recentrer.Origin()}
+	model := &scene.Model{
+		Orientation: mgl32.Ident4(), Origin: p.recentrer.Origin(),
+		Meshes: make([]scene.Mesh, len(p.batches)), Parts: make([]scene.Part, len(p.batches)),
+	}
+	spread.Each(len(p.batches), func(i int) { model.Meshes[i] = p.emptyMesh(p.batches[i], model) })
+	spread.Ranges(p.vertices.Len(), func(from, to int) {
+		for v := from; v < to; v++ {
+			p.fill(model, p.vertices.At(v))
+		}
+	})
 	materials := map[string]int{}
-	latest := make([]int32, len(p.positions))
 	for i, b := range p.batches {
 		if _, made := materials[b.material]; !made {
 			materials[b.material] = len(model.Materials)
-			model.Materials = append(model.Materials, p.library.material(b.material, len(p.colors) > 0))
+			model.Materials = append(model.Materials, p.library.material(b.material, p.colors.Len() > 0))
 		}
-		mesh := p.mesh(b, model, latest)
-		mesh.Material, b.corners = materials[b.material], nil
-		model.Meshes, model.Parts = append(model.Meshes, mesh), append(model.Parts, scene.Part{Mesh: i, Node: scene.None, Skin: scene.None})
+		model.Meshes[i].Material, model.Parts[i] = materials[b.material], scene.Part{Mesh: i, Node: scene.None, Skin: scene.None}
 	}
+	cancelled := p.job.Context.Err
+	spread.Each(len(model.Meshes), func(i int) {
+		if mesh := &model.Meshes[i]; mesh.Normals == nil && mesh.Primitive == scene.Triangles && mesh.Patches == nil && cancelled() == nil {
+			geometry.AddCreasedNormals(mesh)
+		}
+	})
 	return model
 }
 
-// distinct numbers a batch's different corners. By position, latest holds one past the newest vertex there; it is all
-// zeros before and after.
-func distinct(corners []corner, latest []int32) (vertices []corner, indices []uint32) {
-	// A position has few vertices, and where it has many, joining only the latest ones keeps the work linear.
-	const mostCompared = 16
-	var earlier []int32 // by vertex: one past the one before it at its position
-	indices = make([]uint32, len(corners))
-	for i, c := range corners {
-		v := latest[c.position]
-		for tries := 0; v > 0 && vertices[v-1] != c; tries++ {
-			if v = earlier[v-1]; tries == mostCompared {
-				v = 0
-			}
-		}
-		if v == 0 {
-			vertices, earlier = append(vertices, c), append(earlier, latest[c.position])
-			v = int32(len(vertices))
-			latest[c.position] = v
-		}
-		indices[i] = uint32(v - 1)
-	}
-	for _, c := range vertices {
-		latest[c.position] = 0
-	}
-	return vertices, indices
-}
-
-// attribute returns nothing if no vertex has one.
-func attribute[T any](vertices []corner, values []T, index func(corner) int32, absent T) []T {
-	has := func(c corner) bool { return uint(index(c)) < uint(len(values)) }
-	if !slices.ContainsFunc(vertices, has) {
-		return nil
-	}
-	picked := make([]T, len(vertices))
-	for v, c := range vertices {
-		if picked[v] = absent; has(c) {
-			picked[v] = values[index(c)]
-		}
-	}
-	return picked
-}
-
-func (p *parser) mesh(b *batch, model *scene.Model, latest []int32) scene.Mesh {
+// emptyMesh has its indices, and room for its vertices.
+func (p *parser) emptyMesh(b *batch, model *scene.Model) scene.Mesh {
 	if b.primitive == patchKind {
 		mesh := geometry.PatchMesh(b.grids, model.Origin)
 		mesh.Name = b.name
 		return mesh
 	}
-	vertices, indices := distinct(b.corners, latest)
-	mesh := scene.Mesh{
-		Name: b.name, Primitive: b.primitive, Indices: indices, Positions: make([]mgl32.Vec3, len(vertices)),
-		Normals: attribute(vertices, p.normals, func(c corner) int32 { return c.normal }, mgl32.Vec3{}),
-		Colors:  attribute(vertices, p.colors, func(c corner) int32 { return c.position }, mgl32.Vec4{1, 1, 1, 1}),
+	mesh := scene.Mesh{Name: b.name, Primitive: b.primitive, Indices: b.indices.Drain(), Positions: bulk.Make[mgl32.Vec3](b.vertices)}
+	if b.hasNormals {
+		mesh.Normals = bulk.Make[mgl32.Vec3](b.vertices)
 	}
-	for v, c := range vertices {
-		mesh.Positions[v] = geometry.Narrow(p.positions[c.position].Sub(model.Origin))
+	if b.hasUVs {
+		mesh.UVs = [][]mgl32.Vec2{bulk.Make[mgl32.Vec2](b.vertices)}
 	}
-	if uvs := attribute(vertices, p.uvs, func(c corner) int32 { return c.uv }, mgl32.Vec2{}); uvs != nil {
-		mesh.UVs = [][]mgl32.Vec2{uvs}
-	}
-	if mesh.Normals == nil && mesh.Primitive == scene.Triangles {
-		geometry.AddCreasedNormals(&mesh)
+	if int(b.lowest) < p.colors.Len() {
+		mesh.Colors = bulk.Make[mgl32.Vec4](b.vertices)
 	}
 	return mesh
+}
+
+func (p *parser) fill(model *scene.Model, v *vertex) {
+	mesh := &model.Meshes[v.batch]
+	from, to := p.positions.At(int(v.position)), &mesh.Positions[v.index]
+	for axis := range to {
+		to[axis] = float32(from.Vec3[axis] - model.Origin[axis])
+	}
+	if v.normal != scene.None {
+		mesh.Normals[v.index] = *p.normals.At(int(v.normal))
+	}
+	if v.uv != scene.None {
+		mesh.UVs[0][v.index] = *p.uvs.At(int(v.uv))
+	}
+	if int(v.position) < p.colors.Len() {
+		mesh.Colors[v.index] = *p.colors.At(int(v.position))
+	} else if mesh.Colors != nil {
+		mesh.Colors[v.index] = mgl32.Vec4{1, 1, 1, 1}
+	}
 }

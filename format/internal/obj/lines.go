@@ -19,23 +19,28 @@ type lineReader struct {
 // next goes to the next line that is neither blank nor a comment.
 func (l *lineReader) next() bool {
 	for l.at < len(l.data) {
-		l.line = l.physical()
-		if last := len(l.line) - 1; last >= 0 && l.line[last] == '\\' && l.line[0] != '#' {
-			var joined []byte
-			for more := true; more; l.line = l.physical() {
-				var part []byte
-				part, more = bytes.CutSuffix(l.line, []byte(`\`))
-				if joined = append(append(joined, part...), ' '); !more {
-					break
-				}
-			}
-			l.line = joined
-		}
-		if len(l.line) > 0 && l.line[0] != '#' {
+		if l.nextLine() {
 			return true
 		}
 	}
 	return false
+}
+
+// nextLine reports whether that one holds a statement.
+func (l *lineReader) nextLine() bool {
+	l.line = l.physical()
+	if last := len(l.line) - 1; last >= 0 && l.line[last] == '\\' && l.line[0] != '#' {
+		var joined []byte
+		for more := true; more; l.line = l.physical() {
+			var part []byte
+			part, more = bytes.CutSuffix(l.line, []byte(`\`))
+			if joined = append(append(joined, part...), ' '); !more {
+				break
+			}
+		}
+		l.line = joined
+	}
+	return len(l.line) > 0 && l.line[0] != '#'
 }
 
 func (l *lineReader) physical() []byte {

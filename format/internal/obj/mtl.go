@@ -29,8 +29,29 @@ type library struct {
 	byName map[string]scene.Material
 	usedAt map[string]int // a line of the model, by name
 	opened []string
+	sought map[string]bool   // what each "mtllib" has said
+	names  []string          // of the materials, in order
+	folded map[string]string // the same, by their lower case
 	// incomplete says that a library is missing, which explains any unknown material.
 	incomplete bool
+}
+
+// mostLibraries bounds the searching that a model can ask for.
+const mostLibraries = 1000
+
+func newLibrary(job *reading.Job) library {
+	return library{job: job, byName: map[string]scene.Material{}, usedAt: map[string]int{}, sought: map[string]bool{}}
+}
+
+// index sorts the names, once all the libraries have been read.
+func (b *library) index() {
+	if b.folded != nil && len(b.names) == len(b.byName) {
+		return
+	}
+	b.names, b.folded = slices.Sorted(maps.Keys(b.byName)), map[string]string{}
+	for _, name := range slices.Backward(b.names) {
+		b.folded[strings.ToLower(name)] = name
+	}
 }
 
 func plainMaterial(name string) scene.Material {
@@ -47,14 +68,13 @@ func (b *library) material(name string, hasVertexColors bool) scene.Material {
 	if known {
 		return material
 	}
+	b.index()
 	bare, _, _ := strings.Cut(name, "#")
-	for _, other := range slices.Sorted(maps.Keys(b.byName)) {
-		if strings.EqualFold(other, strings.TrimSpace(bare)) {
-			return b.byName[other]
-		}
+	if other, known := b.folded[strings.ToLower(strings.TrimSpace(bare))]; known {
+		return b.byName[other]
 	}
-	if name != "" && len(b.opened) > 0 && !b.incomplete {
-		b.job.Add(unknownMaterial, b.job.At(reading.Line(b.usedAt[name])), "no material library has %q%s", name, reading.DidYouMean(name, slices.Sorted(maps.Keys(b.byName))))
+	if name != "" && len(b.opened) > 0 && !b.incomplete && !b.job.Full(unknownMaterial) {
+		b.job.Add(unknownMaterial, b.job.At(reading.Line(b.usedAt[name])), "no material library has %q%s", name, reading.DidYouMean(name, b.names))
 	}
 	if material = plainMaterial(name); hasVertexColors {
 		material.Color = mgl32.Vec4{1, 1, 1, 1}
@@ -65,10 +85,18 @@ func (b *library) material(name string, hasVertexColors bool) scene.Material {
 // open takes the text as one name with spaces in it, or else as several names. A model that was renamed along with its
 // library still finds it.
 func (b *library) open(written string, line int) {
+	if b.sought[written] {
+		return
+	}
 	folder := b.job.File.Dir()
 	for _, names := range [][]string{{written}, strings.Fields(written), {b.job.File.Stem() + ".mtl"}} {
 		found := false
 		for _, name := range names {
+			if b.sought[name] = true; len(b.sought) > mostLibraries {
+				b.incomplete = true
+				b.job.Add(reading.MissingFile, b.job.At(""), "it names material libraries over the limit of %d; the rest are not read", mostLibraries)
+				return
+			}
 			if file, exists := texture.FindFile(folder, name); exists {
 				found = true
 				b.read(file)

@@ -161,9 +161,10 @@ func (p *parser) segment(s *surface, at [2]int, width int) (grid geometry.Grid, 
 		if !given || !s.rational {
 			weight = 1
 		}
-		position := p.positions[c.position].Mul(weight)
+		position := p.positions.At(int(c.position)).Mul(weight)
 		if controls[i], mapped = (control{position[0], position[1], position[2], weight}), mapped && c.uv != scene.None; mapped {
-			controls[i][4], controls[i][5] = float64(p.uvs[c.uv][0]), float64(p.uvs[c.uv][1])
+			uv := p.uvs.At(int(c.uv))
+			controls[i][4], controls[i][5] = float64(uv[0]), float64(uv[1])
 		}
 	}
 	for axis, lines := range [2]int{rows, columns} {

@@ -10,9 +10,10 @@ import (
 	"image/draw"
 	"image/gif"
 	"image/jpeg"
-	"image/png"
 	"io"
+	"math"
 	"slices"
+	"sync/atomic"
 
 	"golang.org/x/image/tiff"
 	"golang.org/x/image/webp"
@@ -23,7 +24,13 @@ import (
 // Extensions lists those of the images that can be decoded, in the order in which a look-up tries them.
 var Extensions = []string{".png", ".gif", ".jpg", ".jpeg", ".bmp", ".tga", ".dds", ".pcx", ".webp", ".tif", ".tiff", ".ico"}
 
-var errCutOff = errors.New("the file is cut off")
+var (
+	errCutOff   = errors.New("the file is cut off")
+	errTooShort = errors.New("the file is too short for the size that it claims; it is cut off or damaged")
+)
+
+// mostInflation is how many times its size a deflated stream can unpack to.
+const mostInflation = 1032
 
 // A codec reads one format. Its size is asked first, so that nothing is allocated for an image past the limit.
 type codec struct {
@@ -47,47 +54,90 @@ func library(name string, config func(io.Reader) (image.Config, error), decode f
 	}
 }
 
-func codecs() []codec {
-	return []codec{
-		library("PNG", png.DecodeConfig, png.Decode, "\x89PNG"),
-		library("JPEG", jpeg.DecodeConfig, jpeg.Decode, "\xff\xd8"),
-		library("GIF", gif.DecodeConfig, gif.Decode, "GIF8"),
-		{"BMP", isBMP, bmpSize, decodeBMP},
-		library("WebP", webp.DecodeConfig, webp.Decode, "RIFF"),
-		library("TIFF", tiff.DecodeConfig, tiff.Decode, "II*\x00", "MM\x00*"),
-		{"DDS", isDDS, ddsSize, decodeDDS},
-		{"PCX", isPCX, pcxSize, decodePCX},
-		{"ICO", isICO, icoSize, decodeICO},
-		{"TGA", isTGA, tgaSize, decodeTGA}, // last, since it has no magic
+var codecs = []codec{
+	{"PNG", func(data []byte) bool { return bytes.HasPrefix(data, []byte("\x89PNG")) }, pngSize, decodePNG},
+	packedAtMost(1024, library("JPEG", jpeg.DecodeConfig, jpeg.Decode, "\xff\xd8")), // a block of 64 takes a bit or more
+	library("GIF", gif.DecodeConfig, gif.Decode, "GIF8"),
+	{"BMP", isBMP, bmpSize, decodeBMP},
+	library("WebP", webp.DecodeConfig, webp.Decode, "RIFF"),
+	library("TIFF", tiff.DecodeConfig, tiff.Decode, "II*\x00", "MM\x00*"),
+	{"DDS", isDDS, ddsSize, decodeDDS},
+	{"PCX", isPCX, pcxSize, decodePCX},
+	{"ICO", isICO, icoSize, decodeICO},
+	{"TGA", isTGA, tgaSize, decodeTGA}, // last, since it has no magic
+}
+
+// packedAtMost refuses more pixels to the byte than the format can hold, which its decoder would allocate unseen.
+func packedAtMost(pixelsEach int, c codec) codec {
+	size := c.size
+	c.size = func(data []byte) (width, height int, err error) {
+		if width, height, err = size(data); err == nil && width*height > pixelsEach*len(data) {
+			err = errTooShort
+		}
+		return width, height, err
 	}
+	return c
+}
+
+// A Decoder decodes the images of one model. It is safe for concurrent use.
+type Decoder struct {
+	Limits limit.Limits
+	excess atomic.Int64
+}
+
+// A few bytes can stand for a large image of one colour. A model may have usualGrowth bytes of pixels for each byte of
+// an image's file, and mostExcess more in all: enough for one image of the largest size.
+const usualGrowth, mostExcess = 256, 1 << 30
+
+// reserve accounts for pixels that are about to be made from so many bytes.
+func (d *Decoder) reserve(pixelBytes, fileBytes int) error {
+	excess := int64(pixelBytes - usualGrowth*fileBytes)
+	if excess <= 0 {
+		return nil
+	}
+	err := d.Limits.CheckExpansion(d.excess.Add(excess), mostExcess, "bytes of pixels out of very small files")
+	if err != nil {
+		d.excess.Add(-excess)
+	}
+	return err
 }
 
 // Decode knows the format by its content, whatever the file was called.
-func Decode(data []byte, limits limit.Limits) (*image.NRGBA, error) {
-	for _, c := range codecs() {
-		if !c.matches(data) {
-			continue
-		}
-		width, height, err := c.size(data)
-		if err == nil && (width <= 0 || height <= 0) {
-			err = fmt.Errorf("its size is %dx%d", width, height)
-		}
-		if err == nil {
-			err = limit.Check(int64(max(width, height)), limits.ImageSide, "pixels a side")
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s image: %w", c.name, err)
-		}
-		decoded, err := c.decode(data)
-		if err == nil && decoded.Bounds().Empty() {
-			err = errors.New("it has no pixels")
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s image: %w", c.name, err)
-		}
-		return toNRGBA(decoded), nil
+func (d *Decoder) Decode(data []byte) (*image.NRGBA, error) {
+	i := slices.IndexFunc(codecs, func(c codec) bool { return c.matches(data) })
+	if i < 0 {
+		return nil, errors.New("it is not a PNG, JPEG, GIF, BMP, WebP, TIFF, DDS, PCX, ICO or TGA image")
 	}
-	return nil, errors.New("it is not a PNG, JPEG, GIF, BMP, WebP, TIFF, DDS, PCX, ICO or TGA image")
+	decoded, err := d.decode(codecs[i], data)
+	if err != nil {
+		return nil, fmt.Errorf("%s image: %w", codecs[i].name, err)
+	}
+	return toNRGBA(decoded), nil
+}
+
+func (d *Decoder) decode(c codec, data []byte) (image.Image, error) {
+	width, height, err := c.size(data)
+	if err != nil {
+		return nil, err
+	}
+	if width <= 0 || height <= 0 || width > math.MaxInt32 || height > math.MaxInt32 {
+		return nil, fmt.Errorf("its size is %dx%d", width, height)
+	}
+	if err := limit.Check(int64(max(width, height)), d.Limits.ImageSide, "pixels a side"); err != nil {
+		return nil, err
+	}
+	bytesEach := 4
+	if c.name == "TIFF" || c.name == "PNG" && data[pngDepthAt] == 16 {
+		bytesEach = 12 // it may be decoded in 16 bits first
+	}
+	if err := d.reserve(bytesEach*width*height, len(data)); err != nil {
+		return nil, err
+	}
+	decoded, err := c.decode(data)
+	if err == nil && decoded.Bounds().Empty() {
+		err = errors.New("it has no pixels")
+	}
+	return decoded, err
 }
 
 // toNRGBA keeps the colour under transparent pixels, which is data in a specular map.
@@ -129,8 +179,10 @@ func fromPalette(source *image.Paletted) *image.NRGBA {
 	}
 	out := image.NewNRGBA(image.Rectangle{Max: source.Rect.Size()})
 	for y := range out.Rect.Dy() {
+		row := out.Pix[y*out.Stride:]
 		for x, index := range source.Pix[y*source.Stride:][:out.Rect.Dx()] {
-			out.SetNRGBA(x, y, colors[index])
+			c := colors[index]
+			*(*[4]byte)(row[4*x:]) = [4]byte{c.R, c.G, c.B, c.A}
 		}
 	}
 	return out

@@ -102,10 +102,10 @@ func samples() map[string]sample {
 
 func TestEveryKindOfImage(t *testing.T) {
 	for name, s := range samples() {
-		if picture, err := Decode([]byte(s.data), limit.Default()); err != nil || !slices.Equal(picture.Pix, s.want) {
+		if picture, err := (&Decoder{Limits: limit.Default()}).Decode([]byte(s.data)); err != nil || !slices.Equal(picture.Pix, s.want) {
 			t.Errorf("%s: got %+v, %v; want %v", name, picture, err, s.want)
 		}
-		if _, err := Decode([]byte(s.data[:len(s.data)/8]), limit.Default()); err == nil {
+		if _, err := (&Decoder{Limits: limit.Default()}).Decode([]byte(s.data[:len(s.data)/8])); err == nil {
 			t.Errorf("%s: an eighth of it was decoded", name)
 		}
 	}
@@ -113,10 +113,10 @@ func TestEveryKindOfImage(t *testing.T) {
 
 func TestAnImagePastTheLimitIsRefused(t *testing.T) {
 	wide := []byte(encoded(png.Encode, image.NewGray(image.Rect(0, 0, 16385, 1))))
-	if _, err := Decode(wide, limit.Default()); err == nil || !strings.Contains(err.Error(), "limit of 16384") {
+	if _, err := (&Decoder{Limits: limit.Default()}).Decode(wide); err == nil || !strings.Contains(err.Error(), "limit of 16384") {
 		t.Errorf("got %v", err)
 	}
-	if _, err := Decode(wide, limit.None()); err != nil {
+	if _, err := (&Decoder{Limits: limit.None()}).Decode(wide); err != nil {
 		t.Error(err)
 	}
 }
@@ -126,7 +126,7 @@ func FuzzDecode(f *testing.F) {
 		f.Add([]byte(s.data))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if picture, err := Decode(data, limit.Limits{ImageSide: 512}); err == nil && len(picture.Pix) != 4*picture.Rect.Dx()*picture.Rect.Dy() {
+		if picture, err := (&Decoder{Limits: limit.Limits{ImageSide: 512}}).Decode(data); err == nil && len(picture.Pix) != 4*picture.Rect.Dx()*picture.Rect.Dy() {
 			t.Errorf("an image of %v has %d bytes", picture.Rect, len(picture.Pix))
 		}
 	})

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"image"
 	"image/color"
-	"image/png"
 )
 
 const (
@@ -43,8 +42,7 @@ func icoSize(data []byte) (width, height int, err error) {
 		return 0, 0, err
 	}
 	if icon[0] == 0x89 {
-		config, err := png.DecodeConfig(bytes.NewReader(icon))
-		return config.Width, config.Height, err
+		return pngSize(icon)
 	}
 	return uint32At(icon, 4), uint32At(icon, 8) / 2, nil // the height counts the mask too
 }
@@ -52,7 +50,7 @@ func icoSize(data []byte) (width, height int, err error) {
 func decodeICO(data []byte) (image.Image, error) {
 	icon, _ := largestIcon(data)
 	if icon[0] == 0x89 {
-		return png.Decode(bytes.NewReader(icon))
+		return decodePNG(icon)
 	}
 	width, height, _ := icoSize(data)
 	bits, colors := uint16At(icon, 14), 0

@@ -13,6 +13,8 @@ const (
 	configFile = "animation.cfg"
 	// The beginnings of a player's animations' names say which half they move.
 	bothPrefix, torsoPrefix, legsPrefix = "BOTH_", "TORSO_", "LEGS_"
+	// mostAnimations bounds the work, since each line may take every frame.
+	mostAnimations = 1000
 )
 
 var badConfig = reading.Warning("animation-config", "Each line is: first frame, number of frames, looping frames, frames a second.")
@@ -49,6 +51,10 @@ func readConfig(job *reading.Job, player bool) (lines []configLine) {
 		s := text.NewScanner([]byte(numbers))
 		if trimmed := strings.TrimSpace(numbers); trimmed == "" || !strings.ContainsAny(trimmed[:1], "+-.0123456789") {
 			continue // sex, footsteps and the like
+		}
+		if len(lines) == mostAnimations {
+			job.Add(badConfig, job.At(reading.Line(i+1)), "it lists animations over the limit of %d; the rest are skipped", mostAnimations)
+			break
 		}
 		line := configLine{name: fmt.Sprint("animation", len(lines)), where: job.At(reading.Line(i + 1))}
 		if line.first, line.count, line.looping, line.rate = int(s.Number()), int(s.Number()), s.Number() > 0, s.Number(); s.Err() != nil {
@@ -103,6 +109,11 @@ func (l configLine) take(m *md3) (take, bool) {
 		return take{}, false
 	}
 	if count <= 0 {
+		return take{}, false
+	}
+	m.keys += int64(count * (1 + len(m.tags)))
+	if err := m.job.Limits.CheckExpansion(m.keys, 1<<20+int64(4*len(m.frames)*(1+len(m.tags))), "keys in all its animations"); err != nil {
+		m.job.Add(badConfig, l.where, "%s is skipped: %v", l.name, err)
 		return take{}, false
 	}
 	t := take{name: l.name, frames: frameRange(l.first, count), rate: l.rate, looping: l.looping}

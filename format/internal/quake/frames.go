@@ -154,7 +154,12 @@ func (m *packedMesh) addTriangle(corners [3]packedCorner) {
 // unpackFrame works the normals out from the shape, which is finer than the 162 directions that the file has.
 func (m *packedMesh) unpackFrame(job *reading.Job, r *raw.Reader, name string, packed []byte, scale, offset mgl32.Vec3) {
 	// A small file can claim many triangles on few points, in many frames.
-	if err := limit.Check(int64(len(m.Targets)+1)*int64(len(m.Indices)), job.Limits.Triangles, "corners in all its frames"); err != nil {
+	frames := int64(len(m.Targets) + 1)
+	if err := cmp.Or(
+		limit.Check(frames*int64(len(m.Indices)), job.Limits.Triangles, "corners in all its frames"),
+		job.Limits.CheckExpansion(frames*int64(len(m.points)), 1<<22+frames*4*int64(len(packed)), "vertices in all its frames"),
+		job.Context.Err(),
+	); err != nil {
 		r.Fail("%w", err)
 	}
 	if r.Err() != nil {

@@ -34,6 +34,7 @@ type md3 struct {
 	tags     []tag
 	surfaces []scene.Mesh
 	shaders  []string // by surface
+	keys     int64    // that its configured animations have asked for
 
 	// Once it has been added to a model:
 	node, firstMesh int
@@ -44,6 +45,15 @@ type tag struct {
 	name   string
 	places []scene.Transform // by frame
 }
+
+// angles holds those that a byte of a normal stands for.
+var angles = func() (table [256]struct{ sin, cos float32 }) {
+	for step := range table {
+		sin, cos := math.Sincos(float64(step) * 2 * math.Pi / 255)
+		table[step].sin, table[step].cos = float32(sin), float32(cos)
+	}
+	return table
+}()
 
 // IsMD3 goes by the magic.
 func IsMD3(data []byte) bool { return bytes.HasPrefix(data, []byte("IDP3")) }
@@ -80,6 +90,9 @@ func parseMD3(job *reading.Job, data []byte) (*md3, error) {
 		// Surfaces that all point at the same bytes would multiply them.
 		if unclaimed -= 12*int(s.Triangles) + 8*int(s.Vertices)*int(h.Frames); s.Frames != h.Frames || s.EndAt < int32(r.Offset()-at) {
 			r.Fail("surface %d claims %d of the model's %d frames, in %d bytes", surface, s.Frames, h.Frames, s.EndAt)
+		}
+		if err := job.Advance(float64(surface) / float64(h.Surfaces)); err != nil {
+			r.Fail("%w", err)
 		}
 		if m.readSurface(r, at, &s); unclaimed < 0 {
 			r.Fail("its surfaces claim more bytes than the file has")
@@ -121,8 +134,8 @@ func (m *md3) readSurface(r *raw.Reader, at int, s *md3SurfaceHeader) {
 		for v := range count {
 			packed := vertices[8*(f*count+v):]
 			positions[v] = mgl32.Vec3{float32(raw.Int16(packed, 0)), float32(raw.Int16(packed, 1)), float32(raw.Int16(packed, 2))}.Mul(unitsPerStep)
-			const radiansPerStep = 2 * math.Pi / 255
-			normals[v] = mgl32.SphericalToCartesian(1, float32(packed[6])*radiansPerStep, float32(packed[7])*radiansPerStep)
+			down, around := angles[packed[6]], angles[packed[7]]
+			normals[v] = mgl32.Vec3{down.sin * around.cos, down.sin * around.sin, down.cos}
 		}
 		addFrame(&mesh, name, positions, normals)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"plinth/format/internal/limit"
+	"plinth/format/internal/text"
 	"plinth/format/internal/vfs"
 	"plinth/scene"
 )
@@ -13,6 +14,20 @@ import (
 // A Func reads one format. It returns the file's data as it stands; the steps that all formats share, such as
 // finding textures and making tangents, come afterwards.
 type Func func(job *Job, data []byte) (*scene.Model, error)
+
+// A Stream is a Func that reads its file a piece at a time, and so never holds all of it.
+type Stream func(job *Job, file *vfs.File) (*scene.Model, error)
+
+// Whole returns the Stream that hands all of a file to a Func.
+func Whole(read Func) Stream {
+	return func(job *Job, file *vfs.File) (*scene.Model, error) {
+		data, err := job.readAll(file)
+		if err != nil {
+			return nil, err
+		}
+		return read(job, data)
+	}
+}
 
 // A Job is the reading of one model.
 type Job struct {
@@ -52,11 +67,41 @@ func (j *Job) For(file vfs.Path) *Job {
 
 // Read returns the bytes of the job's file.
 func (j *Job) Read() ([]byte, error) {
-	data, err := j.File.Read()
+	file, err := j.File.Open()
+	if err != nil {
+		return nil, j.Fail("", "%w", err)
+	}
+	defer file.Close()
+	return j.readAll(file)
+}
+
+func (j *Job) readAll(file *vfs.File) ([]byte, error) {
+	data, err := file.All(func(done float64) error { return j.report(readShare * done) })
 	if err != nil {
 		return nil, j.Fail("", "%w", err)
 	}
 	return data, nil
+}
+
+// How much of a job is done when its file has been read, and when it has been parsed. Textures take the rest.
+const (
+	readShare   = 0.1
+	ParsedShare = 0.5
+)
+
+// Advance reports how much of the file has been parsed, from 0 to 1. It fails once the job is cancelled.
+func (j *Job) Advance(done float64) error { return j.report(readShare + (ParsedShare-readShare)*done) }
+
+func (j *Job) report(done float64) error {
+	j.Progress("Reading "+j.File.Base(), done)
+	return j.Context.Err()
+}
+
+// Scanner returns one that reports its progress, and stops when the job is cancelled.
+func (j *Job) Scanner(data []byte) *text.Scanner {
+	s := text.NewScanner(data)
+	s.Advance = j.Advance
+	return s
 }
 
 // At names a place in the job's file, such as "line 12". With no place, it names the file.
@@ -78,6 +123,11 @@ func (j *Job) CheckTriangles(place string, count int) error {
 		return j.Fail(place, "%w", err)
 	}
 	return nil
+}
+
+// CheckItems refuses a count of meshes, materials or the like that is past the limit. The error has no place yet.
+func (j *Job) CheckItems(count int, things string) error {
+	return limit.Check(int64(count), j.Limits.Items, things)
 }
 
 // Line names a line as a place.

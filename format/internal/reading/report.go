@@ -45,11 +45,17 @@ type Report struct {
 
 // Add records a problem at a place.
 func (r *Report) Add(problem Problem, where, format string, args ...any) {
+	if r.Full(problem) {
+		return
+	}
 	r.Keep(scene.Diagnostic{
 		Severity: problem.Severity, Code: problem.Code, Remedy: problem.Remedy, Texture: problem.Texture,
 		Where: where, Message: fmt.Sprintf(format, args...),
 	})
 }
+
+// Full reports whether more problems of that kind would be left out, so that they need not be described.
+func (r *Report) Full(problem Problem) bool { return r.counts[problem.Code] > mostOfAKind }
 
 // Keep records diagnostics that were made elsewhere.
 func (r *Report) Keep(diagnostics ...scene.Diagnostic) {

@@ -8,6 +8,8 @@ import (
 // DidYouMean returns the end of a message about a wrong name: the known one that is near it, or else nothing.
 func DidYouMean(wrong string, known []string) string {
 	const longest = 100 // the comparison takes the square of a name's length
+	const mostKnown = 2000
+	known = known[:min(len(known), mostKnown)]
 	word := []rune(strings.ToLower(wrong))
 	nearest, best := "", max(1, (len(word)+1)/3)+1
 	for _, name := range known {

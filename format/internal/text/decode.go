@@ -41,6 +41,9 @@ func HasMark(data []byte) bool {
 	return bytes.HasPrefix(data, utf8Mark) || bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff})
 }
 
+// IsWide reports whether a text with this beginning is UTF-16, and so cannot be decoded a line at a time.
+func IsWide(data []byte) bool { return utf16Of(data) != nil }
+
 // utf16Of knows UTF-16 by its mark, or by the zero halves of the ASCII that these formats begin with.
 func utf16Of(data []byte) encoding.Encoding {
 	switch {

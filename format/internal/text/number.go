@@ -6,47 +6,73 @@ import (
 	"strings"
 )
 
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+var powersOfTen = [...]float64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
+}
 
 // Number reads a whole token as a decimal that float32 can hold. A comma is a decimal mark like a point.
 func Number(token []byte) (float64, bool) {
-	digits := token
-	if len(digits) > 0 && (digits[0] == '-' || digits[0] == '+') {
-		digits = digits[1:]
+	if value, end := NumberAt(token, 0); end > 0 && end == len(token) {
+		return value, true
 	}
-	// Up to 15 digits make an exact integer, and one division by an exact power of ten rounds properly.
-	if len(digits) == 0 || len(digits) >= len(powersOfTen) {
-		return longNumber(token)
-	}
-	var whole uint64
-	mark := -1
-	for i, c := range digits {
-		switch {
-		case c-'0' <= 9:
-			whole = whole*10 + uint64(c-'0')
-		case (c == '.' || c == ',') && mark < 0 && len(digits) > 1:
-			mark = i
-		default:
-			return longNumber(token)
-		}
-	}
-	value := float64(whole)
-	if mark >= 0 {
-		value /= powersOfTen[len(digits)-1-mark]
-	}
-	if token[0] == '-' {
-		value = -value
-	}
-	return value, true
+	return 0, false
 }
 
-func longNumber(token []byte) (float64, bool) {
-	// strconv would also take hexadecimal, "inf" and "nan".
-	if strings.Trim(string(token), "0123456789+-.,eE") != "" || strings.ContainsAny(string(token), "xX_") {
-		return 0, false
+// NumberAt reads the Number that begins at an index, and returns where it ends. With none, that is where it began.
+func NumberAt(data []byte, start int) (value float64, end int) {
+	at, sign := start, 1.0
+	if at < len(data) && (data[at] == '-' || data[at] == '+') {
+		sign = float64(',' - int(data[at])) // the comma lies between the two
+		at++
 	}
-	value, err := strconv.ParseFloat(strings.Replace(string(token), ",", ".", 1), 64)
-	return value, err == nil && math.Abs(value) <= math.MaxFloat32
+	var whole uint64
+	first := at
+	for ; at < len(data) && data[at]-'0' <= 9; at++ {
+		whole = whole*10 + uint64(data[at]-'0')
+	}
+	digits, decimals := at-first, 0
+	if at < len(data) && (data[at] == '.' || data[at] == ',') {
+		at++
+		for first = at; at < len(data) && data[at]-'0' <= 9; at++ {
+			whole = whole*10 + uint64(data[at]-'0')
+		}
+		decimals = at - first
+	}
+	if digits += decimals; digits == 0 {
+		return 0, start
+	}
+	if at < len(data) && data[at]|0x20 == 'e' {
+		var exponent int
+		exponent, at = exponentAt(data, at)
+		decimals -= exponent
+	}
+	// Up to 15 digits make an exact integer, and one step by an exact power of ten rounds properly.
+	switch {
+	case digits > 15:
+	case uint(decimals) < uint(len(powersOfTen)):
+		return sign * (float64(int64(whole)) / powersOfTen[decimals]), at
+	case uint(-decimals) < uint(len(powersOfTen)):
+		return sign * float64(int64(whole)) * powersOfTen[-decimals], at
+	}
+	value, err := strconv.ParseFloat(strings.Replace(string(data[start:at]), ",", ".", 1), 64)
+	if err != nil || math.Abs(value) > math.MaxFloat32 {
+		return 0, start
+	}
+	return value, at
+}
+
+// exponentAt takes the index of an "e". If no digit follows, the number ends there.
+func exponentAt(data []byte, letter int) (exponent, end int) {
+	at, sign := letter+1, 1
+	if at < len(data) && (data[at] == '-' || data[at] == '+') {
+		sign = ',' - int(data[at])
+		at++
+	}
+	for end = letter; at < len(data) && data[at]-'0' <= 9; end = at {
+		exponent = min(exponent*10+int(data[at]-'0'), 1e6)
+		at++
+	}
+	return sign * exponent, end
 }
 
 // Integer reads a whole token as an integer that int32 can hold.

@@ -9,10 +9,14 @@ import (
 // in both of C's styles. After its first error every call returns a zero value, so a reader may check Err once
 // per loop.
 type Scanner struct {
-	data []byte
-	at   int
-	line int
-	err  error
+	// Advance, if set, hears now and then how much has been read, from 0 to 1. Its error becomes the scanner's.
+	Advance func(done float64) error
+
+	data     []byte
+	at       int
+	line     int
+	reported int // where Advance was last called
+	err      error
 }
 
 // NewScanner decodes the data and starts at its beginning.
@@ -36,6 +40,10 @@ func (s *Scanner) FailAt(line int, format string, args ...any) {
 
 // More reports whether a token is left and nothing has failed.
 func (s *Scanner) More() bool {
+	const reportEvery = 1 << 20
+	if s.at-s.reported > reportEvery && s.Advance != nil && s.err == nil {
+		s.reported, s.err = s.at, s.Advance(float64(s.at)/float64(len(s.data)))
+	}
 	for s.err == nil && s.at < len(s.data) {
 		rest := s.data[s.at:]
 		switch {
@@ -80,26 +88,34 @@ func (s *Scanner) token(wanted string) []byte {
 		s.at += length + 1
 		return s.data[start+1 : s.at-1]
 	case !isBracket(c):
-		for s.at < len(s.data) && s.data[s.at] > ' ' && !isBracket(s.data[s.at]) && !s.atComment() {
+		for !s.endsWord(s.at) {
 			s.at++
 		}
 	}
 	return s.data[start:s.at]
 }
 
-func (s *Scanner) atComment() bool {
-	return s.data[s.at] == '/' && s.at+1 < len(s.data) && s.data[s.at+1] == '/'
+func (s *Scanner) endsWord(at int) bool {
+	if at >= len(s.data) {
+		return true
+	}
+	c := s.data[at]
+	return c <= ' ' || isBracket(c) || c == '/' && at+1 < len(s.data) && s.data[at+1] == '/'
 }
 
 // Word returns the next token.
 func (s *Scanner) Word(wanted string) string { return string(s.token(wanted)) }
 
+// Skip passes over the next token.
+func (s *Scanner) Skip(wanted string) { s.token(wanted) }
+
 // RestOfLine returns the line's remaining text, trimmed. It stops early at the given words, if there are any.
 func (s *Scanner) RestOfLine(stop string) string {
-	line, _, _ := bytes.Cut(s.data[s.at:], []byte("\n"))
-	for at := 0; stop != "" && at+len(stop) <= len(line); at++ {
-		if bytes.EqualFold(line[at:at+len(stop)], []byte(stop)) {
+	line := s.data[s.at:]
+	for at, c := range line {
+		if c == '\n' || stop != "" && bytes.EqualFold(line[at:min(len(line), at+len(stop))], []byte(stop)) {
 			line = line[:at]
+			break
 		}
 	}
 	s.at += len(line)
@@ -112,6 +128,9 @@ func (s *Scanner) Accept(word string) bool {
 		return false
 	}
 	at := s.at
+	if c := s.data[at]; c|0x20 != word[0]|0x20 && c != '"' {
+		return false
+	}
 	if bytes.EqualFold(s.token(word), []byte(word)) {
 		return true
 	}
@@ -136,6 +155,12 @@ func (s *Scanner) Until(closing string) bool {
 
 // Number returns the next token as a number.
 func (s *Scanner) Number() float64 {
+	if s.More() {
+		if value, end := NumberAt(s.data, s.at); end > s.at && s.endsWord(end) {
+			s.at = end
+			return value
+		}
+	}
 	token := s.token("a number")
 	value, ok := Number(token)
 	if !ok {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 	"path"
-	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -15,6 +14,7 @@ import (
 
 	"plinth/format/internal/picture"
 	"plinth/format/internal/reading"
+	"plinth/format/internal/spread"
 	"plinth/format/internal/vfs"
 	"plinth/scene"
 )
@@ -54,17 +54,13 @@ func Resolve(job *reading.Job, model *scene.Model) error {
 
 	l := &loader{job: job, cache: map[string]func() (*scene.Image, error){}}
 	outcomes := make([]outcome, len(wanted))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(wanted)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(wanted) && job.Context.Err() == nil; i = int(next.Add(1)) - 1 {
-				job.Progress("Decoding textures", 0.5+0.5*float64(i)/float64(len(wanted)))
-				l.resolve(job.Textures[wanted[i]], &outcomes[i])
-			}
-		})
-	}
-	workers.Wait()
+	l.decoder.Limits = job.Limits
+	spread.Each(len(wanted), func(i int) {
+		if job.Context.Err() == nil {
+			job.Progress("Decoding textures", reading.ParsedShare+(1-reading.ParsedShare)*float64(i)/float64(len(wanted)))
+			l.resolve(job.Textures[wanted[i]], &outcomes[i])
+		}
+	})
 	if err := job.Context.Err(); err != nil {
 		return err
 	}
@@ -123,9 +119,12 @@ type outcome struct {
 }
 
 type loader struct {
-	job   *reading.Job
-	mutex sync.Mutex
-	cache map[string]func() (*scene.Image, error)
+	job     *reading.Job
+	decoder picture.Decoder
+	// The bytes of the images that have been decoded, and of those that have been made from them.
+	decoded, derived atomic.Int64
+	mutex            sync.Mutex
+	cache            map[string]func() (*scene.Image, error)
 }
 
 // once makes each image one time, however many materials and goroutines ask for it.
@@ -183,16 +182,26 @@ func (l *loader) load(ref *reading.TextureRef, report *reading.Report) *scene.Im
 			made, err = l.once(fmt.Sprintf("%p/%v", source, filter), func() (*scene.Image, error) { return l.filter(source, file, filter) })
 		}
 	}
+	if err == nil && ref.Opacity != nil {
+		if base, opacity := made, l.load(ref.Opacity, report); opacity != nil && opacity != base {
+			made, err = l.once(fmt.Sprintf("%p*%p", base, opacity), func() (*scene.Image, error) {
+				if err := l.derive(base.Pixels.Rect.Union(opacity.Pixels.Rect)); err != nil {
+					return nil, err
+				}
+				return newImage(base.Name, base.Source, picture.WithOpacity(base.Pixels, opacity.Pixels)), nil
+			})
+		}
+	}
 	if err != nil {
 		report.Add(undecodable.About(ref.Name), ref.Where, "texture %q cannot be used: %v", ref.Name, err)
 		return nil
 	}
-	if ref.Opacity != nil {
-		if opacity := l.load(ref.Opacity, report); opacity != nil && opacity != made {
-			return newImage(made.Name, made.Source, picture.WithOpacity(made.Pixels, opacity.Pixels))
-		}
-	}
 	return made
+}
+
+// derive accounts for an image that is about to be made from others. A few can be combined in very many ways.
+func (l *loader) derive(area image.Rectangle) error {
+	return l.job.Limits.CheckExpansion(l.derived.Add(4*int64(area.Dx()*area.Dy())), 128<<20+4*l.decoded.Load(), "bytes of images made from others")
 }
 
 func locate(ref *reading.TextureRef, report *reading.Report) (vfs.Path, bool) {
@@ -219,7 +228,7 @@ func locate(ref *reading.TextureRef, report *reading.Report) (vfs.Path, bool) {
 
 func (l *loader) decodeFile(name string, file vfs.Path) (*scene.Image, error) {
 	return l.once(file.String(), func() (made *scene.Image, err error) {
-		data, err := file.Read()
+		data, err := file.ReadImage()
 		if err == nil {
 			made, err = l.decode(name, file.String(), data)
 		}
@@ -231,10 +240,11 @@ func (l *loader) decodeFile(name string, file vfs.Path) (*scene.Image, error) {
 }
 
 func (l *loader) decode(name, source string, data []byte) (*scene.Image, error) {
-	pixels, err := picture.Decode(data, l.job.Limits)
+	pixels, err := l.decoder.Decode(data)
 	if err != nil {
 		return nil, err
 	}
+	l.decoded.Add(int64(len(pixels.Pix)))
 	made := newImage(name, source, pixels)
 	if bytes.HasPrefix(data, []byte("\x89PNG")) || bytes.HasPrefix(data, []byte("\xff\xd8")) {
 		made.File = bytes.Clone(data) // an embedded one would keep its whole model file in memory
@@ -247,6 +257,9 @@ func newImage(name, source string, pixels *image.NRGBA) *scene.Image {
 }
 
 func (l *loader) filter(source *scene.Image, file vfs.Path, filter reading.Filter) (*scene.Image, error) {
+	if err := l.derive(source.Pixels.Rect); err != nil {
+		return nil, err
+	}
 	switch filter.Kind {
 	case reading.Multiply:
 		second, found := file.Dir().Find(filter.Other)

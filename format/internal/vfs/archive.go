@@ -20,8 +20,17 @@ import (
 	"plinth/format/internal/limit"
 )
 
-// mostInflation is how many times its size a deflated stream can unpack to.
-const mostInflation = 1032
+const (
+	// mostInflation is how many times its size a deflated stream can unpack to.
+	mostInflation = 1032
+
+	// Archives may unpack to usualGrowth times their size, and so much more in all, or in one file that is no image.
+	// Models pack to a tenth or so.
+	usualGrowth           = 100
+	spareInAll, spareEach = 128 << 20, 8 << 20
+	// Opening an archive counts as unpacking that much, since many entries can share the bytes of one inner archive.
+	archiveCost, entryCost = 32 << 10, 1 << 10
+)
 
 // IsArchiveName reports whether a file of that name is entered like a folder.
 func IsArchiveName(name string) bool {
@@ -38,7 +47,8 @@ type archive struct {
 	store   *Store
 	name    string // for messages
 	depth   int
-	file    Path // the archive itself
+	packed  int64 // the size of the outermost archive around it
+	file    Path  // the archive itself
 	data    *io.SectionReader
 	reader  *zip.Reader
 	files   map[string]*zip.File
@@ -90,6 +100,21 @@ func openArchive(p Path) (*archive, error) {
 	a := &archive{
 		store: p.store, name: p.String(), depth: depth, file: p, data: data, reader: reader,
 		files: map[string]*zip.File{}, folders: map[string][]Entry{".": nil}, counted: map[string]bool{},
+	}
+	if outer, nested := p.tree.(*archive); nested {
+		a.packed = outer.packed
+	} else {
+		a.packed = data.Size()
+		p.store.mutex.Lock()
+		p.store.packed += a.packed
+		p.store.mutex.Unlock()
+	}
+	cost := int64(archiveCost)
+	for _, file := range reader.File {
+		cost += entryCost + int64(len(file.Name)*(1+strings.Count(file.Name, "/")+strings.Count(file.Name, `\`)))
+	}
+	if err := a.charge(".", cost); err != nil {
+		return nil, err
 	}
 	for _, file := range reader.File {
 		a.add(file)
@@ -196,9 +221,16 @@ func (a *archive) charge(name string, size int64) error {
 	if err := limit.Check(a.store.unpacked+size, a.store.limits.UnpackedBytes, "bytes unpacked from archives"); err != nil {
 		return err
 	}
+	if err := a.store.limits.CheckExpansion(a.store.unpacked+size, spareInAll+usualGrowth*a.store.packed, fmt.Sprintf("bytes unpacked from archives of %d bytes", a.store.packed)); err != nil {
+		return err
+	}
 	a.counted[name] = true
 	a.store.unpacked += size
 	return nil
+}
+
+func (a *archive) checkGrowth(size int64) error {
+	return a.store.limits.CheckExpansion(size, spareEach+usualGrowth*a.packed, fmt.Sprintf("bytes unpacked from an archive of %d bytes", a.packed))
 }
 
 func (a *archive) section(name string) (*io.SectionReader, error) {

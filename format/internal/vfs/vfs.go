@@ -5,7 +5,7 @@
 //	skin, found := pack.Find("Textures/Bat.png")
 //	data, err := skin.Read()
 //
-// Nothing holds a file open between calls, so there is nothing to close.
+// Only Open holds a file open.
 package vfs
 
 import (
@@ -51,6 +51,7 @@ type Store struct {
 	listings map[string]*listing
 	archives map[string]*archive
 	unpacked int64
+	packed   int64 // the size of the outermost archives
 	seen     sightings
 	edits    map[string]Edit // by the file's name for messages
 }
@@ -170,26 +171,6 @@ func (p Path) Absolute(name string) (Path, bool) {
 func (p Path) Stat() (Entry, error) {
 	entry, err := p.tree.stat(p.name)
 	return entry, bare(err)
-}
-
-// Read returns all of a file. Its errors leave the naming of the file to the caller.
-func (p Path) Read() ([]byte, error) {
-	if edit, edited := p.store.edits[p.String()]; edited {
-		return edit.Data, nil
-	}
-	p.noteRead()
-	entry, err := p.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if entry.Folder {
-		return nil, errors.New("it is a folder")
-	}
-	if err := limit.Check(entry.Size, p.store.limits.FileBytes, "bytes in one file"); err != nil {
-		return nil, err
-	}
-	data, err := p.tree.read(p.name)
-	return data, bare(err)
 }
 
 // Head returns a file's first bytes, or all of a shorter one.

@@ -1,0 +1,9 @@
+package bulk
+
+import "golang.org/x/sys/unix"
+
+func preferLargePages(memory []byte) {
+	if len(memory) > 0 {
+		_ = unix.Madvise(memory, unix.MADV_HUGEPAGE) // only a hint
+	}
+}
