@@ -32,10 +32,10 @@ import (
 
 // Options apply to a catalogue and to all that it loads. The zero value is the default.
 type Options struct {
-	// NoLimits lifts the limits on a file's size, triangles, an image's size and bytes unpacked.
+	// NoLimits lifts the limits on a file's size, triangles, an image's size, and how far a file may expand.
 	NoLimits bool
-	// Thorough also looks for the problems that do not come up in loading: faulty geometry, keys that nothing reads, and
-	// what a package relies on that the engine will not do.
+	// Thorough also looks for the problems that do not come up in loading: keys that nothing reads, and what a
+	// package relies on that the engine will not do.
 	Thorough bool
 	// InstalledGames are files of game definitions to try when no open catalogue has any that fit an asset.
 	InstalledGames []string
@@ -178,11 +178,18 @@ func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog)
 		return nil, err
 	}
 	if geometry.Finish(model); job.Thorough {
-		geometry.Audit(job, model)
 		pack.CheckMaps(job.Report, model)
 	}
 	model.Diagnostics = job.Diagnostics
 	return model, nil
+}
+
+// Audit looks for faulty geometry in a model that the asset has loaded. It goes over every triangle, so it is apart from
+// Load, and the model may be drawn meanwhile.
+func (a *Asset) Audit(ctx context.Context, model *scene.Model) []scene.Diagnostic {
+	job := reading.NewJob(ctx, a.file, a.limits)
+	geometry.Audit(job, model)
+	return job.Diagnostics
 }
 
 // refuseToPanic is the last guard: a fault in a reader must not take the window, and its edits, with it.

@@ -109,7 +109,7 @@ func (f files) survive(t testing.TB, name string) {
 	for file, content := range f {
 		memory[file] = &fstest.MapFile{Data: []byte(content)}
 	}
-	catalog, err := format.OpenFS(t.Context(), memory, name, format.Options{})
+	catalog, err := format.OpenFS(t.Context(), memory, name, format.Options{Thorough: true})
 	var model *scene.Model
 	var asset *format.Asset
 	if err == nil {
@@ -124,6 +124,10 @@ func (f files) survive(t testing.TB, name string) {
 		}
 		return
 	}
+	asset.Audit(t.Context(), model)
+	anim.NewRig(model, model.Deformers, nil)
+	_, err = anim.Tessellate(model, anim.Tessellation{Divisions: 2})
+	must(t, err)
 	poser, run := anim.NewPoser(model), anim.NewRun(model, 1)
 	for _, state := range model.States {
 		must(t, run.Trigger(state.Name, run.Time()))

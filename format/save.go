@@ -192,6 +192,6 @@ func holdsAlready(path string, file writing.File) bool {
 	if err != nil || file.Image == nil || bytes.Equal(data, file.Data) {
 		return err == nil && bytes.Equal(data, file.Data)
 	}
-	pixels, err := picture.Decode(data, limit.Default())
+	pixels, err := (&picture.Decoder{Limits: limit.Default()}).Decode(data)
 	return err == nil && pixels.Rect == file.Image.Pixels.Rect && bytes.Equal(pixels.Pix, file.Image.Pixels.Pix)
 }

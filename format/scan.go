@@ -34,7 +34,12 @@ type scanner struct {
 	taken        map[string]bool // asset IDs
 	report       reading.Report
 	firstFailure error
+	excess       int64    // of the packages so far
+	linked       []string // the folders that links have led to
 }
+
+// mostExcess keeps many small packages, each within its own limits, from taking minutes together.
+const mostExcess = 8_000_000
 
 // A position is where in the tree a folder lies.
 type position struct {
@@ -141,7 +146,10 @@ func (s *scanner) visit(target vfs.Path, entry vfs.Entry, at position) {
 	case entry.Folder && entry.Link && target.Ext() != pack.Extension: // it might lead back up
 	case entry.Folder:
 		if entry.Link {
-			at.depth += limit.Nesting / limit.ArchiveDepth
+			if slices.Contains(s.linked, target.Resolved()) {
+				return
+			}
+			s.linked = append(s.linked, target.Resolved())
 		}
 		s.scan(target, at)
 	case vfs.IsArchiveName(entry.Name):
@@ -175,8 +183,12 @@ func isPatchList(file vfs.Path) bool {
 
 // addPackage reports whether the folder's models belong to the package.
 func (s *scanner) addPackage(folder vfs.Path, at position, certain bool) bool {
-	opened, err := pack.Open(folder, at.prefix)
-	if err != nil {
+	if err := s.limits.CheckExpansion(s.excess, mostExcess, "steps in the packages before it"); err != nil {
+		s.fail(folder, fmt.Errorf("%s: %w", folder, err))
+		return true
+	}
+	opened, excess, err := pack.Open(folder, at.prefix)
+	if s.excess += int64(excess); err != nil {
 		if certain {
 			s.fail(folder, err)
 		}

@@ -16,11 +16,11 @@ func evaluateAll(m *Machine, s *scope, expressions []expression) []Value {
 	return values
 }
 
-func (c constant) evaluate(*Machine, *scope) Value { return c.value }
+func (c constant) evaluate(m *Machine, _ *scope) Value { return m.handle(c.value) }
 
 func (n name) evaluate(m *Machine, s *scope) Value {
 	if holder := s.holder(string(n)); holder != nil {
-		return holder.members[string(n)].Value
+		return m.handle(holder.members[string(n)].Value)
 	}
 	if n == "self" && s.self != nil {
 		return s.self
@@ -78,7 +78,7 @@ func (o memberOf) valueIn(m *Machine, record *Record) Value {
 	if member == nil {
 		m.fail("%s has no member %s", describe(o.owner), o.name)
 	}
-	return member.Value
+	return m.handle(member.Value)
 }
 
 func (o memberOf) evaluate(m *Machine, s *scope) Value { return o.valueIn(m, o.record(m, s)) }
@@ -98,18 +98,18 @@ func (o itemOf) evaluate(m *Machine, s *scope) Value {
 	owner, index := o.owner.evaluate(m, s), o.index.evaluate(m, s)
 	switch owner := owner.(type) {
 	case *Array:
-		return owner.Items[m.position(index, len(owner.Items))]
+		return m.handle(owner.Items[m.position(index, len(owner.Items))])
 	case Text:
 		m.spend(len(owner))
 		letters := []rune(owner)
 		return Text(letters[m.position(index, len(letters))])
 	case *Dictionary:
 		if i := m.indexOf(owner.Keys, index); i >= 0 {
-			return owner.Values[i]
+			return m.handle(owner.Values[i])
 		}
 	case *Record:
-		if member := owner.Member(AsText(index)); member != nil {
-			return member.Value
+		if member := owner.Member(m.text(index)); member != nil {
+			return m.handle(member.Value)
 		}
 	}
 	m.fail("%s has no item %s", describe(o.owner), AsText(index))
@@ -124,7 +124,7 @@ func (o itemOf) assign(m *Machine, s *scope, value Value) {
 	case *Dictionary:
 		m.put(owner, index, value)
 	case *Record:
-		m.set(owner, AsText(index), value)
+		m.set(owner, m.text(index), value)
 	default:
 		m.fail("the items of a %s cannot be assigned", typeName(owner))
 	}
@@ -209,10 +209,10 @@ func (m *Machine) contains(container, item Value) bool {
 	case *Dictionary:
 		return m.indexOf(container.Keys, item) >= 0
 	case *Record:
-		return container.Member(AsText(item)) != nil
+		return container.Member(m.text(item)) != nil
 	case Text:
 		m.spend(len(container) / 16)
-		return strings.Contains(string(container), AsText(item))
+		return strings.Contains(string(container), m.text(item))
 	default:
 		m.fail("in does not apply to a %s", typeName(container))
 		return false

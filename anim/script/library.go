@@ -43,9 +43,7 @@ func builtin(name string) *Native {
 		return ofOneNumber(math.Floor)
 	case "Text":
 		return ofOneValue(func(m *Machine, v Value) (Value, error) {
-			text := AsText(v)
-			m.spend(len(text) / 16)
-			return Text(text), nil
+			return Text(m.text(v)), nil
 		})
 	case "typeof":
 		return ofOneValue(func(_ *Machine, v Value) (Value, error) { return Text(typeName(v)), nil })

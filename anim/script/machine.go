@@ -14,7 +14,8 @@ type Machine struct {
 	Import func(module string) *Record
 
 	place  Place // of the statement in hand
-	steps  int
+	steps  int   // of the call in hand
+	spent  int   // in earlier calls
 	depth  int
 	result Value
 }
@@ -65,10 +66,13 @@ func (m *Machine) Call(owner *Record, function string, arguments ...Value) (err 
 	return nil
 }
 
+// Steps returns how many all its calls have taken.
+func (m *Machine) Steps() int { return m.spent + min(m.steps, MaxSteps) }
+
 // begin gives an outermost call its budget of steps. One made from a Native shares its caller's.
 func (m *Machine) begin() (end func()) {
 	if m.depth == 0 {
-		m.steps = 0
+		m.spent, m.steps = m.Steps(), 0
 	}
 	depth, place := m.depth, m.place
 	m.depth++
@@ -84,6 +88,23 @@ func (m *Machine) spend(steps int) {
 	if m.steps += steps; m.steps > MaxSteps {
 		m.fail("the script was stopped at the limit of %d steps", MaxSteps)
 	}
+}
+
+// handle pays for whatever may be done with a value, which for a text takes as long as it is.
+func (m *Machine) handle(v Value) Value {
+	if text, isText := v.(Text); isText {
+		m.spend(len(text) / 64)
+	}
+	return v
+}
+
+// text is AsText, paid for.
+func (m *Machine) text(v Value) string {
+	text := AsText(v)
+	if _, isText := v.(Text); !isText {
+		m.spend(len(text) / 2)
+	}
+	return text
 }
 
 func (m *Machine) deeper() func() {
@@ -126,6 +147,7 @@ func (m *Machine) invoke(callee Value, label string, self *Record, arguments []V
 
 // bind puts arguments in the order of the parameters.
 func (m *Machine) bind(label string, parameters []string, defaults, arguments []Value, names []string) []Value {
+	m.spend(len(parameters) * (1 + len(arguments)/16))
 	bound, given := make([]Value, len(parameters)), make([]bool, len(parameters))
 	required := len(parameters) - len(defaults)
 	copy(bound[required:], defaults)

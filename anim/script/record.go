@@ -136,6 +136,7 @@ func (c *cloner) clone(v Value) Value {
 		c.functions = append(c.functions, &copied)
 		return c.later(v, &copied, func() { copied.defaults = c.cloneAll(v.defaults) })
 	case *Record:
+		c.count += len(v.Inherited) / 8
 		copied := &Record{Kind: v.Kind, Place: v.Place, Inherited: slices.Clone(v.Inherited)}
 		return c.later(v, copied, func() {
 			for name, member := range v.All() {

@@ -78,7 +78,7 @@ func (p printing) execute(m *Machine, s *scope) flow {
 	const cost = 1000 // so that an endless loop cannot flood the log
 	words := make([]string, len(p))
 	for i, e := range p {
-		words[i] = AsText(e.evaluate(m, s))
+		words[i] = m.text(e.evaluate(m, s))
 	}
 	if m.spend(cost); m.Print != nil {
 		m.Print(strings.Join(words, " "))
@@ -91,6 +91,7 @@ func (modules importing) execute(m *Machine, s *scope) flow {
 		var module *Record
 		if name == "Math" {
 			module = mathModule()
+			m.spend(4 * module.Len())
 		} else if m.Import != nil {
 			module = m.Import(name)
 		}

@@ -169,7 +169,7 @@ func (m *Machine) equal(a, b Value) bool {
 		b, ok := b.(*Dictionary)
 		return ok && slices.EqualFunc(a.Keys, b.Keys, m.equal) && slices.EqualFunc(a.Values, b.Values, m.equal)
 	default:
-		return a == b
+		return m.handle(a) == b
 	}
 }
 

@@ -150,7 +150,12 @@ func (d *Definitions) define(head []token, values block, latest map[string]block
 	} else if copies {
 		maps.Copy(made, latest[kind])
 	}
-	maps.Copy(made, values)
+	const mostKeys = 100 // a thing has half as many, and each copy takes them all
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		if _, known := made[key]; known || len(made) < mostKeys {
+			made[key] = values[key]
+		}
+	}
 	all[strings.ToUpper(made["id"])], latest[kind] = made, made
 }
 

@@ -265,7 +265,9 @@ members:
 }
 
 func (d *jsonDecoder) list(v reflect.Value, l *layout) {
-	v.SetZero()
+	if v.SetZero(); l.kind == reflect.Slice {
+		v.Grow(1) // an empty list is not an absent one
+	}
 	size, most := int64(v.Type().Elem().Size()), 32<<20+12*int64(len(d.data)) // a bare "{}" can stand for hundreds of bytes
 	for i := 0; d.more(i, ']'); i++ {
 		if l.kind == reflect.Slice {

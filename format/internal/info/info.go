@@ -30,6 +30,8 @@ const (
 
 	// mostValues stops blocks that inherit, or files that include, each other over and over.
 	mostValues = 250_000
+	// mostSteps is for all of a document's scripts together.
+	mostSteps = 4 * script.MaxSteps
 )
 
 var (
@@ -124,6 +126,16 @@ func (d *Document) Call(function string) {
 	ReportScript(d.report, d.Machine.Call(d.Root, function))
 }
 
+// Excess returns the work, in steps of a script, that the document has taken beyond what its text accounts for.
+func (d *Document) Excess() int {
+	const stepsPerValue, stepsPerByte = 10, 20
+	work := d.Machine.Steps() + stepsPerValue*d.values
+	for _, source := range d.texts {
+		work -= stepsPerByte * len(source)
+	}
+	return max(0, work)
+}
+
 // Where names a place in a message.
 func Where(place script.Place) string { return OriginOf(place).String() }
 
@@ -168,6 +180,10 @@ func (d *Document) run(source value, self *script.Record) (script.Value, bool) {
 }
 
 func (d *Document) runIn(globals *script.Record, source value, self *script.Record) (script.Value, bool) {
+	if d.Machine.Steps() >= mostSteps {
+		d.report.Add(scriptFailed, Where(source.place), "the script is not run, since those before it have reached the limit of %d steps", mostSteps)
+		return nil, false
+	}
 	program, err := script.Parse(source.text, source.place)
 	var result script.Value
 	if err == nil {
@@ -190,10 +206,13 @@ func ReportScript(report *reading.Report, err error) {
 }
 
 func (d *Document) evaluate(e *element, c context) error {
-	if err := d.count(1, e.place); err != nil {
+	path, length := c.pathOf(e.name), 0
+	for _, name := range path {
+		length += 8 + len(name)
+	}
+	if err := d.count(1+length/512+len(e.values)/8, e.place); err != nil {
 		return err
 	}
-	path := c.pathOf(e.name)
 	if len(path) > limit.Nesting {
 		return failAt(e.place, "%w", limit.TooDeep("names", limit.Nesting))
 	}

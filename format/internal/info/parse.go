@@ -50,6 +50,9 @@ type parser struct {
 	at     int
 	line   int
 	depth  int
+	made   int // names and values
+	// unclosed says that no block comment can end, from here on.
+	unclosed bool
 	// blockComments holds the lines on which one begins.
 	blockComments []int
 }
@@ -95,8 +98,9 @@ func (p *parser) peek() byte {
 
 func (p *parser) skipComment() {
 	length := len(p.restOfLine())
-	if rest := p.source[p.at:]; strings.HasPrefix(rest, "#>") {
-		if end := strings.Index(rest, "<#"); end >= 0 {
+	if rest := p.source[p.at:]; strings.HasPrefix(rest, "#>") && !p.unclosed {
+		end := strings.Index(rest, "<#")
+		if p.unclosed = end < 0; end >= 0 {
 			p.blockComments = append(p.blockComments, p.line)
 			length = end + len("<#")
 		}
@@ -138,6 +142,9 @@ func (p *parser) takeTrimmed(length int) value {
 
 // value reads a word, or strings that follow one another.
 func (p *parser) value(wanted string) (value, error) {
+	if p.made++; p.made > 2*mostValues { // each has a name too
+		return value{}, p.fail(p.line, "it has values %w of %d", limit.ErrExceeded, mostValues)
+	}
 	if p.peek() != '"' {
 		if p.wordLength() == 0 {
 			return value{}, p.unexpected(wanted)

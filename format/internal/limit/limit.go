@@ -30,7 +30,7 @@ type Limits struct {
 
 // Default returns the limits in force unless lifted.
 func Default() Limits {
-	return Limits{FileBytes: 2 << 30, Triangles: 50_000_000, ImageSide: 16384, UnpackedBytes: 4 << 30, Items: 250_000}
+	return Limits{FileBytes: 2 << 30, Triangles: 50_000_000, ImageSide: 16384, UnpackedBytes: 4 << 30, Items: 100_000}
 }
 
 // None returns limits that nothing reaches.

@@ -94,7 +94,7 @@ func (b *library) open(written string, line int) {
 		for _, name := range names {
 			if b.sought[name] = true; len(b.sought) > mostLibraries {
 				b.incomplete = true
-				b.job.Add(reading.MissingFile, b.job.At(""), "it names material libraries over the limit of %d; the rest are not read", mostLibraries)
+				b.job.Add(badStatement, b.job.At(""), "it names material libraries over the limit of %d; the rest are not read", mostLibraries)
 				return
 			}
 			if file, exists := texture.FindFile(folder, name); exists {

@@ -37,7 +37,7 @@ func (a *Asset) Edit() (*Editor, error) {
 			return nil, fmt.Errorf("%s: its Info file is gone", folder)
 		}
 		own, _ := Identify(folder.Base())
-		p, err := Open(folder, strings.TrimSuffix(a.Package.ID, own))
+		p, _, err := Open(folder, strings.TrimSuffix(a.Package.ID, own))
 		if err != nil {
 			return nil, err
 		}

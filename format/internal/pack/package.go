@@ -58,9 +58,9 @@ func Identify(fileName string) (id, version string) {
 }
 
 // Open reads the metadata of a folder that has some. The prefix is the identifier of the packages around it, with
-// a final dot.
-func Open(folder vfs.Path, prefix string) (*Package, error) {
-	p := &Package{Folder: folder.Fenced(), modules: map[string]*script.Record{}}
+// a final dot. Also when it fails, it returns the work that it took beyond what its size accounts for, in steps.
+func Open(folder vfs.Path, prefix string) (opened *Package, excess int, err error) {
+	p := &Package{Folder: folder.Sealed(), modules: map[string]*script.Record{}}
 	p.ID, p.Version = Identify(folder.Base())
 	p.ID = prefix + p.ID
 	metadata, _ := Metadata(p.Folder)
@@ -70,7 +70,7 @@ func Open(folder vfs.Path, prefix string) (*Package, error) {
 	root.Set("ID", script.Text(p.ID))
 	root.Place.File, p.document.Machine.Import = metadata.String(), p.importModule
 	if err := p.document.Read(metadata); err != nil {
-		return nil, err
+		return nil, p.document.Excess(), err
 	}
 	for _, name := range []string{"__init__.ds", "__init__.de"} {
 		if file, found := p.Folder.Find(name); found {
@@ -90,7 +90,7 @@ func Open(folder vfs.Path, prefix string) (*Package, error) {
 			p.Assets = append(p.Assets, &Asset{ID: b.name, Package: p, record: b.Record})
 		}
 	}
-	return p, nil
+	return p, p.document.Excess(), nil
 }
 
 func (p *Package) checkAcceptable(top block, where string) {

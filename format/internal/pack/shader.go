@@ -10,6 +10,7 @@ import (
 
 	"plinth/anim/script"
 	"plinth/format/internal/info"
+	"plinth/format/internal/limit"
 	"plinth/format/internal/reading"
 	"plinth/format/internal/text"
 	"plinth/format/internal/vfs"
@@ -20,7 +21,8 @@ const (
 	shadersFile  = "shaders.dei"
 	engineFolder = "/packs/net.dengine.client.renderer/"
 	// mostShaderDepth is how many folders down a package is searched for its shaders.
-	mostShaderDepth = 6
+	mostShaderDepth    = 6
+	mostShaderIncludes = 64
 )
 
 //go:embed builtin.dei
@@ -42,7 +44,7 @@ func shaderFiles(folder vfs.Path, depth int) (files []vfs.Path) {
 	for _, entry := range entries {
 		if inner := folder.Child(entry.Name); strings.EqualFold(entry.Name, shadersFile) {
 			files = append(files, inner)
-		} else if entry.Folder && inner.Ext() != Extension && depth < mostShaderDepth {
+		} else if entry.Folder && !entry.Link && inner.Ext() != Extension && depth < mostShaderDepth {
 			files = append(files, shaderFiles(inner, depth+1)...)
 		}
 	}
@@ -158,7 +160,11 @@ func (d *dresser) stage(b block, stage, ext string, inherits bool) (sources []sc
 		}
 		err = cmp.Or(err, fmt.Errorf("its file %q was not found", name))
 	}
-	for _, name := range b.texts("include." + stage) {
+	includes := b.texts("include." + stage)
+	if len(includes) > mostShaderIncludes {
+		return nil, fmt.Errorf("it includes files %w of %d", limit.ErrExceeded, mostShaderIncludes)
+	}
+	for _, name := range includes {
 		add("include."+stage, name)
 	}
 	stem, hasStem := b.Get("path").(script.Text)

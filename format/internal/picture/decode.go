@@ -56,9 +56,9 @@ func library(name string, config func(io.Reader) (image.Config, error), decode f
 
 var codecs = []codec{
 	{"PNG", func(data []byte) bool { return bytes.HasPrefix(data, []byte("\x89PNG")) }, pngSize, decodePNG},
-	packedAtMost(1024, library("JPEG", jpeg.DecodeConfig, jpeg.Decode, "\xff\xd8")), // a block of 64 takes a bit or more
+	checked(library("JPEG", jpeg.DecodeConfig, jpeg.Decode, "\xff\xd8")),
 	library("GIF", gif.DecodeConfig, gif.Decode, "GIF8"),
-	{"BMP", isBMP, bmpSize, decodeBMP},
+	checked(codec{"BMP", isBMP, bmpSize, decodeBMP}),
 	library("WebP", webp.DecodeConfig, webp.Decode, "RIFF"),
 	library("TIFF", tiff.DecodeConfig, tiff.Decode, "II*\x00", "MM\x00*"),
 	{"DDS", isDDS, ddsSize, decodeDDS},
@@ -67,11 +67,13 @@ var codecs = []codec{
 	{"TGA", isTGA, tgaSize, decodeTGA}, // last, since it has no magic
 }
 
-// packedAtMost refuses more pixels to the byte than the format can hold, which its decoder would allocate unseen.
-func packedAtMost(pixelsEach int, c codec) codec {
+// checked refuses a large image with more pixels than its bytes can hold, which its decoder would allocate unseen. In a
+// JPEG, a block of 64 takes a bit or more. In a BMP, a run is shorter still.
+func checked(c codec) codec {
+	const pixelsEach, spare = 1024, 1 << 20
 	size := c.size
 	c.size = func(data []byte) (width, height int, err error) {
-		if width, height, err = size(data); err == nil && width*height > pixelsEach*len(data) {
+		if width, height, err = size(data); err == nil && width*height > spare+pixelsEach*len(data) {
 			err = errTooShort
 		}
 		return width, height, err

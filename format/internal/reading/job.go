@@ -93,7 +93,9 @@ const (
 func (j *Job) Advance(done float64) error { return j.report(readShare + (ParsedShare-readShare)*done) }
 
 func (j *Job) report(done float64) error {
-	j.Progress("Reading "+j.File.Base(), done)
+	if j.Context.Err() == nil {
+		j.Progress("Reading "+j.File.Base(), done)
+	}
 	return j.Context.Err()
 }
 

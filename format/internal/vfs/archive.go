@@ -88,6 +88,9 @@ func openArchive(p Path) (*archive, error) {
 	if depth > limit.ArchiveDepth {
 		return nil, limit.TooDeep("archives", limit.ArchiveDepth)
 	}
+	if err := p.checkSeal(); err != nil {
+		return nil, err
+	}
 	p.noteRead()
 	data, err := p.tree.section(p.name)
 	if err != nil {

@@ -2,6 +2,7 @@ package vfs
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -40,7 +41,7 @@ func (p Path) open(isImage bool) (*File, error) {
 	if entry.Folder {
 		return nil, errors.New("it is a folder")
 	}
-	if err := limit.Check(entry.Size, p.store.limits.FileBytes, "bytes in one file"); err != nil {
+	if err := cmp.Or(p.checkSeal(), limit.Check(entry.Size, p.store.limits.FileBytes, "bytes in one file")); err != nil {
 		return nil, err
 	}
 	if a, inArchive := p.tree.(*archive); inArchive && !isImage {

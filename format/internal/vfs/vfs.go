@@ -75,6 +75,8 @@ type Path struct {
 	name  string
 	// headroom is how many levels ".." may climb. It keeps a package from reading outside itself.
 	headroom int
+	// seal is the folder on disk that no link may lead out of, if any.
+	seal string
 }
 
 // Disk returns the path of a file or folder on this computer.
@@ -154,6 +156,36 @@ func (p Path) Named() Path {
 func (p Path) Fenced() Path {
 	p.headroom = 0
 	return p
+}
+
+// Sealed is Fenced for a package, whose links cannot lead out of it either.
+func (p Path) Sealed() Path {
+	if p.OnDisk() {
+		p.seal = p.Resolved()
+	}
+	return p.Fenced()
+}
+
+// Resolved returns the full name of a path on disk, with its links followed.
+func (p Path) Resolved() string {
+	name, err := filepath.Abs(p.name)
+	if err != nil {
+		return p.name
+	}
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		return target
+	}
+	return name
+}
+
+func (p Path) checkSeal() error {
+	if p.seal == "" {
+		return nil
+	}
+	if relative, err := filepath.Rel(p.seal, p.Resolved()); err != nil || !filepath.IsLocal(relative) {
+		return errors.New("a link leads out of the package, which may read only inside itself")
+	}
+	return nil
 }
 
 // Absolute returns the file with that full name on this computer, if look-ups from here may go anywhere.

@@ -123,7 +123,7 @@ func (c *checker) checkAll(ctx context.Context, paths []string) error {
 			continue
 		}
 		unbound := anim.NewRig(model, model.Deformers, nil).Problems
-		c.add(asset.ID, slices.Concat(model.Diagnostics, unbound, anim.CheckStates(model, model.States), anim.CheckScripts(model), c.compileShaders(model)))
+		c.add(asset.ID, slices.Concat(model.Diagnostics, asset.Audit(ctx, model), unbound, anim.CheckStates(model, model.States), anim.CheckScripts(model), c.compileShaders(model)))
 	}
 	return ctx.Err()
 }

@@ -154,7 +154,7 @@ func modelAndClips(command *cobra.Command, arguments []string) error {
 // printable keeps a name from a file from sending commands to the terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
+		if isCommand(r) {
 			return unicode.ReplacementChar
 		}
 		return r

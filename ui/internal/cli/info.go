@@ -96,7 +96,7 @@ func (p *program) infoCommand() *cobra.Command {
 }
 
 func newEncoder(w io.Writer, indent string) *json.Encoder {
-	encoder := json.NewEncoder(w)
+	encoder := json.NewEncoder(escaper{w})
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", indent)
 	return encoder

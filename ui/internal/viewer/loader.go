@@ -226,6 +226,7 @@ func (l *loader) present(got *loaded) {
 	if v.config.Options.Thorough {
 		faulty = anim.CheckScripts(got.model)
 	}
+	var shown *Subject
 	v.post(func() {
 		if l.reading.Err() != nil {
 			return
@@ -237,6 +238,7 @@ func (l *loader) present(got *loaded) {
 		problems, err := adopt()
 		if err == nil {
 			v.show(got, l.keepView)
+			shown = v.Subject
 			v.Subject.problems = slices.Concat(problems, faulty, v.Subject.problems)
 			err = v.Do(l.then...)
 			if got.applied != nil && !got.applied.LoadsAlike(&v.Subject.Draft.Setup) { // the file and the edits both have some
@@ -247,6 +249,14 @@ func (l *loader) present(got *loaded) {
 			v.Failures = append(v.Failures, err)
 		}
 	})
+	if v.config.Options.Thorough && l.reading.Err() == nil { // with the model on view already
+		flaws := got.asset.Audit(l.listing, got.model)
+		v.post(func() {
+			if shown != nil {
+				shown.problems = slices.Concat(shown.problems, flaws)
+			}
+		})
+	}
 }
 
 func (v *Viewer) show(got *loaded, keepView bool) {
