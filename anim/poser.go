@@ -35,14 +35,16 @@ type Poser struct {
 }
 
 // NewPoser returns a poser at rest.
-func NewPoser(model *scene.Model) *Poser {
+func NewPoser(model *scene.Model) *Poser { return newPoser(model, findRootMotion(model)) }
+
+func newPoser(model *scene.Model, root rootMotion) *Poser {
 	nodes := len(model.Nodes)
 	p := &Poser{
 		Placement: mgl32.Ident4(),
 		model:     model,
 		local:     newLocalPose(nodes),
 		inLayer:   make([]bool, nodes),
-		root:      findRootMotion(model),
+		root:      root,
 		angles:    make([]float64, len(model.Spinners)),
 		spinner:   make([]int, nodes),
 	}

@@ -187,6 +187,14 @@ func (r *Run) Settled() bool {
 		!slices.ContainsFunc(r.model.Passes, func(p scene.Pass) bool { return p.Custom != nil }) // which may read the time
 }
 
+// RootClip returns the clip that plays on the whole model, or scene.None.
+func (r *Run) RootClip() int {
+	if i := onNode(r.animator.active, ""); i >= 0 {
+		return r.animator.active[i].clip
+	}
+	return scene.None
+}
+
 // Lanes returns what plays and what waits on each layer, the whole model's first.
 func (r *Run) Lanes() []Lane {
 	a := r.animator

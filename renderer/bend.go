@@ -41,7 +41,7 @@ func bitsOf(value float32) int32 { return int32(math.Float32bits(value)) }
 func (l *drawList) addMatrices(matrices []mgl32.Mat4) int32 {
 	for i := range matrices {
 		m := &matrices[i]
-		l.rows = append(l.rows, [3]mgl32.Vec4{m.Row(0), m.Row(1), m.Row(2)})
+		l.rows = append(l.rows, [3]mgl32.Vec4{{m[0], m[4], m[8], m[12]}, {m[1], m[5], m[9], m[13]}, {m[2], m[6], m[10], m[14]}})
 	}
 	return int32(len(l.rows) - len(matrices))
 }

@@ -134,7 +134,7 @@ func (r *Renderer) sendCustom(instance Instance, list *drawList, d *draw) {
 	gl.Uniform2f(p.uniform("plinthAtlasScale"), engineAtlasSide/float32(m.atlas.PageSize.X), engineAtlasSide/float32(m.atlas.PageSize.Y))
 	gl.ActiveTexture(gl.TEXTURE0 + imageUnit)
 	gl.BindTexture(gl.TEXTURE_2D, m.page)
-	r.count(d, list.call(m, p.program, d))
+	r.callCounted(m, list, p.program, d)
 }
 
 // setLights gives a point light as the direction from the model's middle, as the engine does.

@@ -43,7 +43,7 @@ type drawState struct {
 }
 
 func (s drawState) order() uint64 {
-	order := uint64(s.features)<<8 | uint64(s.half)<<6 | uint64(s.face)<<4 | uint64(s.primitive)<<1
+	order := uint64(s.features)<<7 | uint64(s.half)<<5 | uint64(s.face)<<3 | uint64(s.primitive)<<1
 	if s.mirrored {
 		order++
 	}
@@ -54,14 +54,21 @@ type item struct {
 	state      drawState
 	mesh, part int
 	instanced  bool
-	depth      float32
+	order      uint64 // of its state
+	group      int
+	depth      float32 // toward the eye
+	draw       int     // that it has joined
 }
+
+// ranges are a stretch of a draw list's.
+type ranges struct{ first, count int }
 
 // A draw is one call: either ranges of the index buffer, or instances of one range.
 type draw struct {
 	state                    drawState
-	firstRange, ranges       int
-	firstInstance, instances int // no instances for a batch
+	all                      ranges
+	seen                     ranges // less what the camera cannot see
+	firstInstance, instances int    // no instances for a batch
 	mesh                     int
 }
 
@@ -71,11 +78,16 @@ type drawList struct {
 	counts []int32   // by range: indices
 	starts []uintptr // by range: a byte offset
 	bounds scene.Bounds
+	// depthFirst has the opaque surfaces drawn twice: their depth, and then the colour of only those in front.
+	depthFirst bool
 
 	items, translucent []item
 	parts              []posedPart
 	rows               [][3]mgl32.Vec4
 	placements         [][4]int32
+	slots              []slot
+	// The placements of each further copy follow the model's own, which are stride many.
+	copies, stride int
 
 	matrixTexture, placementTexture bufferTexture
 	bindings                        bindings
@@ -114,20 +126,23 @@ type posedPart struct {
 }
 
 // build orders the visible parts, joins them into draws, and uploads the pose.
-func (l *drawList) build(instance Instance, camera scene.Camera) {
+func (l *drawList) build(instance Instance, camera scene.Camera, plan framePlan) {
 	m := instance.Model
 	m.updateTable(instance.Materials)
 	l.draws, l.counts, l.starts, l.items = l.draws[:0], l.counts[:0], l.starts[:0], l.items[:0]
 	l.bounds = scene.EmptyBounds()
 	l.poseParts(instance)
+	l.depthFirst = len(m.source.Passes) == 0 && !instance.ghost() && m.triangles*(1+len(instance.Copies)) < plan.mostForDepthFirst
 	if len(m.source.Passes) == 0 {
 		l.sortByMaterial(instance, camera)
 	} else {
 		l.followPasses(instance)
 	}
-	for _, it := range l.items {
-		l.join(m, it)
+	for i := range l.items {
+		l.join(m, &l.items[i])
 	}
+	l.cull(instance, plan.view)
+	l.addCopies(instance)
 	fill(&l.matrixTexture, l.rows)
 	fill(&l.placementTexture, l.placements)
 }
@@ -137,30 +152,37 @@ func (l *drawList) poseParts(instance Instance) {
 	m, pose := instance.Model, instance.Pose
 	l.parts = slices.Grow(l.parts[:0], len(m.source.Parts))[:len(m.source.Parts)]
 	l.placements = slices.Grow(l.placements[:0], len(m.meshes))[:len(m.meshes)]
-	l.rows = l.rows[:0]
+	l.rows, l.slots = l.rows[:0], l.slots[:0]
 	l.addMatrices(pose.Matrices)
 	l.bindings.update(pose)
 	for i, part := range m.source.Parts {
 		if instance.Materials.Hidden[i] {
 			continue
 		}
-		mesh, placed, posed := &m.source.Meshes[part.Mesh], &m.meshes[part.Mesh], &l.parts[i]
+		placed, posed := &m.meshes[part.Mesh], &l.parts[i]
 		posed.box, posed.mirrored = placed.extent.posed(pose, part)
-		posed.placement = [4]int32{int32(pose.FirstMatrix(part)), 0, int32(len(l.placements)), 0}
-		if part.Skin != scene.None {
-			posed.placement[1] = 1
-		}
-		for _, weight := range pose.MorphOf(part) {
-			if weight.Target < len(mesh.Targets) {
-				first := placed.firstTarget + 2*(weight.Target*len(mesh.Positions)-placed.firstVertex)
-				l.placements = append(l.placements, [4]int32{int32(first), bitsOf(weight.Weight)})
-				posed.placement[3]++
-			}
-		}
+		posed.placement = l.place(m, pose, part, 0)
 		l.addBend(m, pose, part)
 		posed.box = placed.extent.bent(posed.box, pose.Bends[part])
-		l.placements[part.Mesh] = posed.placement
+		l.placements[part.Mesh], l.slots = posed.placement, append(l.slots, slot{part.Mesh, i})
 	}
+}
+
+// place appends a part's morphs, and returns its placement. The pose's matrices begin at that index.
+func (l *drawList) place(m *Model, pose *scene.Pose, part scene.Part, firstMatrix int32) [4]int32 {
+	mesh, placed := &m.source.Meshes[part.Mesh], &m.meshes[part.Mesh]
+	placement := [4]int32{firstMatrix + int32(pose.FirstMatrix(part)), 0, int32(len(l.placements)), 0}
+	if part.Skin != scene.None {
+		placement[1] = 1
+	}
+	for _, weight := range pose.MorphOf(part) {
+		if weight.Target < len(mesh.Targets) {
+			first := placed.firstTarget + 2*(weight.Target*len(mesh.Positions)-placed.firstVertex)
+			l.placements = append(l.placements, [4]int32{int32(first), bitsOf(weight.Weight)})
+			placement[3]++
+		}
+	}
+	return placement
 }
 
 // newItem reports whether the part has anything to draw.
@@ -210,17 +232,27 @@ func (l *drawList) sortByMaterial(instance Instance, camera scene.Camera) {
 		if material.DoubleSided {
 			it.state.face = bothFaces
 		}
-		if material.Alpha == scene.Blend {
-			it.state.half, it.depth = translucentHalf, l.parts[part].box.Center().Dot(toEye)
+		if it.depth = l.parts[part].box.Center().Dot(toEye); material.Alpha == scene.Blend {
+			it.state.half = translucentHalf
 			l.translucent = append(l.translucent, it)
 			if it.state.half = solidHalf; material.Color[3] < solidAlpha {
 				continue
 			}
 		}
+		// What is near goes first, so that less of what it hides is shaded. A crowd takes a call for each range.
+		if l.depthFirst || len(instance.Copies) > 0 {
+			it.depth = 0
+		}
+		if it.order = it.state.order(); it.instanced {
+			it.group = 1 + it.mesh // after the batch, which it would split
+		}
 		l.items = append(l.items, it)
 	}
-	slices.SortStableFunc(l.items, func(a, b item) int {
-		return cmp.Or(cmp.Compare(a.state.order(), b.state.order()), cmp.Compare(a.group(), b.group()), cmp.Compare(a.mesh, b.mesh))
+	slices.SortFunc(l.items, func(a, b item) int {
+		if a.order != b.order {
+			return cmp.Compare(a.order, b.order)
+		}
+		return cmp.Or(a.group-b.group, cmp.Compare(b.depth, a.depth), a.mesh-b.mesh, a.part-b.part)
 	})
 	slices.SortStableFunc(l.translucent, func(a, b item) int { return cmp.Compare(a.depth, b.depth) })
 	for _, it := range l.translucent {
@@ -233,35 +265,32 @@ func (l *drawList) sortByMaterial(instance Instance, camera scene.Camera) {
 	}
 }
 
-// group keeps instanced meshes from splitting a batch.
-func (it item) group() int {
-	if it.instanced {
-		return 1
-	}
-	return 0
-}
-
 // join adds the item to the latest draw if it can, and otherwise begins one.
-func (l *drawList) join(m *Model, it item) {
-	count, start := int32(len(m.source.Meshes[it.mesh].Indices)), uintptr(4*m.meshes[it.mesh].firstIndex)
+func (l *drawList) join(m *Model, it *item) {
 	var latest *draw
 	if len(l.draws) > 0 {
 		latest = &l.draws[len(l.draws)-1]
 	}
 	if latest == nil || latest.state != it.state || it.instanced != (latest.instances > 0) || latest.mesh != it.mesh && (it.instanced || m.customOf(it.state.layer) != nil) {
-		l.draws = append(l.draws, draw{state: it.state, firstRange: len(l.counts), firstInstance: len(l.placements), mesh: it.mesh})
+		l.draws = append(l.draws, draw{state: it.state, all: ranges{first: len(l.counts)}, firstInstance: len(l.placements), mesh: it.mesh})
 		latest = &l.draws[len(l.draws)-1]
 	}
 	if it.instanced {
+		l.slots = append(l.slots, slot{len(l.placements), it.part})
 		l.placements = append(l.placements, l.parts[it.part].placement)
 		latest.instances++
 	}
-	switch last := len(l.counts) - 1; {
-	case it.instanced && latest.ranges > 0:
-	case latest.ranges > 0 && l.starts[last]+4*uintptr(l.counts[last]) == start:
-		l.counts[last] += count
-	default:
-		l.counts, l.starts = append(l.counts, count), append(l.starts, start)
-		latest.ranges++
+	if it.draw = len(l.draws) - 1; !it.instanced || latest.all.count == 0 {
+		l.extend(&latest.all, m.meshes[it.mesh].firstIndex, len(m.source.Meshes[it.mesh].Indices))
 	}
+}
+
+// extend adds some indices to the latest ranges, and joins them to the last of those if they follow it.
+func (l *drawList) extend(r *ranges, first, count int) {
+	if last := len(l.counts) - 1; r.count > 0 && l.starts[last]+4*uintptr(l.counts[last]) == 4*uintptr(first) {
+		l.counts[last] += int32(count)
+		return
+	}
+	l.counts, l.starts = append(l.counts, int32(count)), append(l.starts, 4*uintptr(first))
+	r.count++
 }

@@ -24,6 +24,8 @@ type Instance struct {
 	Model     *Model
 	Pose      *scene.Pose
 	Materials *scene.MaterialState
+	// Copies are further poses of the model, without deformers. They are drawn by the same calls.
+	Copies []*scene.Pose
 	// Ghost, where its alpha is above 0, makes the instance a see-through figure of that colour and opacity, with no
 	// shadow and no overlays.
 	Ghost mgl32.Vec4

@@ -74,7 +74,7 @@ func (r *Renderer) sendInspection(m *Model, list *drawList, shown inspection, bo
 		gl.Uniform1i(p.uniform("uWhich"), int32(shown.which))
 		p.setVec4("uPlain", shown.plain)
 		m.setAtlasTexel(p)
-		r.count(d, list.call(m, p, d))
+		r.callCounted(m, list, p, d)
 	}
 }
 

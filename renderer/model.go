@@ -57,7 +57,7 @@ func (r *Renderer) Upload(prepared *Prepared) (*Model, error) {
 	gl.GenVertexArrays(1, &m.array)
 	gl.BindVertexArray(m.array)
 	m.uploadVertices()
-	m.uploadIndices()
+	m.uploadIndices(prepared.reordered)
 	gl.BindVertexArray(0)
 	m.uploadAtlas(prepared)
 	if game := m.source.Game; game != nil {
@@ -192,11 +192,14 @@ func (m *Model) needUVs(set int) {
 }
 
 // uploadIndices counts them from the model's first vertex, so that neighbouring meshes make one range.
-func (m *Model) uploadIndices() {
+func (m *Model) uploadIndices(reordered map[int][]uint32) {
 	m.newBuffer(gl.ELEMENT_ARRAY_BUFFER, 4*m.indices)
 	var shifted []uint32
 	for i, placed := range m.meshes {
-		indices := m.source.Meshes[i].Indices
+		indices, isReordered := reordered[i]
+		if !isReordered {
+			indices = m.source.Meshes[i].Indices
+		}
 		if placed.firstVertex > 0 {
 			shifted = append(shifted[:0], indices...)
 			for j := range shifted {

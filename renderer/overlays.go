@@ -170,7 +170,7 @@ func (r *Renderer) drawOutline(instance Instance, camera scene.Camera, target *T
 		o.unmarked[part] = alone.Hidden[part]
 	}
 	alone.Hidden, instance.Materials = o.unmarked, &alone
-	o.marked.build(instance, camera)
+	o.marked.build(instance, camera, framePlan{})
 	o.marked.bind(instance)
 	o.mask.begin()
 	setFlat()

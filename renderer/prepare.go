@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/renderer/internal/atlas"
+	"plinth/renderer/internal/cluster"
 	"plinth/scene"
 )
 
@@ -21,19 +22,22 @@ const firstIndex = 1024
 // Prepared is a model with the work done that needs no context.
 type Prepared struct {
 	layout
-	tiles [][]atlas.Tile
+	tiles     [][]atlas.Tile
+	reordered map[int][]uint32 // by mesh: the indices of one that is in clusters
 }
 
 // A layout says where each mesh and image lies in a model's buffers.
 type layout struct {
-	source   *scene.Model
-	meshes   []meshLayout
-	vertices int
-	indices  int
-	targets  int // texels
-	features features
-	uvSets   [scene.MaxUVSets]bool // which ones a map uses
-	tangents bool
+	source    *scene.Model
+	meshes    []meshLayout
+	vertices  int
+	indices   int
+	targets   int // texels
+	features  features
+	uvSets    [scene.MaxUVSets]bool // which ones a map uses
+	tangents  bool
+	triangles int  // of all parts
+	clustered bool // any mesh is
 
 	atlas    atlas.Layout
 	places   map[*scene.Image]atlas.Place
@@ -44,6 +48,7 @@ type meshLayout struct {
 	firstVertex, firstIndex, firstTarget int
 	parts                                []int
 	extent                               extent
+	clusters                             []cluster.Cluster // of a large, rigid mesh
 	// bare marks lines and points with no normals, which cannot be lit.
 	bare bool
 }
@@ -63,9 +68,30 @@ func Prepare(model *scene.Model) *Prepared {
 	}
 	for i, part := range model.Parts {
 		p.meshes[part.Mesh].parts = append(p.meshes[part.Mesh].parts, i)
+		p.triangles += model.Meshes[part.Mesh].TriangleCount()
 	}
+	p.splitLargeMeshes()
 	work.Wait()
 	return p
+}
+
+// leastClustered is how many triangles make it worth looking at a mesh piece by piece in every frame.
+const leastClustered = 8192
+
+// splitLargeMeshes leaves out those that bend, and those in which the order of the triangles shows.
+func (p *Prepared) splitLargeMeshes() {
+	p.reordered = map[int][]uint32{}
+	for i := range p.meshes {
+		mesh, placed := &p.source.Meshes[i], &p.meshes[i]
+		ordered := len(p.source.Passes) > 0
+		for variant := scene.None; variant < len(p.source.Variants); variant++ {
+			ordered = ordered || p.source.MaterialOf(i, variant).Alpha == scene.Blend
+		}
+		if mesh.TriangleCount() >= leastClustered && len(mesh.Weights)+len(mesh.Targets) == 0 && !ordered {
+			p.reordered[i], placed.clusters = cluster.Split(mesh, placed.extent.whole)
+			p.clustered = true
+		}
+	}
 }
 
 func (p *Prepared) addMesh(mesh *scene.Mesh, placed *meshLayout) {

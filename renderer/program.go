@@ -41,11 +41,12 @@ const (
 	ghost
 	bent
 	leans
+	depthOnly
 )
 
 var featureNames = strings.Fields(`DIFFUSE_MAP NORMAL_MAP SPECULAR_MAP EMISSION_MAP LIGHT_MAP MIPS UV_TRANSFORM VERTEX_COLOR
 	FACE_NORMALS SKIN EIGHT_WEIGHTS MORPH SPECULAR PHYSICAL SPECULAR_GLOSS LINEAR UNLIT CUTOUT POINT_LIGHTS SHOW_NORMALS SHADOW GRID
-	REFLECTION FOG GHOST BEND LEANS`)
+	REFLECTION FOG GHOST BEND LEANS DEPTH_ONLY`)
 
 func (f features) defines() (names []string) {
 	for i, name := range featureNames {
@@ -60,6 +61,8 @@ func (f features) defines() (names []string) {
 func (f features) needed() features {
 	const lightOnly = specularMap | emissionMap | specular | physical | specularGloss | pointLights | reflection | fog
 	switch {
+	case f&depthOnly != 0:
+		return f & (depthOnly | skin | eightWeights | morph | bent | leans)
 	case f&castShadow != 0:
 		return f &^ (lightOnly | normalMap | lightMap | faceNormals | linear | unlit | mips)
 	case f&ghost != 0:
@@ -100,6 +103,9 @@ type programKey struct {
 }
 
 func modelProgram(f features) programKey {
+	if f&depthOnly != 0 {
+		return programKey{"depth.vert.glsl", "depth.frag.glsl", f.needed()}
+	}
 	return programKey{"model.vert.glsl", "model.frag.glsl", f.needed()}
 }
 

@@ -25,6 +25,7 @@ import (
 // A Renderer holds what all models share: programs and scratch buffers.
 type Renderer struct {
 	name     string
+	software bool
 	programs map[programKey]*program
 	frame    uint32 // the uniform buffer
 	block    []frameBlock
@@ -45,6 +46,8 @@ type Stats struct {
 // New returns a renderer for the current context, whose functions must be loaded.
 func New() (*Renderer, error) {
 	r := &Renderer{name: gl.GoStr(gl.GetString(gl.RENDERER)), programs: map[programKey]*program{}}
+	name := strings.ToLower(r.name)
+	r.software = strings.Contains(name, "llvmpipe") || strings.Contains(name, "softpipe") || strings.Contains(name, "software")
 	gl.GenBuffers(1, &r.frame)
 	gl.GenVertexArrays(1, &r.nothing)
 	r.overlays.create()
@@ -55,10 +58,7 @@ func New() (*Renderer, error) {
 func (r *Renderer) Name() string { return r.name }
 
 // Software reports whether the processor does the drawing.
-func (r *Renderer) Software() bool {
-	name := strings.ToLower(r.name)
-	return strings.Contains(name, "llvmpipe") || strings.Contains(name, "softpipe") || strings.Contains(name, "software")
-}
+func (r *Renderer) Software() bool { return r.software }
 
 // Release frees what the renderer made. Models and targets are released by their owners.
 func (r *Renderer) Release() {
@@ -82,9 +82,9 @@ func (r *Renderer) Draw(target *Target, frame *Frame) (Stats, error) {
 	for len(r.lists) < len(frame.Instances) {
 		r.lists = append(r.lists, newDrawList())
 	}
-	visible, solid := scene.EmptyBounds(), scene.EmptyBounds()
+	visible, solid, plan := scene.EmptyBounds(), scene.EmptyBounds(), r.plan(frame, target)
 	for i, instance := range frame.Instances {
-		r.lists[i].build(instance, frame.Camera)
+		r.lists[i].build(instance, frame.Camera, plan)
 		if visible.Join(r.lists[i].bounds); !instance.ghost() {
 			solid.Join(r.lists[i].bounds)
 		}
@@ -114,6 +114,9 @@ func (r *Renderer) Draw(target *Target, frame *Frame) (Stats, error) {
 	target.resolve()
 	return stats, errors.Join(r.err, glError("drawing"))
 }
+
+// Finish waits until the GPU has drawn all that it was sent.
+func (r *Renderer) Finish() { gl.Finish() }
 
 // glError empties OpenGL's queue of errors.
 func glError(doing string) error {

@@ -50,8 +50,12 @@ func (r *Renderer) submit(instance Instance, list *drawList, added features) {
 	m := instance.Model
 	list.bind(instance)
 	gl.PointSize(3)
+	if list.depthFirst {
+		r.submitDepth(m, list)
+	}
 	for i := range list.draws {
-		d := &list.draws[i]
+		seen := list.draws[i].asSeen()
+		d := &seen
 		setBlendAndDepth(m.passOf(d.state))
 		setFaces(d.state)
 		if m.customOf(d.state.layer) != nil && added&(unlit|showNormals) == 0 {
@@ -62,6 +66,25 @@ func (r *Renderer) submit(instance Instance, list *drawList, added features) {
 	}
 }
 
+// asSeen returns the draw for the picture's own camera, with the faces that the draw has.
+func (d draw) asSeen() draw {
+	d.all = d.seen
+	return d
+}
+
+// submitDepth draws the depth of the surfaces that have no holes.
+func (r *Renderer) submitDepth(m *Model, list *drawList) {
+	setBlendAndDepth(&opaquePass)
+	gl.ColorMask(false, false, false, false)
+	for i := range list.draws {
+		if d := list.draws[i].asSeen(); d.state.features&cutout == 0 {
+			setFaces(d.state)
+			r.send(m, list, &d, depthOnly)
+		}
+	}
+	gl.ColorMask(true, true, true, true)
+}
+
 func (r *Renderer) send(m *Model, list *drawList, d *draw, added features) {
 	p, ok := r.use(modelProgram(d.state.features | added))
 	if !ok {
@@ -70,15 +93,17 @@ func (r *Renderer) send(m *Model, list *drawList, d *draw, added features) {
 	kept := alphaRanges[d.state.half]
 	gl.Uniform2f(p.uniform("uAlphaRange"), kept[0], kept[1])
 	m.setAtlasTexel(p)
-	r.count(d, list.call(m, p, d))
+	r.callCounted(m, list, p, d)
 }
 
 func (m *Model) setAtlasTexel(p *program) {
 	gl.Uniform2f(p.uniform("uAtlasTexel"), 1/float32(max(1, m.atlas.PageSize.X)), 1/float32(max(1, m.atlas.PageSize.Y)))
 }
 
-func (r *Renderer) count(d *draw, indices int) {
-	if r.stats.DrawCalls++; d.state.primitive == scene.Triangles {
+// callCounted sends a draw that is part of the statistics.
+func (r *Renderer) callCounted(m *Model, list *drawList, p *program, d *draw) {
+	calls, indices := list.call(m, p, d)
+	if r.stats.DrawCalls += calls; d.state.primitive == scene.Triangles {
 		r.stats.Triangles += indices / 3
 	}
 }
@@ -109,21 +134,30 @@ func setFaces(state drawState) {
 
 var primitiveModes = [...]uint32{scene.Triangles: gl.TRIANGLES, scene.Lines: gl.LINES, scene.Points: gl.POINTS}
 
-// call sends one draw with the current program, and returns how many indices it drew.
-func (l *drawList) call(m *Model, p *program, d *draw) (indices int) {
+// call sends one draw with the current program. It returns how many calls that took, and how many indices they drew.
+func (l *drawList) call(m *Model, p *program, d *draw) (calls, indices int) {
 	mode := primitiveModes[d.state.primitive]
-	counts, starts := l.counts[d.firstRange:][:d.ranges], l.starts[d.firstRange:]
-	offsets := (*unsafe.Pointer)(unsafe.Pointer(&starts[0])) // OpenGL takes offsets into a buffer as pointers
-	gl.Uniform1i(p.uniform("uFirstRow"), int32(d.state.layer*len(m.meshes)))
+	if d.all.count == 0 {
+		return 0, 0
+	}
+	counts := l.counts[d.all.first:][:d.all.count]
+	offsets := unsafe.Slice((*unsafe.Pointer)(unsafe.Pointer(&l.starts[d.all.first])), d.all.count) // OpenGL takes offsets into a buffer as pointers
+	first, parts := -1, 1
 	if d.instances > 0 {
-		gl.Uniform1i(p.uniform("uFirstInstance"), int32(d.firstInstance))
-		gl.DrawElementsInstanced(mode, counts[0], gl.UNSIGNED_INT, *offsets, int32(d.instances))
-		return d.instances * int(counts[0])
+		first, parts = d.firstInstance, d.instances
 	}
-	gl.Uniform1i(p.uniform("uFirstInstance"), -1)
-	gl.MultiDrawElements(mode, &counts[0], gl.UNSIGNED_INT, offsets, int32(d.ranges))
-	for _, count := range counts {
-		indices += int(count)
+	gl.Uniform1i(p.uniform("uFirstRow"), int32(d.state.layer*len(m.meshes)))
+	gl.Uniform3i(p.uniform("uInstances"), int32(first), int32(parts), int32(l.stride))
+	instances := parts * (1 + l.copies)
+	for i, count := range counts {
+		if indices += instances * int(count); instances > 1 {
+			gl.DrawElementsInstanced(mode, count, gl.UNSIGNED_INT, offsets[i], int32(instances))
+			calls++
+		}
 	}
-	return indices
+	if instances == 1 {
+		gl.MultiDrawElements(mode, &counts[0], gl.UNSIGNED_INT, &offsets[0], int32(d.all.count))
+		calls++
+	}
+	return calls, indices
 }

@@ -13,8 +13,9 @@ uniform samplerBuffer uMatrices;
 // A placement is (first matrix, whether skinned, first morph, morphs). A morph is (first texel in uTargets,
 // less twice the mesh's first vertex; weight).
 uniform isamplerBuffer uPlacements;
-// Where an instanced draw's placements begin. In a batch it is -1, and each mesh's placement is at its index.
-uniform int uFirstInstance;
+// Where an instanced mesh's placements begin, and how many it has; in a batch -1 and 1, and each mesh's placement is at its
+// index. Then how far on the same placement is for each further copy of the model.
+uniform ivec3 uInstances;
 // Two texels for each vertex of each target: the offsets of its position and its normal. Before them come any leans, one
 // for each weight of each vertex.
 uniform samplerBuffer uTargets;
@@ -57,7 +58,10 @@ struct Deformed {
 };
 
 ivec4 placementOfPart() {
-    return texelFetch(uPlacements, uFirstInstance < 0 ? int(aMesh) : uFirstInstance + gl_InstanceID);
+    // Integers are slow to divide in software, and a float holds these exactly.
+    int copy = int((float(gl_InstanceID) + 0.5) / float(uInstances.y));
+    int own = uInstances.x < 0 ? int(aMesh) : uInstances.x + gl_InstanceID - copy * uInstances.y;
+    return texelFetch(uPlacements, own + copy * uInstances.z);
 }
 
 Deformed deform() {

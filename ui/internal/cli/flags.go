@@ -81,6 +81,11 @@ func (f *flags) register(set *pflag.FlagSet) {
 			return anim.SetPace{Speed: speed}, unless(err == nil && speed >= 0 && speed <= mostSpeed, "it must be like 4.5@0.5")
 		})
 	})
+	add("copies", "N", "show a crowd of this many copies, each at its own phase", func(text string) error {
+		count, err := wholeNumber(text, 1, viewer.MostCopies)
+		f.after = append(f.after, viewer.SetCopies{Count: count})
+		return err
+	})
 	add("root-motion", "MODE", "what becomes of a character's travel: "+names(viewer.RootMotions), func(text string) error {
 		motion, err := choose(text, viewer.RootMotions)
 		f.before = append(f.before, viewer.SetRootMotion{Motion: motion})

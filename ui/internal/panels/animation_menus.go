@@ -65,6 +65,17 @@ func (p *Panels) onionActions() (actions []action) {
 	return actions
 }
 
+func (p *Panels) crowdActions() (actions []action) {
+	for _, count := range []int{1, 9, 25, 100, 1000} {
+		a := action{name: grouped(count) + " copies", unavailable: p.subject == nil, run: p.sends(viewer.SetCopies{Count: count})}
+		if a.checked = p.subject != nil && p.subject.Copies() == count; count == 1 {
+			a.name = "No crowd"
+		}
+		actions = append(actions, a)
+	}
+	return actions
+}
+
 func (p *Panels) switchOnionSkin() {
 	skin := viewer.UsualOnionSkin
 	if p.viewer.Onion.Count > 0 {
@@ -98,6 +109,7 @@ func (p *Panels) animationMenu() menu {
 	}, {
 		{name: "Onion skin", keyName: "O", keys: plain(imgui.KeyO), checked: p.viewer.Onion.Count > 0, unavailable: still, run: p.switchOnionSkin},
 		{name: "Onion skin's poses", choices: p.onionActions()},
+		{name: "Crowd", choices: p.crowdActions()},
 		{name: "Root motion", choices: choicesOf(p, viewer.RootMotions, p.viewer.RootMotion, func(m viewer.RootMotion) viewer.Command {
 			return viewer.SetRootMotion{Motion: m}
 		})},

@@ -19,13 +19,14 @@ type posed struct {
 	marks    scene.Marks
 	boxes    []scene.Bounds // by part; nil until an overlay wants them
 	points   []mgl32.Vec3
+	crowd    []*scene.Pose
 }
 
 // subjectInstance returns the model on view, with its selection and what its overlays need.
 func (s *Stage) subjectInstance(v *viewer.Viewer) renderer.Instance {
 	subject, p := v.Subject, &s.posed
 	if p.subject != subject || p.revision != subject.Revision {
-		*p = posed{subject: subject, revision: subject.Revision, marks: subject.Marks(), points: p.points}
+		*p = posed{subject: subject, revision: subject.Revision, marks: subject.Marks(), crowd: subject.Crowd(), points: p.points}
 	}
 	shown := subject.Shown()
 	if p.boxes == nil && v.View.Show&(scene.Dimensions|scene.PartBoxes) != 0 {
@@ -46,7 +47,7 @@ func (s *Stage) subjectInstance(v *viewer.Viewer) renderer.Instance {
 	if p.marks.Anchors == nil && v.View.Show&scene.Anchors != 0 {
 		p.marks.Anchors = subject.Anchors()
 	}
-	return renderer.Instance{Model: s.model, Pose: subject.Pose(), Materials: shown, Marks: p.marks, Boxes: p.boxes}
+	return renderer.Instance{Model: s.model, Pose: subject.Pose(), Materials: shown, Marks: p.marks, Boxes: p.boxes, Copies: p.crowd}
 }
 
 // A sheet is a flat picture, and what it was drawn from.

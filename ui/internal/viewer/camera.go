@@ -85,6 +85,10 @@ func (v *Viewer) survey() {
 			s.outline, box = grown, scene.BoundsOf(grown)
 		}
 	}
+	if corners := s.crowdCorners(box); corners != nil {
+		s.outline = append(s.outline, corners...)
+		box.Join(scene.BoundsOf(corners))
+	}
 	if v.View.Floor = (scene.Floor{}); !box.Empty() {
 		v.View.Floor = scene.Floor{Center: box.Center(), Radius: box.Radius()}
 		v.View.Floor.Center[1] = box.Min[1]
@@ -130,6 +134,7 @@ type Frame struct{}
 func (Frame) apply(v *Viewer) error {
 	if s := v.Subject; s != nil {
 		s.outline = v.pointsAsSurveyed()
+		s.outline = append(s.outline, s.crowdCorners(scene.BoundsOf(s.outline))...)
 		s.outline = append(s.outline, v.overlayPoints(scene.BoundsOf(s.outline))...)
 	}
 	v.frame()

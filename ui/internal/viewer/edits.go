@@ -173,7 +173,7 @@ func (c ShowMesh) apply(v *Viewer) error {
 			}
 		}
 		if setup.Hidden = hidden; !c.On && !optional {
-			setup.Hidden = append(hidden, model.MeshRef(c.Mesh))
+			setup.Hidden = append(setup.Hidden, model.MeshRef(c.Mesh))
 		}
 	}}.apply(v)
 }

@@ -59,6 +59,7 @@ type Subject struct {
 	catalogs []*format.Catalog // all that it was read from
 	scout    *anim.Run
 	ghosts   []ghostPoser
+	crowd    *anim.Crowd
 
 	bending      bending
 	tessellation anim.Tessellation // that made Model of Source
@@ -125,6 +126,7 @@ func (s *Subject) resume(before *Subject) {
 	}
 	s.resumeInspection(before)
 	s.repose()
+	s.gather(before.Copies())
 }
 
 func (s *Subject) showDetail(level int) {

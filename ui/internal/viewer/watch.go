@@ -89,7 +89,10 @@ func (w *watcher) run(ctx context.Context, changed func()) {
 			}
 			continue
 		case <-w.events.Events:
-		case <-w.events.Errors: // events were lost, so look
+		case _, open := <-w.events.Errors: // events were lost, so look
+			if !open {
+				return
+			}
 		case <-w.poke:
 		}
 		if quiet == nil {

@@ -1,0 +1,186 @@
+// Package cluster splits a large mesh into runs of neighbouring triangles that face about the same way, so that whole
+// runs can be left out of a picture. Neighbours also share their vertices while those are still in the GPU's cache.
+package cluster
+
+import (
+	"math"
+	"runtime"
+	"sync"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/scene"
+)
+
+const (
+	// Size is how many triangles a cluster has, but for the last.
+	Size = 128
+	// The mesh's box is cut into a grid with this many bits to a side.
+	cellBits = 5
+	cells    = 1 << (3 * cellBits)
+)
+
+// A Cluster bounds its triangles by a sphere, and their normals by a cone.
+type Cluster struct {
+	center mgl32.Vec3
+	radius float32
+	axis   mgl32.Vec3
+	sine   float32 // of the cone's half angle; above 1 if that is past a right angle
+}
+
+// spread puts two zeros after each bit of a cell's coordinate, for Morton's order.
+var spread = func() (table [1 << cellBits]uint32) {
+	for i := range table {
+		for bit := range cellBits {
+			table[i] |= uint32(i>>bit&1) << (3 * bit)
+		}
+	}
+	return table
+}()
+
+func inParallel(count int, work func(first, end int)) {
+	var all sync.WaitGroup
+	cores := runtime.GOMAXPROCS(0)
+	for core := range cores {
+		all.Go(func() { work(count*core/cores, count*(core+1)/cores) })
+	}
+	all.Wait()
+}
+
+// normalOf is not of unit length. It is written out, since mathgl's vectors go through memory.
+func normalOf(a, b, c *mgl32.Vec3) (x, y, z float32) {
+	ux, uy, uz, vx, vy, vz := b[0]-a[0], b[1]-a[1], b[2]-a[2], c[0]-a[0], c[1]-a[1], c[2]-a[2]
+	return uy*vz - uz*vy, uz*vx - ux*vz, ux*vy - uy*vx
+}
+
+// sideOf returns which of the six directions along the axes is nearest.
+func sideOf(x, y, z float32) uint32 {
+	side, most := uint32(0), x
+	if y*y > most*most {
+		side, most = 2, y
+	}
+	if z*z > most*most {
+		side, most = 4, z
+	}
+	return side + math.Float32bits(most)>>31
+}
+
+// Split returns the mesh's triangles in a new order, and the clusters that they make in it. The box is the mesh's.
+func Split(mesh *scene.Mesh, box scene.Bounds) (indices []uint32, clusters []Cluster) {
+	points, triangles, size := mesh.Positions, len(mesh.Indices)/3, box.Size()
+	scale := (1<<cellBits - 0.01) / max(size[0], size[1], size[2])
+	keys := make([]uint32, triangles)
+	inParallel(triangles, func(first, end int) {
+		for t := first; t < end; t++ {
+			corners := mesh.Indices[3*t : 3*t+3]
+			a := &points[corners[0]]
+			key := sideOf(normalOf(a, &points[corners[1]], &points[corners[2]])) * cells
+			for axis := range 3 {
+				key |= spread[int((a[axis]-box.Min[axis])*scale)&(len(spread)-1)] << axis
+			}
+			keys[t] = key
+		}
+	})
+	next := make([]uint32, 6*cells+1) // by key: where its next triangle goes
+	for _, key := range keys {
+		next[key+1] += 3
+	}
+	for key := 1; key < len(next); key++ {
+		next[key] += next[key-1]
+	}
+	indices = make([]uint32, 3*triangles)
+	for t, key := range keys {
+		*(*[3]uint32)(indices[next[key]:]) = [3]uint32(mesh.Indices[3*t:])
+		next[key] += 3
+	}
+	clusters = make([]Cluster, (triangles+Size-1)/Size)
+	inParallel(len(clusters), func(first, end int) {
+		for i := first; i < end; i++ {
+			clusters[i] = bound(points, indices[3*Size*i:min(3*Size*(i+1), len(indices))])
+		}
+	})
+	return indices, clusters
+}
+
+func bound(points []mgl32.Vec3, indices []uint32) Cluster {
+	var normals [Size][3]float32
+	var sumX, sumY, sumZ float32
+	box, count := scene.EmptyBounds(), 0
+	for ; len(indices) >= 3; indices = indices[3:] {
+		a, b, c := &points[indices[0]], &points[indices[1]], &points[indices[2]]
+		for _, p := range [3]*mgl32.Vec3{a, b, c} {
+			if p[0] < box.Min[0] || p[1] < box.Min[1] || p[2] < box.Min[2] || p[0] > box.Max[0] || p[1] > box.Max[1] || p[2] > box.Max[2] {
+				box.Add(*p)
+			}
+		}
+		x, y, z := normalOf(a, b, c)
+		if length := math.Sqrt(float64(x)*float64(x) + float64(y)*float64(y) + float64(z)*float64(z)); length > 0 {
+			inverse := float32(1 / length)
+			x, y, z = x*inverse, y*inverse, z*inverse
+			normals[count], sumX, sumY, sumZ = [3]float32{x, y, z}, sumX+x, sumY+y, sumZ+z
+			count++
+		}
+	}
+	cluster := Cluster{center: box.Center(), radius: box.Radius(), axis: mgl32.Vec3{sumX, sumY, sumZ}.Normalize(), sine: 2}
+	cosine := float32(1)
+	for _, n := range normals[:count] {
+		if along := n[0]*cluster.axis[0] + n[1]*cluster.axis[1] + n[2]*cluster.axis[2]; !(along >= cosine) {
+			cosine = along
+		}
+	}
+	if count > 0 && cosine > 0 {
+		const rounding = 1e-2
+		cluster.sine = float32(math.Sqrt(float64(1-cosine*cosine))) + rounding
+	}
+	return cluster
+}
+
+// A View is a camera, in some space.
+type View struct {
+	eye   mgl32.Vec4    // a position, or with w = 0 the direction toward an orthographic camera
+	sides [4]mgl32.Vec4 // of the picture: planes that face inward
+}
+
+// NewView returns the camera in the viewer's space.
+func NewView(camera scene.Camera, aspect float32) View {
+	v := View{eye: camera.Eye().Vec4(1)}
+	if camera.Orthographic {
+		v.eye = camera.Axes().Col(2).Vec4(0)
+	}
+	clip := camera.Projection(aspect, scene.EmptyBounds()).Mul4(camera.View())
+	for i := range v.sides {
+		v.sides[i] = clip.Row(3).Add(clip.Row(i / 2).Mul(float32(1 - i%2*2)))
+	}
+	return v
+}
+
+// Within returns the view in the space that a matrix leads out of. It reports whether there is one.
+func (v View) Within(matrix *mgl32.Mat4) (View, bool) {
+	inverse, transposed := matrix.Inv(), matrix.Transpose()
+	if v.eye = inverse.Mul4x1(v.eye); v.eye[3] < 0.5 {
+		v.eye[3] = 0
+	}
+	for i, side := range v.sides {
+		side = transposed.Mul4x1(side)
+		v.sides[i] = side.Mul(1 / side.Vec3().Len())
+	}
+	return v, inverse != mgl32.Mat4{}
+}
+
+// Misses reports whether a cluster lies wholly outside the picture.
+func (v *View) Misses(c *Cluster) bool {
+	for i := range v.sides {
+		if s := &v.sides[i]; s[0]*c.center[0]+s[1]*c.center[1]+s[2]*c.center[2]+s[3] < -c.radius {
+			return true
+		}
+	}
+	return false
+}
+
+// SeesBackOf reports whether all of a cluster's triangles face away.
+func (v *View) SeesBackOf(c *Cluster) bool {
+	w := v.eye[3]
+	x, y, z := w*c.center[0]-v.eye[0], w*c.center[1]-v.eye[1], w*c.center[2]-v.eye[2]
+	distance := float32(math.Sqrt(float64(x*x + y*y + z*z)))
+	return x*c.axis[0]+y*c.axis[1]+z*c.axis[2] > c.sine*distance+w*c.radius
+}

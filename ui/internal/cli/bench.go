@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"plinth/scene"
+	"plinth/ui/internal/stage"
+	"plinth/ui/internal/viewer"
+)
+
+const (
+	// Frames before the first that counts compile the shaders.
+	warmUpFrames = 3
+	benchStep    = 1.0 / 60
+)
+
+// A benchResult is what bench --json prints. Its keys are a promise to other programs.
+type benchResult struct {
+	Renderer  string  `json:"renderer"`
+	FrameMS   float64 `json:"frame_ms"`
+	CPUMS     float64 `json:"cpu_ms"`
+	DrawCalls int     `json:"draw_calls"`
+	Triangles int     `json:"triangles"`
+}
+
+func (p *program) benchCommand() *cobra.Command {
+	var asJSON bool
+	frames := 120
+	command := &cobra.Command{
+		Use:     "bench FILE [ANIMATION...]",
+		Short:   "Measure how long a frame takes",
+		Long:    "Orbit the model a degree a frame while it plays its first clip, wait for the GPU each time, and print the medians.",
+		Example: "  plinth bench knight.glb --copies 100 --samples 0",
+		Args:    modelAndClips,
+		RunE: work(func(ctx context.Context, paths []string) error {
+			size := cmp.Or(p.flags.size, image.Pt(1280, 720))
+			return p.onStage(ctx, paths, size, func(v *viewer.Viewer, s *stage.Stage) error {
+				result, err := p.bench(ctx, v, s, size, frames)
+				switch {
+				case err != nil:
+				case asJSON:
+					err = newEncoder(p.Stdout, "  ").Encode(result)
+				default:
+					_, err = fmt.Fprintf(p.Stdout, "Renderer    %s\nFrame       %.2f ms\nOf it, CPU  %.2f ms\nDraw calls  %d\nTriangles   %d\n",
+						printable(result.Renderer), result.FrameMS, result.CPUMS, result.DrawCalls, result.Triangles)
+				}
+				return err
+			})
+		}),
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	command.Flags().Var(parsed{"N", func(text string) (err error) {
+		frames, err = wholeNumber(text, 1, 1_000_000)
+		return err
+	}}, "frames", fmt.Sprintf("how many frames to time (default %d)", frames))
+	return command
+}
+
+func (p *program) bench(ctx context.Context, v *viewer.Viewer, s *stage.Stage, size image.Point, frames int) (benchResult, error) {
+	commands := []viewer.Command{viewer.SetLoop{On: true}, viewer.SetPlaying{On: true}}
+	if subject := v.Subject; subject.Clip == scene.None && len(p.flags.cues) == 0 && len(subject.Model.Clips) > 0 {
+		commands = append(commands, viewer.PlayClip{Clip: "@0"}, viewer.Survey{})
+	}
+	if err := v.Do(commands...); err != nil {
+		return benchResult{}, err
+	}
+	var whole, cpu []time.Duration
+	var calls, triangles []int
+	for frame := -warmUpFrames; frame < frames; frame++ {
+		began := time.Now()
+		v.Advance(benchStep)
+		err := v.Do(viewer.Orbit{Yaw: 1})
+		if err == nil {
+			_, err = s.Draw(v, size, p.flags.samples)
+		}
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return benchResult{}, err
+		}
+		submitted := time.Since(began)
+		if s.Renderer.Finish(); frame >= 0 {
+			whole, cpu = append(whole, time.Since(began)), append(cpu, submitted)
+			calls, triangles = append(calls, s.Stats.DrawCalls), append(triangles, s.Stats.Triangles)
+		}
+	}
+	milliseconds := func(times []time.Duration) float64 { return math.Round(median(times).Seconds()*1e6) / 1e3 }
+	return benchResult{s.Renderer.Name(), milliseconds(whole), milliseconds(cpu), median(calls), median(triangles)}, nil
+}
+
+func median[T cmp.Ordered](values []T) T {
+	slices.Sort(values)
+	return values[len(values)/2]
+}
