@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -89,9 +90,9 @@ func (w *watcher) run(ctx context.Context, changed func()) {
 			}
 			continue
 		case <-w.events.Events:
-		case _, open := <-w.events.Errors: // events were lost, so look
-			if !open {
-				return
+		case err := <-w.events.Errors:
+			if !errors.Is(err, fsnotify.ErrEventOverflow) { // only lost events are a reason to look
+				continue
 			}
 		case <-w.poke:
 		}
