@@ -48,6 +48,9 @@ func New() (*Renderer, error) {
 	r := &Renderer{name: gl.GoStr(gl.GetString(gl.RENDERER)), programs: map[programKey]*program{}}
 	name := strings.ToLower(r.name)
 	r.software = strings.Contains(name, "llvmpipe") || strings.Contains(name, "softpipe") || strings.Contains(name, "software")
+	if r.software {
+		keepDriverHeap()
+	}
 	gl.GenBuffers(1, &r.frame)
 	gl.GenVertexArrays(1, &r.nothing)
 	r.overlays.create()
@@ -105,7 +108,7 @@ func (r *Renderer) Draw(target *Target, frame *Frame) (Stats, error) {
 		case frame.Shading >= scene.DiffuseMapShading:
 			r.inspect(instance, &r.lists[i], &frame.View)
 		default:
-			r.submit(instance, &r.lists[i], frame.features())
+			r.submit(instance, &r.lists[i], target, frame.features(), r.software && i == 0)
 		}
 	}
 	stats := r.stats

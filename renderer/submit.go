@@ -46,15 +46,18 @@ func (m *Model) passOf(state drawState) *scene.Pass {
 }
 
 // submit sends an instance's draws, each with the frame's features added.
-func (r *Renderer) submit(instance Instance, list *drawList, added features) {
-	m := instance.Model
+func (r *Renderer) submit(instance Instance, list *drawList, target *Target, added features, mayDefer bool) {
+	m, draws := instance.Model, list.draws
 	list.bind(instance)
 	gl.PointSize(3)
-	if list.depthFirst {
+	if mayDefer && list.defers(instance, target, added) {
+		r.submitDeferred(m, list, target)
+		draws = draws[1:]
+	} else if list.depthFirst {
 		r.submitDepth(m, list)
 	}
-	for i := range list.draws {
-		seen := list.draws[i].asSeen()
+	for i := range draws {
+		seen := draws[i].asSeen()
 		d := &seen
 		setBlendAndDepth(m.passOf(d.state))
 		setFaces(d.state)

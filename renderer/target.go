@@ -18,6 +18,8 @@ type Target struct {
 	buffers         [2]uint32 // depth, and multisampled colour
 	// spare, made when first wanted, holds a copy of the depth.
 	spare, spareDepth uint32
+	// normals, likewise, is what a deferred draw goes to first.
+	normals, normalsTexture uint32
 }
 
 // NewTarget returns a target with that many samples a pixel, or as many as the device has. 0 is no multisampling.
@@ -89,6 +91,8 @@ func (t *Target) Release() {
 	gl.DeleteRenderbuffers(int32(len(t.buffers)), &t.buffers[0])
 	gl.DeleteFramebuffers(1, &t.spare)
 	gl.DeleteRenderbuffers(1, &t.spareDepth)
+	gl.DeleteFramebuffers(1, &t.normals)
+	gl.DeleteTextures(1, &t.normalsTexture)
 	gl.DeleteTextures(1, &t.texture)
 	*t = Target{}
 }

@@ -35,13 +35,15 @@ vec3 classic(Surface s) {
     return s.diffuse * light + vSpecular.rgb * s.specularMap.rgb * highlight + s.emission;
 }
 
-// The sRGB transfer functions.
+// The sRGB transfer functions. Their powers are fitted by polynomials, each to a sixteenth of one of the 255 levels.
 vec3 toLinear(vec3 c) {
-    return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), greaterThan(c, vec3(0.04045)));
+    vec3 curve = 0.0010608 + c * (0.027959 + c * (0.5638042 + c * (0.5183193 - 0.1111434 * c)));
+    return mix(c * (1.0 / 12.92), curve, greaterThan(c, vec3(0.04045)));
 }
 
 vec3 toSRGB(vec3 c) {
-    return mix(c * 12.92, 1.055 * pow(max(c, 1e-6), vec3(1.0 / 2.4)) - 0.055, greaterThan(c, vec3(0.0031308)));
+    vec3 t = sqrt(sqrt(clamp(c, 0.0, 1.0)));
+    return mix(c * 12.92, -0.072305 + t * (0.2594687 + t * (0.9452203 - 0.1323839 * t)), greaterThan(c, vec3(0.0031308)));
 }
 
 // The studio that metals mirror: a light ceiling, a dark floor, and two soft boxes that turn with the camera.
@@ -95,14 +97,17 @@ vec3 physical(Surface s) {
 
     vec3 color = uAmbient.rgb * s.occlusion * (albedo * (1.0 + 0.35 * s.normal.y) +
         environmentReflectance(f0, roughness, facing) * studio(reflect(-s.toEye, s.normal), roughness));
+    float visibleFromEye = sqrt(facing * facing * (1.0 - alpha2) + alpha2), toward = dot(s.normal, s.toEye);
     for (int i = 0; i < 4; i++) {
-        vec3 toLight, light = incoming(i, toLight), halfway = unit(toLight + s.toEye);
-        float lit = max(dot(s.normal, toLight), 0.0), aligned = max(dot(s.normal, halfway), 0.0);
-        float spread = aligned * aligned * (alpha2 - 1.0) + 1.0;
-        float visibility = 0.5 / (lit * sqrt(facing * facing * (1.0 - alpha2) + alpha2) + facing * sqrt(lit * lit * (1.0 - alpha2) + alpha2));
-        float grazing = 1.0 - clamp(dot(s.toEye, halfway), 0.0, 1.0), grazing2 = grazing * grazing;
+        vec3 toLight, light = incoming(i, toLight);
+        // The halfway vector is not needed itself: its square length is twice "between", and its cosines follow.
+        float along = dot(s.normal, toLight), between = max(1.0 + dot(s.toEye, toLight), 1e-4);
+        float lit = max(along, 0.0), aligned = max(along + toward, 0.0);
+        float spread = max(2.0 * between - aligned * aligned, 0.0) + aligned * aligned * alpha2;
+        float hidden = lit * visibleFromEye + facing * sqrt(lit * lit * (1.0 - alpha2) + alpha2);
+        float grazing = 1.0 - sqrt(0.5 * between), grazing2 = grazing * grazing;
         vec3 fresnel = f0 + (1.0 - f0) * (grazing2 * grazing2 * grazing);
-        color += light * lit * (albedo * (1.0 - fresnel) + fresnel * (visibility * alpha2 / (spread * spread)));
+        color += light * lit * (albedo + fresnel * (2.0 * alpha2 * between * between / (hidden * spread * spread) - albedo));
     }
     return toneMap(color + s.emission);
 }

@@ -10,6 +10,7 @@
 // Only fragments with alpha in [x, y) are kept. It splits a blended surface into its solid and translucent halves.
 uniform vec2 uAlphaRange;
 uniform vec4 uGhost;
+uniform sampler2D uImage;  // the normals, for the second pass of a deferred draw
 
 out vec4 oColor;
 
@@ -82,12 +83,21 @@ void main() {
     s.emission *= decode(sampleMap(vEmissionPlace, vEmissionUV, vec4(1)).rgb);
 #endif
     s.diffuse = diffuse.rgb * vColor.rgb;
+#if defined(DEFERRED) && !defined(SHOW_NORMALS)
+    s.normal = texelFetch(uImage, ivec2(gl_FragCoord.xy), 0).xyz * 2.0 - 1.0;
+    s.toEye = -normalize(vPosition);
+#else
     s.normal = surfaceNormal();
     s.toEye = unit(uEye.xyz - vPosition * uEye.w);
+#endif
 #ifdef REFLECTION
     s.emission += vReflection.x * s.specularMap.rgb * reflectedCube(s.normal, s.toEye, vReflection.y * (1.0 - s.specularMap.a));
 #endif
+#ifdef DEFERRED
+    oColor.a = 1.0;
+#else
     oColor.a = resolveAlpha(diffuse.a);
+#endif
 
 #if defined(SHOW_NORMALS)
     oColor.rgb = s.normal * 0.5 + 0.5;

@@ -28,6 +28,7 @@ var (
 	folder = flag.String("folder", "bin/bench", "where the models and the pictures go")
 	rounds = flag.Int("rounds", 5, "runs of each program, after one that warms the caches")
 	frames = flag.String("frames", "60", "frames in each run")
+	tables = flag.String("tables", "picture,frame", "which tables to measure")
 	only   = flag.String("only", "", "measure only the rows whose names have this in them")
 )
 
@@ -55,8 +56,11 @@ func main() {
 		err = errors.Join(err, generate(r.file, millionTriangles))
 	}
 	rows = slices.DeleteFunc(rows, func(r row) bool { return r.file == "" || !strings.Contains(r.name, *only) })
-	if err == nil {
-		err = errors.Join(firstPictures(rows), frameTimes(rows))
+	if err == nil && strings.Contains(*tables, "picture") {
+		err = firstPictures(rows)
+	}
+	if err == nil && strings.Contains(*tables, "frame") {
+		err = frameTimes(rows)
 	}
 	if err != nil {
 		log.Fatal(err)
@@ -152,9 +156,12 @@ func frameTimes(rows []row) error {
 	var last [2]outcome
 	fmt.Print("\n| Frame | Plinth | Draw calls | VTK | Ratio |\n| --- | --- | --- | --- | --- |\n")
 	for _, r := range slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.framed == 0 }) {
-		var err error
+		view, err := viewOf(r.file)
+		if err != nil {
+			return err
+		}
 		if last, err = race([]string{*plinth, "bench", r.file, "--samples", "0", "--frames", *frames, "--json"},
-			[]string{*python, "-c", vtkFrames, r.file, *frames, picture(r, "vtk")}); err != nil {
+			[]string{*python, "-c", vtkFrames, r.file, *frames, picture(r, "vtk"), view}); err != nil {
 			return err
 		}
 		fmt.Printf("| %s | %.1f ms | %d | %.1f ms | %s |\n", r.name, last[0].FrameMS, last[0].DrawCalls, last[1].FrameMS, ratio(last[0].FrameMS, last[1].FrameMS, r.framed))

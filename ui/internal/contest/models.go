@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"image"
 	"image/color"
@@ -14,6 +16,7 @@ import (
 	"plinth/anim"
 	"plinth/format"
 	"plinth/scene"
+	"plinth/ui/internal/viewer"
 )
 
 // globe returns a closed surface of 2 * rows * columns triangles, whose radius varies by direction.
@@ -92,4 +95,24 @@ func generate(name string, build func() *scene.Model) error {
 	model := build()
 	_, err := format.Save(context.Background(), name, model, format.SaveOptions{Animator: anim.Sampler{}, Looks: anim.NewMaterialState(model), Force: true})
 	return err
+}
+
+// viewOf returns the camera that plinth bench begins with, for a peer to have the same pixels to fill.
+func viewOf(file string) (string, error) {
+	v := viewer.New(viewer.Config{})
+	defer v.Close()
+	err := cmp.Or(v.Do(viewer.Resize{Aspect: 1280.0 / 720}, viewer.Open{Paths: []string{file}}), v.Wait(context.Background()))
+	if err == nil && len(v.Subject.Model.Clips) > 0 {
+		err = v.Do(viewer.PlayClip{Clip: "@0"}, viewer.Survey{})
+	}
+	if err != nil {
+		return "", err
+	}
+	camera := v.View.Camera
+	view, err := json.Marshal(struct {
+		Eye, Target mgl32.Vec3
+		Angle       float32
+		Seconds     float64
+	}{camera.Eye(), camera.Target, camera.FieldOfView, v.Subject.End()})
+	return string(view), err
 }

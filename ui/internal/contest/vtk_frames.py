@@ -1,6 +1,8 @@
 """Times VTK's frames as `plinth bench` times its own, and prints the same JSON keys.
 
-usage: vtk_frames.py FILE.glb FRAMES [PICTURE.png]
+usage: vtk_frames.py FILE.glb FRAMES PICTURE.png VIEW
+
+VIEW is JSON, with Plinth's camera and the length of the first clip.
 """
 import json
 import statistics
@@ -14,6 +16,7 @@ from vtkmodules.vtkIOImport import vtkGLTFImporter
 from vtkmodules.vtkRenderingCore import vtkLightKit, vtkRenderer, vtkRenderWindow, vtkWindowToImageFilter
 
 WARM_UP = 3
+view = json.loads(sys.argv[4])
 
 vtkObject.GlobalWarningDisplayOff()
 renderer, window = vtkRenderer(), vtkRenderWindow()
@@ -31,19 +34,17 @@ if animated:
     importer.EnableAnimation(0)
     importer.UpdateAtTimeValue(0.0)
 
-# F3D's default lights, and Plinth's default view.
-vtkLightKit().AddLightsToRenderer(renderer)
+vtkLightKit().AddLightsToRenderer(renderer)  # as F3D has it
 camera = renderer.GetActiveCamera()
-camera.SetViewAngle(32)
-camera.Azimuth(35)
-camera.Elevation(18)
-renderer.ResetCameraScreenSpace(0.88)
+camera.SetViewAngle(view["Angle"])
+camera.SetFocalPoint(*view["Target"])
+camera.SetPosition(*view["Eye"])
 
 times = []
 for frame in range(-WARM_UP, int(sys.argv[2])):
     began = time.perf_counter()
     if animated:
-        importer.UpdateAtTimeValue((frame + WARM_UP) / 60 % 1.0)
+        importer.UpdateAtTimeValue((frame + WARM_UP + 1) / 60 % view["Seconds"])
     camera.Azimuth(1)
     renderer.ResetCameraClippingRange()
     window.Render()
@@ -51,12 +52,11 @@ for frame in range(-WARM_UP, int(sys.argv[2])):
     if frame >= 0:
         times.append(1000 * (time.perf_counter() - began))
 
-if len(sys.argv) > 3:
-    grab, writer = vtkWindowToImageFilter(), vtkPNGWriter()
-    grab.SetInput(window)
-    writer.SetInputConnection(grab.GetOutputPort())
-    writer.SetFileName(sys.argv[3])
-    writer.Write()
+grab, writer = vtkWindowToImageFilter(), vtkPNGWriter()
+grab.SetInput(window)
+writer.SetInputConnection(grab.GetOutputPort())
+writer.SetFileName(sys.argv[3])
+writer.Write()
 
 device = next(line for line in window.ReportCapabilities().splitlines() if "OpenGL renderer" in line)
 print(json.dumps({"renderer": device.split(":", 1)[1].strip(), "frame_ms": statistics.median(times), "version": vtkVersion.GetVTKVersion()}))

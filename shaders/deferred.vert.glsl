@@ -1,0 +1,22 @@
+// One triangle over the whole picture, behind all that is in it, with the material of one mesh. model.frag.glsl lights
+// the normals that were drawn before.
+
+#define VARYING out
+#include "frame.glsl"
+#include "surface.glsl"
+#include "attributes.glsl"
+
+void main() {
+    gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 1, 1);
+    // Under lights that have only a direction, any point on the line of sight will do. This one lies a unit from the eye,
+    // and is given from there, so that a model far from the origin loses no precision.
+    mat3 toCamera = mat3(uViewProjection) * mat3(uCameraAxes);
+    vPosition = mat3(uCameraAxes) * vec3(uEye.w * gl_Position.xy / vec2(toCamera[0].x, toCamera[1].y), -1);
+    vNormal = vec3(0);
+
+    int row = uFirstRow * ROW_TEXELS;
+    vColor = numbers(row);
+    vSpecular = numbers(row + 1);
+    vEmission = numbers(row + 2);
+    vOptions = numbers(row + 3);
+}
