@@ -38,7 +38,8 @@ type Renderer struct {
 	err error
 }
 
-// Stats count what one frame sent for its models, without the shadow, the backdrop and overlays.
+// Stats count what one frame sent for its models, without the shadow, the backdrop, overlays, and the pass for
+// depth or for light that a software rasteriser may get.
 type Stats struct {
 	DrawCalls, Triangles int
 }

@@ -77,6 +77,7 @@ func (d draw) asSeen() draw {
 
 // submitDepth draws the depth of the surfaces that have no holes.
 func (r *Renderer) submitDepth(m *Model, list *drawList) {
+	counted := r.stats
 	setBlendAndDepth(&opaquePass)
 	gl.ColorMask(false, false, false, false)
 	for i := range list.draws {
@@ -86,6 +87,7 @@ func (r *Renderer) submitDepth(m *Model, list *drawList) {
 		}
 	}
 	gl.ColorMask(true, true, true, true)
+	r.stats = counted
 }
 
 func (r *Renderer) send(m *Model, list *drawList, d *draw, added features) {

@@ -67,14 +67,17 @@ func (c *Camera) Frame(points []mgl32.Vec3, aspect, fill float32) {
 		return
 	}
 	c.Target, c.Distance = box.Center(), 0
-	toCamera, slope := c.Axes().Transpose(), c.slope()*fill
-	for _, point := range points {
-		p := toCamera.Mul3x1(point.Sub(c.Target))
-		distance := max(mgl32.Abs(p[0])/aspect, mgl32.Abs(p[1])) / slope
-		if !c.Orthographic {
-			distance += p[2]
+	axes, slope := c.Axes(), c.slope()*fill
+	right, up, back := axes.Col(0).Mul(1/(slope*aspect)), axes.Col(1).Mul(1/slope), axes.Col(2)
+	if c.Orthographic {
+		back = mgl32.Vec3{}
+	}
+	for i := range points { // written out, since there may be millions
+		x, y, z := points[i][0]-c.Target[0], points[i][1]-c.Target[1], points[i][2]-c.Target[2]
+		across, down, room := x*right[0]+y*right[1]+z*right[2], x*up[0]+y*up[1]+z*up[2], c.Distance-(x*back[0]+y*back[1]+z*back[2])
+		if across > room || -across > room || down > room || -down > room {
+			c.Distance += max(across, -across, down, -down) - room
 		}
-		c.Distance = max(c.Distance, distance)
 	}
 	if !c.Orthographic {
 		c.Distance = max(c.Distance, box.Radius()*1.1)

@@ -140,8 +140,11 @@ func (m *Model) MeshName(mesh int) string { return nameOrIndex(m.Meshes[mesh].Na
 // IndexRef reads a reference of the form "@N".
 func IndexRef(ref string) (index int, ok bool) {
 	digits, found := strings.CutPrefix(ref, "@")
+	if !found { // an error from Atoi would allocate, in every frame
+		return 0, false
+	}
 	index, err := strconv.Atoi(digits)
-	return index, found && err == nil && index >= 0
+	return index, err == nil && index >= 0
 }
 
 func find[T any](items []T, ref string, name func(T) string) int {

@@ -24,8 +24,8 @@ float gridLines(vec2 cells) {
 void main() {
     vec2 fromGlow = vScreen * vec2(0.6, 0.7) - vec2(0, 0.05);
     vec3 color = mix(vec3(0.272, 0.292, 0.332), vec3(0.135, 0.145, 0.172), min(dot(fromGlow, fromGlow), 1.0));
-    // A trace of noise hides the bands of so gentle a gradient.
-    color += (fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5) / 255.0;
+    // A trace of dither hides the bands of so gentle a gradient. It repeats every 8 pixels, so a saved picture packs well.
+    color += (fract(dot(gl_FragCoord.xy, vec2(0.625, 0.25))) - 0.5) / 255.0;
     color = mix(color, uSolid.rgb, uSolid.a);
 
 #if defined(GRID) || defined(SHADOW)

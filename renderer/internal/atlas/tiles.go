@@ -1,6 +1,9 @@
 package atlas
 
-import "image"
+import (
+	"encoding/binary"
+	"image"
+)
 
 // A Tile is pixels to copy onto a page.
 type Tile struct {
@@ -62,6 +65,10 @@ func repeated(source *image.NRGBA, piece image.Rectangle) *image.NRGBA {
 func halve(source *image.NRGBA, coverage bool) *image.NRGBA {
 	width, height := source.Rect.Dx(), source.Rect.Dy()
 	out := image.NewNRGBA(image.Rect(0, 0, max(1, width/2), max(1, height/2)))
+	if !coverage && width%2+height%2 == 0 {
+		halveEvenly(out, source)
+		return out
+	}
 	end := func(i, count, total int) int {
 		if i == count-1 {
 			return total
@@ -88,4 +95,18 @@ func halve(source *image.NRGBA, coverage bool) *image.NRGBA {
 		}
 	}
 	return out
+}
+
+// halveEvenly is halve's usual case. It sums two channels of two texels at once, each in 16 bits of a word.
+func halveEvenly(out, source *image.NRGBA) {
+	const alternate, rounding = 0x00ff00ff00ff00ff, 0x00020002
+	for y := range out.Rect.Dy() {
+		top, bottom := source.Pix[2*y*source.Stride:], source.Pix[(2*y+1)*source.Stride:]
+		for to := out.Pix[y*out.Stride:][:out.Stride]; len(to) >= 4; to, top, bottom = to[4:], top[8:], bottom[8:] {
+			a, b := binary.LittleEndian.Uint64(top), binary.LittleEndian.Uint64(bottom)
+			even, odd := a&alternate+b&alternate, a>>8&alternate+b>>8&alternate
+			even, odd = (even+even>>32+rounding)>>2&alternate, (odd+odd>>32+rounding)>>2&alternate
+			binary.LittleEndian.PutUint32(to, uint32(even|odd<<8))
+		}
+	}
 }

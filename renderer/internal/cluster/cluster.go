@@ -105,15 +105,9 @@ func Split(mesh *scene.Mesh, box scene.Bounds) (indices []uint32, clusters []Clu
 func bound(points []mgl32.Vec3, indices []uint32) Cluster {
 	var normals [Size][3]float32
 	var sumX, sumY, sumZ float32
-	box, count := scene.EmptyBounds(), 0
-	for ; len(indices) >= 3; indices = indices[3:] {
-		a, b, c := &points[indices[0]], &points[indices[1]], &points[indices[2]]
-		for _, p := range [3]*mgl32.Vec3{a, b, c} {
-			if p[0] < box.Min[0] || p[1] < box.Min[1] || p[2] < box.Min[2] || p[0] > box.Max[0] || p[1] > box.Max[1] || p[2] > box.Max[2] {
-				box.Add(*p)
-			}
-		}
-		x, y, z := normalOf(a, b, c)
+	count := 0
+	for corners := indices; len(corners) >= 3; corners = corners[3:] {
+		x, y, z := normalOf(&points[corners[0]], &points[corners[1]], &points[corners[2]])
 		if length := math.Sqrt(float64(x)*float64(x) + float64(y)*float64(y) + float64(z)*float64(z)); length > 0 {
 			inverse := float32(1 / length)
 			x, y, z = x*inverse, y*inverse, z*inverse
@@ -121,7 +115,16 @@ func bound(points []mgl32.Vec3, indices []uint32) Cluster {
 			count++
 		}
 	}
-	cluster := Cluster{center: box.Center(), radius: box.Radius(), axis: mgl32.Vec3{sumX, sumY, sumZ}.Normalize(), sine: 2}
+	// The middle of a few corners is a good enough centre, and the radius then takes a comparison that seldom holds.
+	center := scene.BoundsOf([]mgl32.Vec3{points[indices[0]], points[indices[len(indices)/2]], points[indices[len(indices)-1]]}).Center()
+	var square float64
+	for _, index := range indices {
+		p := &points[index]
+		if x, y, z := float64(p[0]-center[0]), float64(p[1]-center[1]), float64(p[2]-center[2]); x*x+y*y+z*z > square {
+			square = x*x + y*y + z*z
+		}
+	}
+	cluster := Cluster{center: center, radius: float32(math.Sqrt(square)), axis: mgl32.Vec3{sumX, sumY, sumZ}.Normalize(), sine: 2}
 	cosine := float32(1)
 	for _, n := range normals[:count] {
 		if along := n[0]*cluster.axis[0] + n[1]*cluster.axis[1] + n[2]*cluster.axis[2]; !(along >= cosine) {

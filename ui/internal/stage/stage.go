@@ -3,10 +3,7 @@ package stage
 
 import (
 	"image"
-	"image/png"
-	"io"
 
-	"plinth/format/atomicfile"
 	"plinth/renderer"
 	"plinth/scene"
 	"plinth/ui/internal/typeface"
@@ -20,12 +17,12 @@ type Stage struct {
 	Stats    renderer.Stats // of the latest picture
 	Scale    float32        // of lines and labels; 0 counts as 1
 
-	model     *renderer.Model
-	targets   map[int]*renderer.Target // by samples
-	shown     picture
-	instances []renderer.Instance
-	posed     posed
-	sheets    map[string]sheet
+	model   *renderer.Model
+	targets map[int]*renderer.Target // by samples
+	shown   picture
+	frame   renderer.Frame // kept for its memory
+	posed   posed
+	sheets  map[string]sheet
 }
 
 // A picture is all that decides what a target shows.
@@ -99,11 +96,11 @@ func (s *Stage) Draw(v *viewer.Viewer, size image.Point, samples int) (target *r
 			return nil, err
 		}
 	}
-	s.instances = s.instances[:0]
+	s.frame.Instances = s.frame.Instances[:0]
 	if subject := v.Subject; subject != nil {
-		s.instances = append(s.instances, s.subjectInstance(v))
+		s.frame.Instances = append(s.frame.Instances, s.subjectInstance(v))
 		for _, ghost := range v.Ghosts() {
-			s.instances = append(s.instances, renderer.Instance{Model: s.model, Pose: ghost.Pose, Materials: subject.Shown(), Ghost: ghost.Color})
+			s.frame.Instances = append(s.frame.Instances, renderer.Instance{Model: s.model, Pose: ghost.Pose, Materials: subject.Shown(), Ghost: ghost.Color})
 		}
 	} else {
 		s.model.Release()
@@ -111,12 +108,7 @@ func (s *Stage) Draw(v *viewer.Viewer, size image.Point, samples int) (target *r
 	samePose := before.subject == wanted.subject && before.revision == wanted.revision && before.view.Show == wanted.view.Show &&
 		before.view.Floor == wanted.view.Floor && before.view.Background == wanted.view.Background &&
 		before.view.Camera.FirstPerson == wanted.view.Camera.FirstPerson
-	s.Stats, err = s.Renderer.Draw(target, &renderer.Frame{Instances: s.instances, View: v.View, SamePose: samePose, Scale: s.Scale})
+	s.frame.View, s.frame.SamePose, s.frame.Scale = v.View, samePose, s.Scale
+	s.Stats, err = s.Renderer.Draw(target, &s.frame)
 	return target, err
-}
-
-// SavePNG writes a picture to a file.
-func SavePNG(name string, picture *image.NRGBA) error {
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-	return atomicfile.Write(name, func(w io.Writer) error { return encoder.Encode(w, picture) })
 }
