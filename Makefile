@@ -6,7 +6,7 @@ PREFIX ?= /usr/local
 DIST ?= dist
 export GO PREFIX DESTDIR DIST DLLS
 
-.PHONY: build run test lint install uninstall deb windows app clean
+.PHONY: build run test lint bench install uninstall deb windows app clean
 
 build:
 	@.ci/packages build
@@ -30,6 +30,18 @@ lint: $(LINT)
 $(LINT):
 	GOBIN='$(CURDIR)/bin' $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 	mv bin/golangci-lint $@
+
+# Runs Plinth against F3D and VTK. KNIGHT names an animated GLB, and VTK_PYTHON a Python that has VTK.
+KNIGHT ?= $(if $(PLINTH_CORPUS),$(PLINTH_CORPUS)/gltf/KayKit-Knight/Knight.glb)
+VTK_PYTHON ?= bin/vtk/bin/python
+bench: build $(filter bin/%,$(VTK_PYTHON))
+	@.ci/packages bench
+	$(GO) build -o bin/contest ./ui/internal/contest
+	xvfb-run -a -s '-screen 0 1280x800x24' bin/contest -python '$(VTK_PYTHON)' -knight '$(KNIGHT)'
+
+bin/vtk/bin/python:
+	@command -v micromamba >/dev/null || { echo "Install micromamba, or set VTK_PYTHON to a Python that has VTK 9.4 or later." >&2; exit 1; }
+	micromamba create -y -q -p '$(CURDIR)/bin/vtk' -c conda-forge --override-channels vtk-base
 
 # Under sudo, Go is often off the PATH and its cache is cold, so the program that is built already is installed.
 install: $(if $(and $(SUDO_USER),$(wildcard bin/plinth)),,build)

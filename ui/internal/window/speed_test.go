@@ -46,7 +46,7 @@ func BenchmarkStillWindow(b *testing.B) {
 
 // BenchmarkAnsweringWhileLoading drops an OBJ file of over 100 MB, and reports the longest wait for a frame until it has been read.
 func BenchmarkAnsweringWhileLoading(b *testing.B) {
-	const side = 1100
+	const side = 1130
 	var text []byte
 	for i := range side * side {
 		text = fmt.Appendf(text, "v %d.123456 %d.654321 0.%06d\n", i%side, i/side, i%9973)
