@@ -132,10 +132,10 @@ func (p *Panels) buildLayout(space imgui.ID, size imgui.Vec2) {
 	bottom := split(&middle, imgui.DirDown, p.bottomHeight()/size.Y, statesWindow)
 	p.layout.bottom = bottom
 	left := split(&middle, imgui.DirLeft, leftWidth/size.X, libraryWindow)
-	right := split(&middle, imgui.DirRight, min(p.units(278)/(size.X-leftWidth), 0.32), inspectorWindow, passesWindow, gameWindow, lightsWindow, setupWindow+atRight)
+	right := split(&middle, imgui.DirRight, min(p.units(278)/(size.X-leftWidth), 0.36), inspectorWindow, passesWindow, gameWindow, lightsWindow, setupWindow+atRight)
 	split(&bottom, imgui.DirRight, 0.55, timelineWindow)
-	left = split(&left, imgui.DirDown, 0.79, outlinerWindow)
-	split(&left, imgui.DirDown, 0.42, clipsWindow, setupWindow)
+	left = split(&left, imgui.DirDown, min(0.79, 1-p.units(102)/(size.Y-p.bottomHeight())), outlinerWindow, clipsWindow+asTab, setupWindow)
+	split(&left, imgui.DirDown, 0.42, clipsWindow)
 	split(&right, imgui.DirUp, 0.34, outlinerWindow+atRight)
 	split(&middle, imgui.DirRight, p.units(330)/max(size.X-leftWidth-p.units(278), p.units(700)), deformWindow, texturesWindow)
 	split(&right, imgui.DirDown, 0.3, problemsWindow)
@@ -165,7 +165,31 @@ func (p *Panels) bottomHeight() float32 {
 	room := imgui.MainViewport().WorkSize().Y
 	chosen, usual := p.layout.height, min(p.units(284), 0.38*room)
 	if p.layout.stateless {
-		chosen, usual = p.layout.lowHeight, p.units(118)
+		chosen, usual = p.layout.lowHeight, p.units(122)
 	}
 	return max(1, float32(int(min(cmp.Or(p.units(chosen), usual), 0.75*room))))
+}
+
+// These name the twin of a window: one that is docked at the right, and one that shares the outliner's place.
+const (
+	atRight = "##right"
+	asTab   = "##tab"
+)
+
+func (p *Panels) hasLeftColumn() bool { return p.libraryShows() || len(p.subject.Model.Clips) > 0 }
+
+// leftPanel is a panel that stands at the left. Where no library or clips need that column, it goes to the right and
+// leaves the picture wide.
+func (p *Panels) leftPanel(name string, content func()) {
+	if !p.hasLeftColumn() {
+		name += atRight
+	}
+	p.panel(name, content)
+}
+
+// rightColumnFits reports whether it would leave a picture to speak of, beside the textures or the deformers.
+func (p *Panels) rightColumnFits() bool {
+	const threeColumnsAndAPicture = 1200
+	besidePicture := p.inspecting.textures.open || p.showDeform && len(p.subject.Model.Parts) > 0
+	return !besidePicture || !p.hasLeftColumn() || p.layout.size.X >= p.units(threeColumnsAndAPicture)
 }

@@ -101,11 +101,11 @@ func (p *Panels) drawClips() {
 	if len(s.Model.Clips) == 0 {
 		return
 	}
-	p.panel(clipsWindow, func() {
-		withoutClip := "Rest pose"
-		if len(s.Run.States()) > 0 {
-			withoutClip = "By state"
-		}
+	window, withoutClip := clipsWindow, "Rest pose"
+	if len(s.Run.States()) > 0 { // those take the room that it had
+		window, withoutClip = clipsWindow+asTab, "By state"
+	}
+	p.panel(window, func() {
 		if p.entry(withoutClip, "", s.Clip == scene.None) {
 			p.send(viewer.PlayClip{})
 		}

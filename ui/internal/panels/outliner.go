@@ -11,19 +11,10 @@ import (
 
 const outlinerWindow = "Outliner"
 
-// atRight names the twin of a window, which is docked at the right.
-const atRight = "##right"
-
-// leftPanel is a panel that stands at the left. Where no library or clips need that column, it goes to the right and
-// leaves the picture wide.
-func (p *Panels) leftPanel(name string, content func()) {
-	if !p.libraryShows() && len(p.subject.Model.Clips) == 0 {
-		name += atRight
-	}
-	p.panel(name, content)
-}
-
 func (p *Panels) drawOutliner() {
+	if p.inspecting.focusSearch { // another tab may cover it
+		imgui.SetNextWindowFocus()
+	}
 	p.leftPanel(outlinerWindow, func() {
 		o := p.inspecting.outline
 		imgui.SetNextItemWidth(-buttonWidth("Isolate") - imgui.CurrentStyle().ItemSpacing().X)

@@ -149,13 +149,15 @@ func (p *Panels) Draw() Requests {
 			p.drawOutliner()
 			p.drawTextures()
 			p.drawClips()
-			p.drawInspector()
-			p.drawPasses()
-			p.drawGame()
-			p.drawLights()
+			if p.dropTargets = p.dropTargets[:0]; p.rightColumnFits() {
+				p.drawInspector()
+				p.drawPasses()
+				p.drawGame()
+				p.drawLights()
+				p.drawProblems()
+			}
 			p.drawDeform()
 			p.drawSetup()
-			p.drawProblems()
 			p.drawStates()
 			p.drawTimeline()
 		}
@@ -178,7 +180,7 @@ func (p *Panels) panel(name string, content func()) {
 		flags |= imgui.WindowFlagsNoFocusOnAppearing
 	}
 	open := imgui.BeginV(name, nil, flags)
-	if p.mark("tab " + strings.TrimSuffix(name, atRight)); open {
+	if p.mark("tab " + strings.TrimSuffix(strings.TrimSuffix(name, atRight), asTab)); open {
 		content()
 	}
 	imgui.End()

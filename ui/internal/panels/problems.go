@@ -43,7 +43,7 @@ func (p *Panels) Drop(paths []string, at image.Point) {
 
 func (p *Panels) drawProblems() {
 	problems := p.viewer.Problems()
-	if p.dropTargets = p.dropTargets[:0]; len(problems) == 0 {
+	if len(problems) == 0 {
 		return
 	}
 	title := "Problems"

@@ -79,8 +79,8 @@ func (p *Panels) drawTimeline() {
 		} else if wide {
 			imgui.SameLine()
 		}
-		// Under many lanes the reasons keep a few lines, and the panel scrolls.
-		if imgui.BeginChildStrV("reasons", imgui.Vec2{Y: max(imgui.ContentRegionAvail().Y, 3*imgui.TextLineHeightWithSpacing())}, 0, 0) {
+		// Under many lanes the reasons keep a line, and the panel scrolls.
+		if imgui.BeginChildStrV("reasons", imgui.Vec2{Y: max(imgui.ContentRegionAvail().Y, imgui.TextLineHeightWithSpacing())}, 0, 0) {
 			p.drawReasons()
 		}
 		imgui.EndChild()

@@ -144,6 +144,7 @@ func TestABadFileLeavesTheLastModelUp(t *testing.T) {
 
 func TestClipsCameraLightsAndKeys(t *testing.T) {
 	d := newDesk(t).launch()
+	d.click("tab Clips")
 	d.click("clip death")
 	d.clickAt("time", 0.5)
 	d.await("the middle of the clip", func(s snapshot) bool { return s.Clip == "death" && !s.Playing && s.Time > 0.75 && s.Time < 0.85 })
