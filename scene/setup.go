@@ -79,7 +79,7 @@ func (s *Setup) LoadsAlike(other *Setup) bool {
 
 // sameItems compares lists whose order means nothing.
 func sameItems[T comparable](a, b []T) bool {
-	return len(a) == len(b) && !slices.ContainsFunc(a, func(item T) bool { return !slices.Contains(b, item) })
+	return slices.Equal(a, b) || len(a) == len(b) && !slices.ContainsFunc(a, func(item T) bool { return !slices.Contains(b, item) })
 }
 
 // FindState returns the index of the state with that name, or None.

@@ -176,12 +176,9 @@ func (p *Panels) selectMenu() menu {
 func (p *Panels) toggleSelectedMeshes() {
 	s := p.subject
 	parts := s.PartsOf(s.Selection...)
-	on := !slices.ContainsFunc(parts, func(part int) bool { return !s.Materials.Hidden[part] })
-	sent := map[int]bool{}
+	show := viewer.ShowMeshes{On: true}
 	for _, part := range parts {
-		if mesh := s.Model.Parts[part].Mesh; !sent[mesh] && s.Materials.Hidden[part] == on {
-			sent[mesh] = true
-			p.send(viewer.ShowMesh{Mesh: mesh, On: on})
-		}
+		show.Meshes, show.On = append(show.Meshes, s.Model.Parts[part].Mesh), show.On && s.Materials.Hidden[part]
 	}
+	p.send(show)
 }

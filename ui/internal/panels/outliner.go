@@ -116,7 +116,7 @@ func (p *Panels) drawOutlineRow(o *outline, index int) (refold bool) {
 		case isGroup || foldable && mouse < arrow+side:
 			refold = foldable
 		case row.item.Kind == viewer.MeshItem && mouse >= eye-p.units(3):
-			p.send(viewer.ShowMesh{Mesh: row.item.Index, On: p.meshHidden(row.item.Index)})
+			p.send(viewer.ShowMeshes{Meshes: []int{row.item.Index}, On: p.meshHidden(row.item.Index)})
 		case imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft):
 			p.send(viewer.FrameSelection{})
 		default:

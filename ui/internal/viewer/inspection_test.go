@@ -141,7 +141,7 @@ func TestIsolationLeavesTheMaterialsAlone(t *testing.T) {
 	if slices.Contains(in.Subject.Materials.Hidden, true) {
 		t.Error("isolating has hidden a mesh")
 	}
-	in.send(Isolate{false}, ShowMesh{Mesh: 0}, SelectNamed{"sleeve"}, Isolate{true})
+	in.send(Isolate{false}, ShowMeshes{Meshes: []int{0}}, SelectNamed{"sleeve"}, Isolate{true})
 	want("a hidden mesh, isolated", false, true)
 	in.send(Isolate{false})
 	want("afterwards", true, false)

@@ -86,7 +86,7 @@ func (d *dabbler) edit() Command {
 			setup.States[0], setup.States[state] = setup.States[state], setup.States[0]
 		})
 	case kind == 5:
-		return ShowMesh{Mesh: mesh, On: d.IntN(2) == 0}
+		return ShowMeshes{Meshes: []int{mesh}, On: d.IntN(2) == 0}
 	case kind == 6 && len(setup.Attachments) < 2:
 		return Attach{Path: d.attachable[d.IntN(len(d.attachable))], Node: d.node()}
 	case kind == 7 && len(setup.Attachments) > 0:

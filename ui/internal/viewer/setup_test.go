@@ -126,3 +126,11 @@ func TestEditsOutliveABrokenSidecar(t *testing.T) {
 	}
 	want(t, "the states", fmt.Sprint(names, b.priority("PAIN")), "[ATTACK DEATH REST PAIN WALK] 7")
 }
+
+func TestHidingSeveralMeshesIsOneEdit(t *testing.T) {
+	b := newBench(t, false, demoModel)
+	b.do(ShowMeshes{Meshes: []int{1, 0, 1}})
+	want(t, "the names", fmt.Sprint(b.Subject.Draft.Setup.Hidden), "[@0 @1]")
+	b.do(Undo{})
+	want(t, "the hidden parts", fmt.Sprint(b.Subject.Materials.Hidden), "[false false]")
+}

@@ -155,14 +155,14 @@ func TestNamesThatCannotBeSavedAreRefused(t *testing.T) {
 
 func TestEditsOutliveReloadsAndOtherModels(t *testing.T) {
 	b := newBench(t, false, demoModel)
-	b.do(AddStates{Clips: b.Subject.ClipsWithoutState()}, ShowMesh{Mesh: 1}, Reload{})
+	b.do(AddStates{Clips: b.Subject.ClipsWithoutState()}, ShowMeshes{Meshes: []int{1}}, Reload{})
 	b.open("rigged_lamp.dmf")
 	b.open(demoModel)
 	want(t, "states", len(b.Subject.Run.States()), len(b.Subject.Model.Clips))
 	want(t, "hidden", fmt.Sprint(b.Subject.Materials.Hidden), "[false true]")
 
 	b.open("rigged_lamp.dmf")
-	b.do(ShowMesh{}, Quit{})
+	b.do(ShowMeshes{Meshes: []int{0}}, Quit{})
 	b.do(Reply{})
 	want(t, "quitting after Cancel", b.Quitting, false)
 	b.do(Quit{})
@@ -233,7 +233,7 @@ func TestAttachmentsAndJoinedClipsAreSaved(t *testing.T) {
 
 func TestChangedFilesReloadByThemselves(t *testing.T) {
 	b := newBench(t, true, demoPack)
-	b.do(Schedule{Cues: []Cue{{anim.EnterState{State: "PAIN"}, 0}, {anim.EnterState{State: "WALK"}, 0.1}}}, Seek{Seconds: 0.3}, Orbit{Yaw: 40}, ShowMesh{Mesh: 1})
+	b.do(Schedule{Cues: []Cue{{anim.EnterState{State: "PAIN"}, 0}, {anim.EnterState{State: "WALK"}, 0.1}}}, Seek{Seconds: 0.3}, Orbit{Yaw: 40}, ShowMeshes{Meshes: []int{1}})
 	camera := b.View.Camera
 	b.replace(demoInfo, "priority = 3", "priority = 0")
 	b.await("the new priority", func() bool { return b.priority("PAIN") == 0 })

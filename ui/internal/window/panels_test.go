@@ -15,6 +15,7 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
+	"plinth/assets"
 	"plinth/renderer/headless"
 	"plinth/scene"
 	"plinth/ui/internal/panels"
@@ -178,6 +179,19 @@ func TestEveryKindOfItemInRealFilesCanBeInspected(t *testing.T) {
 		"mdl/librequake/armor.mdl", "pack/pinky-spectre.pack",
 	} {
 		w.open(filepath.Join(corpus, name))
+		w.tour()
+	}
+}
+
+func TestEveryKindOfItemInAnAttachmentCanBeInspected(t *testing.T) {
+	w, folder := newBareWindow(t), t.TempDir()
+	w.must(os.CopyFS(folder, assets.Demo))
+	lamp := filepath.Join(folder, assets.DemoFolder, "rigged_lamp.dmf")
+	robot := filepath.Join(folder, assets.DemoFolder, "org.plinth.demo.pack", "pip.md5mesh")
+	for host, attached := range map[string]string{lamp: robot, robot: lamp} {
+		w.open(host)
+		w.must(w.viewer.Do(viewer.Attach{Path: attached}))
+		w.must(w.viewer.Wait(t.Context()))
 		w.tour()
 	}
 }
