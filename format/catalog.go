@@ -174,6 +174,9 @@ func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog)
 	if err != nil {
 		return nil, err
 	}
+	if err := job.CheckTriangles("", geometry.TriangleCount(model)); err != nil { // with its attachments
+		return nil, err
+	}
 	if err := texture.Resolve(job, model); err != nil {
 		return nil, err
 	}

@@ -39,7 +39,10 @@ func joined(pieces ...any) string {
 		case int:
 			count = piece
 		case string:
-			out.WriteString(repeated(count, piece))
+			if count > 1 {
+				piece = repeated(count, piece)
+			}
+			out.WriteString(piece)
 			count = 1
 		}
 	}
@@ -50,16 +53,22 @@ func hostilePack(label, want string, pieces ...any) hostile {
 	return hostile{label, "org.ex.pack", want, func(testing.TB) files { return batPack(joined(pieces...)).under("org.ex.pack") }}
 }
 
+func manyMeshes(label, want string, meshes int, pieces ...any) hostile {
+	return hostile{label, "a.pack", want, func(testing.TB) files {
+		return files{"a.pack/a.obj": objStart + repeated(meshes, "g #\nf 1 2 3\n"), "a.pack/Info": "asset model.a { path = a.obj " + joined(pieces...) + "}"}
+	}}
+}
+
 func hostileGLTF(label, want string, pieces ...any) hostile {
 	return written(label, "a.gltf", want, append([]any{`{"asset":{"version":"2.0"},`}, pieces...)...)
 }
 
-const skinnedOBJ = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
+const objStart = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
 
 // hostileImages has that many materials, each with a copy of the image.
 func hostileImages(label, want string, count int, content func(t testing.TB) string) hostile {
 	return hostile{label, "a.obj", want, func(t testing.TB) files {
-		f, image := files{"a.obj": skinnedOBJ + repeated(count, "usemtl m#\nf 1 2 3\n"), "a.mtl": repeated(count, "newmtl m#\nmap_Kd #.png\n")}, content(t)
+		f, image := files{"a.obj": objStart + repeated(count, "usemtl m#\nf 1 2 3\n"), "a.mtl": repeated(count, "newmtl m#\nmap_Kd #.png\n")}, content(t)
 		for i := range count {
 			f[fmt.Sprint(i, ".png")] = image
 		}
@@ -200,7 +209,7 @@ var hostiles = []hostile{
 	written("a million empty parts", "a.dmf", "parts is over the limit of 100000", "DMF1", 1_000_000, "<Part>"),
 	written("half a million groups", "a.obj", "meshes is over the limit of 100000", "v 0 0 0\n", 500_000, "g #\np 1\n"),
 	written("empty solids", "a.stl", "solids is over the limit", 300_000, "solid\nendsolid\n"),
-	written("libraries without end", "a.obj", "material libraries over the limit", 100_000, "mtllib #\n", skinnedOBJ),
+	written("libraries without end", "a.obj", "material libraries over the limit", 100_000, "mtllib #\n", objStart),
 	single("polygons that cross themselves", "a.obj", "too large to cut up exactly", func(testing.TB) string {
 		var points string
 		for i := range 2000 {
@@ -209,11 +218,15 @@ var hostiles = []hostile{
 		return points + repeated(100, "f"+strings.TrimPrefix(repeated(2000, " #"), " 0")+"\n")
 	}),
 	{"materials that no library has", "a.obj", "no material library has", func(testing.TB) files {
-		return files{"a.obj": skinnedOBJ + repeated(20000, "usemtl a#\nf 1 2 3\n"), "a.mtl": repeated(20000, "newmtl b#\n")}
+		return files{"a.obj": objStart + repeated(20000, "usemtl a#\nf 1 2 3\n"), "a.mtl": repeated(20000, "newmtl b#\n")}
 	}},
 	single("comments that never close", "org.ex.pack/Info", "holds no model", func(testing.TB) string { return strings.Repeat("#>\n", 1_000_000) }),
 	hostilePack("millions of keys", "values over the limit of 250000", 2_000_000, "a=1 "),
 	hostilePack("keys under a long name", "values over the limit of 250000", 500_000, "n", " {", 50000, "k#=1 ", "}"),
+
+	manyMeshes("attachments without end", "5000 attachments is over the limit of 256", 10, 5000, "attach a# { path = a.obj }"),
+	manyMeshes("variants of many meshes", "10000 variants of these meshes is over the limit of 20", 5000, "material {", 10000, "variant v# {}", "}"),
+	manyMeshes("passes of wrong meshes", "10000 passes is over the limit of 256", 5000, "render {", 10000, "pass p# { meshes <none> }", "}"),
 
 	// Cycles and depth.
 	hostileGLTF("a ring of nodes", "its own ancestor", `"nodes":[{"children":[1]},{"children":[0]}]}`),

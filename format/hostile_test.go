@@ -84,7 +84,7 @@ func BenchmarkHostile(b *testing.B) {
 }
 
 func TestAPackageReadsNothingOutsideItself(t *testing.T) {
-	root := batPack("").under("org.ex.pack").with(files{"secret.png": pixels(red), "secret.dei": "title: leaked", "secret.obj": skinnedOBJ + "f 1 2 3"}).write(t)
+	root := batPack("").under("org.ex.pack").with(files{"secret.png": pixels(red), "secret.dei": "title: leaked", "secret.obj": objStart + "f 1 2 3"}).write(t)
 	folder := filepath.Join(root, "org.ex.pack")
 	must(t, os.Symlink(root, filepath.Join(folder, "out")))
 	must(t, os.Symlink("tex", filepath.Join(folder, "in")))
@@ -111,7 +111,7 @@ func TestAPackageReadsNothingOutsideItself(t *testing.T) {
 }
 
 func TestNamesInAnArchiveStayInsideIt(t *testing.T) {
-	archive := files{"../../a.obj": skinnedOBJ + "usemtl m\nf 1 2 3", `..\a.mtl`: "newmtl m\nmap_Kd ../secret.png", "/b/../../c.stl": textSTL}.zipped(t)
+	archive := files{"../../a.obj": objStart + "usemtl m\nf 1 2 3", `..\a.mtl`: "newmtl m\nmap_Kd ../secret.png", "/b/../../c.stl": textSTL}.zipped(t)
 	root := files{"a.zip": archive, "secret.png": pixels(red)}.write(t)
 	ids, _ := assetIDs(t, filepath.Join(root, "a.zip"))
 	wantEqual(t, "assets", ids, "a.obj c.stl")
@@ -130,7 +130,7 @@ func TestLinksThatLeadBackAreFollowedOnce(t *testing.T) {
 }
 
 func TestTheLimitsOnSizeHoldAndCanBeLifted(t *testing.T) {
-	root := files{"huge.obj": "v", "wide.obj": skinnedOBJ + "usemtl m\nf 1 2 3", "a.mtl": "newmtl m\nmap_Kd a.png",
+	root := files{"huge.obj": "v", "wide.obj": objStart + "usemtl m\nf 1 2 3", "a.mtl": "newmtl m\nmap_Kd a.png",
 		"a.png": pixels(slices.Repeat([]color.NRGBA{red}, 16385)...), "long.zip": files{"a.obj": "v 0 0 0" + strings.Repeat(" ", 10<<20)}.zipped(t)}.write(t)
 	must(t, os.Truncate(filepath.Join(root, "huge.obj"), 2<<30+1)) // with a hole, which takes no room
 	for name, want := range map[string]string{

@@ -16,6 +16,7 @@ type Machine struct {
 	place  Place // of the statement in hand
 	steps  int   // of the call in hand
 	spent  int   // in earlier calls
+	stops  int   // calls that have reached the limit
 	depth  int
 	result Value
 }
@@ -85,7 +86,14 @@ func (m *Machine) fail(format string, args ...any) {
 
 // spend counts work. Joining long values costs by their size, which bounds memory too.
 func (m *Machine) spend(steps int) {
-	if m.steps += steps; m.steps > MaxSteps {
+	// A model may have any number of scripts that never end, so after a few, the calls are cut shorter.
+	const mostStops, fewerSteps = 4, MaxSteps / 200
+	switch m.steps += steps; {
+	case m.steps <= fewerSteps:
+	case m.stops >= mostStops:
+		m.fail("the script was stopped after %d steps, since %d calls have reached the limit of %d steps", fewerSteps, mostStops, MaxSteps)
+	case m.steps > MaxSteps:
+		m.stops++
 		m.fail("the script was stopped at the limit of %d steps", MaxSteps)
 	}
 }

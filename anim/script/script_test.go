@@ -65,6 +65,20 @@ func TestErrorsNameTheirLine(t *testing.T) {
 	}
 }
 
+func TestEndlessScriptsAreCutShorterAfterAFew(t *testing.T) {
+	program, err := Parse("while True: pass", Place{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var m Machine
+	for range 104 {
+		_, err = m.Run(program, &Record{}, nil)
+	}
+	if steps := m.Steps(); steps < 4*MaxSteps || steps > 4*MaxSteps+100*5010 || !strings.Contains(err.Error(), "after 5000 steps") {
+		t.Errorf("they took %d steps, and the last ended with %v", steps, err)
+	}
+}
+
 func TestExtents(t *testing.T) {
 	const body = " d = {1: '}'} # }\n"
 	if length, closed := BlockLength(body + "} rest"); length != len(body) || !closed {

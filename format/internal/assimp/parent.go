@@ -20,6 +20,7 @@ import (
 	"plinth/format/internal/reading"
 	"plinth/format/internal/text"
 	"plinth/format/internal/texture"
+	"plinth/format/internal/vfs"
 	"plinth/scene"
 )
 
@@ -46,11 +47,14 @@ func Read(job *reading.Job, data []byte, ext string) (*scene.Model, error) {
 			data = decoded
 		}
 	}
+	if err := vfs.CheckUnpacking(data, job.Limits); err != nil { // 3MF and others are ZIP archives
+		return nil, job.Fail("", "%w", err)
+	}
 	w, err := startWorker(job.Context, allowanceFor(len(data)))
 	if err != nil {
 		return nil, job.Fail("", "Assimp's process could not be started: %w", err)
 	}
-	imported, err := w.converse(job, request{Name: job.File.Stem() + ext, Data: data, Engine: job.Engine})
+	imported, err := w.converse(job, request{Name: job.File.Stem() + ext, Data: data, Engine: job.Engine, Patient: job.Limits.AnyExpansion})
 	if err != nil {
 		return nil, job.Fail("", "%w", err)
 	}
@@ -148,6 +152,8 @@ func (w *worker) converse(job *reading.Job, r request) (*result, error) {
 		return nil, fmt.Errorf("Assimp cannot read it: %s", text.Name([]byte(last.Failure))) //nolint:staticcheck // a name
 	case job.Context.Err() != nil:
 		return nil, job.Context.Err()
+	case w.command.ProcessState.ExitCode() == stuckCode:
+		return nil, errors.New("reading it was stopped, because Assimp took far too long for its size; it may be cut off, or a count in it wrong (--no-limits waits longer)")
 	case errors.Is(interruption, context.DeadlineExceeded):
 		return nil, fmt.Errorf("reading it was stopped, because Assimp had not finished after %v", w.allowance.time)
 	default:

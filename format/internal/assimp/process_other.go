@@ -2,7 +2,10 @@
 
 package assimp
 
-import "os"
+import (
+	"os"
+	"time"
+)
 
 func ownExecutable() (string, error) { return os.Executable() }
 
@@ -10,3 +13,5 @@ func privateOutput() (*os.File, error) { return os.Stdout, nil }
 
 // confine does nothing here: only the time is capped.
 func confine(uint64) {}
+
+func processorTime() time.Duration { return 0 }

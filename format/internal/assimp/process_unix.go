@@ -5,6 +5,7 @@ package assimp
 import (
 	"os"
 	"runtime"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -29,4 +30,10 @@ func privateOutput() (*os.File, error) {
 func confine(memoryBytes uint64) {
 	_ = unix.Setrlimit(unix.RLIMIT_DATA, &unix.Rlimit{Cur: memoryBytes, Max: memoryBytes})
 	_ = unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{})
+}
+
+func processorTime() time.Duration {
+	var usage unix.Rusage
+	_ = unix.Getrusage(unix.RUSAGE_SELF, &usage) // without it, the parent's clock still holds
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

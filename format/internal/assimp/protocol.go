@@ -13,11 +13,15 @@ import (
 // workerVariable, in the environment, makes this executable a worker.
 const workerVariable = "PLINTH_ASSIMP_WORKER"
 
+// stuckCode is the exit code of a worker that has given up.
+const stuckCode = 75
+
 type request struct {
 	Name        string // its extension picks the importer
 	Data        []byte
 	Engine      bool
 	MemoryBytes uint64
+	Patient     bool // it may take long over a small file
 }
 
 type sideFile struct {

@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"sync/atomic"
 	"time"
 )
 
@@ -26,6 +27,7 @@ var files struct {
 	fromParent *gob.Decoder
 	toParent   *gob.Encoder
 	fetched    map[string]fetchedFile
+	bytes      atomic.Int64 // in all of them
 }
 
 type fetchedFile struct {
@@ -58,7 +60,9 @@ func work() error {
 	}
 	confine(r.MemoryBytes)
 	files.fetched = map[string]fetchedFile{path.Clean(r.Name): keep(r.Data)}
-	r.Data = nil
+	if r.Data = nil; !r.Patient {
+		go endIfStuck()
+	}
 
 	properties := C.aiCreatePropertyStore()
 	// With pivots preserved, one FBX node becomes a chain whose animation Assimp gets wrong.
@@ -84,7 +88,18 @@ func endWithParent() {
 	os.Exit(1)
 }
 
+// endIfStuck ends a worker that has used far more of the processor than its files call for. Some importers never
+// return from a file that is cut off. The clock would not do, since the computer may only be busy.
+func endIfStuck() {
+	const least, bytesEachSecond = 1500 * time.Millisecond, 32 << 10
+	for processorTime() < least+time.Duration(files.bytes.Load()/bytesEachSecond)*time.Second {
+		time.Sleep(50 * time.Millisecond)
+	}
+	os.Exit(stuckCode)
+}
+
 func keep(data []byte) fetchedFile {
+	files.bytes.Add(int64(len(data)))
 	data = append(data, 0) // so that an empty file has an address too
 	return fetchedFile{data: (*C.char)(C.CBytes(data)), size: C.size_t(len(data) - 1)}
 }

@@ -16,18 +16,14 @@ import (
 // Check refuses a model that would crash or blank the stages after it. Readers find most faults first, with a
 // better place to name.
 func Check(job *reading.Job, model *scene.Model) error {
-	triangles, drawn := 0, false
-	for _, part := range model.Parts {
-		triangles += model.Meshes[part.Mesh].TriangleCount()
-		drawn = drawn || len(model.Meshes[part.Mesh].Indices) > 0
-	}
+	drawn := slices.ContainsFunc(model.Parts, func(part scene.Part) bool { return len(model.Meshes[part.Mesh].Indices) > 0 })
 	if !drawn && model.BoneCount() == 0 && len(model.Shapes) == 0 {
 		return job.Fail("", "it holds no mesh and no skeleton")
 	}
 	if !drawn {
 		model.Parts = nil
 	}
-	if err := job.CheckTriangles("", triangles); err != nil {
+	if err := job.CheckTriangles("", TriangleCount(model)); err != nil {
 		return err
 	}
 	for i := range model.Meshes {
@@ -53,6 +49,14 @@ func Check(job *reading.Job, model *scene.Model) error {
 	}
 	CheckClips(job, model)
 	return nil
+}
+
+// TriangleCount counts each instance.
+func TriangleCount(model *scene.Model) (count int) {
+	for _, part := range model.Parts {
+		count += model.Meshes[part.Mesh].TriangleCount()
+	}
+	return count
 }
 
 var brokenClip = reading.Error("clip-unreadable", "Export the animation again.")

@@ -37,6 +37,8 @@ type dresser struct {
 	shaders *shaderLibrary // once a pass has asked for one
 	// fileParts are the model's before it was flattened.
 	fileParts []scene.Part
+	// compared counts the names that suggestions have gone through.
+	compared int
 }
 
 func (a *Asset) dresser(job *reading.Job, around Surroundings, tools Tools) *dresser {

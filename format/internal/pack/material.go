@@ -32,7 +32,7 @@ func (d *dresser) variants() []variant {
 	materials := d.top.inner("material")
 	isVariant := func(r *script.Record) bool { return strings.EqualFold(r.Kind, "variant") }
 	variants := []variant{d.readVariant(defaultVariant, materials)}
-	for _, b := range materials.descendants(isVariant, false) {
+	for _, b := range within(d, materials.descendants(isVariant, false), d.mostVariants(), "variants of these meshes") {
 		b.warnIfDotted()
 		if v := d.readVariant(b.name, b); b.name == defaultVariant {
 			variants[0] = v

@@ -46,7 +46,7 @@ var (
 func (d *dresser) addPasses(variants []variant) {
 	render := d.top.inner("render")
 	d.model.Game.Variables = readVariables(render)
-	for _, b := range render.ofKind("pass") {
+	for _, b := range within(d, render.ofKind("pass"), mostPasses, "passes") {
 		pass := d.newPass(render, b, variants)
 		pass.Name, pass.Origin = b.name, info.OriginOf(b.Place)
 		if key, err := d.readPass(&pass, b); err != nil {

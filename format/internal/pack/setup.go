@@ -69,10 +69,10 @@ func readSurface(b block) scene.Surface {
 func (d *dresser) addSetup() {
 	setup, timelines := readSetup(d.top)
 	applied := cmp.Or(d.tools.Edited, &setup)
-	for _, name := range setup.Animations {
+	for _, name := range within(d, setup.Animations, mostFiles, "files of animations") {
 		d.addClips(name)
 	}
-	for _, attachment := range applied.Attachments {
+	for _, attachment := range within(d, applied.Attachments, mostFiles, "attachments") {
 		d.attach(attachment)
 	}
 	for _, surface := range applied.Surfaces {

@@ -3,6 +3,7 @@ package vfs
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"compress/flate"
 	"errors"
 	"fmt"
@@ -246,3 +247,18 @@ func (a *archive) section(name string) (*io.SectionReader, error) {
 func (a *archive) describe(name string) string { return filepath.Join(a.name, name) }
 
 func (a *archive) archiveDepth() int { return a.depth }
+
+// CheckUnpacking applies the limits to a file that, if it is an archive, something else will unpack.
+func CheckUnpacking(data []byte, limits limit.Limits) error {
+	if !IsArchiveData(data) {
+		return nil
+	}
+	var size int64
+	if reader, _ := zip.NewReader(bytes.NewReader(data), int64(len(data))); reader != nil { // a fault is for the other to find
+		for _, file := range reader.File {
+			size += int64(min(file.UncompressedSize64, 1<<40))
+		}
+	}
+	unit := fmt.Sprintf("bytes unpacked from an archive of %d bytes", len(data))
+	return cmp.Or(limit.Check(size, limits.UnpackedBytes, unit), limits.CheckExpansion(size, spareInAll+usualGrowth*int64(len(data)), unit))
+}
