@@ -82,6 +82,7 @@ func (r *Renderer) submitDepth(m *Model, list *drawList) {
 	gl.ColorMask(false, false, false, false)
 	for i := range list.draws {
 		if d := list.draws[i].asSeen(); d.state.features&cutout == 0 {
+			d.state.face = frontFace // the backs of a two-sided surface are mostly hidden, and hide little
 			setFaces(d.state)
 			r.send(m, list, &d, depthOnly)
 		}
