@@ -23,10 +23,11 @@ func (p *Panels) drawStates() {
 			p.drawStateTools()
 			return
 		}
-		// With many states the buttons scroll, so that the table keeps most of the panel.
+		listed := !fitInLines(states, 2)
+		// Past two lines the buttons scroll, so that the table keeps most of the panel.
 		imgui.SetNextWindowSizeConstraints(imgui.Vec2{}, imgui.Vec2{X: imgui.ContentRegionAvail().X, Y: 2.5 * imgui.FrameHeightWithSpacing()})
 		if imgui.BeginChildStrV("buttons", imgui.Vec2{}, imgui.ChildFlagsAutoResizeY, 0) {
-			p.drawStateButtons(states)
+			p.drawStateButtons(states, listed)
 		}
 		imgui.EndChild()
 		size := imgui.Vec2{Y: -imgui.FrameHeightWithSpacing()}
@@ -40,7 +41,7 @@ func (p *Panels) drawStates() {
 	})
 }
 
-func (p *Panels) drawStateButtons(states []scene.State) {
+func (p *Panels) drawStateButtons(states []scene.State, listed bool) {
 	s, timing := p.subject, p.subject.Run.Timing()
 	if timing != nil {
 		for i, entry := range timing.Entries {
@@ -54,8 +55,16 @@ func (p *Panels) drawStateButtons(states []scene.State) {
 			p.tooltip("The game enters " + entry.State + ", and runs on from there.")
 		}
 	}
+	if listed {
+		p.drawStateList(states)
+	}
 	for i, state := range states {
-		if i > 0 {
+		if listed { // the first few follow it on its line
+			if imgui.SameLine(); imgui.ContentRegionAvail().X < buttonWidth(state.Name) {
+				imgui.NewLine()
+				break
+			}
+		} else if i > 0 {
 			flow(buttonWidth(state.Name))
 		}
 		imgui.PushIDInt(int32(i))
@@ -66,6 +75,31 @@ func (p *Panels) drawStateButtons(states []scene.State) {
 			p.tooltip(fmt.Sprintf("Trigger it (Alt+%d)", (i+1)%10))
 		}
 		imgui.PopID()
+	}
+}
+
+// fitInLines reports whether a button for each state would.
+func fitInLines(states []scene.State, lines int) bool {
+	room, used := imgui.ContentRegionAvail().X, float32(0)
+	for _, state := range states {
+		if used > 0 && used+buttonWidth(state.Name) > room {
+			if lines, used = lines-1, 0; lines == 0 {
+				return false
+			}
+		}
+		used += buttonWidth(state.Name) + imgui.CurrentStyle().ItemSpacing().X
+	}
+	return true
+}
+
+// drawStateList is a button that opens a list of all states, to search and trigger.
+func (p *Panels) drawStateList(states []scene.State) {
+	const label = "Trigger…"
+	if p.button(label, fmt.Sprintf("Choose one of all %d states", len(states)), true) {
+		imgui.OpenPopupStr(label)
+	}
+	if chosen, picked := p.chooser(label, len(states), func(i int) (string, string) { return states[i].Name, "" }); picked {
+		p.send(viewer.Trigger{State: states[chosen].Name})
 	}
 }
 
@@ -190,6 +224,9 @@ func (p *Panels) cell(id, name, detail string, color imgui.Vec4) bool {
 	at, width := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X
 	clicked := imgui.SelectableBoolV(id, false, 0, imgui.Vec2{Y: imgui.FrameHeight()})
 	if at.Y += imgui.CurrentStyle().FramePadding().Y; imgui.IsItemVisible() {
+		if widthOf(name+"  "+detail) > width {
+			p.tooltip(name + " " + detail)
+		}
 		name = shortened(name, width)
 		p.paint(at, color, name)
 		if room := width - widthOf(name) - p.units(6); detail != "" && room > p.units(30) {

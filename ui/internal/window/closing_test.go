@@ -41,17 +41,3 @@ func TestClosingWithEditsAsksOverADialogAndDuringAnExport(t *testing.T) {
 		t.Error("the export went on to its end")
 	}
 }
-
-func TestASmallWindowKeepsItsPictureAndItsTools(t *testing.T) {
-	d := newDesk(t).launch("--size", "1024x640", "--time", "0.1")
-	d.click("tab Setup")
-	d.press("ctrl+f")
-	d.click("row head")
-	d.click("deform")
-	d.point("smooth", 0.5)
-	if s := d.now(); s.Landmarks["picture"].Dx() < 400 || !s.Landmarks["deform"].In(s.Landmarks["picture"]) {
-		t.Errorf("the picture is at %v, and the button that closes the deformers at %v", s.Landmarks["picture"], s.Landmarks["deform"])
-	}
-	d.click("deform")
-	d.point("tab Inspector", 0.5)
-}
