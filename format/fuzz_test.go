@@ -37,9 +37,9 @@ func FuzzShaders(f *testing.F) {
 }
 
 func FuzzArchive(f *testing.F) {
-	f.Add(files{"a.stl": textSTL, "b/../c.obj": "v 0 0 0"}.zipped(f))
-	f.Add(files{"a": "", "in.pack": files{"Info": "asset model.a { path = a.obj }", "a.obj": "v 0 0 0"}.zipped(f)}.zipped(f))
-	f.Fuzz(func(t *testing.T, data string) { files{"a.zip": data}.survive(t, "a.zip") })
+	f.Add(files{"a.stl": textSTL, "b/../c.obj": "v 0 0 0"}.zipped(f)[4:])
+	f.Add(files{"a": "", "in.pack": files{"Info": "asset model.a { path = a.obj }", "a.obj": "v 0 0 0"}.zipped(f)}.zipped(f)[4:])
+	f.Fuzz(func(t *testing.T, data string) { files{"a.zip": "PK\x03\x04" + data}.survive(t, "a.zip") })
 }
 
 func TestAnArchiveCutOffAnywhere(t *testing.T) {
