@@ -128,7 +128,7 @@ func TestOpeningAndClosing500ModelsLeavesNothingBehind(t *testing.T) {
 		}
 	}
 
-	const warmUp, rounds = 44, 500
+	const warmUp, rounds = 45, 500 // both end on the same kind of file
 	for round := range warmUp {
 		visit(round)
 	}
