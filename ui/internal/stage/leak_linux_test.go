@@ -128,7 +128,7 @@ func TestOpeningAndClosing500ModelsLeavesNothingBehind(t *testing.T) {
 		}
 	}
 
-	const warmUp, rounds = 45, 500 // both end on the same kind of file
+	warmUp, rounds := 4*len(files), (500/len(files)+1)*len(files) // so that both end on the same file
 	for round := range warmUp {
 		visit(round)
 	}

@@ -104,6 +104,7 @@ func (s *Stage) Draw(v *viewer.Viewer, size image.Point, samples int) (target *r
 		}
 	} else {
 		s.model.Release()
+		s.model, s.posed, s.frame.Instances = nil, posed{}, nil // so that the model's memory goes too
 	}
 	samePose := before.subject == wanted.subject && before.revision == wanted.revision && before.view.Show == wanted.view.Show &&
 		before.view.Floor == wanted.view.Floor && before.view.Background == wanted.view.Background &&
