@@ -152,6 +152,7 @@ func TestOpeningAndClosing500ModelsLeavesNothingBehind(t *testing.T) {
 	}
 	after := steady(func(h held) bool { return !grown(h) })
 	heap, resident := memory(t)
+	runtime.KeepAlive(files) // freeing them would hide as much growth
 	t.Logf("from %+v to %+v; the heap from %d to %d bytes, and the process from %d to %d", before, after, heapBefore, heap, residentBefore, resident)
 	if grown(after) || before.glObjects == 0 || shown < rounds/2 {
 		t.Errorf("%d models were shown, and what is held went from %+v to %+v", shown, before, after)
