@@ -69,10 +69,10 @@ func (p *Panels) drawTimeline() {
 	}
 	p.panel(timelineWindow, func() {
 		p.drawTimelineTools()
-		wide := imgui.ContentRegionAvail().X > p.units(900)
+		wide := imgui.ContentRegionAvail().X > p.units(1300)
 		width := imgui.ContentRegionAvail().X
 		if wide {
-			width -= p.units(380)
+			width -= p.units(620)
 		}
 		if p.drawChart(width); len(s.Run.States()) == 0 {
 			return
