@@ -1,69 +1,13 @@
 package renderer
 
 import (
+	"image"
+
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/scene"
 )
-
-// A shadow is the model seen from below and blurred: dark where it is near the floor.
-type shadow struct {
-	image, scratch *Target
-	center         mgl32.Vec3
-	halfSide       float32
-}
-
-const shadowTexels = 128
-
-func (s *shadow) release() {
-	s.image.Release()
-	s.scratch.Release()
-}
-
-func (r *Renderer) drawShadow(frame *Frame, visible scene.Bounds) {
-	s := &r.shadow
-	for _, target := range []**Target{&s.image, &s.scratch} {
-		if *target == nil {
-			if *target, r.err = NewTarget(shadowTexels, shadowTexels, 0); r.err != nil {
-				return
-			}
-		}
-	}
-	s.center, s.halfSide = frame.Floor.Center, 1.5*frame.Floor.Radius
-	if !visible.Empty() {
-		// The margin is room for the blur.
-		s.center, s.halfSide = visible.Center(), max(s.halfSide, 0.7*max(visible.Size()[0], visible.Size()[2]))
-	}
-	height := 2 * frame.Floor.Radius
-	fromBelow := mgl32.Mat4FromRows(
-		mgl32.Vec4{1 / s.halfSide, 0, 0, -s.center[0] / s.halfSide},
-		mgl32.Vec4{0, 0, 1 / s.halfSide, -s.center[2] / s.halfSide},
-		mgl32.Vec4{0, 2 / height, 0, -2*frame.Floor.Center[1]/height - 1},
-		mgl32.Vec4{0, 0, 0, 1})
-	r.setFrame(frameBlock{viewProjection: fromBelow})
-	s.image.begin()
-	setFlat()
-	gl.Enable(gl.BLEND)
-	gl.BlendEquation(gl.MAX)
-	gl.Enable(gl.DEPTH_CLAMP)
-	for i, instance := range frame.Instances {
-		if instance.ghost() {
-			continue
-		}
-		r.lists[i].bind(instance)
-		for j := range r.lists[i].draws {
-			// What a pass adds to the picture, such as fire, is light and casts no shadow.
-			d := &r.lists[i].draws[j]
-			if pass := instance.Model.passOf(d.state); pass.Destination != scene.One && pass.DepthTest != scene.Always {
-				r.send(instance.Model, &r.lists[i], d, castShadow)
-			}
-		}
-	}
-	gl.Disable(gl.DEPTH_CLAMP)
-	r.blur(s.image, s.scratch, 1.0/shadowTexels, 0)
-	r.blur(s.scratch, s.image, 0, 1.0/shadowTexels)
-}
 
 // setFlat turns off all that a draw over the whole picture does not want.
 func setFlat() {
@@ -78,17 +22,8 @@ func (r *Renderer) coverPicture() {
 	gl.DrawArrays(gl.TRIANGLES, 0, 3)
 }
 
-func (r *Renderer) blur(from, to *Target, stepX, stepY float32) {
-	if p, ok := r.use(programKey{"screen.vert.glsl", "blur.frag.glsl", 0}); ok {
-		to.begin()
-		from.bindTexture()
-		gl.Uniform2f(p.uniform("uStep"), stepX, stepY)
-		r.coverPicture()
-	}
-}
-
 func (r *Renderer) drawBackdrop(frame *Frame, target *Target, floored bool) {
-	background, camera, floor := frame.Background, frame.Camera, frame.Floor
+	background := frame.Background
 	wanted := grid.when(floored && frame.Show&scene.Grid != 0) | castShadow.when(floored && frame.Show&scene.Shadow != 0 && r.shadow.scratch != nil)
 	solid := mgl32.Vec4{}
 	if background.Kind == scene.Solid {
@@ -99,10 +34,56 @@ func (r *Renderer) drawBackdrop(frame *Frame, target *Target, floored bool) {
 		gl.Clear(gl.COLOR_BUFFER_BIT)
 		return
 	}
+	if !r.software || target.samples > 0 {
+		r.paintBackdrop(frame, target, wanted, solid)
+		return
+	}
+	// In software the grid costs as much as a character, so it is kept while the camera stands still.
+	look := backdropLook{features: wanted & grid, solid: solid}
+	if look.features != 0 {
+		look.camera, look.floor = frame.Camera, frame.Floor
+	}
+	if target.backdrop == nil || target.backdropLook != look {
+		r.keepBackdrop(frame, target, look)
+	}
+	if kept := target.backdrop; kept != nil {
+		kept.blit(kept.drawn, target.drawn, image.Point{})
+	}
+	if gl.BindFramebuffer(gl.FRAMEBUFFER, target.drawn); wanted&castShadow != 0 {
+		area := r.shadow.onScreen(frame, target)
+		gl.Enable(gl.SCISSOR_TEST)
+		gl.Scissor(int32(area.Min.X), int32(area.Min.Y), int32(area.Dx()), int32(area.Dy()))
+		r.paintBackdrop(frame, target, castShadow|deferred, solid)
+		gl.Disable(gl.SCISSOR_TEST)
+	}
+}
+
+// A backdropLook is all that a backdrop without its shadow depends on.
+type backdropLook struct {
+	features features
+	solid    mgl32.Vec4
+	camera   scene.Camera
+	floor    scene.Floor
+}
+
+func (r *Renderer) keepBackdrop(frame *Frame, target *Target, look backdropLook) {
+	if target.backdrop == nil {
+		if target.backdrop, r.err = NewTarget(target.size.X, target.size.Y, 0); r.err != nil {
+			return
+		}
+	}
+	target.backdropLook = look
+	gl.BindFramebuffer(gl.FRAMEBUFFER, target.backdrop.drawn)
+	r.paintBackdrop(frame, target, look.features, look.solid)
+}
+
+// paintBackdrop, when deferred, only darkens what is there by the shadow.
+func (r *Renderer) paintBackdrop(frame *Frame, target *Target, wanted features, solid mgl32.Vec4) {
 	p, ok := r.use(programKey{"screen.vert.glsl", "backdrop.frag.glsl", wanted})
 	if !ok {
 		return
 	}
+	camera, floor := frame.Camera, frame.Floor
 	lens := camera.HalfHeight()
 	if !camera.Orthographic {
 		lens /= camera.Distance
@@ -116,5 +97,11 @@ func (r *Renderer) drawBackdrop(frame *Frame, target *Target, floored bool) {
 		s.image.bindTexture()
 		gl.Uniform3f(p.uniform("uShadowBox"), s.center[0]-floor.Center[0], s.center[2]-floor.Center[2], s.halfSide)
 	}
-	r.coverPicture()
+	if setFlat(); wanted&deferred != 0 {
+		gl.Enable(gl.BLEND)
+		gl.BlendEquation(gl.FUNC_ADD)
+		gl.BlendFunc(gl.ZERO, gl.SRC_COLOR)
+	}
+	gl.BindVertexArray(r.nothing)
+	gl.DrawArrays(gl.TRIANGLES, 0, 3)
 }

@@ -10,6 +10,8 @@ type framePlan struct {
 	view cluster.View
 	// mostForDepthFirst is the number of triangles below which a model's depth is drawn before its colour.
 	mostForDepthFirst int
+	// leastDeferred is the number above which a first draw is lit afterwards, if it allows that. 0 is never.
+	leastDeferred int
 }
 
 func (r *Renderer) plan(frame *Frame, target *Target) framePlan {
@@ -19,6 +21,9 @@ func (r *Renderer) plan(frame *Frame, target *Target) framePlan {
 		// notices either.
 		const pixelsPerTriangle = 24
 		plan.mostForDepthFirst = target.size.X * target.size.Y / pixelsPerTriangle
+		if target.samples == 0 && frame.Shading < scene.DiffuseMapShading && frame.features()&perSurfaceFeatures == 0 {
+			plan.leastDeferred = 3*plan.mostForDepthFirst + 1
+		}
 	}
 	return plan
 }
@@ -29,7 +34,7 @@ func (l *drawList) cull(instance Instance, view cluster.View) {
 		l.draws[i].seen = l.draws[i].all
 	}
 	m := instance.Model
-	if len(instance.Copies) > 0 || !m.clustered {
+	if l.backs = l.backs[:0]; len(instance.Copies) > 0 || !m.clustered {
 		return
 	}
 	for i, it := range l.items {
@@ -51,8 +56,17 @@ func (l *drawList) cull(instance Instance, view cluster.View) {
 			continue
 		}
 		for k := range placed.clusters {
-			if c, first := &placed.clusters[k], 3*cluster.Size*k; !own.Misses(c) && (it.state.face != frontFace || !own.SeesBackOf(c)) {
-				l.extend(&d.seen, placed.firstIndex+first, min(3*cluster.Size, indices-first))
+			c, first := &placed.clusters[k], 3*cluster.Size*k
+			first, count := placed.firstIndex+first, min(3*cluster.Size, indices-first)
+			switch {
+			case own.Misses(c):
+			case it.state.face == backFace || !own.SeesBackOf(c):
+				l.extend(&d.seen, first, count)
+			case it.state.face == frontFace:
+			case it.draw == 0 && l.deferred:
+				l.backs = append(l.backs, back{first, count, c.Box().Transformed(instance.Pose.NodeMatrix(part.Node))})
+			default:
+				l.extend(&d.seen, first, count)
 			}
 		}
 	}

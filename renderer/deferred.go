@@ -14,13 +14,12 @@ const perSurfaceFeatures = diffuseMap | normalMap | specularMap | emissionMap | 
 	pointLights | fog | reflection | showNormals
 
 // defers reports whether the list's first draw is worth lighting afterwards, and allows it.
-func (l *drawList) defers(instance Instance, target *Target, added features) bool {
-	const mostPixelsPerTriangle = 8
-	if len(l.draws) == 0 || target.samples > 0 || len(instance.Model.source.Passes) > 0 {
+func (l *drawList) defers(instance Instance, least int) bool {
+	if least == 0 || len(l.draws) == 0 || instance.ghost() || len(instance.Model.source.Passes) > 0 {
 		return false
 	}
 	first, model := &l.draws[0], instance.Model.source
-	if (first.state.features|added)&perSurfaceFeatures != 0 || first.state.primitive != scene.Triangles {
+	if first.state.features&perSurfaceFeatures != 0 || first.state.primitive != scene.Triangles {
 		return false
 	}
 	triangles, material := 0, model.MaterialOf(first.mesh, instance.Materials.Variant)
@@ -32,7 +31,7 @@ func (l *drawList) defers(instance Instance, target *Target, added features) boo
 			return false
 		}
 	}
-	return triangles*mostPixelsPerTriangle > target.size.X*target.size.Y
+	return triangles >= least
 }
 
 // submitDeferred must be the first to write depth, which tells its second pass what to light.
@@ -42,6 +41,10 @@ func (r *Renderer) submitDeferred(m *Model, list *drawList, target *Target) {
 	setBlendAndDepth(&opaquePass)
 	setFaces(d.state)
 	r.send(m, list, &d, showNormals|deferred)
+	if len(list.backs) > 0 {
+		d.all = list.unhiddenBacks(target.farthest(), &r.block[0].viewProjection)
+		r.send(m, list, &d, showNormals|deferred)
+	}
 	target.endNormals()
 	const surface = specular | physical | specularGloss | linear
 	if p, ok := r.use(programKey{"deferred.vert.glsl", "model.frag.glsl", d.state.features&surface | deferred}); ok {

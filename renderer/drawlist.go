@@ -80,6 +80,9 @@ type drawList struct {
 	bounds scene.Bounds
 	// depthFirst has the opaque surfaces drawn twice: their depth, and then the colour of only those in front.
 	depthFirst bool
+	// deferred has the first draw lit afterwards. Its backs are then not among what it has seen.
+	deferred bool
+	backs    []back
 
 	items, translucent []item
 	parts              []posedPart
@@ -141,6 +144,7 @@ func (l *drawList) build(instance Instance, camera scene.Camera, plan framePlan)
 	for i := range l.items {
 		l.join(m, &l.items[i])
 	}
+	l.deferred = l.defers(instance, plan.leastDeferred)
 	l.cull(instance, plan.view)
 	l.addCopies(instance)
 	fill(&l.matrixTexture, l.rows)

@@ -64,6 +64,8 @@ func (f features) needed() features {
 	switch {
 	case f&depthOnly != 0:
 		return f & (depthOnly | skin | eightWeights | morph | bent | leans)
+	case f&castShadow != 0 && f&cutout == 0:
+		return f & (castShadow | skin | eightWeights | morph | bent | leans)
 	case f&castShadow != 0:
 		return f &^ (lightOnly | normalMap | lightMap | faceNormals | linear | unlit | mips)
 	case f&ghost != 0:

@@ -89,6 +89,7 @@ func (r *Renderer) Draw(target *Target, frame *Frame) (Stats, error) {
 	visible, solid, plan := scene.EmptyBounds(), scene.EmptyBounds(), r.plan(frame, target)
 	for i, instance := range frame.Instances {
 		r.lists[i].build(instance, frame.Camera, plan)
+		plan.leastDeferred = 0 // only the first to write depth can be
 		if visible.Join(r.lists[i].bounds); !instance.ghost() {
 			solid.Join(r.lists[i].bounds)
 		}
@@ -109,7 +110,7 @@ func (r *Renderer) Draw(target *Target, frame *Frame) (Stats, error) {
 		case frame.Shading >= scene.DiffuseMapShading:
 			r.inspect(instance, &r.lists[i], &frame.View)
 		default:
-			r.submit(instance, &r.lists[i], target, frame.features(), r.software && i == 0)
+			r.submit(instance, &r.lists[i], target, frame.features())
 		}
 	}
 	stats := r.stats

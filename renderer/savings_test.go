@@ -44,7 +44,7 @@ func differing(a, b *image.NRGBA) (pixels int) {
 func TestSavingWorkChangesNoPicture(t *testing.T) {
 	b, random := newBench(t), rand.New(rand.NewPCG(8, 8))
 	b.size = 96
-	var sent, all int
+	sent, all := map[bool]int{}, map[bool]int{} // by whether it has two sides
 	for round := range 32 {
 		place := scene.Transform{
 			Translation: mgl32.Vec3{random.Float32(), 0, 0}, Rotation: mgl32.QuatRotate(6*random.Float32(), mgl32.Vec3{0.6, 0, 0.8}),
@@ -53,26 +53,61 @@ func TestSavingWorkChangesNoPicture(t *testing.T) {
 		model := &scene.Model{
 			Orientation: mgl32.Ident4(), Nodes: []scene.Node{scene.NewNode("", scene.None, place)}, Meshes: []scene.Mesh{ring()}, Parts: []scene.Part{{Skin: scene.None}},
 			Materials: []scene.Material{material(func(m *scene.Material) {
-				m.Color, m.Specular, m.Roughness, m.DoubleSided = mgl32.Vec4{0.8, 0.5, 0.3, 1}, mgl32.Vec3{1, 1, 1}, 0.4, round%8 == 7
+				m.Color, m.Specular, m.Roughness, m.DoubleSided = mgl32.Vec4{0.8, 0.5, 0.3, 1}, mgl32.Vec3{1, 1, 1}, 0.4, round%5 < 2
 				if round%3 == 0 {
 					m.Equation, m.Linear = scene.MetalRough, true
 				}
 			})},
+		}
+		if mesh := &model.Meshes[0]; round%5 == 0 { // cut open, so that its inside shows
+			mesh.Indices = mesh.Indices[:len(mesh.Indices)*3/4]
 		}
 		view := scene.View{Lighting: scene.StudioLighting(), Background: scene.Background{Kind: scene.Transparent}, Camera: scene.Camera{
 			Target: place.Translation, Yaw: 360 * random.Float32(), Pitch: 160*random.Float32() - 80, Distance: 0.5 + 4*random.Float32(), FieldOfView: 40, Orthographic: round%2 == 0,
 		}}
 		b.renderer.software = true
 		quick := b.draw(model, view)
-		sent += b.stats.Triangles
+		sent[model.Materials[0].DoubleSided] += b.stats.Triangles
 		model.Meshes[0].Targets, b.renderer.software = []scene.Target{{}}, false
 		plain := b.draw(model, view)
-		if all += b.stats.Triangles; differing(quick, plain) > 0 {
+		if all[model.Materials[0].DoubleSided] += b.stats.Triangles; differing(quick, plain) > 0 {
 			t.Errorf("round %d: %d pixels differ", round, differing(quick, plain))
 		}
 	}
-	if all != 32*20000 || sent > all*4/5 {
-		t.Errorf("%d of %d triangles were sent", sent, all)
+	if all[false] != 18*20000 || sent[false] > all[false]*4/5 || sent[true] >= all[true] {
+		t.Errorf("%v of %v triangles were sent", sent, all)
+	}
+}
+
+func TestAKeptBackdropLooksAsAFreshOneDoes(t *testing.T) {
+	b, model := newBench(t), squares(colored(1, 0, 0, 1))
+	uploaded, err := b.renderer.Upload(Prepare(model))
+	b.must(err)
+	defer uploaded.Release()
+	target, err := NewTarget(120, 90, 0)
+	b.must(err)
+	defer target.Release()
+	poser := anim.NewPoser(model)
+	frame := Frame{Instances: []Instance{{Model: uploaded, Pose: poser.Pose(), Materials: anim.NewMaterialState(model)}}, View: frontView()}
+	frame.Camera, frame.Floor, frame.Background = scene.NewCamera(), scene.Floor{Center: mgl32.Vec3{0, -1, 0}, Radius: 1.5}, scene.Background{}
+	frame.Camera.Distance = 7
+	for i, change := range []func(){
+		func() {}, func() { frame.Show = scene.Grid | scene.Shadow }, func() { frame.Camera.Yaw += 20 }, func() { frame.Camera.Distance = 2 },
+		func() { poser.Placement = mgl32.HomogRotate3DX(1) }, func() { frame.Camera.Orthographic = true }, func() { frame.Floor.Radius = 3 },
+		func() { frame.Background = scene.Background{Kind: scene.Solid, Color: mgl32.Vec3{1, 1, 1}} },
+	} {
+		change()
+		poser.Rest()
+		var pictures [2]*image.NRGBA
+		for k := range pictures {
+			b.renderer.software = k == 0
+			_, err = b.renderer.Draw(target, &frame)
+			b.must(err)
+			pictures[k] = target.Read()
+		}
+		if pixels := differing(pictures[0], pictures[1]); pixels > 0 {
+			t.Errorf("after change %d, %d pixels differ", i, pixels)
+		}
 	}
 }
 

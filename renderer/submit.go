@@ -46,11 +46,11 @@ func (m *Model) passOf(state drawState) *scene.Pass {
 }
 
 // submit sends an instance's draws, each with the frame's features added.
-func (r *Renderer) submit(instance Instance, list *drawList, target *Target, added features, mayDefer bool) {
+func (r *Renderer) submit(instance Instance, list *drawList, target *Target, added features) {
 	m, draws := instance.Model, list.draws
 	list.bind(instance)
 	gl.PointSize(3)
-	if mayDefer && list.defers(instance, target, added) {
+	if list.deferred {
 		r.submitDeferred(m, list, target)
 		draws = draws[1:]
 	} else if list.depthFirst {

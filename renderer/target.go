@@ -20,6 +20,10 @@ type Target struct {
 	spare, spareDepth uint32
 	// normals, likewise, is what a deferred draw goes to first.
 	normals, normalsTexture uint32
+	// backdrop is kept for a software rasteriser.
+	backdrop     *Target
+	backdropLook backdropLook
+	depths       depthTiles
 }
 
 // NewTarget returns a target with that many samples a pixel, or as many as the device has. 0 is no multisampling.
@@ -94,6 +98,7 @@ func (t *Target) Release() {
 	gl.DeleteFramebuffers(1, &t.normals)
 	gl.DeleteTextures(1, &t.normalsTexture)
 	gl.DeleteTextures(1, &t.texture)
+	t.backdrop.Release()
 	*t = Target{}
 }
 

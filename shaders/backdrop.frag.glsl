@@ -27,6 +27,9 @@ void main() {
     // A trace of dither hides the bands of so gentle a gradient. It repeats every 8 pixels, so a saved picture packs well.
     color += (fract(dot(gl_FragCoord.xy, vec2(0.625, 0.25))) - 0.5) / 255.0;
     color = mix(color, uSolid.rgb, uSolid.a);
+#ifdef DEFERRED
+    color = vec3(1);  // which multiplies the backdrop that is there
+#endif
 
 #if defined(GRID) || defined(SHADOW)
     vec3 across = mat3(uCameraAxes) * vec3(vScreen * uLens, 0);

@@ -187,3 +187,9 @@ func (v *View) SeesBackOf(c *Cluster) bool {
 	distance := float32(math.Sqrt(float64(x*x + y*y + z*z)))
 	return x*c.axis[0]+y*c.axis[1]+z*c.axis[2] > c.sine*distance+w*c.radius
 }
+
+// Box returns one that holds the cluster.
+func (c *Cluster) Box() scene.Bounds {
+	reach := mgl32.Vec3{c.radius, c.radius, c.radius}
+	return scene.Bounds{Min: c.center.Sub(reach), Max: c.center.Add(reach)}
+}
