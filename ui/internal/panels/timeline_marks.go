@@ -129,7 +129,7 @@ func (p *Panels) drawBar(c *chart, span *anim.Span, low, high imgui.Vec2) {
 			}
 		}
 	}
-	label := span.Clip
+	label := span.Clip[strings.LastIndexByte(strings.TrimSuffix(span.Clip, "|"), '|')+1:] // FBX puts the armature's name first
 	if span.Reason != "" {
 		label += fmt.Sprintf("  p%d", span.Priority)
 	}

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"plinth/anim"
 	"plinth/assets"
 	"plinth/scene"
@@ -262,4 +264,19 @@ func TestReverseAndRanges(t *testing.T) {
 	want(t, "round a range", after(0.7, SetRange{Range{1, 2}}, Seek{Seconds: 1.5}, SetPlaying{On: true}), "1.20 true")
 	want(t, "round it backward", after(0.3, SetPlaying{On: true, Reverse: true}), "1.90 true")
 	want(t, "a clip of 0.8 s backward", after(0.3, PlayClip{Clip: "walk"}, SetPlaying{On: true, Reverse: true}), "0.50 true")
+}
+
+func TestTheCameraFollowsTheRoot(t *testing.T) {
+	b := newBench(t, false, demoModel)
+	hips := func() mgl32.Vec3 { return b.Subject.Pose().NodeMatrix(b.Subject.Model.FindNode("hips")).Col(3).Vec3() }
+	b.do(PlayClip{Clip: "death"}, Survey{}, SetRootMotion{FollowedRoot})
+	from, target := hips(), b.View.Camera.Target
+	b.do(Seek{Seconds: 1.5}, Resize{Aspect: 2}) // which frames it again
+	travel := hips().Sub(from)
+	if travel[1] = 0; travel.Len() < 1 || b.View.Camera.Target.Sub(target).Sub(travel).Len() > 1e-3 {
+		t.Errorf("the hips have gone %v, and the camera %v", travel, b.View.Camera.Target.Sub(target))
+	}
+	if b.do(SetRootMotion{FreeRoot}); b.View.Camera.Target.Sub(target).Len() > 1e-3 {
+		t.Errorf("the camera stays at %v", b.View.Camera.Target)
+	}
 }
