@@ -48,13 +48,20 @@ func (r *Run) Inputs() iter.Seq2[float64, Input] {
 
 // MoveInput moves one of the log's inputs to the tic nearest a time, and returns its new place in the log.
 func (r *Run) MoveInput(index int, seconds float64) int {
-	tic := max(0, int(math.Round(seconds*TicsPerSecond)))
-	if index < 0 || index >= len(r.log) || r.log[index].tic == tic {
+	if index < 0 || index >= len(r.log) || r.log[index].tic == nearestTic(seconds) {
 		return index
 	}
 	input := r.log[index].Input
 	r.log = slices.Delete(r.log, index, index+1)
-	place := r.placeFor(tic)
+	return r.InsertInput(len(r.log), input, seconds)
+}
+
+func nearestTic(seconds float64) int { return max(0, int(math.Round(seconds*TicsPerSecond))) }
+
+// InsertInput adds an input on the tic nearest a time, as near to a place in the log as that allows. It returns the place.
+func (r *Run) InsertInput(index int, input Input, seconds float64) int {
+	tic := nearestTic(seconds)
+	place := min(max(index, r.placeFor(tic-1)), r.placeFor(tic))
 	r.log = slices.Insert(r.log, place, loggedInput{tic, input})
 	r.replay()
 	return place

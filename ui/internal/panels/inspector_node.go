@@ -88,7 +88,7 @@ func (p *Panels) drawHandPose(node int) {
 	drag("Move", &offset.Translation, p.viewer.View.Floor.Radius/200/max(s.Pose().NodeMatrix(node).Col(0).Len(), 1e-6), "%.3g")
 	drag("Scale", &offset.Scale, 0.005, "%.2f")
 	if offset != s.Offset(node) {
-		p.send(viewer.PoseNode{Node: node, Offset: offset})
+		p.send(viewer.PoseNode{Node: node, Offset: offset, Gesture: p.gesture})
 	}
 	if s.PosedByHand() == 0 {
 		return

@@ -134,7 +134,7 @@ func (p *Panels) Draw() Requests {
 		p.subject, p.measured, p.shownState = s, measurement{}, -1
 	}
 	p.followSubject()
-	if !imgui.IsAnyItemActive() {
+	if !imgui.IsAnyItemActive() && !imgui.IsMouseDown(imgui.MouseButtonLeft) { // the gizmo is no item
 		p.gesture++
 	}
 	p.runShortcuts()

@@ -92,10 +92,10 @@ func (p *Panels) drawGizmo(corner, size imgui.Vec2) bool {
 	imguizmo.AllowAxisFlip(false)
 	if p.inspecting.tool == moveTool {
 		if imguizmo.Manipulate(&view[0], &projection[0], imguizmo.TRANSLATE, imguizmo.LOCAL, &after[0]); imgui.IsMouseDragging(imgui.MouseButtonLeft) && imguizmo.IsUsing() {
-			p.send(viewer.MoveNode{Node: node, Turn: mgl32.QuatIdent(), Slide: after.Col(3).Sub(before.Col(3)).Vec3().Mul(unit)})
+			p.send(viewer.MoveNode{Node: node, Turn: mgl32.QuatIdent(), Slide: after.Col(3).Sub(before.Col(3)).Vec3().Mul(unit), Gesture: p.gesture})
 		}
 	} else if imguizmo.Manipulate(&view[0], &projection[0], imguizmo.ROTATE, imguizmo.LOCAL, &after[0]) {
-		p.send(viewer.MoveNode{Node: node, Turn: scene.Decompose(after).Rotation.Mul(stance.Conjugate())})
+		p.send(viewer.MoveNode{Node: node, Turn: scene.Decompose(after).Rotation.Mul(stance.Conjugate()), Gesture: p.gesture})
 	}
 	return imguizmo.IsUsing() || imguizmo.IsOver() && !imgui.IsAnyItemActive()
 }

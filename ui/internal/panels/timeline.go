@@ -272,7 +272,7 @@ func (p *Panels) steerTimeline(c *chart, pointed int) {
 		p.send(viewer.Seek{Seconds: at})
 	case !moved:
 	case t.drag == movingInput:
-		p.send(viewer.MoveInput{Index: s.SelectedInput, Seconds: at - t.grabbed})
+		p.send(viewer.MoveInput{Index: s.SelectedInput, Seconds: at - t.grabbed, Gesture: p.gesture})
 	case t.drag == markingRange:
 		p.send(viewer.SetRange{Range: viewer.Range{From: min(at, t.grabbed), To: max(at, t.grabbed)}})
 	case t.drag == panning:

@@ -13,41 +13,23 @@ import (
 type Draft struct {
 	// Setup is replaced by each edit, and never changed in place.
 	Setup scene.Setup
+	history
 
-	name       string
-	key        draftKey
-	asset      *format.Asset
-	saved      scene.Setup
-	basis      string // the declaration that the unsaved edits began from
-	undo, redo []step
-	gesture    int
-	archive    string // the copy that it was saved to, which needs no name again
-	reloadDue  bool
+	name      string
+	key       draftKey
+	asset     *format.Asset
+	saved     scene.Setup
+	basis     string // the declaration that the unsaved edits began from
+	archive   string // the copy that it was saved to, which needs no name again
+	reloadDue bool
 }
 
 type draftKey struct{ path, asset string }
 
 func keyOf(entry *Entry, asset string) draftKey { return draftKey{absolute(entry.Path), asset} }
 
-// A step is a setup to go back or forward to, and the name of the edit between.
-type step struct {
-	name  string
-	setup scene.Setup
-}
-
 // Unsaved reports whether the files say something else.
 func (d *Draft) Unsaved() bool { return !d.Setup.Equal(&d.saved) }
-
-// Steps returns the names of the edits that Undo and Redo would go over. Each is empty if there is none.
-func (d *Draft) Steps() (undo, redo string) {
-	if len(d.undo) > 0 {
-		undo = d.undo[len(d.undo)-1].name
-	}
-	if len(d.redo) > 0 {
-		redo = d.redo[len(d.redo)-1].name
-	}
-	return undo, redo
-}
 
 // rebase carries the edits, and those that can be undone, over to what the files say now.
 func (d *Draft) rebase(from, onto scene.Setup, model *scene.Model) {
@@ -62,10 +44,8 @@ func (d *Draft) rebase(from, onto scene.Setup, model *scene.Model) {
 		}
 	}
 	carry(&d.Setup)
-	for _, steps := range [][]step{d.undo, d.redo} {
-		for i := range steps {
-			carry(&steps[i].setup)
-		}
+	for earlier := range reversals[*otherSetup](&d.history) {
+		carry(&earlier.setup)
 	}
 	d.saved = onto
 }
@@ -134,7 +114,7 @@ func (s *Subject) follow(before *scene.Setup) {
 }
 
 // adopt replaces the setup on view, and reads the model again if that is what it takes.
-func (v *Viewer) adopt(setup scene.Setup) error {
+func (v *Viewer) adopt(setup scene.Setup) {
 	s := v.Subject
 	before := s.Draft.Setup
 	s.Draft.Setup = setup
@@ -145,7 +125,6 @@ func (v *Viewer) adopt(setup scene.Setup) error {
 	if !setup.LoadsAlike(&before) {
 		v.reloadInTurn()
 	}
-	return nil
 }
 
 // reloadInTurn waits for what is loading. So an edit gives up no file that is being opened, and the picture keeps up
@@ -178,29 +157,16 @@ func (c Edit) apply(v *Viewer) error {
 	if err := cmp.Or(v.Subject.checkNames(&setup), v.Subject.checkDeformers(&setup)); err != nil {
 		return err
 	}
-	if c.Gesture == 0 || c.Gesture != d.gesture {
-		d.undo = append(d.undo, step{c.Name, d.Setup})
-	}
-	d.redo, d.gesture = nil, c.Gesture
-	return v.adopt(setup.Identified(&scene.Setup{}))
+	record(&d.history, c.Name, c.Gesture, &otherSetup{d.Setup})
+	v.adopt(setup.Identified(&scene.Setup{}))
+	return nil
 }
 
-// Undo takes back the latest edit or, with Redo, makes it again.
-type Undo struct{ Redo bool }
+// otherSetup reverses an Edit.
+type otherSetup struct{ setup scene.Setup }
 
-func (c Undo) apply(v *Viewer) error {
-	if v.Subject == nil {
-		return errNoModel
-	}
-	d := v.Subject.Draft
-	from, to := &d.undo, &d.redo
-	if c.Redo {
-		from, to = to, from
-	}
-	if len(*from) == 0 {
-		return nil
-	}
-	last := (*from)[len(*from)-1]
-	*from, *to, d.gesture = (*from)[:len(*from)-1], append(*to, step{last.name, d.Setup}), 0
-	return v.adopt(last.setup)
+func (r *otherSetup) swap(v *Viewer) {
+	now := v.Subject.Draft.Setup
+	v.adopt(r.setup)
+	r.setup = now
 }

@@ -264,6 +264,10 @@ func (v *Viewer) show(got *loaded, keepView bool) {
 	if v.Subject = newSubject(got, v.draftFor(got), v.Up); v.config.Interactive {
 		v.Subject.autoplay()
 	}
+	if draft := v.Subject.Draft; !keepView || before == nil || before.Draft != draft { // its edits stay, but not its triggers or its pose
+		forget[*otherCue](&draft.history)
+		forget[*otherPose](&draft.history)
+	}
 	if keepView && before != nil {
 		v.Subject.resume(before)
 		v.place()

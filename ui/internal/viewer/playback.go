@@ -169,6 +169,7 @@ type Reset struct{}
 
 func (Reset) apply(v *Viewer) error {
 	return v.change(func(s *Subject) error {
+		forget[*otherCue](&s.Draft.history)
 		s.restart()
 		return nil
 	})

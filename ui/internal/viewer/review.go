@@ -1,6 +1,8 @@
 package viewer
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/anim"
@@ -89,10 +91,8 @@ func (v *Viewer) Ghosts() (ghosts []Ghost) {
 		for side, color := range []mgl32.Vec3{{1, 0.45, 0.3}, {0.3, 0.7, 1}} {
 			g, time := &s.ghosts[2*(n-1)+side], s.Time+float64((2*side-1)*n*v.Onion.Frames)/s.FrameRate()
 			g.poser.Placement, g.poser.LockRoot, g.poser.Hand = s.poser.Placement, s.poser.LockRoot, s.poser.Hand
-			if s.Clip != scene.None && s.Loop && s.End() > 0 {
-				for time < 0 {
-					time += s.End()
-				}
+			if s.Clip != scene.None && s.Loop && s.End() > 0 && time < 0 {
+				time = s.End() + math.Mod(time, s.End())
 			}
 			switch {
 			case time < 0 || s.Clip != scene.None && !s.Loop && time > s.End():
@@ -117,38 +117,4 @@ func (s *Subject) Record(until float64) *anim.Run {
 	}
 	s.scout = s.Run.Follow(s.scout, until)
 	return s.scout
-}
-
-// MoveInput moves one of the run's inputs, by its place in the log, to another time.
-type MoveInput struct {
-	Index   int
-	Seconds float64
-}
-
-func (c MoveInput) apply(v *Viewer) error {
-	return v.change(func(s *Subject) error {
-		s.SelectedInput = s.Run.MoveInput(c.Index, c.Seconds)
-		return nil
-	})
-}
-
-// SelectInput picks one of the run's inputs, or scene.None.
-type SelectInput struct{ Index int }
-
-func (c SelectInput) apply(v *Viewer) error {
-	if v.Subject != nil {
-		v.Subject.SelectedInput = c.Index
-	}
-	return nil
-}
-
-// RemoveInput takes the selected input out of the log.
-type RemoveInput struct{}
-
-func (RemoveInput) apply(v *Viewer) error {
-	return v.change(func(s *Subject) error {
-		s.Run.RemoveInput(s.SelectedInput)
-		s.SelectedInput = scene.None
-		return nil
-	})
 }

@@ -149,8 +149,10 @@ func (c discard) apply(v *Viewer) error {
 		v.drafts = slices.DeleteFunc(v.drafts, func(other *Draft) bool { return other == d })
 		return nil
 	}
-	d.undo, d.redo, d.gesture, d.basis = append(d.undo, step{"discarding the edits", d.Setup}), nil, 0, v.Subject.Model.Declaration
-	return v.adopt(d.saved)
+	record(&d.history, "discarding the edits", 0, &otherSetup{d.Setup})
+	d.basis = v.Subject.Model.Declaration
+	v.adopt(d.saved)
+	return nil
 }
 
 // settle asks about the first of some drafts that is unsaved, and reports whether there was one.

@@ -138,11 +138,7 @@ func (s *Subject) resumeInspection(before *Subject) {
 		c.Triangle < s.Model.Meshes[s.Model.Parts[c.Part].Mesh].TriangleCount() {
 		s.Picked = c
 	}
-	for node, offset := range before.poser.Hand.Offsets {
-		if here, has := counterpart(Item{Kind: NodeItem, Index: node}); has {
-			s.setOffset(here.Index, offset)
-		}
-	}
+	s.resumePose(before, counterpart)
 }
 
 // Select replaces the selection with one item, or with the zero item clears it.

@@ -1,0 +1,63 @@
+package viewer
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/anim"
+)
+
+func (b *bench) wantTriggers(when, wanted string) {
+	b.Helper()
+	var triggers []string
+	for seconds, input := range b.Subject.Run.Inputs() {
+		triggers = append(triggers, fmt.Sprintf("%s@%.0f", input.(anim.EnterState).State, seconds))
+	}
+	want(b, "the triggers "+when, strings.Join(triggers, " "), wanted)
+}
+
+func TestMovingAndDeletingTriggersIsUndoneAndTriggeringIsNot(t *testing.T) {
+	b := newBench(t, false, demoPack)
+	b.do(setPriority("WALK", 7), Schedule{[]Cue{{anim.EnterState{State: "WALK"}, 1}, {anim.EnterState{State: "PAIN"}, 1}}})
+	b.do(MoveInput{Index: 0, Seconds: 2, Gesture: 1}, MoveInput{Index: 1, Seconds: 3, Gesture: 1}, SelectInput{0}, RemoveInput{})
+	b.do(Seek{4}, Trigger{"DEATH"}, Reload{})
+	b.wantTriggers("after the changes", "WALK@3 DEATH@4")
+	b.do(Undo{})
+	b.wantTriggers("without the deletion", "PAIN@1 WALK@3 DEATH@4")
+	b.do(Undo{})
+	b.wantTriggers("without the drag", "WALK@1 PAIN@1 DEATH@4")
+	want(t, "the edit before them", b.priority("WALK"), 7)
+
+	b.do(Seek{0}, Trigger{"ATTACK"}, Undo{Redo: true}, Undo{Redo: true})
+	b.wantTriggers("redone", "ATTACK@0 WALK@3 DEATH@4")
+	b.do(Reset{})
+	undo, _ := b.Subject.Draft.Steps()
+	want(t, "the step that is left after a reset", undo, "a priority")
+}
+
+func TestPosingByHandIsUndoneThroughAReload(t *testing.T) {
+	in := inspectArm(t)
+	slide := func(gesture int) Command {
+		return MoveNode{Node: 1, Turn: mgl32.QuatIdent(), Slide: mgl32.Vec3{0, 1, 0}, Gesture: gesture}
+	}
+	wantElbow := func(when string, y float32) {
+		t.Helper()
+		in.wantNear("the elbow "+when, in.Subject.Pose().NodePlace(in.Subject.Model.FindNode("lower")), mgl32.Vec3{1, y, 0})
+	}
+	in.send(slide(1), slide(2), slide(2), ResetPose{})
+	in.load("DMF1\n<Bone> Name(spare)\n"+strings.Replace(armBones, "ParentIndex(0)", "ParentIndex(1)", 1)+armSleeve, Reload{})
+	wantElbow("let go", 0)
+	in.send(Undo{})
+	wantElbow("before that", 3)
+	in.send(Undo{})
+	wantElbow("before the second drag", 1)
+	in.send(Undo{Redo: true})
+	wantElbow("after it again", 3)
+
+	in.load("DMF1\n"+armSleeve, Open{Paths: []string{in.path}})
+	undo, redo := in.Subject.Draft.Steps()
+	want(t, "the steps of a model that was opened afresh", undo+redo, "")
+}
