@@ -40,7 +40,7 @@ var componentNames = [4]string{"x", "y", "z", "w"}
 
 func newObject(a *animator) *object {
 	model := a.model
-	o := &object{animator: a, record: &script.Record{}, values: map[string]*animatedValue{}, thing: DefaultThing(model)}
+	o := &object{animator: a, record: &script.Record{}, values: map[string]*animatedValue{}, thing: defaultThing(model)}
 	o.machine = script.Machine{Random: a.draw, Print: func(line string) { a.noteScript("print: %s", line) }}
 	o.spinners = make([]objectSpinner, len(model.Spinners))
 	for i, spinner := range model.Spinners {

@@ -18,8 +18,8 @@ type Thing struct {
 	Momentum mgl32.Vec3 // east, north and up, as scripts have it
 }
 
-// DefaultThing takes what it can from the game's definitions. Otherwise it is like Doom's player.
-func DefaultThing(model *scene.Model) Thing {
+// defaultThing takes what it can from the game's definitions. Otherwise it is like Doom's player.
+func defaultThing(model *scene.Model) Thing {
 	thing := Thing{Health: 100, Height: 56}
 	if model.Game != nil && model.Game.Timing != nil {
 		thing.Health, thing.Height = cmp.Or(model.Game.Timing.Health, thing.Health), cmp.Or(model.Game.Timing.Height, thing.Height)

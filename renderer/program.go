@@ -123,12 +123,7 @@ type program struct {
 func (r *Renderer) use(key programKey) (*program, bool) {
 	p := r.programs[key]
 	if p == nil {
-		defines := key.features.defines()
-		stages := []stage{{gl.VERTEX_SHADER, shaders.Source(key.vertex, defines...)}, {gl.FRAGMENT_SHADER, shaders.Source(key.fragment, defines...)}}
-		if geometry, has := geometryStages[key.vertex]; has {
-			stages = append(stages, stage{gl.GEOMETRY_SHADER, shaders.Source(geometry, defines...)})
-		}
-		p = link(stages, nil)
+		p = link(key.stages(), nil)
 		r.programs[key] = p
 	}
 	if p.err != nil {
@@ -153,6 +148,15 @@ type stage struct {
 
 // geometryStages names what follows a vertex shader, for those that feed a geometry shader.
 var geometryStages = map[string]string{"vectors.vert.glsl": "vectors.geom.glsl"}
+
+func (key programKey) stages() []stage {
+	defines := key.features.defines()
+	stages := []stage{{gl.VERTEX_SHADER, shaders.Source(key.vertex, defines...)}, {gl.FRAGMENT_SHADER, shaders.Source(key.fragment, defines...)}}
+	if geometry, has := geometryStages[key.vertex]; has {
+		stages = append(stages, stage{gl.GEOMETRY_SHADER, shaders.Source(geometry, defines...)})
+	}
+	return stages
+}
 
 func link(stages []stage, feedback []string) *program {
 	p := &program{id: gl.CreateProgram(), uniforms: map[string]int32{}}

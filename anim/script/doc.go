@@ -12,7 +12,7 @@ import "fmt"
 // Limits of one call.
 const (
 	MaxSteps = 1_000_000
-	MaxDepth = 256 // of expressions, blocks, calls and values
+	maxDepth = 256 // of expressions, blocks, calls and values
 )
 
 // A Place is where something was written.

@@ -116,8 +116,8 @@ func (m *Machine) text(v Value) string {
 }
 
 func (m *Machine) deeper() func() {
-	if m.depth++; m.depth > MaxDepth {
-		m.fail("calls or values are nested over the limit of %d deep", MaxDepth)
+	if m.depth++; m.depth > maxDepth {
+		m.fail("calls or values are nested over the limit of %d deep", maxDepth)
 	}
 	return func() { m.depth-- }
 }

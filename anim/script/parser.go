@@ -72,8 +72,8 @@ func (p *parser) unexpected(wanted string) {
 }
 
 func (p *parser) deeper() func() {
-	if p.depth++; p.depth > MaxDepth {
-		p.fail("the script is nested over the limit of %d deep", MaxDepth)
+	if p.depth++; p.depth > maxDepth {
+		p.fail("the script is nested over the limit of %d deep", maxDepth)
 	}
 	return func() { p.depth-- }
 }
