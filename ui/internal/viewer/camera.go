@@ -230,9 +230,9 @@ func (c Pivot) apply(v *Viewer) error {
 	if hit, found := v.raycast(c.X, c.Y); found {
 		camera := &v.View.Camera
 		if !camera.Orthographic {
-			camera.Distance = hit.Point.Sub(camera.Eye()).Len()
+			camera.Distance = hit.point.Sub(camera.Eye()).Len()
 		}
-		camera.Target, v.framed = hit.Point, false
+		camera.Target, v.framed = hit.point, false
 	}
 	return nil
 }

@@ -141,7 +141,7 @@ func (c PlaceAnchor) apply(v *Viewer) error {
 	}
 	part := s.Model.Parts[hit.Part]
 	size := scene.BoundsOf(anim.Deform(nil, s.Model, anim.NewPoser(s.Model).Pose(), part)).Radius()
-	place := rounded(anim.AtRest(s.Model, s.Pose(), part, hit.Point), size)
+	place := rounded(anim.AtRest(s.Model, s.Pose(), part, hit.point), size)
 	return Edit{Name: "placing an anchor", Gesture: c.Gesture, Change: func(setup *scene.Setup) {
 		for i := range setup.Deformers.Flexes {
 			switch flex := &setup.Deformers.Flexes[i]; {

@@ -106,7 +106,7 @@ func solve(m mgl32.Mat3, v mgl32.Vec3) mgl32.Vec3 {
 	for i, value := range m {
 		wide[i] = float64(value)
 	}
-	x := wide.Inv().Mul3x1(mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])})
+	x := wide.Inv().Mul3x1(widen(v))
 	return mgl32.Vec3{float32(x[0]), float32(x[1]), float32(x[2])}
 }
 

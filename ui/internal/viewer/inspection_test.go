@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"fmt"
+	"image"
 	"math"
 	"os"
 	"path/filepath"
@@ -110,6 +111,42 @@ func TestClicksSelectWhatIsDrawnOnThePosedModel(t *testing.T) {
 	in.wantSelected("a back face that is not drawn")
 	in.send(SetShading{scene.BackFaceShading}, clickOn(0.3, 1.3))
 	in.wantSelected("one that is", "glove")
+}
+
+func TestClicksGoThroughWhatCannotBeSeen(t *testing.T) {
+	in := inspect(t, "leaf.obj", "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nv -1 -1 1\nv 1 -1 1\nv 1 1 1\nv -1 1 1\n"+
+		"vt 0 0\nvt 2 0\nvt 2 1\nvt 0 1\no wall\nusemtl stone\nf 1 2 3 4\no leaf\nusemtl green\nf 5/1 6/2 7/3 8/4\n")
+	// The left half of the map is clear, and it repeats twice across the leaf.
+	pixels := image.NewNRGBA(image.Rect(0, 0, 2, 1))
+	pixels.Pix[7] = 255
+	leaf := in.Subject.Model.MaterialOf(1, scene.None)
+	leaf.Alpha, leaf.AlphaLimit, leaf.Maps[scene.DiffuseMap].Image = scene.Mask, 0.5, &scene.Image{Pixels: pixels}
+	across := func(when string, names ...string) {
+		t.Helper()
+		for i, name := range names {
+			in.send(clickOn(-0.75+0.5*float32(i), 0.1))
+			in.wantSelected(fmt.Sprint(when, ", in quarter ", i), name)
+		}
+	}
+	across("repeated", "wall", "leaf", "wall", "leaf")
+	leaf.Maps[scene.DiffuseMap].WrapU = scene.Mirror
+	across("mirrored", "wall", "leaf", "leaf", "wall")
+	leaf.Maps[scene.DiffuseMap].WrapU = scene.Clamp
+	across("clamped", "wall", "leaf", "leaf", "leaf")
+	leaf.Alpha, leaf.AlphaLimit, leaf.Color[3] = scene.Blend, 0, 0
+	across("faded", "wall", "wall")
+	in.send(SetShading{scene.UVShading})
+	across("in a view that has no holes", "leaf", "leaf")
+
+	in.send(SetShading{scene.LitShading})
+	leaf.Color[3] = 1
+	in.Subject.Model.Passes = []scene.Pass{{Meshes: []int{0, 1}, Source: scene.SourceAlpha}}
+	in.Subject.Materials.Passes = []scene.PassState{{Enabled: true, Variant: scene.None, Uniforms: scene.Uniforms{Alpha: 1, OffsetUV: mgl32.Vec2{-0.5, 0}}}}
+	for x, mesh := range map[float32]int{-0.25: 0, 0.25: 1} {
+		if hit, _ := in.raycast(x/2, 0.05); hit.Part != mesh {
+			t.Errorf("with a pass's offset, x = %g shows part %d, want %d", x, hit.Part, mesh)
+		}
+	}
 }
 
 func TestGizmoMovesAreInTheViewersSpace(t *testing.T) {

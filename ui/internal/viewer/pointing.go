@@ -6,20 +6,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"plinth/anim"
 	"plinth/scene"
 )
 
 // Places in the picture run from -1 to 1, rightward and upward. A reach is in the same units as their height.
-
-// raycast returns what the model shows at a place.
-func (v *Viewer) raycast(x, y float32) (anim.Hit, bool) {
-	ray := anim.Ray{BothSides: v.View.Shading == scene.BackFaceShading}
-	if ray.Origin, ray.Direction = v.View.Camera.Ray(x, y, v.aspect); v.View.Camera.Orthographic {
-		ray.Nearest = math.Inf(-1)
-	}
-	return anim.Raycast(v.Subject.Model, v.Subject.Pose(), v.Subject.Shown(), ray)
-}
 
 // distanceTo returns how far from a place a line is drawn.
 func (v *Viewer) distanceTo(x, y float32, from, to mgl32.Vec3) float32 {
@@ -89,7 +79,7 @@ func (c Pick) apply(v *Viewer) error {
 	if !found {
 		return Select{Toggle: c.Toggle}.apply(v)
 	}
-	corner := Corner{hit.Part, hit.Triangle, hit.Corner}
+	corner := hit.Corner
 	item := Item{Kind: MeshItem, Index: s.Model.Parts[hit.Part].Mesh}
 	if bone := s.boneOf(corner); bone != scene.None && slices.Contains([]scene.Shading{scene.WeightShading, scene.BoneShading}, v.View.Shading) {
 		item = Item{Kind: NodeItem, Index: bone}
