@@ -194,6 +194,8 @@ func TestExitCodes(t *testing.T) {
 		{[]string{"--nonsense"}, 2, "unknown flag"},
 		{[]string{"info", square, "--time", "NaN"}, 2, "from 0 to 86400"},
 		{[]string{"info", square, "--size", "0x5"}, 2, "like 1280x720"},
+		{[]string{"info", square, "--fog", "#808080,1,Inf"}, 2, "like '#808080,50,200'"},
+		{[]string{"info", square, "--fog", "#808080,1,2,3"}, 2, "like '#808080,50,200'"},
 		{[]string{"info", square, "--view", "side"}, 2, "one of three-quarter, front"},
 		{[]string{"info", demo, "--clip", "walk", "--trigger", "WALK@0"}, 2, "give one of them"},
 	} {

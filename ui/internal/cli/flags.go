@@ -238,14 +238,21 @@ func (f *flags) addCue(text string, parse func(what string) (anim.Input, error))
 	return cmp.Or(timeErr, inputErr)
 }
 
-func parseShift(text string) (anim.Input, error) {
+// parseLengths reports whether a text has just enough of them, with commas between.
+func parseLengths(text string, into []float32) bool {
 	const farthest = 1e9
-	shift, numbers := anim.Shift{Seconds: viewer.ShiftSeconds}, strings.Split(text, ",")
-	ok := len(numbers) == len(shift.Offset)
-	for c := 0; ok && c < len(numbers); c++ {
-		value, err := strconv.ParseFloat(numbers[c], 32)
-		shift.Offset[c], ok = float32(value), err == nil && math.Abs(value) <= farthest
+	numbers := strings.Split(text, ",")
+	ok := len(numbers) == len(into)
+	for i := 0; ok && i < len(numbers); i++ {
+		value, err := strconv.ParseFloat(strings.TrimSpace(numbers[i]), 32)
+		into[i], ok = float32(value), err == nil && math.Abs(value) <= farthest
 	}
+	return ok
+}
+
+func parseShift(text string) (anim.Input, error) {
+	shift := anim.Shift{Seconds: viewer.ShiftSeconds}
+	ok := parseLengths(text, shift.Offset[:])
 	return shift, unless(ok, "it must be like 0.5,0,0@1")
 }
 
@@ -276,10 +283,10 @@ func (f *flags) setBackground(text string) error {
 func (f *flags) setFog(text string) error {
 	written, distances, _ := strings.Cut(text, ",")
 	color, isColor := parseColor(written)
-	fog := scene.Fog{On: true, Color: color}
-	_, err := fmt.Sscanf(distances, "%g,%g", &fog.Start, &fog.Length)
-	f.before = append(f.before, viewer.SetFog{Fog: fog})
-	return unless(isColor && err == nil && fog.Start >= 0 && fog.Length > 0, "it must be like '#808080,50,200'")
+	var extent [2]float32
+	isExtent := parseLengths(distances, extent[:]) && extent[0] >= 0 && extent[1] > 0
+	f.before = append(f.before, viewer.SetFog{Fog: scene.Fog{On: true, Color: color, Start: extent[0], Length: extent[1]}})
+	return unless(isColor && isExtent, "it must be like '#808080,50,200'")
 }
 
 func (f *flags) check() error {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -279,4 +280,16 @@ func TestTheCameraFollowsTheRoot(t *testing.T) {
 	if b.do(SetRootMotion{FreeRoot}); b.View.Camera.Target.Sub(target).Len() > 1e-3 {
 		t.Errorf("the camera stays at %v", b.View.Camera.Target)
 	}
+}
+
+func TestOnionSkinsWrapAroundALoopOfAnyLength(t *testing.T) {
+	b := newBench(t, false, demoModel)
+	b.do(PlayClip{"@0"}, Seek{0}, SetOnionSkin{OnionSkin{Count: 1, Frames: 1}})
+	earlier := slices.Clone(b.Ghosts()[0].Pose.Matrices)
+	b.do(Seek{b.Subject.End() - 1/b.Subject.FrameRate()})
+	want(t, "the pose before the first is the last", slices.Equal(earlier, b.Subject.Pose().Matrices), true)
+
+	b.Subject.Model.Clips[0].Duration = 1e-30
+	b.do(Seek{0})
+	want(t, "poses around a clip of next to no length", len(b.Ghosts()), 2)
 }
