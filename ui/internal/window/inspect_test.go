@@ -4,6 +4,7 @@ package window
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/color"
 	"image/png"
@@ -160,6 +161,10 @@ func TestPosingABoneAndDraggingALight(t *testing.T) {
 	awaitTip("the bone to slide by half a unit", 0.5, 1)
 	d.click("reset pose")
 	awaitTip("the rest pose", 1, 0)
+	for _, tip := range [][2]float32{{0.5, 1}, {0, 1}, {1, 0}} { // each drag is one step
+		d.press("ctrl+z")
+		awaitTip(fmt.Sprint("undoing, back to ", tip), tip[0], tip[1])
+	}
 
 	d.click("heat map")
 	d.wantShare("the flag's own colour, which the legend has too", 0, 0.0001, pureGreen)
