@@ -50,7 +50,7 @@ func (r *Renderer) inspect(instance Instance, list *drawList, view *scene.View) 
 		if shown.mode = tintsMode; view.Shading == scene.WeightShading && len(instance.Marks.Nodes) > 0 {
 			shown.mode = heatMode
 		}
-		r.overlays.uploadTints(instance, shown.mode == heatMode)
+		r.overlays.uploadTints(instance, len(list.rows), shown.mode == heatMode)
 	default:
 		shown = inspection{mode: mapMode, which: int(view.Shading - scene.DiffuseMapShading)}
 	}
@@ -83,9 +83,9 @@ func (p *program) setVec4(name string, v mgl32.Vec4) {
 }
 
 // uploadTints gives each matrix of the pose its bone's colour or, for a heat map, 1 if that bone is marked.
-func (o *overlays) uploadTints(instance Instance, heat bool) {
+func (o *overlays) uploadTints(instance Instance, matrices int, heat bool) {
 	model, marked := instance.Model.source, instance.Marks.Nodes
-	o.tints = slices.Grow(o.tints[:0], len(instance.Pose.Matrices))[:len(instance.Pose.Matrices)]
+	o.tints = slices.Grow(o.tints[:0], matrices)[:matrices]
 	clear(o.tints)
 	for node := scene.None; node < len(model.Nodes); node++ {
 		switch carrier := instance.Model.figure.Carrier(node); {
@@ -102,6 +102,9 @@ func (o *overlays) uploadTints(instance Instance, heat bool) {
 		for j, joint := range skin.Joints {
 			o.tints[instance.Pose.SkinStart[s]+j] = o.tints[1+joint.Node]
 		}
+	}
+	for i, own := 1, o.tints[:len(instance.Pose.Matrices)]; i <= len(instance.Copies); i++ { // theirs come last
+		copy(o.tints[matrices-i*len(own):], own)
 	}
 	fill(&o.tintTexture, o.tints)
 }

@@ -2,6 +2,7 @@ package renderer
 
 import (
 	"fmt"
+	"image/color"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -173,6 +174,20 @@ func TestPassesDrawAsDeclared(t *testing.T) {
 		view := frontView()
 		view.Lighting.Ambient[0] = 0.5
 		b.want(tc.name, model, view, tc.want[0], tc.want[1], tc.want[2])
+	}
+}
+
+func TestAGlowOnATransparentBackgroundHasNoBlackAroundIt(t *testing.T) {
+	b, view := newBench(t), frontView()
+	view.Background.Kind = scene.Transparent
+	// 51 and 102 are a fifth and two fifths: the same light as 128 and 255 at an alpha of 102.
+	for glow, want := range map[color.NRGBA]color.NRGBA{{0, 0, 0, 255}: {}, {102, 51, 0, 255}: {255, 128, 0, 102}} {
+		model := squares(material(func(m *scene.Material) { m.Maps[scene.DiffuseMap] = flat(glow.R, glow.G, glow.B, glow.A) }))
+		model.Variants = []scene.Variant{{Materials: []int{0}}}
+		model.Passes = []scene.Pass{{Meshes: []int{0}, Enabled: true, Source: scene.One, Destination: scene.One}}
+		if got := b.draw(model, view).NRGBAAt(b.size/2, b.size/2); got != want {
+			t.Errorf("adding %v gives %v, want %v", glow, got, want)
+		}
 	}
 }
 

@@ -148,15 +148,17 @@ func TestCopiesLookAsInstancesOfTheirOwnDo(t *testing.T) {
 		own.Pose = pose
 		apart = append(apart, own)
 	}
-	one, err := b.renderer.Draw(target, &Frame{Instances: apart[:1], View: view})
-	b.must(err)
-	alone := target.Read()
-	_, err = b.renderer.Draw(target, &Frame{Instances: apart, View: view})
-	b.must(err)
-	want := target.Read()
-	together, err := b.renderer.Draw(target, &Frame{Instances: []Instance{crowd}, View: view})
-	b.must(err)
-	if got := target.Read(); differing(got, want) > 0 || differing(got, alone) < 400 || together.DrawCalls != one.DrawCalls || together.Triangles != 9*one.Triangles {
-		t.Errorf("%d pixels differ, and %d from one alone; it took %+v, and one %+v", differing(got, want), differing(got, alone), together, one)
+	for _, view.Shading = range []scene.Shading{scene.LitShading, scene.BoneShading} {
+		one, err := b.renderer.Draw(target, &Frame{Instances: apart[:1], View: view})
+		b.must(err)
+		alone := target.Read()
+		_, err = b.renderer.Draw(target, &Frame{Instances: apart, View: view})
+		b.must(err)
+		want := target.Read()
+		together, err := b.renderer.Draw(target, &Frame{Instances: []Instance{crowd}, View: view})
+		b.must(err)
+		if got := target.Read(); differing(got, want) > 0 || differing(got, alone) < 400 || together.DrawCalls != one.DrawCalls || together.Triangles != 9*one.Triangles {
+			t.Errorf("%d pixels differ, and %d from one alone; it took %+v, and one %+v", differing(got, want), differing(got, alone), together, one)
+		}
 	}
 }

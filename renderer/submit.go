@@ -116,8 +116,12 @@ func (r *Renderer) callCounted(m *Model, list *drawList, p *program, d *draw) {
 
 func setBlendAndDepth(pass *scene.Pass) {
 	toggle(gl.BLEND, pass != &opaquePass)
-	// The target's alpha is how much of the background is covered, whatever the pass does to the colour.
-	gl.BlendFuncSeparate(blendFactors[pass.Source], blendFactors[pass.Destination], gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
+	// The target's alpha is how much of the background is covered. A pass that adds to it or tints it covers none.
+	source, destination := uint32(gl.ONE), uint32(gl.ONE_MINUS_SRC_ALPHA)
+	if pass.Source == scene.DestinationColor || scene.One <= pass.Destination && pass.Destination <= scene.OneMinusSourceColor {
+		source, destination = gl.ZERO, gl.ONE
+	}
+	gl.BlendFuncSeparate(blendFactors[pass.Source], blendFactors[pass.Destination], source, destination)
 	gl.BlendEquationSeparate(blendOperations[pass.Operation], gl.FUNC_ADD)
 	toggle(gl.DEPTH_TEST, pass.DepthTest != scene.Always)
 	gl.DepthFunc(depthTests[pass.DepthTest])

@@ -182,11 +182,13 @@ func (t *Target) Read() *image.NRGBA {
 		copy(top, bottom)
 		copy(bottom, spare)
 	}
-	// Blending onto a transparent background leaves each colour multiplied by its alpha.
+	// Blending onto a transparent background leaves each colour multiplied by its alpha. A glow has none, and gets the
+	// least that can carry it.
 	for pixel := picture.Pix; len(pixel) >= 4; pixel = pixel[4:] {
+		pixel[3] = max(pixel[0], pixel[1], pixel[2], pixel[3])
 		if alpha := int(pixel[3]); alpha > 0 && alpha < 255 {
 			for c := range 3 {
-				pixel[c] = uint8(min(255, (int(pixel[c])*255+alpha/2)/alpha))
+				pixel[c] = uint8((int(pixel[c])*255 + alpha/2) / alpha)
 			}
 		}
 	}
