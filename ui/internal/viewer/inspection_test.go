@@ -232,6 +232,14 @@ func TestFramingTheSelection(t *testing.T) {
 	}
 }
 
+func TestFramingLeavesRoomForShapesOnView(t *testing.T) {
+	in := inspectArm(t)
+	axes := [3]mgl32.Vec3{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}
+	in.Subject.Model.Orientation, in.Subject.Model.Shapes = mgl32.Ident4(), []scene.Shape{{Radius: 3, Position: mgl32.Vec3{1, 4, 0}, Axes: axes}}
+	in.send(SetOverlays{scene.Shapes}, Frame{})
+	in.wantNear("the middle of the arm and the sphere", in.View.Camera.Target, mgl32.Vec3{1, 3.5, 0})
+}
+
 func TestDraggedLightsStayUnderTheMouse(t *testing.T) {
 	in := inspectArm(t)
 	lights := &in.View.Lighting.Lights

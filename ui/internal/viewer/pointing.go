@@ -163,26 +163,3 @@ func (c DragLight) apply(v *Viewer) error {
 	}
 	return nil
 }
-
-// overlayPoints returns what overlays reach beyond the model's own box, so that framing leaves room for them.
-func (v *Viewer) overlayPoints(box scene.Bounds) (points []mgl32.Vec3) {
-	if corners := box.Corners(); v.View.Show&(scene.Dimensions|scene.PartBoxes) != 0 && !box.Empty() {
-		points = corners[:]
-	}
-	if v.View.Show&scene.CullingBound == 0 {
-		return points
-	}
-	bound, sphere := v.Subject.Model.CullingBound()
-	if bound.Empty() {
-		return points
-	}
-	bound = bound.Transformed(v.Subject.Pose().NodeMatrix(scene.None))
-	if corners := bound.Corners(); !sphere {
-		return append(points, corners[:]...)
-	}
-	for axis := range 3 {
-		reach := v.View.Camera.Axes().Col(axis).Mul(bound.Size()[0] / 2)
-		points = append(points, bound.Center().Add(reach), bound.Center().Sub(reach))
-	}
-	return points
-}
