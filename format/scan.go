@@ -67,6 +67,7 @@ func (s *scanner) start(target vfs.Path) (vfs.Path, error) {
 		s.definitions = append(s.definitions, target)
 		return target, nil
 	}
+	at := position{prefix: prefixOf(target)}
 	if !entry.Folder {
 		head, err := target.Head(4)
 		if err != nil {
@@ -89,8 +90,24 @@ func (s *scanner) start(target vfs.Path) (vfs.Path, error) {
 		}
 		target = folder
 	}
-	s.scan(target, position{})
+	s.scan(target, at)
 	return target, s.context.Err()
+}
+
+// enclosingPackage returns the folder that holds a path, and whether that is a package.
+func enclosingPackage(inner vfs.Path) (vfs.Path, bool) {
+	folder, ok := inner.Parent()
+	folder = folder.Named()
+	return folder, ok && folder.Ext() == pack.Extension
+}
+
+// prefixOf returns the identifiers of the packages directly around a path, each with a dot after it.
+func prefixOf(inner vfs.Path) (prefix string) {
+	for folder, nested := enclosingPackage(inner); nested; folder, nested = enclosingPackage(folder) {
+		id, _ := pack.Identify(folder.Base())
+		prefix = id + "." + prefix
+	}
+	return prefix
 }
 
 // isArchive goes by content, except for the model formats that are ZIP files themselves.

@@ -55,27 +55,30 @@ func (a *Asset) surroundings(ctx context.Context, others []*Catalog) pack.Surrou
 	return around
 }
 
-// siblings reads the packages that lie in the same folder as what was opened.
+// siblings reads the packages in the same folder as what was opened. If that is a package too, it reads it and its own
+// siblings, and so on.
 func (c *Catalog) siblings(ctx context.Context) []*pack.Package {
 	opened := c.path
 	if opened.Base() != c.Name { // it was opened by its Info file
 		opened = opened.Dir().Named()
 	}
-	folder, ok := opened.Parent()
-	if !ok {
-		return nil
-	}
 	s := scanner{context: ctx, limits: c.options.limits(), taken: map[string]bool{}}
-	at := position{depth: 1}
-	if folder = folder.Named(); folder.Ext() == pack.Extension {
-		id, _ := pack.Identify(folder.Base())
-		at.prefix = id + "."
-	}
-	entries, _ := folder.List()
-	for _, entry := range entries {
-		if entry.Name != opened.Base() && strings.EqualFold(filepath.Ext(entry.Name), pack.Extension) {
-			s.visit(folder.Child(entry.Name), entry, at)
+	for {
+		folder, nested := enclosingPackage(opened)
+		if _, inside := opened.Parent(); !inside {
+			return s.packages
+		}
+		entries, _ := folder.List()
+		for _, entry := range entries {
+			if entry.Name != opened.Base() && strings.EqualFold(filepath.Ext(entry.Name), pack.Extension) {
+				s.visit(folder.Child(entry.Name), entry, position{prefix: prefixOf(opened), depth: 1})
+			}
+		}
+		if opened = folder; !nested {
+			return s.packages
+		}
+		if _, found := pack.Metadata(folder); found {
+			s.addPackage(folder, position{prefix: prefixOf(folder)}, true)
 		}
 	}
-	return s.packages
 }

@@ -51,6 +51,52 @@ func TestGameDefinitions(t *testing.T) {
 	wantProblem(t, model.Diagnostics, "state-not-in-game", "S_DIE")
 }
 
+func TestAPackageCanDefineItsOwnThing(t *testing.T) {
+	root := files{"game.ded": `State { ID = "OTHER"; Tics = 2; }`}.write(t)
+	for _, c := range []struct {
+		own   string
+		games []string
+		want  string
+	}{
+		{definitions, []string{filepath.Join(root, "game.ded")}, "map[DIE:{4 } FLY:{6 FLY} OTHER:{2 }] 40"},
+		{definitions, nil, "map[DIE:{4 } FLY:{6 FLY}] 40"},
+		{`State { ID = "DIE"; Tics = 3; }`, nil, "none"}, // a change to a game that is not at hand
+	} {
+		name := batPack("animation { state FLY {} state DIE {} } } defsPath = defs group {").with(files{"defs/a.ded": c.own}).under("org.ex.pack").write(t)
+		catalog, err := format.Open(t.Context(), name, format.Options{InstalledGames: c.games})
+		must(t, err)
+		model, err := catalog.Assets[0].Load(t.Context(), nil)
+		must(t, err)
+		got := "none"
+		if timing := model.Game.Timing; timing != nil {
+			got = fmt.Sprint(timing.States, timing.Height)
+		}
+		wantEqual(t, "timing", got, c.want)
+		wantNoProblem(t, model)
+	}
+}
+
+func TestANestedPackageOpenedAloneKeepsItsNameAndItsRelatives(t *testing.T) {
+	inner := batPack(`material { @0 { diffuseMap = "/packs/org.ex.foes.bat/green.png"  specularMap = "/packs/org.ex/skin.png"  emissiveMap = "/packs/org.ex.art/skin.png" }
+		@1 { diffuseMap = "/packs/org.ex.foes.imp/skin.png"  specularMap = "/packs/org.lib/skin.png" } }`)
+	library := func(name, skin string) files { return files{"Info": metadata, "skin.png": skin}.under(name) }
+	root := inner.under("org.ex_2.pack/foes.pack/bat.pack").with(files{"org.ex_2.pack/foes.pack/zipped/bat.pack": inner.zipped(t)}).
+		with(library("org.ex_2.pack", pixels(red))).with(library("org.ex_2.pack/art.pack", pixels(blue))).
+		with(library("org.ex_2.pack/foes.pack/imp.pack", pixels(red))).with(library("org.lib.pack", pixels(blue))).write(t)
+	t.Chdir(filepath.Join(root, "org.ex_2.pack/foes.pack"))
+	for _, name := range []string{"bat.pack", "bat.pack/Info.dei"} {
+		model, err := loadAsset(t, name, "")
+		must(t, err)
+		wantEqual(t, "the identifier", model.Game.Package, "org.ex.foes.bat")
+		wantNoProblem(t, model)
+		wantMap(t, model.MaterialOf(0, 0), scene.SpecularMap, red)
+		wantMap(t, model.MaterialOf(0, 0), scene.EmissionMap, blue)
+	}
+	model, err := loadAsset(t, "zipped/bat.pack", "")
+	must(t, err)
+	wantEqual(t, "the identifier past a plain folder", model.Game.Package, "bat")
+}
+
 func TestOnlyTheAssetOnViewIsDecoded(t *testing.T) {
 	pack := batPack("} asset model.thing.other { path = gone.md5mesh  material { @0 { diffuseMap = bad.png } }").with(files{"bad.png": "junk"})
 	wantNoProblem(t, pack.loadPack(t))

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -76,37 +77,54 @@ func (d *dresser) addReflections() {
 	game.Reflections = game.Reflections[:min(len(game.Reflections), mostReflections)]
 }
 
-// addTiming takes the first game that knows the asset, with the package's own definitions laid over it.
+// addTiming takes the first game that knows the asset, with the package's own definitions laid over it. A thing that
+// the package adds itself goes on the first game, or on none.
 func (d *dresser) addTiming(sources iter.Seq[ded.Source]) {
 	var states []string
 	for _, state := range d.model.States {
-		states = append(states, state.Name)
+		if state.Name != scene.MovementState {
+			states = append(states, state.Name)
+		}
 	}
 	thing, _ := strings.CutPrefix(d.asset.ID, thingPrefix)
+	name, known := d.asset.Package.ID, false
+	var game *ded.Definitions
 	for source := range sources {
-		definitions := ded.New()
-		read := func(source ded.Source) *scene.Timing {
-			for _, file := range source.Chosen() {
-				data, err := file.Read()
-				if err == nil {
-					err = definitions.Read(data)
-				}
-				if err != nil {
-					d.job.Add(badDefinitions, file.String(), "%v", err)
-				}
-			}
-			return definitions.Timing(thing, states)
+		definitions := d.readDefinitions(ded.New(), source)
+		if known = definitions.Timing(thing, states) != nil; known || game == nil {
+			game, name = definitions, source.Name
 		}
-		if read(source) == nil {
-			continue
+		if known {
+			break
 		}
-		timing := read(ded.Source{Files: d.asset.Package.filesIn("defsPath", ded.Extension)})
-		timing.Source, d.model.Game.Timing = source.Name, timing
-		for _, state := range d.model.States {
-			if _, known := timing.States[state.Name]; !known && state.Name != scene.MovementState {
-				d.job.Add(otherGameState, state.Origin.String(), "the game has no state %s, so it never triggers this one", state.Name)
-			}
-		}
+	}
+	own := ded.Source{Files: d.asset.Package.filesIn("defsPath", ded.Extension)}
+	timing := d.readDefinitions(cmp.Or(game, ded.New()), own).Timing(thing, states)
+	if timing == nil {
 		return
 	}
+	strangers := slices.DeleteFunc(slices.Clone(d.model.States), func(state scene.State) bool {
+		_, defined := timing.States[state.Name]
+		return defined || state.Name == scene.MovementState
+	})
+	if !known && len(timing.Entries) == 0 && len(strangers) > 0 { // it only adjusts a game that is not at hand
+		return
+	}
+	timing.Source, d.model.Game.Timing = name, timing
+	for _, state := range strangers {
+		d.job.Add(otherGameState, state.Origin.String(), "the game has no state %s, so it never triggers this one", state.Name)
+	}
+}
+
+func (d *dresser) readDefinitions(into *ded.Definitions, source ded.Source) *ded.Definitions {
+	for _, file := range source.Chosen() {
+		data, err := file.Read()
+		if err == nil {
+			err = into.Read(data)
+		}
+		if err != nil {
+			d.job.Add(badDefinitions, file.String(), "%v", err)
+		}
+	}
+	return into
 }
