@@ -72,7 +72,7 @@ func directionOf(v mgl32.Vec3) mgl32.Vec3 {
 func Bake(model *scene.Model, pose *scene.Pose) *scene.Model {
 	baked := &scene.Model{
 		Name: model.Name, Format: model.Format, Orientation: mgl32.Ident4(), Origin: model.Origin, Materials: model.Materials, Shapes: model.Shapes,
-		Passes: slices.Clone(model.Passes), Variants: slices.Clone(model.Variants),
+		Passes: slices.Clone(model.Passes), Variants: slices.Clone(model.Variants), Unread: model.Unread,
 	}
 	for i, part := range model.Parts {
 		baked.Meshes = append(baked.Meshes, Sampler{}.Still(model, pose, part))

@@ -56,3 +56,11 @@ func TestAPackageHasRoomFor64Bones(t *testing.T) {
 	model.Parts = model.Parts[:64]
 	wantEqual(t, "meshes", len(reopen(t, save(t, model, "org.a.pack")).Meshes), 64)
 }
+
+func TestAPackageTellsWhatItLeavesOfAnother(t *testing.T) {
+	saved := save(t, batPack(`} requires <org.lib, "org.a org.b">  defsPath = defs  asset model.thing.imp { path = bat.md5mesh`).loadPack(t), "org.ex.bat.pack")
+	wantLoss(t, saved, "other assets are left out: model.thing.imp", "not carried over: defsPath")
+	problems := reopen(t, saved).Diagnostics
+	wantProblem(t, problems, "package-missing", "org.lib")
+	wantProblem(t, problems, "package-missing", "org.a org.b")
+}

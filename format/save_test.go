@@ -212,6 +212,36 @@ func TestLossesAreTold(t *testing.T) {
 	wantProblem(t, reopen(t, saved).Diagnostics, "texture-missing", "wood.png")
 }
 
+func TestLossesOfAlphaAreTold(t *testing.T) {
+	model := strip(2)
+	model.Materials[0].Alpha, model.Materials[0].AlphaLimit, model.Materials[0].Color[3] = scene.Mask, 0.25, 0.5
+	for name, loss := range map[string]string{"a.obj": "cut-offs", "a.dmf": "cut-offs", "a.md5mesh": "cut-offs", "a.md3": "cut-offs", "a.md2": "transparency"} {
+		wantLoss(t, save(t, model, name), loss)
+	}
+	for _, name := range []string{"a.glb", "org.ex.a.pack"} {
+		if losses := strings.Join(save(t, model, name).Losses, "\n"); strings.Contains(losses, "cannot hold") {
+			t.Errorf("%s holds a cut-off, but tells of %q", name, losses)
+		}
+	}
+}
+
+func TestWhatWasNotReadIsTold(t *testing.T) {
+	model := files{"a.gltf": `{"asset": {"version": "2.0"}, "extensionsUsed": ["KHR_materials_sheen", "KHR_materials_unlit"], "cameras": [{"type": "perspective"}],
+		"scenes": [{"nodes": [0]}, {"nodes": []}], "nodes": [{"mesh": 0, "extras": {"health": 3}}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+		"accessors": [{"componentType": 5126, "count": 3, "type": "VEC3"}]}`}.load(t, "a.gltf")
+	wantLoss(t, save(t, model, "a.glb"), "left out: KHR_materials_sheen, its other scenes, cameras, the nodes' custom properties")
+}
+
+func TestWhatIsShrunkAwayAtRestKeepsItsShapeInMD5(t *testing.T) {
+	model, rest := strip(2), scene.Identity()
+	rest.Scale, model.Parts[0].Node = mgl32.Vec3{}, 0
+	model.Nodes = []scene.Node{scene.NewNode("flash", scene.None, rest)}
+	model.Clips = []scene.Clip{{Name: "fire", Duration: 1, Channels: []scene.Channel{{Property: scene.Scale, Times: []float32{0, 0.5, 1}, Values: []float32{0, 0, 0, 2, 2, 2, 1, 1, 1}}}}}
+	saved := save(t, model, "a.md5mesh")
+	wantLoss(t, saved, "keep their size in the clips: flash")
+	wantSamePose(t, "at its largest", frontCorners(t, reopen(t, saved), "@0", 0.5), frontCorners(t, model, "fire", 0.5), 1e-4)
+}
+
 // strip has as many triangles as asked for, on two more vertices.
 func strip(triangles int) *scene.Model {
 	mesh := scene.Mesh{Name: "strip"}

@@ -46,6 +46,8 @@ type Model struct {
 	DMF  *DMF       // set for a DMF file
 
 	Diagnostics []Diagnostic
+	// Unread names what else the file holds, such as cameras, which an export therefore lacks.
+	Unread []string
 }
 
 // A Node is a place in the hierarchy: a bone, a tag, or something that carries meshes.

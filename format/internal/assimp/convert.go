@@ -88,6 +88,12 @@ func convert(source *C.struct_aiScene, r request) (*result, error) {
 			c.Model.Nodes[i].Bone = i > 0 || c.ext == ".bvh"
 		}
 	}
+	if source.mNumCameras > 0 {
+		c.Model.Unread = append(c.Model.Unread, "cameras")
+	}
+	if source.mNumLights > 0 {
+		c.Model.Unread = append(c.Model.Unread, "lights")
+	}
 	c.Model.Diagnostics = c.report.Diagnostics
 	return &c.result, nil
 }

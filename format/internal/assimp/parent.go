@@ -66,7 +66,9 @@ func Read(job *reading.Job, data []byte, ext string) (*scene.Model, error) {
 		job.Add(noIQMClips, job.At(""), "Assimp does not read the skeleton or the animation of an IQM file")
 	}
 	m := &imported.Model
-	model := &scene.Model{Orientation: mgl32.Ident4(), Nodes: m.Nodes, Meshes: m.Meshes, Parts: m.Parts, Skins: m.Skins, Materials: m.Materials, Clips: m.Clips}
+	model := &scene.Model{
+		Orientation: mgl32.Ident4(), Nodes: m.Nodes, Meshes: m.Meshes, Parts: m.Parts, Skins: m.Skins, Materials: m.Materials, Clips: m.Clips, Unread: m.Unread,
+	}
 	for _, use := range imported.Textures {
 		ref := imported.ref(use.Image)
 		if ref.Filters = use.Filters; use.Opacity != nil {

@@ -70,4 +70,5 @@ type importedModel struct {
 	Materials   []scene.Material
 	Clips       []scene.Clip
 	Diagnostics []scene.Diagnostic
+	Unread      []string
 }

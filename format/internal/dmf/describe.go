@@ -21,7 +21,7 @@ const forbidden = `<>()[]{}*?"|`
 
 // describe returns what a DMF file would say of a model from another format.
 func describe(job *writing.Job) *scene.DMF {
-	job.LoseAllBut(writing.Bones | writing.Tags | writing.Shapes | writing.VertexColors | writing.Materials | writing.NormalMaps | writing.LightMaps)
+	job.LoseAllBut(writing.Bones | writing.Tags | writing.Shapes | writing.VertexColors | writing.Materials | writing.NormalMaps | writing.LightMaps | writing.Transparency)
 	// The engine takes a texture's name as a file's, and a name has only the letters of Windows-1252.
 	job.Stem = inLatin1(job.Stem)
 	origin := job.Model.Origin

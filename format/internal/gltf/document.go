@@ -22,6 +22,7 @@ type document struct {
 	Accessors   []accessorJSON
 	BufferViews []bufferViewJSON
 	Buffers     []bufferJSON
+	Cameras     []struct{}
 }
 
 type sceneJSON struct {
@@ -38,6 +39,7 @@ type nodeJSON struct {
 	Rotation    *[4]float32
 	Scale       *[3]float32
 	Weights     []float32
+	Extras      json.RawMessage
 	Extensions  struct {
 		Instancing *struct{ Attributes map[string]int } `json:"EXT_mesh_gpu_instancing"`
 	}

@@ -110,6 +110,7 @@ func Reader(other func(job *reading.Job, data []byte, ext string) (*scene.Model,
 		}
 		if !slices.Contains(r.ExtensionsRequired, draco) {
 			r.build()
+			r.model.Unread = r.unread()
 			return r.model, r.err
 		}
 		var err error
@@ -117,7 +118,7 @@ func Reader(other func(job *reading.Job, data []byte, ext string) (*scene.Model,
 			return nil, err
 		}
 		// Assimp keeps the order of the materials, and adds its default one last, as addMaterials does.
-		r.model.Materials = nil
+		r.model.Materials, r.model.Unread = nil, r.unread()
 		r.addMaterials()
 		for i := range r.model.Meshes {
 			r.model.Meshes[i].Material = min(r.model.Meshes[i].Material, len(r.model.Materials)-1)
@@ -185,15 +186,31 @@ func (r *reader) unpackGLB(data []byte) (source []byte) {
 }
 
 func (r *reader) checkExtensions() {
-	unsupported := func(names []string) []string {
-		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == draco || slices.Contains(supported, name) })
-	}
 	if needed := unsupported(r.ExtensionsRequired); len(needed) > 0 {
 		r.fail("extensionsRequired", "it needs %s, which Plinth does not read; export it without", strings.Join(needed, " and "))
 	}
 	if ignored := unsupported(r.ExtensionsUsed); len(ignored) > 0 {
 		r.job.Add(ignoredExtension, r.job.At("extensionsUsed"), "it is shown without %s", strings.Join(ignored, ", "))
 	}
+}
+
+func unsupported(extensions []string) []string {
+	return slices.DeleteFunc(slices.Clone(extensions), func(name string) bool { return name == draco || slices.Contains(supported, name) })
+}
+
+// unread lists what the file has beyond the model.
+func (r *reader) unread() []string {
+	unread := unsupported(r.ExtensionsUsed)
+	if len(r.Scenes) > 1 {
+		unread = append(unread, "its other scenes")
+	}
+	if len(r.Cameras) > 0 {
+		unread = append(unread, "cameras")
+	}
+	if slices.ContainsFunc(r.Nodes, func(n nodeJSON) bool { return bytes.ContainsRune(n.Extras, '"') }) {
+		unread = append(unread, "the nodes' custom properties")
+	}
+	return unread
 }
 
 // A SceneName tells a file's scenes apart.

@@ -21,7 +21,7 @@ const (
 
 // Write is a writing.Func. The clips go beside the mesh, as NAME_CLIP.md5anim.
 func Write(job *writing.Job) ([]byte, error) {
-	job.LoseAllBut(writing.Clips | writing.Bones | writing.Tags | writing.Materials | writing.NormalMaps | writing.SpecularMaps | writing.Emission)
+	job.LoseAllBut(writing.Clips | writing.Bones | writing.Tags | writing.Materials | writing.NormalMaps | writing.SpecularMaps | writing.Emission | writing.Transparency)
 	rig := NewRig(job, nil)
 	if len(rig.Meshes) == 0 && job.Model.BoneCount() == 0 {
 		return nil, job.NoTriangles()

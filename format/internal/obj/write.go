@@ -24,7 +24,8 @@ type writer struct {
 
 // Write is a writing.Func. The materials go beside the model, in NAME.mtl.
 func Write(job *writing.Job) ([]byte, error) {
-	job.LoseAllBut(writing.LinesAndPoints | writing.VertexColors | writing.Materials | writing.NormalMaps | writing.SpecularMaps | writing.Emission | writing.TwoSides)
+	job.LoseAllBut(writing.LinesAndPoints | writing.VertexColors | writing.Materials | writing.NormalMaps | writing.SpecularMaps | writing.Emission |
+		writing.TwoSides | writing.Transparency)
 	if len(job.Model.Parts) == 0 {
 		return nil, errors.New("OBJ holds only meshes, and the model shows none")
 	}

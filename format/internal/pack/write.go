@@ -51,7 +51,8 @@ func Write(job *writing.Job) ([]byte, error) {
 	// The engine finds a mesh's clips only if its name is in lower case.
 	job.Stem = cmp.Or(strings.ToLower(writing.Word(id[strings.LastIndexByte(id, '.')+1:])), "model")
 	w := writer{job: job, model: job.Model, stem: job.Stem, maps: map[scene.MapKind]*scene.Image{}}
-	held := writing.Clips | writing.Bones | writing.Tags | writing.States | writing.Materials | writing.NormalMaps | writing.SpecularMaps | writing.Emission
+	held := writing.Clips | writing.Bones | writing.Tags | writing.States | writing.Materials | writing.NormalMaps | writing.SpecularMaps | writing.Emission |
+		writing.Transparency | writing.CutOffs | writing.Unlit
 	if w.model.Game != nil {
 		held |= writing.Passes | writing.Skins
 	}
@@ -148,7 +149,29 @@ func (w *writer) metadata(version string) string {
 			fmt.Fprintf(&text, "%s: %s\n", k.Name, writing.Without(k.Value, ""))
 		}
 	}
+	for _, name := range []string{"requires", "recommends"} { // its shaders may be theirs
+		if packages := (block{Record: source}).texts(name); len(packages) > 0 {
+			fmt.Fprintln(&text, key(name, info.List(packages, info.Word)))
+		}
+	}
 	return text.String()
+}
+
+// loseRestOfPackage tells of what the source has beside the one asset.
+func (w *writer) loseRestOfPackage(game *scene.GameAsset) {
+	var assets []string
+	for _, b := range (block{Record: game.Globals}).descendants(isAsset, true) {
+		if b.name != game.ID && !strings.HasPrefix(b.name, reflectionPrefix) {
+			assets = append(assets, b.name)
+		}
+	}
+	if len(assets) > 0 {
+		w.job.Lose("the package's other assets are left out: %s", writing.Some(assets))
+	}
+	keys := slices.DeleteFunc([]string{"notes", "alias", "extras", "defsPath", "importPath"}, func(name string) bool { return game.Globals.Member(name) == nil })
+	if len(keys) > 0 {
+		w.job.Lose("these keys of the package, and any files that they name, are not carried over: %s", strings.Join(keys, ", "))
+	}
 }
 
 func (w *writer) asset() info.Block {
@@ -165,6 +188,7 @@ func (w *writer) asset() info.Block {
 		if len(game.Reflections) > 0 {
 			w.job.Lose("the reflection maps are assets of their own, and are not carried over")
 		}
+		w.loseRestOfPackage(game)
 		w.looks = w.declaredLooks()
 	} else {
 		w.looks = w.derivedLooks()
@@ -210,7 +234,7 @@ func (w *writer) animationBlock() info.Block {
 	}
 	for _, timeline := range timelines {
 		if timeline != nil && slices.ContainsFunc(timeline.Scripts, func(s scene.TimedScript) bool { return strings.Contains(s.Source, "startSequence") }) {
-			w.job.Lose("scripts are copied as they are, so check the clips' names in their calls of startSequence")
+			w.job.Lose("scripts are copied as they are, but clips get names in lower case and numbers in the order of those, so check each call of startSequence")
 		}
 	}
 	b := AnimationBlock(states, w.model.Timelines)

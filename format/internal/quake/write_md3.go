@@ -33,7 +33,7 @@ type md3Surface struct {
 
 // WriteMD3 is a writing.Func. Its first frame is the rest pose, and NAME_animation.cfg lists the clips.
 func WriteMD3(job *writing.Job) ([]byte, error) {
-	job.LoseAllBut(holds | writing.Tags | writing.Skins)
+	job.LoseAllBut(holds | writing.Tags | writing.Skins | writing.Transparency)
 	job.AddNormals()
 	parts, surfaces := job.Triangles(), splitSurfaces(job)
 	var tags []int

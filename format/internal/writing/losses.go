@@ -34,6 +34,9 @@ const (
 	Physical // metalness and roughness
 	Wrapping
 	TwoSides
+	Transparency
+	CutOffs
+	Unlit
 	Deformers
 	Channels // a DMF's
 )
@@ -96,10 +99,24 @@ func (j *Job) LoseAllBut(held Features) {
 		check(UVSets, anyMaterial(mixesUVs), "maps with different texture coordinates")
 		check(Wrapping, anyMap(func(m scene.Map) bool { return m.WrapU != scene.Repeat || m.WrapV != scene.Repeat }), "clamped or mirrored textures")
 		check(TwoSides, anyMaterial(func(m *scene.Material) bool { return m.DoubleSided }), "back faces")
+		check(Unlit, anyMaterial(func(m *scene.Material) bool { return m.Equation == scene.Unlit }), "unlit materials")
+		check(Transparency, anyMesh(func(m *scene.Mesh) bool { return seeThrough(m, &model.Materials[m.Material]) }), "transparency")
+		check(CutOffs, held&Transparency != 0 && anyMesh(func(m *scene.Mesh) bool {
+			return model.Materials[m.Material].Alpha == scene.Mask && seeThrough(m, &model.Materials[m.Material])
+		}), "alpha cut-offs, so those surfaces blend")
 	}
 	if len(lost) > 0 {
 		j.Lose("%s cannot hold the model's %s", j.Title, strings.Join(lost, "; "))
 	}
+	if len(model.Unread) > 0 {
+		j.Lose("what Plinth has not read of the source is left out: %s", strings.Join(model.Unread, ", "))
+	}
+}
+
+func seeThrough(mesh *scene.Mesh, material *scene.Material) bool {
+	diffuse := material.Maps[scene.DiffuseMap].Image
+	return material.Alpha != scene.Opaque && (material.Color[3] < 1 || diffuse != nil && !diffuse.Opaque ||
+		slices.ContainsFunc(mesh.Colors, func(c mgl32.Vec4) bool { return c[3] < 1 }))
 }
 
 // Colored reports whether any of a mesh's vertices is not white.

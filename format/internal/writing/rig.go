@@ -21,7 +21,8 @@ type Rig struct {
 	// Scaled is for a writer to gather the names of the joints that Place has found scaled.
 	Scaled map[string]bool
 
-	job *Job
+	job   *Job
+	nodes []scene.Node // as they are bound
 }
 
 // A RigJoint is one bone of a rig.
@@ -46,8 +47,12 @@ type RigMesh struct {
 // NewRig makes joints of the bones and tags, and of the nodes that keep says to. If it is to be animated, it is bound
 // in a pose that lets the clips move it exactly, which may not be the rest pose.
 func (j *Job) NewRig(animated bool, keep func(node int) bool) *Rig {
-	r := &Rig{job: j, Scaled: map[string]bool{}}
-	rest := j.Pose(scene.None, 0)
+	bound := *j.Model
+	if animated {
+		bound.Nodes = grownNodes(j.Model)
+	}
+	r := &Rig{job: j, Scaled: map[string]bool{}, nodes: bound.Nodes}
+	rest := j.animator.Poses(&bound)(scene.None, 0)
 	pose := &scene.Pose{Matrices: slices.Clone(rest.Matrices), SkinStart: rest.SkinStart, Morphs: rest.Morphs}
 	if animated && !r.boundAt(pose) {
 		r.moveToBindPose(pose)
@@ -58,6 +63,27 @@ func (j *Job) NewRig(animated bool, keep func(node int) bool) *Rig {
 		r.addMesh(pose, part)
 	}
 	return r
+}
+
+// grownNodes gives those that are shrunk away at rest, such as a muzzle flash, the largest size that a clip gives them.
+// Their vertices would else be bound to one point.
+func grownNodes(model *scene.Model) []scene.Node {
+	const shrunk = 1e-3 // of the volume
+	volume := func(scale mgl32.Vec3) float32 { return mgl32.Abs(scale[0] * scale[1] * scale[2]) }
+	nodes := slices.Clone(model.Nodes)
+	for _, clip := range model.Clips {
+		for _, c := range clip.Channels {
+			for key := 0; c.Property == scene.Scale && key < len(c.Times); key++ {
+				stride := len(c.Values) / len(c.Times) // a cubic key has its value in the middle
+				node, scale := &nodes[c.Node], mgl32.Vec3(c.Values[key*stride+(stride-3)/2:])
+				if volume(model.Nodes[c.Node].Rest.Scale) < shrunk*volume(scale) && volume(scale) > volume(node.Rest.Scale) {
+					node.Rest.Scale = scale
+					node.Matrix = node.Rest.Matrix()
+				}
+			}
+		}
+	}
+	return nodes
 }
 
 // eachWeight visits every pull of a skin's joint on a vertex.
@@ -114,7 +140,7 @@ func (r *Rig) moveToBindPose(pose *scene.Pose) {
 			}
 		}
 	}
-	for i, node := range model.Nodes {
+	for i, node := range r.nodes {
 		if !placed[1+i] && *pose.NodeMatrix(node.Parent) != rest[1+node.Parent] {
 			*pose.NodeMatrix(i) = pose.NodeMatrix(node.Parent).Mul4(node.Matrix)
 		}
