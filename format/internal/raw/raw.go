@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -45,7 +46,11 @@ func (r *Reader) Seek(things string, offset int) {
 // Take returns the bytes of that many things, or nil if they are not all there.
 func (r *Reader) Take(things string, count, size int) []byte {
 	if left := len(r.data) - r.at; count < 0 || size < 0 || size > 0 && count > left/size {
-		r.Fail("%d %s of %d bytes do not fit in the %d bytes that remain; the file is cut off or damaged", count, things, size, left)
+		verb := "do"
+		if count == 1 && !strings.HasSuffix(things, "s") {
+			verb = "does"
+		}
+		r.Fail("%d %s of %d bytes %s not fit in the %d bytes that remain; the file is cut off or damaged", count, things, size, verb, left)
 	}
 	if r.err != nil {
 		return nil

@@ -155,20 +155,33 @@ func (p *Panels) eachAction(visit func(submenu string, a action)) {
 	}
 }
 
-func (p *Panels) runShortcuts() {
-	if imgui.CurrentIO().WantTextInput() || imgui.InternalTopMostPopupModal().CData != nil {
-		return
+// keysWhileTyping are those that mean nothing to a text field.
+var keysWhileTyping = control(imgui.KeyS, imgui.KeyO, imgui.KeyW, imgui.KeyQ, imgui.KeyE, imgui.KeyG, imgui.KeyP)
+
+// runShortcuts returns an action that must wait until a field has handed over what was typed into it, or nil.
+func (p *Panels) runShortcuts() (afterTyping func()) {
+	if imgui.InternalTopMostPopupModal().CData != nil {
+		return nil
 	}
-	imgui.ShortcutNilV(imgui.KeyChord(imgui.KeyTab), imgui.InputFlagsRouteGlobal) // keeps ImGui from moving the focus with it
-	p.triggerByKey()
+	typing, inPopup := imgui.CurrentIO().WantTextInput(), imgui.IsPopupOpenStrV("", imgui.PopupFlagsAnyPopup)
+	if !typing {
+		imgui.ShortcutNilV(imgui.KeyChord(imgui.KeyTab), imgui.InputFlagsRouteGlobal) // keeps ImGui from moving the focus with it
+		p.triggerByKey()
+	}
 	p.eachAction(func(_ string, a action) {
 		for _, chord := range a.keys {
-			key := imgui.Key(chord) &^ imgui.ModMask
-			if imgui.IsKeyPressedBoolV(key, a.repeats) && imgui.Key(chord)&imgui.ModMask == p.Modifiers && !a.unavailable {
+			switch key := imgui.Key(chord) &^ imgui.ModMask; {
+			case !imgui.IsKeyPressedBoolV(key, a.repeats) || imgui.Key(chord)&imgui.ModMask != p.Modifiers || a.unavailable:
+			case key == imgui.KeyEscape && inPopup: // it closes that
+			case !typing:
 				a.run()
+			case slices.Contains(keysWhileTyping, chord):
+				imgui.InternalClearActiveID()
+				afterTyping = a.run
 			}
 		}
 	})
+	return afterTyping
 }
 
 func (p *Panels) drawMenus() {
@@ -187,6 +200,7 @@ func (p *Panels) drawMenus() {
 			}
 			p.drawActions(group)
 		}
+		closeOnEscape()
 		imgui.EndMenu()
 	}
 	imgui.EndMainMenuBar()

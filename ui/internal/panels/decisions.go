@@ -73,9 +73,9 @@ func (p *Panels) drawLog(decisions []anim.Decision) {
 		imgui.SameLineV(p.units(66), 0)
 		p.colored(color, subject+":")
 		imgui.SameLine()
-		cut := widthOf(d.Reason) > imgui.ContentRegionAvail().X
-		p.quiet(d.Reason)
-		if imgui.EndGroup(); cut {
+		shown := cutShort(d.Reason, imgui.ContentRegionAvail().X)
+		p.quiet(shown)
+		if imgui.EndGroup(); shown != d.Reason {
 			p.tooltip(subject + ": " + d.Reason)
 		}
 	})

@@ -57,11 +57,11 @@ func (p *Panels) drawExport() {
 		p.tooltip("Multiply every length. Drag, or click to type.")
 		if slices.Contains([]string{".pack", ".md5mesh", ".md3", ".md2"}, targets[choices.target].Extension) && !choices.bake {
 			p.field("Rate")
-			imgui.DragIntV("##rate", &choices.rate, 0.2, 0, 120, map[bool]string{true: "The usual", false: "%d frames a second"}[choices.rate == 0], imgui.SliderFlagsAlwaysClamp)
+			imgui.DragIntV("##rate", &choices.rate, 0.2, 0, 120, map[bool]string{true: "Automatic", false: "%d frames a second"}[choices.rate == 0], imgui.SliderFlagsAlwaysClamp)
 			p.mark("export rate")
-			p.tooltip("Fewer frames make a smaller file. The usual rate is each clip's own, or 10 for MD2.")
+			p.tooltip("Fewer frames make a smaller file. Automatic is each clip's own, or 10 for MD2.")
 		}
-		if p.button("Export…", "", true) {
+		if p.button("Export…", "", true) || confirmed() {
 			choices.open = false
 			p.askForExportName(targets[choices.target])
 		}
@@ -115,7 +115,7 @@ func (p *Panels) drawExporting() {
 			imgui.Spacing()
 			p.wrapped(waitingColor, capitalised(strings.ReplaceAll(loss, "--scale", "the Scale field"))+".")
 		}
-		if imgui.Spacing(); p.button("Close", "", true) || imgui.IsKeyPressedBool(imgui.KeyEscape) {
+		if imgui.Spacing(); p.button("Close", "", true) || confirmed() || imgui.IsKeyPressedBool(imgui.KeyEscape) {
 			p.send(viewer.EndExport{})
 		}
 	})

@@ -78,6 +78,9 @@ func (p *Panels) drawLibraryRow(row libraryRow) {
 				name, kind = short, known
 			}
 		}
+		if p.viewer.Unsaved(row.entry, row.asset.ID) {
+			kind = "unsaved"
+		}
 		onView := p.subject != nil && p.subject.Entry.Path == row.entry.Path && p.subject.Asset.ID == row.asset.ID
 		if p.entry(name, kind, onView) && !onView {
 			p.send(viewer.Show{Entry: row.entry, Asset: row.asset.ID})
@@ -92,6 +95,7 @@ func (p *Panels) drawLibraryRow(row libraryRow) {
 		if imgui.MenuItemBool("Close this file") {
 			p.send(viewer.Forget{Entry: row.entry})
 		}
+		closeOnEscape()
 		imgui.EndPopup()
 	}
 }

@@ -166,6 +166,7 @@ func (p *Panels) drawOutlineRow(o *outline, index int) (refold bool) {
 		imgui.PushStyleVarVec2(imgui.StyleVarItemSpacing, imgui.Vec2{X: p.units(6), Y: p.units(5)})
 		if imgui.BeginPopupContextItem() {
 			p.drawActions(p.selectionActions())
+			closeOnEscape()
 			imgui.EndPopup()
 		}
 		imgui.PopStyleVar()

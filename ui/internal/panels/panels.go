@@ -137,7 +137,7 @@ func (p *Panels) Draw() Requests {
 	if !imgui.IsAnyItemActive() && !imgui.IsMouseDown(imgui.MouseButtonLeft) { // the gizmo is no item
 		p.gesture++
 	}
-	p.runShortcuts()
+	afterTyping := p.runShortcuts()
 	if !p.hidden {
 		p.drawMenus()
 	}
@@ -161,6 +161,9 @@ func (p *Panels) Draw() Requests {
 			p.drawStates()
 			p.drawTimeline()
 		}
+	}
+	if afterTyping != nil {
+		afterTyping()
 	}
 	p.keepRoomForPicture()
 	p.drawCommands()

@@ -19,6 +19,11 @@ func (p *Panels) drawPasses() {
 		return
 	}
 	p.panel(passesWindow, func() {
+		if p.button("Revert", "Leave the passes and the variables to the package again", p.subject.PassesTried()) {
+			p.send(viewer.RevertPasses{})
+		}
+		imgui.SameLine()
+		p.quiet("Changes here are not saved.")
 		p.drawVariables("", model.Game.Variables)
 		for i := range model.Passes {
 			imgui.PushIDInt(int32(i))

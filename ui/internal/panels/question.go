@@ -37,6 +37,12 @@ func (p *Panels) cancelButton() bool {
 	return p.button("Cancel", "", true) || imgui.IsKeyPressedBool(imgui.KeyEscape)
 }
 
+// confirmed reports whether Enter is meant for a dialog's first button: it neither opened the dialog nor ends some typing.
+func confirmed() bool {
+	return (imgui.IsKeyPressedBoolV(imgui.KeyEnter, false) || imgui.IsKeyPressedBoolV(imgui.KeyKeypadEnter, false)) &&
+		!imgui.IsWindowAppearing() && !imgui.CurrentIO().WantTextInput()
+}
+
 func (p *Panels) drawQuestion() {
 	q := p.viewer.Question
 	if q != nil && q != p.asking && q.Named != nil {
@@ -51,7 +57,7 @@ func (p *Panels) drawQuestion() {
 			if i > 0 {
 				imgui.SameLine()
 			}
-			if p.toggle(answer.Label, i == 0) {
+			if p.toggle(answer.Label, i == 0) || i == 0 && confirmed() {
 				p.send(answer.Reply)
 			}
 			p.mark("answer " + answer.Label)

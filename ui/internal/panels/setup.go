@@ -37,7 +37,9 @@ func (p *Panels) drawSetup() {
 func (p *Panels) drawAttachment(index int) {
 	old := p.subject.Draft.Setup.Attachments[index]
 	a := old
-	p.fact("File", a.Path)
+	p.field("File")
+	p.text(shortened(a.Path, imgui.ContentRegionAvail().X))
+	p.tooltip(a.Path)
 	p.field("Node")
 	p.chooseName("attachment node", &a.Node, "None", func() []string {
 		own, nodes := p.subject.Model.FindNode(a.Name), p.subject.Model.Nodes // its own nodes follow its root

@@ -143,7 +143,7 @@ func (p *Panels) drawShareChoices() {
 	if err != nil {
 		p.wrapped(errorColor, capitalised(err.Error())+".")
 	}
-	if p.button("Export…", "", err == nil) {
+	if p.button("Export…", "", err == nil) || err == nil && confirmed() {
 		d.open = false
 		p.askForName("Export as", plan.Output, func(name string) {
 			plan.Output = name

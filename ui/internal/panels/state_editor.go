@@ -57,7 +57,9 @@ func (p *Panels) drawStateEditor(states []scene.State, index int) {
 		p.wrapped(quietColor, "The object's speed chooses among these sequences. Set it with the slider over the timeline.")
 	} else {
 		p.field("Name")
-		p.fonts.notice(p.newName)
+		if p.fonts.notice(p.newName); imgui.IsWindowAppearing() { // or typing would run the keys' commands
+			imgui.SetKeyboardFocusHere()
+		}
 		imgui.InputTextWithHint("##name", "", &p.newName, imgui.InputTextFlagsAutoSelectAll, nil)
 		if imgui.IsItemEdited() {
 			p.renaming = state.Name

@@ -178,9 +178,12 @@ const revealLast = -2
 func (p *Panels) drawSequences(states []scene.State) {
 	imgui.TableSetupScrollFreeze(0, 1)
 	for _, c := range sequenceColumns {
-		if c.width < 0 {
+		switch {
+		case c.width < 0:
 			imgui.TableSetupColumnV(c.name, imgui.TableColumnFlagsWidthStretch, -c.width, 0)
-		} else {
+		case c.name == "Fade" && imgui.WindowWidth() < p.units(500): // names need the room, and the sequence's popup has it too
+			imgui.TableSetupColumnV(c.name, imgui.TableColumnFlagsDisabled, 0, 0)
+		default:
 			imgui.TableSetupColumnV(c.name, imgui.TableColumnFlagsWidthFixed, p.units(c.width), 0)
 		}
 	}

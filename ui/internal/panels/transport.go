@@ -60,6 +60,7 @@ func (p *Panels) drawTransportButtons() {
 				p.send(viewer.SetSpeed{Factor: speed})
 			}
 		}
+		closeOnEscape()
 		imgui.EndCombo()
 	}
 	p.tooltip("Speed")

@@ -58,6 +58,23 @@ func shortened(text string, width float32) string {
 	return "…" + string(letters[cut:])
 }
 
+// cutShort cuts the end off a sentence that is too wide.
+func cutShort(text string, width float32) string {
+	if widthOf(text) <= width {
+		return text
+	}
+	letters := []rune(text)
+	kept := sort.Search(len(letters), func(i int) bool { return widthOf(string(letters[:i+1])+"…") > width })
+	return strings.TrimRight(string(letters[:kept]), " ,") + "…"
+}
+
+// closeOnEscape is for a menu or a list that has dropped down. ImGui does so only with its own keyboard navigation.
+func closeOnEscape() {
+	if imgui.IsKeyPressedBool(imgui.KeyEscape) {
+		imgui.CloseCurrentPopup()
+	}
+}
+
 // paint draws text that takes no room in the layout.
 func (p *Panels) paint(at imgui.Vec2, color imgui.Vec4, text string) {
 	p.fonts.notice(text)
@@ -105,6 +122,7 @@ func (p *Panels) combo(id string, count, current int, name func(i int) string) (
 			p.mark("option " + name(i))
 		})
 		clipper.Destroy()
+		closeOnEscape()
 		imgui.EndCombo()
 	}
 	if current >= 0 && current < count {

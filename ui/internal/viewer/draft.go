@@ -31,6 +31,11 @@ func keyOf(entry *Entry, asset string) draftKey { return draftKey{absolute(entry
 // Unsaved reports whether the files say something else.
 func (d *Draft) Unsaved() bool { return !d.Setup.Equal(&d.saved) }
 
+// Unsaved reports whether an asset of the library has edits that its files lack.
+func (v *Viewer) Unsaved(entry *Entry, asset string) bool {
+	return slices.ContainsFunc(v.drafts, func(d *Draft) bool { return d.key.asset == asset && d.Unsaved() && d.key == keyOf(entry, asset) })
+}
+
 // rebase carries the edits, and those that can be undone, over to what the files say now.
 func (d *Draft) rebase(from, onto scene.Setup, model *scene.Model) {
 	carry := func(setup *scene.Setup) {

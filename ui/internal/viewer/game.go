@@ -73,6 +73,7 @@ type Send struct{ Input anim.Input }
 
 func (c Send) apply(v *Viewer) error {
 	return v.change(func(s *Subject) error {
+		forget[*otherLog](&s.Draft.history)
 		s.Run.Log(c.Input, s.Run.TicTime())
 		s.SelectedInput = scene.None
 		switch c.Input.(type) {

@@ -1,6 +1,9 @@
 package viewer
 
 import (
+	"slices"
+
+	"plinth/anim"
 	"plinth/scene"
 )
 
@@ -84,6 +87,80 @@ func (RemoveInput) apply(v *Viewer) error {
 			s.Run.RemoveInput(removed.index)
 		}
 		s.SelectedInput = scene.None
+		return nil
+	})
+}
+
+// otherLog reverses a change to the whole log. The next trigger drops it: the artist has gone on, and it would take
+// that trigger away.
+type otherLog struct {
+	cues          []Cue
+	time, reached float64
+}
+
+func (s *Subject) logNow() otherLog {
+	now := otherLog{time: s.Run.Time(), reached: s.Reached}
+	for seconds, input := range s.Run.Inputs() {
+		now.cues = append(now.cues, Cue{input, seconds})
+	}
+	return now
+}
+
+func (s *Subject) setLog(log otherLog) {
+	s.Run.Reset()
+	for _, cue := range log.cues {
+		s.Run.Log(cue.Input, cue.Seconds)
+	}
+	s.Run.Seek(log.time)
+	if s.Reached, s.SelectedInput = log.reached, scene.None; s.Clip == scene.None {
+		s.Time = log.time
+	}
+}
+
+func (r *otherLog) swap(v *Viewer) {
+	now := v.Subject.logNow()
+	v.Subject.setLog(*r)
+	*r = now
+}
+
+// rewriteLog makes a step of a change to the whole log, unless that leaves it as it was.
+func (s *Subject) rewriteLog(name string, change func()) {
+	before := s.logNow()
+	if change(); !slices.Equal(before.cues, s.logNow().cues) {
+		forget[*otherCue](&s.Draft.history)
+		record(&s.Draft.history, name, 0, &before)
+	}
+}
+
+func triesPass(input anim.Input) bool {
+	switch input.(type) {
+	case anim.SwitchPass, anim.SetMaterial, anim.SetValue:
+		return true
+	default:
+		return false
+	}
+}
+
+// PassesTried reports whether a pass or a variable has been set by hand, so that it may differ from its file.
+func (s *Subject) PassesTried() bool {
+	for _, input := range s.Run.Inputs() {
+		if triesPass(input) {
+			return true
+		}
+	}
+	return false
+}
+
+// RevertPasses leaves the passes and the variables to the package again. Triggers stay.
+type RevertPasses struct{}
+
+func (RevertPasses) apply(v *Viewer) error {
+	return v.change(func(s *Subject) error {
+		s.rewriteLog("reverting the passes", func() {
+			log := s.logNow()
+			log.cues = slices.DeleteFunc(log.cues, func(cue Cue) bool { return triesPass(cue.Input) })
+			s.setLog(log)
+		})
 		return nil
 	})
 }

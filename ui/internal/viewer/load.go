@@ -166,11 +166,12 @@ func (v *Viewer) Loading() (Progress, bool) {
 	return progress, true
 }
 
-// Poll takes in what has finished loading.
-func (v *Viewer) Poll() {
-	for len(v.events) > 0 {
+// Poll takes in what has finished loading or exporting, and reports whether there was anything.
+func (v *Viewer) Poll() (happened bool) {
+	for ; len(v.events) > 0; happened = true {
 		(<-v.events)()
 	}
+	return happened
 }
 
 // Wait blocks until nothing is loading, and returns the failures.

@@ -266,6 +266,7 @@ func (v *Viewer) show(got *loaded, keepView bool) {
 	}
 	if draft := v.Subject.Draft; !keepView || before == nil || before.Draft != draft { // its edits stay, but not its triggers or its pose
 		forget[*otherCue](&draft.history)
+		forget[*otherLog](&draft.history)
 		forget[*otherPose](&draft.history)
 	}
 	if keepView && before != nil {

@@ -118,6 +118,7 @@ func (c Trigger) apply(v *Viewer) error {
 		}
 		s.Clip, s.Time, s.Playing, s.Reverse, s.SelectedInput = scene.None, s.Run.TicTime(), true, false, scene.None
 		s.Run.Seek(s.Time)
+		forget[*otherLog](&s.Draft.history)
 		return s.trigger(c.State, s.Time)
 	})
 }
@@ -169,8 +170,7 @@ type Reset struct{}
 
 func (Reset) apply(v *Viewer) error {
 	return v.change(func(s *Subject) error {
-		forget[*otherCue](&s.Draft.history)
-		s.restart()
+		s.rewriteLog("resetting the states", s.restart)
 		return nil
 	})
 }

@@ -48,7 +48,7 @@ func (d *dabbler) look() Command {
 	commands := []Command{
 		Select{Item: d.item(ItemKind(1 + d.IntN(int(itemKinds)-1))), Toggle: d.IntN(2) == 0}, Pick{X: x, Y: y, Reach: 0.05}, Isolate{On: d.IntN(2) == 0},
 		FrameSelection{}, Seek{Seconds: 2 * d.Float64()}, Step{Frames: d.IntN(7) - 3}, SetPlaying{On: true, Reverse: d.IntN(3) == 0},
-		SetRange{Range{d.Float64(), 2 * d.Float64()}}, Reset{}, SetOnionSkin{OnionSkin{Count: d.IntN(3), Frames: 3}}, SetRootMotion{RootMotion(d.IntN(3))},
+		SetRange{Range{d.Float64(), 2 * d.Float64()}}, Reset{}, RevertPasses{}, SetOnionSkin{OnionSkin{Count: d.IntN(3), Frames: 3}}, SetRootMotion{RootMotion(d.IntN(3))},
 		Shake{Right: x}, SelectInput{d.IntN(3)}, MoveInput{Index: d.IntN(3), Seconds: d.Float64(), Gesture: d.IntN(2)}, RemoveInput{},
 		ResetPose{}, SetDetail{Level: d.IntN(3)}, PlayClip{}, Reload{},
 		SetTessellation{anim.Tessellation{Divisions: 2, Smooth: d.IntN(3) == 0}},

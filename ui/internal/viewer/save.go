@@ -79,6 +79,11 @@ func (c Save) apply(v *Viewer) error {
 	if v.notice = "Saved " + written; len(change.Shared) > 0 {
 		v.notice += ". Whatever else inherits " + strings.Join(change.Shared, ", ") + " has changed too."
 	}
+	for _, sibling := range v.drafts { // another asset of the same file need not ask about this change
+		if change.Archive == "" && sibling.basis == change.Found && sibling.key.path == d.key.path && d.asset.Package != "" {
+			sibling.basis = change.Written
+		}
+	}
 	before := d.Setup
 	d.Setup, d.saved, d.basis, d.gesture = change.Setup, change.Setup, change.Written, 0
 	if change.Archive != "" {

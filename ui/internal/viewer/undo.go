@@ -65,20 +65,21 @@ func (h *history) Steps() (undo, redo string) {
 }
 
 // Undo takes back the latest step or, with Redo, makes it again. A step is an edit, a trigger that was moved or deleted,
-// or posing by hand.
+// a reset, or posing by hand.
 type Undo struct{ Redo bool }
 
 func (c Undo) apply(v *Viewer) error {
 	return v.change(func(s *Subject) error {
 		h := &s.Draft.history
-		from, to := &h.undo, &h.redo
+		from, to, did := &h.undo, &h.redo, "Undid "
 		if c.Redo {
-			from, to = to, from
+			from, to, did = to, from, "Redid "
 		}
 		if last := len(*from) - 1; last >= 0 {
 			taken := (*from)[last]
 			*from, *to, h.gesture = (*from)[:last], append(*to, taken), 0
 			taken.swap(v)
+			v.notice = did + taken.name + "." // what it changed may be out of sight
 		}
 		return nil
 	})

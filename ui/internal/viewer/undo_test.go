@@ -33,9 +33,29 @@ func TestMovingAndDeletingTriggersIsUndoneAndTriggeringIsNot(t *testing.T) {
 
 	b.do(Seek{0}, Trigger{"ATTACK"}, Undo{Redo: true}, Undo{Redo: true})
 	b.wantTriggers("redone", "ATTACK@0 WALK@3 DEATH@4")
-	b.do(Reset{})
-	undo, _ := b.Subject.Draft.Steps()
-	want(t, "the step that is left after a reset", undo, "a priority")
+}
+
+func TestAResetIsUndoneUntilTheNextTrigger(t *testing.T) {
+	b := newBench(t, false, demoPack)
+	b.do(setPriority("WALK", 7), Seek{1}, Trigger{"WALK"}, Seek{2}, Reset{}, Reset{}, Undo{})
+	b.wantTriggers("brought back", "STAND@0 WALK@1")
+	want(t, "the time", b.Subject.Time, 2)
+	want(t, "the notice", b.TakeNotice(), "Undid resetting the states.")
+	b.do(Undo{Redo: true}, Seek{3}, Trigger{"PAIN"}, Undo{})
+	b.wantTriggers("since the reset", "STAND@0 PAIN@3")
+	want(t, "the notice", b.TakeNotice(), "Undid a priority.")
+}
+
+func TestRevertingThePassesKeepsTheTriggersAndIsUndone(t *testing.T) {
+	b := newBench(t, false, demoPack)
+	b.do(Seek{1}, Trigger{"WALK"}, Send{anim.SetValue{Path: "body.uGlossiness", Value: 5}}, Send{anim.SwitchPass{Pass: "body"}}, Seek{2})
+	b.do(RevertPasses{})
+	b.wantTriggers("that are left", "STAND@0 WALK@1")
+	want(t, "the package's glossiness", b.Subject.Run.Value("body.uGlossiness"), 90)
+	want(t, "whether the pass is drawn", b.Subject.Materials.Passes[0].Enabled, true)
+	want(t, "the time", b.Subject.Time, 2)
+	b.do(Undo{})
+	want(t, "the glossiness that was tried", b.Subject.Run.Value("body.uGlossiness"), 5)
 }
 
 func TestPosingByHandIsUndoneThroughAReload(t *testing.T) {

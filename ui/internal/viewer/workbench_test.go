@@ -293,3 +293,20 @@ func TestOnionSkinsWrapAroundALoopOfAnyLength(t *testing.T) {
 	b.do(Seek{0})
 	want(t, "poses around a clip of next to no length", len(b.Ghosts()), 2)
 }
+
+func TestTwoAssetsOfOneFileAreSavedWithoutAQuestion(t *testing.T) {
+	b := newBench(t, false, demoPack)
+	twin := "asset model.thing.twin { path = \"pip.md5mesh\"\n animation { state WALK { sequence walk { priority = 1 } } } }\n"
+	b.replace(demoInfo, "asset model.thing.pip {", twin+"asset model.thing.pip {")
+	show := func(asset string) Command { return Open{Paths: []string{b.path(demoPack)}, Asset: asset} }
+	b.do(show("model.thing.pip"))
+	b.do(setPriority("WALK", 77), show("model.thing.twin"))
+	want(t, "the mark of the asset that is out of view", b.Unsaved(b.Subject.Entry, "model.thing.pip"), true)
+	want(t, "the mark of the other", b.Unsaved(b.Subject.Entry, "model.thing.twin"), false)
+	b.do(setPriority("WALK", 88), Save{})
+	b.do(show("model.thing.pip"))
+	b.do(Save{})
+	if text := b.read(demoInfo); b.Question != nil || !strings.Contains(text, "priority = 77") || !strings.Contains(text, "priority = 88") {
+		t.Errorf("the question is %+v, and the file says:\n%s", b.Question, text)
+	}
+}

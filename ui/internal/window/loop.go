@@ -123,9 +123,10 @@ func (l *loop) frame() {
 	l.frameBegan = now
 	if before := l.viewer.Subject; l.export != nil {
 		l.advanceExport()
-	} else if l.viewer.Poll(); l.viewer.Subject != before {
-		l.noteRecent()
-		l.wake()
+	} else if l.viewer.Poll() {
+		if l.wake(); l.viewer.Subject != before {
+			l.noteRecent()
+		}
 	}
 	if paths := takeDocuments(); paths != nil {
 		l.send(viewer.Open{Paths: paths})

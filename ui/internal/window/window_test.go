@@ -213,6 +213,8 @@ func TestPassesDamageAndDroppedDefinitions(t *testing.T) {
 	d.drag("value body.uGlossiness", 1, -40, 0)
 	d.click("pass body")
 	d.await("the edits", func(s snapshot) bool { return !s.Passes[0].Enabled && s.Passes[0].Uniforms.Glossiness < 70 })
+	d.click("Revert")
+	d.await("the package's own", func(s snapshot) bool { return s.Passes[0].Enabled && s.Passes[0].Uniforms.Glossiness == 90 })
 	d.click("tab Game")
 	d.click("damage")
 	d.await("less health", func(s snapshot) bool { return s.Health == 90 })

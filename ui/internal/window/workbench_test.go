@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"plinth/anim"
 	"plinth/assets"
@@ -180,6 +181,18 @@ func TestMovementRangesAndACancelledExport(t *testing.T) {
 	d.await("both changes in the file", func(snapshot) bool {
 		text, _ := os.ReadFile(info)
 		return strings.Contains(string(text), "state OUCH") && strings.Contains(string(text), "sequence walk { minSpeed = 2 }")
+	})
+}
+
+func TestAFailedReloadIsToldWithNoInput(t *testing.T) {
+	d := newDesk(t)
+	pack := d.demoCopy()
+	d.launch(pack)
+	d.press("space")
+	time.Sleep(2 * lingering) // until the window sleeps
+	d.must(os.WriteFile(filepath.Join(pack, "Info.dei"), []byte("asset model.thing.pip {"), 0o644))
+	d.await("the whole message", func(s snapshot) bool {
+		return !s.Landmarks["dismiss"].Empty() && s.Landmarks["dismiss"].In(s.Landmarks["failure"])
 	})
 }
 
