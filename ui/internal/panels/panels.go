@@ -37,7 +37,7 @@ type Panels struct {
 	// Exporting, while an export runs, is how much of it is done.
 	Exporting *float64
 
-	// Modifiers are those that were held at the latest press of a key. ImGui's own are those at the end of a frame,
+	// Modifiers are those that were held at the press of this frame's key. ImGui's own are those at the end of a frame,
 	// by when a quick Ctrl+O may have let go of Ctrl.
 	Modifiers imgui.Key
 

@@ -15,11 +15,11 @@ func TestANameIsTypedAtOnceAndSavedFromItsField(t *testing.T) {
 	d.launch(pack)
 	d.press("space")
 	d.click("edit WALK")
-	d.xdotool("type", "roof") // each letter is a command's key
-	d.press("ctrl+s")
+	// Each letter is a command's key, and all are pressed before the window has handled the first.
+	d.xdotool("key", "--delay", "0", "r", "o", "o", "f", "s", "w", "o", "r", "k", "ctrl+s")
 	d.await("the name in the file", func(snapshot) bool {
 		text, _ := os.ReadFile(filepath.Join(pack, "Info.dei"))
-		return strings.Contains(string(text), "state roof")
+		return strings.Contains(string(text), "state roofswork")
 	})
 	if d.now().Playing {
 		t.Error("the r has reset the states")

@@ -24,7 +24,7 @@ const (
 	shortestFrame = time.Second / 144
 	// longestStep keeps a stall from skipping a stretch of the animation.
 	longestStep = 250 * time.Millisecond
-	// ImGui takes a few frames to work through a burst of input and to settle its layout.
+	// ImGui takes a few frames to settle its layout.
 	framesAfterInput = 4
 	// Tooltips and the sharp picture come a little after the last input.
 	lingering, lingeringStep = 700 * time.Millisecond, 100 * time.Millisecond
@@ -40,6 +40,7 @@ type loop struct {
 	observe observer
 	samples int
 	memory  memory
+	keys    keyboard
 
 	dialogs  atomic.Int32 // of the system, that are open
 	answered atomic.Bool  // one has closed since the last frame
@@ -80,17 +81,9 @@ func (l *loop) listen() {
 	l.window.SetCursorPosCallback(func(*glfw.Window, float64, float64) { l.wake() })
 	l.window.SetMouseButtonCallback(func(*glfw.Window, glfw.MouseButton, glfw.Action, glfw.ModifierKey) { l.wake() })
 	l.window.SetScrollCallback(func(*glfw.Window, float64, float64) { l.wake() })
-	l.window.SetKeyCallback(func(_ *glfw.Window, _ glfw.Key, _ int, action glfw.Action, held glfw.ModifierKey) {
-		if l.wake(); action == glfw.Release {
-			return
-		}
-		l.panels.Modifiers = 0
-		for modifier, key := range map[glfw.ModifierKey]imgui.Key{
-			glfw.ModControl: imgui.ModCtrl, glfw.ModSuper: imgui.ModCtrl, glfw.ModShift: imgui.ModShift, glfw.ModAlt: imgui.ModAlt,
-		} {
-			if held&modifier != 0 {
-				l.panels.Modifiers |= key
-			}
+	l.window.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, held glfw.ModifierKey) {
+		if l.wake(); action != glfw.Release {
+			l.keys.press(key, held)
 		}
 	})
 	l.window.SetCloseCallback(func(*glfw.Window) { l.send(viewer.Quit{}) })
@@ -142,6 +135,10 @@ func (l *loop) frame() {
 	imguiglfw.NewFrame()
 	l.panels.Fit(monitorScale(l.window))
 	imgui.NewFrame()
+	var behind bool
+	if l.panels.Modifiers, behind = l.keys.modifiers(); behind {
+		l.wake()
+	}
 	asked := l.panels.Draw()
 	imgui.Render()
 	if asked.ClearRecent {

@@ -1,0 +1,44 @@
+package window
+
+import (
+	"github.com/AllenDang/cimgui-go/imgui"
+	"github.com/go-gl/glfw/v3.3/glfw"
+)
+
+// A keyboard knows which modifiers went with the key that ImGui is handling. ImGui spreads a burst of input over
+// several frames, so by then later keys may have been pressed with other modifiers.
+type keyboard struct {
+	waiting []keyPress
+	held    imgui.Key
+}
+
+type keyPress struct {
+	event uint32 // ImGui's number for it
+	held  imgui.Key
+}
+
+// press must come before ImGui hears of the key.
+func (k *keyboard) press(key glfw.Key, held glfw.ModifierKey) {
+	if key >= glfw.KeyLeftShift && key <= glfw.KeyRightSuper {
+		return
+	}
+	press := keyPress{event: imgui.CurrentContext().InputEventsNextEventId()}
+	for modifier, flag := range map[glfw.ModifierKey]imgui.Key{
+		glfw.ModControl: imgui.ModCtrl, glfw.ModSuper: imgui.ModCtrl, glfw.ModShift: imgui.ModShift, glfw.ModAlt: imgui.ModAlt,
+	} {
+		if held&modifier != 0 {
+			press.held |= flag
+		}
+	}
+	k.waiting = append(k.waiting, press)
+}
+
+// modifiers returns those of the latest press that ImGui has come to, and whether it has input left for later frames.
+func (k *keyboard) modifiers() (held imgui.Key, behind bool) {
+	context := imgui.CurrentContext()
+	left := uint32(context.InputEventsQueue().Size)
+	for len(k.waiting) > 0 && (left == 0 || k.waiting[0].event < context.InputEventsNextEventId()-left) {
+		k.held, k.waiting = k.waiting[0].held, k.waiting[1:]
+	}
+	return k.held, left > 0
+}
