@@ -36,8 +36,8 @@ KNIGHT ?= $(if $(PLINTH_CORPUS),$(PLINTH_CORPUS)/gltf/KayKit-Knight/Knight.glb)
 VTK_PYTHON ?= bin/vtk/bin/python
 bench: build $(filter bin/%,$(VTK_PYTHON))
 	@.ci/packages bench
-	$(GO) build -o bin/contest ./ui/internal/contest
-	xvfb-run -a -s '-screen 0 1280x800x24' bin/contest -python '$(VTK_PYTHON)' -knight '$(KNIGHT)'
+	$(GO) build -o bin/benchmark ./ui/internal/benchmark
+	xvfb-run -a -s '-screen 0 1280x800x24' bin/benchmark -python '$(VTK_PYTHON)' -knight '$(KNIGHT)'
 
 bin/vtk/bin/python:
 	@command -v micromamba >/dev/null || { echo "Install micromamba, or set VTK_PYTHON to a Python that has VTK 9.4 or later." >&2; exit 1; }

@@ -19,11 +19,11 @@ import (
 	"slices"
 	"strings"
 
-	"plinth/format/internal/ded"
+	"plinth/format/internal/doomsday/ded"
+	"plinth/format/internal/doomsday/pack"
 	"plinth/format/internal/geometry"
+	"plinth/format/internal/imagecodec"
 	"plinth/format/internal/limit"
-	"plinth/format/internal/pack"
-	"plinth/format/internal/picture"
 	"plinth/format/internal/reading"
 	"plinth/format/internal/texture"
 	"plinth/format/internal/vfs"
@@ -153,7 +153,7 @@ func (a *Asset) Relinked(files map[string]string) *Asset {
 
 // IsImage reports whether a file's name is that of an image that can be a texture.
 func IsImage(name string) bool {
-	return slices.Contains(picture.Extensions, strings.ToLower(filepath.Ext(name)))
+	return slices.Contains(imagecodec.Extensions, strings.ToLower(filepath.Ext(name)))
 }
 
 // Load reads the asset's model and decodes its textures. Progress may be nil. A package's asset may use

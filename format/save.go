@@ -13,16 +13,16 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/format/atomicfile"
-	"plinth/format/internal/dmf"
+	"plinth/format/internal/codec/dmf"
+	"plinth/format/internal/codec/gltf"
+	"plinth/format/internal/codec/md5"
+	"plinth/format/internal/codec/obj"
+	"plinth/format/internal/codec/quake"
+	"plinth/format/internal/codec/stl"
+	"plinth/format/internal/doomsday/pack"
 	"plinth/format/internal/geometry"
-	"plinth/format/internal/gltf"
+	"plinth/format/internal/imagecodec"
 	"plinth/format/internal/limit"
-	"plinth/format/internal/md5"
-	"plinth/format/internal/obj"
-	"plinth/format/internal/pack"
-	"plinth/format/internal/picture"
-	"plinth/format/internal/quake"
-	"plinth/format/internal/stl"
 	"plinth/format/internal/writing"
 	"plinth/scene"
 )
@@ -192,6 +192,6 @@ func holdsAlready(path string, file writing.File) bool {
 	if err != nil || file.Image == nil || bytes.Equal(data, file.Data) {
 		return err == nil && bytes.Equal(data, file.Data)
 	}
-	pixels, err := (&picture.Decoder{Limits: limit.Default()}).Decode(data)
+	pixels, err := (&imagecodec.Decoder{Limits: limit.Default()}).Decode(data)
 	return err == nil && pixels.Rect == file.Image.Pixels.Rect && bytes.Equal(pixels.Pix, file.Image.Pixels.Pix)
 }

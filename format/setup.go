@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"plinth/format/internal/pack"
+	"plinth/format/internal/doomsday/pack"
 	"plinth/format/internal/vfs"
 	"plinth/scene"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"plinth/format/internal/ded"
-	"plinth/format/internal/pack"
+	"plinth/format/internal/doomsday/ded"
+	"plinth/format/internal/doomsday/pack"
 )
 
 // InstalledGames returns the definitions of the games of a Doomsday that is installed in one of its usual places.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"plinth/format/internal/bulk"
+	"plinth/format/internal/alloc"
 	"plinth/scene"
 )
 
@@ -88,12 +88,12 @@ func AddCreasedNormals(mesh *scene.Mesh) {
 		next       int32  // another fan at the same position, or -1
 	}
 	groups, count := groupByPosition(mesh.Positions)
-	fans := bulk.Make[fan](count)[:0]
+	fans := alloc.Make[fan](count)[:0]
 	heads := make([]int32, count)
 	for g := range heads {
 		heads[g] = -1
 	}
-	fanOf := bulk.Make[uint32](len(mesh.Indices))
+	fanOf := alloc.Make[uint32](len(mesh.Indices))
 	for t := range mesh.TriangleCount() {
 		normal := areaNormal(mesh.Positions, mesh.Indices, t)
 		unit := normal.unit()
@@ -113,7 +113,7 @@ func AddCreasedNormals(mesh *scene.Mesh) {
 		}
 	}
 	chosen := split(mesh, fanOf)
-	mesh.Normals = bulk.Make[mgl32.Vec3](len(chosen))
+	mesh.Normals = alloc.Make[mgl32.Vec3](len(chosen))
 	for v, f := range chosen {
 		if f != unused {
 			fans[f].sum.unit().store(&mesh.Normals[v])

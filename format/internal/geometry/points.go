@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"plinth/format/internal/bulk"
+	"plinth/format/internal/alloc"
 )
 
 // A PointSet numbers distinct points in order of appearance. Its zero value is ready for Reset.
@@ -22,7 +22,7 @@ type PointSet struct {
 // Reset empties the set, and makes room for that many points. More may be added.
 func (s *PointSet) Reset(expected int) {
 	if s.table == nil || expected > cap(s.Points) {
-		s.Points, s.table = bulk.Make[mgl32.Vec3](expected), bulk.Make[uint32](2<<bits.Len(uint(expected)))
+		s.Points, s.table = alloc.Make[mgl32.Vec3](expected), alloc.Make[uint32](2<<bits.Len(uint(expected)))
 	} else {
 		clear(s.table)
 	}

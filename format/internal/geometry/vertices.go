@@ -8,13 +8,13 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"plinth/format/internal/bulk"
+	"plinth/format/internal/alloc"
 	"plinth/scene"
 )
 
 // Sequence returns the indices 0, 1, 2... of a mesh that shares no vertex.
 func Sequence(count int) []uint32 {
-	indices := bulk.Make[uint32](count)
+	indices := alloc.Make[uint32](count)
 	for i := range indices {
 		indices[i] = uint32(i)
 	}
@@ -42,7 +42,7 @@ func Pick[T any](values []T, sources []uint32) []T {
 	if len(values) == 0 {
 		return nil
 	}
-	picked := bulk.Make[T](len(sources))
+	picked := alloc.Make[T](len(sources))
 	for i, source := range sources {
 		picked[i] = values[source]
 	}
@@ -82,7 +82,7 @@ func Weld(mesh *scene.Mesh) {
 func groupByPosition(positions []mgl32.Vec3) (groups []uint32, count int) {
 	var set PointSet
 	set.Reset(len(positions))
-	groups = bulk.Make[uint32](len(positions))
+	groups = alloc.Make[uint32](len(positions))
 	set.Number(groups, positions)
 	return groups, len(set.Points)
 }

@@ -12,9 +12,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"plinth/format/internal/picture"
+	"plinth/format/internal/imagecodec"
+	"plinth/format/internal/parallel"
 	"plinth/format/internal/reading"
-	"plinth/format/internal/spread"
 	"plinth/format/internal/vfs"
 	"plinth/scene"
 )
@@ -55,7 +55,7 @@ func Resolve(job *reading.Job, model *scene.Model) error {
 	l := &loader{job: job, cache: map[string]func() (*scene.Image, error){}}
 	outcomes := make([]outcome, len(wanted))
 	l.decoder.Limits = job.Limits
-	spread.Each(len(wanted), func(i int) {
+	parallel.Each(len(wanted), func(i int) {
 		if job.Context.Err() == nil {
 			job.Progress("Decoding textures", reading.ParsedShare+(1-reading.ParsedShare)*float64(i)/float64(len(wanted)))
 			l.resolve(job.Textures[wanted[i]], &outcomes[i])
@@ -79,7 +79,7 @@ func Resolve(job *reading.Job, model *scene.Model) error {
 			model.Game.Reflections = append(model.Game.Reflections, reflection)
 		}
 	}
-	chequer, placeholders := picture.Placeholder(), map[string]*scene.Image{}
+	chequer, placeholders := imagecodec.Placeholder(), map[string]*scene.Image{}
 	for _, image := range wanted { // each keeps its name, for an export to refer to
 		placeholders[image.Name] = &scene.Image{Name: image.Name, Pixels: chequer, Opaque: true}
 	}
@@ -120,7 +120,7 @@ type outcome struct {
 
 type loader struct {
 	job     *reading.Job
-	decoder picture.Decoder
+	decoder imagecodec.Decoder
 	// The bytes of the images that have been decoded, and of those that have been made from them.
 	decoded, derived atomic.Int64
 	mutex            sync.Mutex
@@ -188,7 +188,7 @@ func (l *loader) load(ref *reading.TextureRef, report *reading.Report) *scene.Im
 				if err := l.derive(base.Pixels.Rect.Union(opacity.Pixels.Rect)); err != nil {
 					return nil, err
 				}
-				return newImage(base.Name, base.Source, picture.WithOpacity(base.Pixels, opacity.Pixels)), nil
+				return newImage(base.Name, base.Source, imagecodec.WithOpacity(base.Pixels, opacity.Pixels)), nil
 			})
 		}
 	}
@@ -270,18 +270,18 @@ func (l *loader) filter(source *scene.Image, file vfs.Path, filter reading.Filte
 		if err != nil {
 			return nil, err
 		}
-		pixels, err := picture.Multiply(source.Pixels, over.Pixels)
+		pixels, err := imagecodec.Multiply(source.Pixels, over.Pixels)
 		if err != nil {
 			return nil, err
 		}
 		return newImage(source.Name, source.Source, pixels), nil
 	case reading.Desaturate:
-		return newImage(source.Name, source.Source, picture.Desaturate(source.Pixels)), nil
+		return newImage(source.Name, source.Source, imagecodec.Desaturate(source.Pixels)), nil
 	default:
-		if filter.Kind == reading.HeightsIfGrey && picture.LooksLikeNormals(source.Pixels) {
+		if filter.Kind == reading.HeightsIfGrey && imagecodec.LooksLikeNormals(source.Pixels) {
 			return source, nil
 		}
-		normals := newImage(source.Name, source.Source, picture.HeightsToNormals(source.Pixels))
+		normals := newImage(source.Name, source.Source, imagecodec.HeightsToNormals(source.Pixels))
 		normals.GreenDown = true
 		return normals, nil
 	}

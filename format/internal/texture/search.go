@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"plinth/format/internal/picture"
+	"plinth/format/internal/imagecodec"
 	"plinth/format/internal/vfs"
 )
 
@@ -56,7 +56,7 @@ func FindImage(folder vfs.Path, name string) (vfs.Path, bool) {
 	return found.file, ok
 }
 
-func newImageSearch() *search { return &search{extensions: picture.Extensions} }
+func newImageSearch() *search { return &search{extensions: imagecodec.Extensions} }
 
 func tidy(name string) string {
 	name = strings.ReplaceAll(strings.Trim(name, " \t\"'"), `\`, "/")

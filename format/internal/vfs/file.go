@@ -9,9 +9,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"plinth/format/internal/bulk"
+	"plinth/format/internal/alloc"
 	"plinth/format/internal/limit"
-	"plinth/format/internal/spread"
+	"plinth/format/internal/parallel"
 )
 
 // A File can be read in pieces, from several goroutines. One on disk is not held in memory.
@@ -82,12 +82,12 @@ func (f *File) All(advance func(done float64) error) ([]byte, error) {
 	if f.onDisk == nil {
 		return f.data, nil
 	}
-	data := bulk.Make[byte](int(f.Size()))
+	data := alloc.Make[byte](int(f.Size()))
 	pieces := (len(data) + pieceSize - 1) / pieceSize
 	var failure error
 	var first sync.Once
 	var failed atomic.Bool
-	spread.Each(pieces, func(i int) {
+	parallel.Each(pieces, func(i int) {
 		if failed.Load() {
 			return
 		}

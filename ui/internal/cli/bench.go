@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"plinth/scene"
-	"plinth/ui/internal/stage"
 	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/viewport"
 )
 
 const (
@@ -42,7 +42,7 @@ func (p *program) benchCommand() *cobra.Command {
 		Args:    modelAndClips,
 		RunE: work(func(ctx context.Context, paths []string) error {
 			size := cmp.Or(p.flags.size, image.Pt(1280, 720))
-			return p.onStage(ctx, paths, size, func(v *viewer.Viewer, s *stage.Stage) error {
+			return p.onStage(ctx, paths, size, func(v *viewer.Viewer, s *viewport.Stage) error {
 				result, err := p.bench(ctx, v, s, size, frames)
 				switch {
 				case err != nil:
@@ -64,7 +64,7 @@ func (p *program) benchCommand() *cobra.Command {
 	return command
 }
 
-func (p *program) bench(ctx context.Context, v *viewer.Viewer, s *stage.Stage, size image.Point, frames int) (benchResult, error) {
+func (p *program) bench(ctx context.Context, v *viewer.Viewer, s *viewport.Stage, size image.Point, frames int) (benchResult, error) {
 	commands := []viewer.Command{viewer.SetLoop{On: true}, viewer.SetPlaying{On: true}}
 	if subject := v.Subject; subject.Clip == scene.None && len(p.flags.cues) == 0 && len(subject.Model.Clips) > 0 {
 		commands = append(commands, viewer.PlayClip{Clip: "@0"}, viewer.Survey{})

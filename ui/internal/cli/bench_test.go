@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"plinth/ui/internal/stage"
 	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/viewport"
 )
 
 func benchOf(t *testing.T, arguments ...string) (result map[string]float64) {
@@ -55,7 +55,7 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 		p, set, size := &program{Environment: Environment{Stderr: os.Stderr}}, pflag.NewFlagSet("", pflag.ContinueOnError), image.Pt(64, 36)
 		p.flags.register(set)
 		must(t, set.Parse(arguments))
-		must(t, p.onStage(t.Context(), set.Args(), size, func(v *viewer.Viewer, s *stage.Stage) (err error) {
+		must(t, p.onStage(t.Context(), set.Args(), size, func(v *viewer.Viewer, s *viewport.Stage) (err error) {
 			turn := []viewer.Command{viewer.Orbit{Yaw: 1}}
 			frame := func() {
 				v.Advance(1.0 / 60)

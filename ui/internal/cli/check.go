@@ -15,7 +15,7 @@ import (
 	"plinth/format"
 	"plinth/renderer/headless"
 	"plinth/scene"
-	"plinth/ui/internal/stage"
+	"plinth/ui/internal/viewport"
 )
 
 // A verdict is what check prints. Its JSON keys are a promise to other programs, and mean what they do for info.
@@ -38,7 +38,7 @@ type checker struct {
 	seen   map[scene.Diagnostic]bool
 	counts [scene.Error + 1]int
 
-	stage      *stage.Stage // once a custom shader has asked for one
+	stage      *viewport.Stage // once a custom shader has asked for one
 	closeStage func()
 	noStage    error
 }
@@ -168,7 +168,7 @@ func (c *checker) compileShaders(model *scene.Model) []scene.Diagnostic {
 		return nil
 	}
 	if c.stage == nil {
-		c.stage = &stage.Stage{}
+		c.stage = &viewport.Stage{}
 		c.noStage = c.startStage()
 	}
 	err := c.noStage

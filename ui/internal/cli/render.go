@@ -13,15 +13,15 @@ import (
 
 	"plinth/renderer/headless"
 	"plinth/scene"
-	"plinth/ui/internal/film"
-	"plinth/ui/internal/stage"
+	"plinth/ui/internal/capture"
 	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/viewport"
 )
 
 const mostRate = 240
 
 func (p *program) renderCommand() *cobra.Command {
-	plan := film.Plan{Rate: film.UsualRate, Reframe: true}
+	plan := capture.Plan{Rate: capture.UsualRate, Reframe: true}
 	command := &cobra.Command{
 		Use:   "render FILE [ANIMATION...] -o OUT",
 		Short: "Draw a model to a picture or an animation, with no display",
@@ -36,7 +36,7 @@ func (p *program) renderCommand() *cobra.Command {
 			if err := p.checkPlan(&plan); err != nil {
 				return err
 			}
-			return p.onStage(ctx, paths, cmp.Or(plan.Size, image.Pt(1, 1)), func(v *viewer.Viewer, s *stage.Stage) error {
+			return p.onStage(ctx, paths, cmp.Or(plan.Size, image.Pt(1, 1)), func(v *viewer.Viewer, s *viewport.Stage) error {
 				if plan.Animated() && p.flags.until == nil {
 					plan.Until = usualEnd(v.Subject, &plan)
 				}
@@ -49,14 +49,14 @@ func (p *program) renderCommand() *cobra.Command {
 	set.Var(parsed{"N", func(text string) (err error) {
 		plan.Rate, err = strconv.ParseFloat(text, 64)
 		return unless(err == nil && plan.Rate >= 0.01 && plan.Rate <= mostRate, fmt.Sprintf("it must be from 0.01 to %d", mostRate))
-	}}, "fps", fmt.Sprintf("frames a second of an animation (default %d)", film.UsualRate))
+	}}, "fps", fmt.Sprintf("frames a second of an animation (default %d)", capture.UsualRate))
 	set.BoolVar(&plan.Turntable, "turntable", false, "go once round the model during an animation")
 	set.BoolVar(&plan.Sheet, "sheet", false, "draw a contact sheet of all states, or with none of all clips")
 	return command
 }
 
 // checkPlan gives the plan the times that the flags name, and finds wrong usage before anything is loaded.
-func (p *program) checkPlan(plan *film.Plan) error {
+func (p *program) checkPlan(plan *capture.Plan) error {
 	f := &p.flags
 	if plan.Output == "" {
 		return usagef("render needs -o with the name of a .png or a .gif")
@@ -73,12 +73,12 @@ func (p *program) checkPlan(plan *film.Plan) error {
 }
 
 // usualEnd is that of the clip, of what was triggered, or of one turn.
-func usualEnd(s *viewer.Subject, plan *film.Plan) float64 {
+func usualEnd(s *viewer.Subject, plan *capture.Plan) float64 {
 	switch {
 	case plan.Turntable && s.Clip != scene.None:
-		return plan.From + film.TurnFor(s.End())
+		return plan.From + capture.TurnFor(s.End())
 	case plan.Turntable:
-		return max(plan.From+film.TurnSeconds, s.ScenarioEnd())
+		return max(plan.From+capture.TurnSeconds, s.ScenarioEnd())
 	case s.Clip != scene.None:
 		return max(plan.From, s.End())
 	default:
@@ -86,8 +86,8 @@ func usualEnd(s *viewer.Subject, plan *film.Plan) float64 {
 	}
 }
 
-func (p *program) export(ctx context.Context, v *viewer.Viewer, s *stage.Stage, plan film.Plan) error {
-	export, err := film.Begin(v, s, plan)
+func (p *program) export(ctx context.Context, v *viewer.Viewer, s *viewport.Stage, plan capture.Plan) error {
+	export, err := capture.Begin(v, s, plan)
 	if err != nil {
 		return err
 	}
@@ -107,8 +107,8 @@ func (p *program) export(ctx context.Context, v *viewer.Viewer, s *stage.Stage, 
 }
 
 // onStage loads the files while it makes a context, and then hands both to a function.
-func (p *program) onStage(ctx context.Context, paths []string, size image.Point, use func(*viewer.Viewer, *stage.Stage) error) error {
-	s := &stage.Stage{}
+func (p *program) onStage(ctx context.Context, paths []string, size image.Point, use func(*viewer.Viewer, *viewport.Stage) error) error {
+	s := &viewport.Stage{}
 	v, err := p.load(paths, viewer.Config{Prepare: s.Prepare})
 	if err != nil {
 		return err

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"plinth/scene"
-	"plinth/ui/internal/stage"
 	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/viewport"
 )
 
 // thumbnailCommand is for file managers. Unlike render it reads nothing into the name of the picture, which they choose.
@@ -25,12 +25,12 @@ func (p *program) thumbnailCommand() *cobra.Command {
 			}
 			size := image.Pt(side, side)
 			p.flags.before = append(p.flags.before, viewer.SetBackground{Background: scene.Background{Kind: scene.Transparent}})
-			return p.onStage(ctx, arguments[:1], size, func(v *viewer.Viewer, s *stage.Stage) error {
+			return p.onStage(ctx, arguments[:1], size, func(v *viewer.Viewer, s *viewport.Stage) error {
 				target, err := s.Draw(v, size, p.flags.samples)
 				if err != nil {
 					return err
 				}
-				return stage.SavePNG(arguments[1], target.Read())
+				return viewport.SavePNG(arguments[1], target.Read())
 			})
 		}),
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
+	"plinth/ui/internal/capture"
 	"plinth/ui/internal/desktop"
-	"plinth/ui/internal/film"
 	"plinth/ui/internal/settings"
 	"plinth/ui/internal/viewer"
 )
@@ -91,7 +91,7 @@ type Panels struct {
 type Requests struct {
 	Picture      image.Rectangle // where the model is to be drawn
 	SavePicture  bool
-	Export       *film.Plan
+	Export       *capture.Plan
 	CancelExport bool
 	ClearRecent  bool
 }

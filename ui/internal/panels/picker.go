@@ -10,8 +10,8 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/format"
+	"plinth/ui/internal/capture"
 	"plinth/ui/internal/desktop"
-	"plinth/ui/internal/film"
 	"plinth/ui/internal/viewer"
 )
 
@@ -176,7 +176,7 @@ func (d *picker) pick(path string, mayEnter bool) {
 		if filepath.Ext(path) == "" {
 			path += filepath.Ext(d.suggested)
 		}
-		if _, err := os.Lstat(film.FrameName(path, 0)); err == nil && d.replacing != path {
+		if _, err := os.Lstat(capture.FrameName(path, 0)); err == nil && d.replacing != path {
 			d.typed, d.replacing = path, path
 			return
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/scene"
-	"plinth/ui/internal/film"
+	"plinth/ui/internal/capture"
 	"plinth/ui/internal/viewer"
 )
 
@@ -42,7 +42,7 @@ var shareKinds = []struct{ name, about string }{
 func (p *Panels) openShare() {
 	d := &p.share
 	if d.open = true; d.rate == 0 {
-		d.size, d.rate = [2]int32{640, 480}, film.UsualRate
+		d.size, d.rate = [2]int32{640, 480}, capture.UsualRate
 	}
 	if !p.animated() && d.kind != sharePicture {
 		d.kind = shareTurntable
@@ -63,14 +63,14 @@ func (p *Panels) resetShareTimes() {
 		d.from, d.until = 0, s.ScenarioEnd()
 	}
 	if d.kind == shareTurntable {
-		d.until = d.from + film.TurnFor(d.until-d.from)
+		d.until = d.from + capture.TurnFor(d.until-d.from)
 	}
 }
 
 // sharePlan has the name that is suggested.
-func (p *Panels) sharePlan() film.Plan {
+func (p *Panels) sharePlan() capture.Plan {
 	s, d := p.subject, &p.share
-	plan := film.Plan{
+	plan := capture.Plan{
 		Size: image.Pt(int(d.size[0]), int(d.size[1])), From: d.from, Until: d.until, Rate: float64(d.rate),
 		Turntable: d.kind == shareTurntable, Frozen: d.kind == shareTurntable && !s.Playing, Sheet: d.kind == shareSheet,
 	}

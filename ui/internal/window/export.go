@@ -9,21 +9,21 @@ import (
 	"time"
 
 	"plinth/renderer"
-	"plinth/ui/internal/film"
-	"plinth/ui/internal/stage"
+	"plinth/ui/internal/capture"
 	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/viewport"
 )
 
 // exportSlice is how long an export works between two frames of the window.
 const exportSlice = 100 * time.Millisecond
 
-func (l *loop) beginExport(plan film.Plan) {
+func (l *loop) beginExport(plan capture.Plan) {
 	if l.viewer.Subject == nil {
 		return
 	}
 	plan.Samples = l.samples
 	var err error
-	if l.export, err = film.Begin(l.viewer, &l.stage, plan); err != nil {
+	if l.export, err = capture.Begin(l.viewer, &l.stage, plan); err != nil {
 		l.send(viewer.Fail{Err: fmt.Errorf("%s: %w", plan.Output, err)})
 	}
 	l.wasMoving = false
@@ -81,7 +81,7 @@ func (l *loop) savePicture(size image.Point) {
 		target, err = l.stage.Draw(l.viewer, size, l.samples)
 	}
 	if err == nil && target != nil {
-		err = stage.SavePNG(name, target.Read())
+		err = viewport.SavePNG(name, target.Read())
 	}
 	if err != nil {
 		l.send(viewer.Fail{Err: err})

@@ -12,11 +12,11 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"plinth/renderer"
-	"plinth/ui/internal/film"
+	"plinth/ui/internal/capture"
 	"plinth/ui/internal/panels"
 	"plinth/ui/internal/settings"
-	"plinth/ui/internal/stage"
 	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/viewport"
 )
 
 const (
@@ -35,7 +35,7 @@ const (
 type loop struct {
 	window  *glfw.Window
 	viewer  *viewer.Viewer
-	stage   stage.Stage
+	stage   viewport.Stage
 	panels  *panels.Panels
 	observe observer
 	samples int
@@ -47,7 +47,7 @@ type loop struct {
 
 	pending []viewer.Command
 	title   string
-	export  *film.Export // under way
+	export  *capture.Export // under way
 
 	framesOwed  int
 	wasMoving   bool

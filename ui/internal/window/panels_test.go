@@ -20,8 +20,8 @@ import (
 	"plinth/scene"
 	"plinth/ui/internal/panels"
 	"plinth/ui/internal/settings"
-	"plinth/ui/internal/stage"
 	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/viewport"
 )
 
 // crowd returns a glTF file with that many nodes under one root, each with a mesh of its own.
@@ -42,7 +42,7 @@ func crowd(nodes int) string {
 type bareWindow struct {
 	testing.TB
 	viewer *viewer.Viewer
-	stage  stage.Stage
+	stage  viewport.Stage
 	panels *panels.Panels
 }
 

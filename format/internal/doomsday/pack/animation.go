@@ -1,0 +1,139 @@
+package pack
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/anim/script"
+	"plinth/format/internal/doomsday/info"
+	"plinth/format/internal/reading"
+	"plinth/scene"
+)
+
+// longestBlend is in seconds.
+const longestBlend = 60
+
+var (
+	unknownClip     = reading.Error("clip-unknown", "Use the clip's exact name, or @N.")
+	unknownNode     = reading.Error("node-unknown", "Use the exact name of a bone.")
+	unknownTimeline = reading.Warning("timeline-unknown", "Name a timeline of the asset's animation block.")
+	unknownState    = reading.Warning("state-unknown", "Name a state of the asset's animation block.")
+	noClips         = reading.Warning("clips-absent", "Export the model with its animations.")
+)
+
+// A stateReader reads an animation block. It needs no model.
+type stateReader struct{ timelines []*scene.Timeline }
+
+// readStates returns the states in source order, and the timelines that have names.
+func readStates(animation block) (states []scene.State, timelines []*scene.Timeline) {
+	var r stateReader
+	for _, b := range animation.ofKind("timeline") {
+		r.timelines = append(r.timelines, readTimeline(b.name, b))
+	}
+	movement := animation.Record.Record(scene.MovementState)
+	isState := func(record *script.Record) bool {
+		return record.Kind == "state" || record == movement && record.Kind == "group"
+	}
+	for _, b := range animation.descendants(isState, false) {
+		b.warnIfDotted()
+		state := scene.State{Name: b.name, Origin: info.OriginOf(b.Place), Timeline: r.timelineOf(b)}
+		if b.Record.Record("next") == nil { // it may be a sequence's name
+			state.Next = b.text("next", "")
+		}
+		for _, sequence := range b.ofKind("sequence") {
+			state.Sequences = append(state.Sequences, r.sequence(state.NewSequence(sequence.name), sequence))
+		}
+		states = append(states, state)
+	}
+	return states, r.timelines
+}
+
+func (r *stateReader) sequence(s scene.Sequence, b block) scene.Sequence {
+	s.Origin, s.Node, s.Timeline = info.OriginOf(b.Place), b.text("node", ""), r.timelineOf(b)
+	s.Chance, s.Priority, s.Duration = b.number("prob", s.Chance), b.integer("priority", s.Priority), b.number("duration", s.Duration)
+	s.Looping, s.AlwaysTrigger, s.MustFinish = b.flag("looping", s.Looping), b.flag("alwaysTrigger", false), b.flag("mustFinish", false)
+	s.Blend, s.MinSpeed = b.within("blend", 0, 0, longestBlend), b.within("minSpeed", 0, 0, math.MaxFloat32)
+	s.Speed = b.within("speed", 1, scene.SlowestSpeed, scene.FastestSpeed)
+	return s
+}
+
+func (r *stateReader) timelineOf(b block) *scene.Timeline {
+	switch timeline := b.Get("timeline").(type) {
+	case *script.Record:
+		if timeline.Kind != "sequence" {
+			return readTimeline("", b.inner("timeline"))
+		}
+	case script.Text:
+		if i := slices.IndexFunc(r.timelines, func(t *scene.Timeline) bool { return t.Name == string(timeline) }); i >= 0 {
+			return r.timelines[i]
+		}
+		if timeline != "" {
+			b.report.Add(unknownTimeline, b.whereIs("timeline"), "there is no timeline %q, so %s has none%s", timeline, b.name,
+				reading.DidYouMean(string(timeline), reading.NamesOf(r.timelines, func(t *scene.Timeline) string { return t.Name })))
+		}
+	}
+	return nil
+}
+
+func readTimeline(name string, b block) *scene.Timeline {
+	timeline := &scene.Timeline{Name: name}
+	for _, stored := range b.descendants(isScript, false) {
+		source := stored.Member(info.SourceKey)
+		if source == nil {
+			continue
+		}
+		text := script.AsText(source.Value)
+		program, err := script.Parse(text, source.Place)
+		if info.ReportScript(b.report, err); err == nil {
+			timeline.Scripts = append(timeline.Scripts, scene.TimedScript{At: stored.number("at", 0), Source: text, Program: program})
+		}
+	}
+	slices.SortStableFunc(timeline.Scripts, func(x, y scene.TimedScript) int { return cmp.Compare(x.At, y.At) })
+	return timeline
+}
+
+// checkStates holds the states against the model, and adds its rotation variables.
+func (d *dresser) checkStates() {
+	animation := d.top.inner("animation")
+	for _, b := range animation.ofKind("variable") {
+		d.addSpinner(b)
+	}
+	for i := range d.model.States {
+		state := &d.model.States[i]
+		b := animation.inner(state.Name)
+		if state.Next != "" && d.model.FindState(state.Next) == scene.None {
+			d.job.Add(unknownState, b.whereIs("next"), "there is no state %q%s", state.Next, d.nearState(state.Next))
+		}
+		if len(d.model.Clips) == 0 && len(state.Sequences) > 0 && d.model.Game != nil {
+			d.job.Add(noClips, d.top.where(), "the model has no clips, so all sequences are dropped")
+			state.Sequences = nil
+		}
+		for _, s := range state.Sequences {
+			if d.model.FindClip(s.Clip) == scene.None {
+				d.job.Add(unknownClip, s.Origin.String(), "the model has no clip %q%s", s.Clip, d.nearClip(s.Clip))
+			}
+			if s.Node != "" && d.model.FindNode(s.Node) == scene.None {
+				d.job.Add(unknownNode, b.inner(s.Clip).whereIs("node"), "the model has no node %q%s", s.Node, d.nearNode(s.Node))
+			}
+		}
+	}
+}
+
+func (d *dresser) addSpinner(b block) {
+	spinner := scene.Spinner{
+		Name: b.name, Node: d.model.FindNode(b.text("node", "")),
+		Axis: b.vector("axis", mgl32.Vec3{}), Angle: b.number("angle", 0), Speed: b.number("speed", 0),
+	}
+	switch {
+	case b.Member("node") == nil || spinner.Axis == mgl32.Vec3{}:
+		d.job.Add(badValue, b.where(), "the variable %s needs a node and an axis, so it is ignored", b.name)
+	case spinner.Node == scene.None:
+		d.job.Add(unknownNode, b.whereIs("node"), "the model has no node %q%s", b.text("node", ""), d.nearNode(b.text("node", "")))
+	default:
+		d.model.Spinners = slices.DeleteFunc(d.model.Spinners, func(s scene.Spinner) bool { return s.Node == spinner.Node })
+		d.model.Spinners = append(d.model.Spinners, spinner)
+	}
+}

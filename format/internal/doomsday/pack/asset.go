@@ -1,0 +1,147 @@
+package pack
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/anim/script"
+	"plinth/format/internal/doomsday/info"
+	"plinth/format/internal/geometry"
+	"plinth/format/internal/reading"
+	"plinth/format/internal/vfs"
+	"plinth/scene"
+)
+
+var homelessPath = reading.Warning("path-without-block", `Write it inside a block, as in material.@0 { diffuseMap = "x.png" }.`)
+
+// Tools are what an asset needs from outside to load.
+type Tools struct {
+	Read func(*reading.Job) (*scene.Model, error)
+	// Join adds the clips of one model to a copy of another.
+	Join func(model, source *scene.Model) (*scene.Model, error)
+	// Edited, if set, has the attachments and the surfaces to apply in the place of those that are declared.
+	Edited *scene.Setup
+}
+
+// A dresser applies one asset's keys to its model.
+type dresser struct {
+	asset *Asset
+	top   block
+	job   *reading.Job
+	model *scene.Model
+	tools Tools
+	*neighbourhood
+	shaders *shaderLibrary // once a pass has asked for one
+	// fileParts are the model's before it was flattened.
+	fileParts []scene.Part
+	// compared counts the names that suggestions have gone through.
+	compared int
+}
+
+func (a *Asset) dresser(job *reading.Job, around Surroundings, tools Tools) *dresser {
+	job.Keep(a.Package.Report.Diagnostics...)
+	return &dresser{asset: a, top: block{a.record, a.ID, job.Report}, job: job, tools: tools, neighbourhood: newNeighbourhood(a.Package, around, job.Report)}
+}
+
+// Load reads the asset's model file, and applies the asset to it. The job's file is set here.
+func (a *Asset) Load(job *reading.Job, around Surroundings, tools Tools) (*scene.Model, error) {
+	d := a.dresser(job, around, tools)
+	var err error
+	if job.File, err = d.modelFile(); err != nil {
+		return nil, err
+	}
+	job.Engine = true
+	if d.model, err = tools.Read(job); err != nil {
+		return nil, err
+	}
+	d.model.Name, d.model.AssetID = a.ID, a.ID
+	d.addGameKeys()
+	d.addReflections()
+	d.orient()
+	if job.Thorough {
+		d.checkNodes()
+	}
+	d.flatten()
+	variants := d.variants()
+	d.addPasses(variants)
+	d.addMaterials(variants)
+	d.model.States = nil
+	d.addSetup()
+	if d.addTiming(around.Definitions); job.Thorough {
+		d.checkKeys()
+		d.checkEngine()
+	}
+	return d.model, nil
+}
+
+func (d *dresser) modelFile() (vfs.Path, error) {
+	name := d.top.text("path", "")
+	if name == "" {
+		return vfs.Path{}, fmt.Errorf("%s: the asset %s has no path to its model file", d.top.where(), d.asset.ID)
+	}
+	folders, relative := d.searchPath(d.asset.Package.document, d.top, "path", name)
+	for _, folder := range folders {
+		if file, found := folder.Find(relative); found {
+			return file, nil
+		}
+	}
+	return vfs.Path{}, fmt.Errorf("%s: the model file %q is not in the package", d.top.whereIs("path"), name)
+}
+
+// searchPath returns the folders that a block's path may be relative to, in the order to try them, and the path
+// from there.
+func (d *dresser) searchPath(document *info.Document, b block, key, name string) (folders []vfs.Path, relative string) {
+	if rest, found := strings.CutPrefix(name, "/packs/"); found {
+		id, inside, _ := strings.Cut(rest, "/")
+		if other := d.find(id, b.whereIs(key)); other != nil {
+			return []vfs.Path{other.Folder}, inside
+		}
+		return []vfs.Path{d.asset.Package.Folder}, name
+	}
+	if b.Place.File == "" {
+		d.job.Add(homelessPath, b.whereIs(key), "the game cannot find a file that is named by a one-line dotted key")
+	}
+	places := append(slices.Clone(b.Inherited), b.Place)
+	slices.Reverse(places)
+	for _, place := range append(places, b.Member(key).Place) {
+		if file, known := document.Files[place.File]; known && !slices.Contains(folders, file.Dir()) {
+			folders = append(folders, file.Dir())
+		}
+	}
+	if len(folders) == 0 { // a script made it
+		folders = []vfs.Path{d.asset.Package.Folder}
+	}
+	return folders, name
+}
+
+func (d *dresser) orient() {
+	front, up := d.top.vector("front", mgl32.Vec3{0, 0, 1}), d.top.vector("up", mgl32.Vec3{0, 1, 0})
+	facing := scene.Facing(front, up)
+	if !(mgl32.Abs(facing.Det()) > 1e-6) {
+		d.job.Add(badValue, d.top.whereIs("front"), "front and up must be two different directions, so both are ignored")
+		facing = mgl32.Ident4()
+	}
+	if d.top.flag("mirror", false) {
+		facing = mgl32.Scale3D(-1, 1, 1).Mul4(facing)
+	}
+	origin := facing.Mat3().Mul3(d.model.Orientation.Mat3().Inv())
+	d.model.Origin = geometry.Widen(origin.Mul3x1(geometry.Narrow(d.model.Origin)))
+	d.model.Orientation = facing
+}
+
+// flatten draws each mesh once, and one without bones from its raw vertices, as the engine does.
+func (d *dresser) flatten() {
+	parts := make([]scene.Part, len(d.model.Meshes))
+	for mesh := range parts {
+		parts[mesh] = scene.Part{Mesh: mesh, Node: scene.None, Skin: scene.None}
+	}
+	for _, part := range slices.Backward(d.model.Parts) {
+		parts[part.Mesh].Skin = part.Skin
+	}
+	d.model.Parts, d.fileParts = parts, d.model.Parts
+}
+
+func isScript(r *script.Record) bool { return r.Kind == "script" }

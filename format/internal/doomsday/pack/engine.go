@@ -1,0 +1,223 @@
+package pack
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/format/internal/imagecodec"
+	"plinth/format/internal/reading"
+	"plinth/scene"
+)
+
+// What the engine's skinning holds.
+const engineBones, engineWeights = 64, 4
+
+var (
+	tooManyBones   = reading.Warning("engine-bones", "Weight the meshes to fewer bones.")
+	tooManyWeights = reading.Warning("engine-weights", "Limit the weights of each vertex to 4 when exporting.")
+	layered        = reading.Warning("engine-layers", "Play every sequence from the root, with a clip for each mix that is needed.")
+	morphing       = reading.Warning("engine-morphs", "Animate it with bones.")
+	rigid          = reading.Warning("engine-rigid-mesh", "Weight it to a bone, or apply its transform. Converting the model to a .pack does so.")
+	absentMap      = reading.Warning("engine-map-absent", "Give it a tiny image (black, or 127 127 255 for normals), or a shader that needs no such map.")
+	imageKind      = reading.Warning("engine-image", "Save it as a PNG.")
+	mapOrder       = reading.Warning("engine-texture-mapping", "Make each shader's textureMapping the beginning of the longest one.")
+	notInherited   = reading.Warning("material-not-inherited", "Name the material in the pass.")
+	undrawn        = reading.Warning("mesh-undrawn", "List it in the meshes of a pass, or remove it from the model.")
+	idleVariable   = reading.Warning("variable-unknown", "Use a name that the shader's definition declares.")
+	foreignFormat  = reading.Problem{Severity: scene.Note, Code: "engine-format", Remedy: "Converting the model to a .pack makes an MD5 of it."}
+)
+
+// checkNodes reports what flatten is about to take away.
+func (d *dresser) checkNodes() {
+	model := d.model
+	placed := make([]bool, 1+len(model.Nodes)) // by 1 + node
+	for _, clip := range model.Clips {
+		for _, channel := range clip.Channels {
+			placed[1+channel.Node] = placed[1+channel.Node] || channel.Property <= scene.Scale && changes(&channel)
+		}
+	}
+	worlds := slices.Repeat([]mgl32.Mat4{mgl32.Ident4()}, len(placed))
+	for i, node := range model.Nodes {
+		worlds[1+i], placed[1+i] = worlds[1+node.Parent].Mul4(node.Matrix), placed[1+i] || placed[1+node.Parent]
+	}
+	uses := make([]int, len(model.Meshes))
+	for _, part := range model.Parts {
+		uses[part.Mesh]++
+		switch name := model.MeshName(part.Mesh); {
+		case len(model.Meshes[part.Mesh].Targets) > 0 && uses[part.Mesh] == 1:
+			d.job.Add(morphing, d.job.At(""), "the mesh %q has morph targets or vertex frames, and the game plays neither", name)
+		case part.Skin != scene.None:
+		case placed[1+part.Node]:
+			d.job.Add(rigid, d.job.At(""), "the mesh %q has no bones, so the game does not move it with its node %q", name, model.Nodes[part.Node].Name)
+		case uses[part.Mesh] > 1:
+			d.job.Add(rigid, d.job.At(""), "the mesh %q is used several times, and the game draws it once", name)
+		case worlds[1+part.Node].Col(3).Vec3().Len() > 1e-3*scene.BoundsOf(model.Meshes[part.Mesh].Positions).Radius():
+			d.job.Add(rigid, d.job.At(""), "the mesh %q has no bones, so the game draws it at the origin, and not where its node %q is", name, model.Nodes[part.Node].Name)
+		}
+	}
+}
+
+func changes(c *scene.Channel) bool {
+	key := len(c.Values) / len(c.Times)
+	for i, value := range c.Values[key:] {
+		if mgl32.Abs(value-c.Values[i%key]) > 1e-4 {
+			return true
+		}
+	}
+	return false
+}
+
+// checkEngine reports where the asset relies on what Plinth does and the game does not.
+func (d *dresser) checkEngine() {
+	d.checkSkinning()
+	d.checkPasses()
+	for _, state := range d.model.States {
+		for _, s := range state.Sequences {
+			if node := d.model.FindNode(s.Node); s.Node != "" && node > 0 {
+				d.job.Add(layered, s.Origin.String(), "%s plays from the node %q; the game does not combine layers, and shows only the one that began last", s.Clip, s.Node)
+			}
+		}
+	}
+	if format := d.model.Format; format != "fbx" && format != "md5" {
+		d.job.Add(foreignFormat, d.top.whereIs("path"), "the game is known to read FBX and MD5 models, and this one is %s", strings.ToUpper(format))
+	}
+}
+
+func (d *dresser) checkSkinning() {
+	bones := map[int]bool{} // meshes without bones share one, as scene.None
+	for _, part := range d.model.Parts {
+		mesh, heavy := &d.model.Meshes[part.Mesh], 0
+		if part.Skin == scene.None {
+			bones[scene.None] = true
+			continue
+		}
+		for v := range mesh.Positions {
+			count := 0
+			for _, set := range mesh.Weights {
+				for k, weight := range set.Weights[v] {
+					if weight > 0 {
+						bones[d.model.Skins[part.Skin].Joints[set.Joints[v][k]].Node], count = true, count+1
+					}
+				}
+			}
+			if count > engineWeights {
+				heavy++
+			}
+		}
+		if heavy > 0 {
+			d.job.Add(tooManyWeights, d.job.At(""), "%d vertices of the mesh %q have more than %d weights, and the game drops the rest", heavy, d.model.MeshName(part.Mesh), engineWeights)
+		}
+	}
+	if len(bones) > engineBones {
+		d.job.Add(tooManyBones, d.job.At(""), "the meshes use %d bones, and the game has room for %d", len(bones), engineBones)
+	}
+}
+
+// mapsOf returns those that a pass's shader samples, in the order of their slots.
+func mapsOf(pass *scene.Pass) []scene.MapKind {
+	if pass.Custom != nil {
+		return pass.Custom.Maps
+	}
+	count := [...]int{scene.GenericShader: 4, scene.OpaqueShader: 4, scene.NonEmissiveShader: 3, scene.MatteShader: 2, scene.UnlitShader: 1}[pass.Shader]
+	return []scene.MapKind{scene.DiffuseMap, scene.NormalMap, scene.SpecularMap, scene.EmissionMap}[:count]
+}
+
+// uniformsOf returns the names that a pass's shader declares, and false if the shader is not at hand.
+func (d *dresser) uniformsOf(pass *scene.Pass) ([]string, bool) {
+	definition := d.definition(pass.ShaderName)
+	if definition.Record == nil {
+		return nil, false
+	}
+	return reading.NamesOf(definition.ofKind("variable"), func(b block) string { return b.name }), true
+}
+
+func (d *dresser) checkPasses() {
+	render, drawn := d.top.inner("render"), make([]bool, len(d.model.Meshes))
+	var longest []scene.MapKind
+	var shared []string
+	allKnown := true
+	for i := range d.model.Passes {
+		pass := &d.model.Passes[i]
+		b, maps := render.inner(pass.Name), mapsOf(pass)
+		for _, mesh := range pass.Meshes {
+			drawn[mesh] = true
+		}
+		uniforms, known := d.uniformsOf(pass)
+		if shared, allKnown = append(shared, uniforms...), allKnown && known; !known {
+			continue
+		}
+		if common := min(len(maps), len(longest)); !slices.Equal(maps[:common], longest[:common]) {
+			d.job.Add(mapOrder, pass.Origin.String(), "the shader %s has its maps in another order than the asset's other shaders", pass.ShaderName)
+		} else if len(maps) > common {
+			longest = maps
+		}
+		if b.Record == nil {
+			continue
+		}
+		d.checkVariables(b, uniforms, pass.ShaderName)
+		if material := render.text("material", defaultVariant); material != defaultVariant && b.Member("material") == nil {
+			d.job.Add(notInherited, b.where(), "the pass %q uses the material default, since it does not inherit %q from the render block", pass.Name, material)
+		}
+	}
+	if allKnown && render.Record != nil {
+		d.checkVariables(render, shared, "any of the asset's shaders")
+	}
+	for mesh := range drawn {
+		if !drawn[mesh] {
+			d.job.Add(undrawn, render.whereFirst(), "the mesh %q is in no pass, so it is never drawn", d.model.MeshName(mesh))
+		}
+	}
+}
+
+func (d *dresser) checkVariables(b block, uniforms []string, shader string) {
+	for _, variable := range b.ofKind("variable") {
+		if !slices.Contains(uniforms, variable.name) {
+			d.job.Add(idleVariable, variable.where(), "%q is not declared by %s, so in the game it does nothing%s", variable.name, shader, reading.DidYouMean(variable.name, uniforms))
+		}
+	}
+}
+
+// CheckMaps reports the images that the game will not have for a package's passes, once the textures have been found.
+func CheckMaps(report *reading.Report, model *scene.Model) {
+	readable := strings.Fields(".png .jpg .jpeg .tga .pcx .gif .tif .tiff .ico")
+	for i := range model.Passes {
+		pass := &model.Passes[i]
+		where := model.Game.Origin.String()
+		if pass.Name != "" {
+			where = pass.Origin.String()
+		}
+		if _, builtin := builtinShaders[pass.ShaderName]; !builtin && pass.Custom == nil {
+			continue // nobody knows what a missing shader samples
+		}
+		for _, mesh := range pass.Meshes {
+			var absent []string
+			for _, kind := range mapsOf(pass) {
+				image := model.MaterialOf(mesh, pass.Variant).Maps[kind].Image
+				if image == nil && kind != scene.DiffuseMap && matters(model, pass, kind) {
+					absent = append(absent, kind.String())
+				} else if image == nil || image.Source == "" {
+					continue
+				} else if ext := strings.ToLower(path.Ext(image.Source)); slices.Contains(imagecodec.Extensions, ext) && !slices.Contains(readable, ext) {
+					report.Add(imageKind, image.Source, "the game cannot read %s images", ext)
+				}
+			}
+			if len(absent) > 0 {
+				report.Add(absentMap, where, "the mesh %q has no %s map in the material %q; the game samples an arbitrary colour instead",
+					model.MeshName(mesh), strings.Join(absent, " or "), model.Variants[pass.Variant].Name)
+			}
+		}
+	}
+}
+
+// matters is false for a map whose variable is 0, and which no script turns up.
+func matters(model *scene.Model, pass *scene.Pass, kind scene.MapKind) bool {
+	name := map[scene.MapKind]string{scene.SpecularMap: "uSpecular", scene.EmissionMap: "uEmission"}[kind]
+	variable, declared := find(slices.Concat(pass.Variables, model.Game.Variables), func(v scene.Variable) bool { return v.Name == name })
+	if !declared {
+		return kind != scene.EmissionMap // whose default is 0
+	}
+	return variable.Value[0] != 0 || strings.Contains(model.Declaration, name+".set")
+}

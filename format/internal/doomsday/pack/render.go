@@ -1,0 +1,153 @@
+package pack
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"plinth/format/internal/doomsday/info"
+	"plinth/format/internal/reading"
+	"plinth/scene"
+)
+
+const genericShader = "model.skeletal.generic"
+
+var (
+	droppedPass    = reading.Error("pass-dropped", "Correct the pass; the game drops it too.")
+	unknownVariant = reading.Warning("material-unknown", "Name a variant of the asset's material block.")
+	missingShader  = reading.Warning("shader-missing", "Open the package that has its shaders.dei too, or name a built-in shader.")
+)
+
+var (
+	builtinShaders = map[string]scene.Shader{
+		genericShader:                       scene.GenericShader,
+		"model.skeletal.opaque.generic":     scene.OpaqueShader,
+		"model.skeletal.opaque.nonemissive": scene.NonEmissiveShader,
+		"model.skeletal.opaque.matte":       scene.MatteShader,
+		"model.skeletal.unlit.diffuse":      scene.UnlitShader,
+	}
+	blendFactors = map[string]scene.BlendFactor{
+		"Zero": scene.Zero, "One": scene.One,
+		"SrcColor": scene.SourceColor, "OneMinusSrcColor": scene.OneMinusSourceColor,
+		"SrcAlpha": scene.SourceAlpha, "OneMinusSrcAlpha": scene.OneMinusSourceAlpha,
+		"DestColor": scene.DestinationColor, "OneMinusDestColor": scene.OneMinusDestinationColor,
+		"DestAlpha": scene.DestinationAlpha, "OneMinusDestAlpha": scene.OneMinusDestinationAlpha,
+	}
+	blendOperations = map[string]scene.BlendOperation{"Add": scene.Add, "Subtract": scene.Subtract, "ReverseSubtract": scene.ReverseSubtract}
+	depthTests      = map[string]scene.DepthTest{
+		"Never": scene.Never, "Always": scene.Always, "Equal": scene.Equal, "NotEqual": scene.NotEqual,
+		"Less": scene.Less, "Greater": scene.Greater, "LessOrEqual": scene.LessOrEqual, "GreaterOrEqual": scene.GreaterOrEqual,
+	}
+)
+
+func (d *dresser) addPasses(variants []variant) {
+	render := d.top.inner("render")
+	d.model.Game.Variables = readVariables(render)
+	for _, b := range within(d, render.ofKind("pass"), mostPasses, "passes") {
+		pass := d.newPass(render, b, variants)
+		pass.Name, pass.Origin = b.name, info.OriginOf(b.Place)
+		if key, err := d.readPass(&pass, b); err != nil {
+			d.job.Add(droppedPass, b.whereIs(key), "the pass %q is dropped: %v", b.name, err)
+			continue
+		}
+		d.model.Passes = append(d.model.Passes, pass)
+	}
+	if len(d.model.Passes) == 0 {
+		pass := d.newPass(render, render, variants)
+		for mesh := range d.model.Meshes {
+			pass.Meshes = append(pass.Meshes, mesh)
+		}
+		d.model.Passes = []scene.Pass{pass}
+	}
+}
+
+// newPass reads what a pass and the render block both may say. A pass inherits the shader, but not the material.
+func (d *dresser) newPass(render, b block, variants []variant) scene.Pass {
+	pass := scene.Pass{Enabled: true, Source: scene.SourceAlpha, Destination: scene.OneMinusSourceAlpha, DepthWrite: true}
+
+	material := b.text("material", defaultVariant)
+	if pass.Variant = slices.IndexFunc(variants, func(v variant) bool { return v.name == material }); pass.Variant < 0 {
+		d.job.Add(unknownVariant, b.whereIs("material"), "there is no material %q, so the default one is used%s", material,
+			reading.DidYouMean(material, reading.NamesOf(variants, func(v variant) string { return v.name })))
+		pass.Variant = 0
+	}
+
+	chooser := b
+	if b.Member("shader") == nil {
+		chooser = render
+	}
+	pass.ShaderName = chooser.text("shader", genericShader)
+	var builtin bool
+	if pass.Shader, builtin = builtinShaders[pass.ShaderName]; !builtin {
+		pass.Custom, pass.Shader = d.customShader(pass.ShaderName, chooser.whereIs("shader"))
+	}
+	if b.Record != render.Record {
+		pass.Variables = readVariables(b)
+	}
+	return pass
+}
+
+func readVariables(b block) (variables []scene.Variable) {
+	for _, declared := range b.ofKind("variable") {
+		v := scene.Variable{Name: declared.name, Value: declared.numbers("value")}
+		if len(v.Value) < 1 || len(v.Value) > len(v.Wrap) {
+			b.report.Add(badValue, declared.whereIs("value"), "the variable %s needs a value of one to four numbers, so it is ignored", v.Name)
+			continue
+		}
+		for i, key := range []string{"wrap", "wrap.x", "wrap.y", "wrap.z", "wrap.w"} {
+			if declared.Member(key) == nil || declared.Record.Record(key) != nil {
+				continue
+			}
+			if ends := declared.numbers(key); len(ends) == 2 {
+				v.Wrap[max(0, i-1)] = [2]float32(ends)
+			} else {
+				b.report.Add(badValue, declared.whereIs(key), "%s must be a list of two numbers, so it is ignored", key)
+			}
+		}
+		variables = append(variables, v)
+	}
+	return variables
+}
+
+// readPass returns the key that is at fault, with its error.
+func (d *dresser) readPass(pass *scene.Pass, b block) (key string, err error) {
+	pass.Enabled, pass.DepthWrite = b.flag("enabled", true), b.flag("depthWrite", true)
+	if b.Member("meshes") == nil {
+		return "meshes", errors.New("it has no list of meshes")
+	}
+	for _, name := range b.texts("meshes") {
+		mesh := d.model.FindMesh(name)
+		if mesh == scene.None {
+			return "meshes", fmt.Errorf("the model has no mesh %q%s", name, d.nearMesh(name))
+		}
+		pass.Meshes = append(pass.Meshes, mesh)
+	}
+	slices.Sort(pass.Meshes)
+	pass.Meshes = slices.Compact(pass.Meshes)
+
+	if b.Member("blendFunc") != nil {
+		words := b.texts("blendFunc")
+		if len(words) != 2 {
+			return "blendFunc", errors.New("blendFunc must be a list of two factors")
+		}
+		if err := cmp.Or(choose(&pass.Source, words[0], blendFactors), choose(&pass.Destination, words[1], blendFactors)); err != nil {
+			return "blendFunc", err
+		}
+	}
+	if err := choose(&pass.Operation, b.text("blendOp", "Add"), blendOperations); err != nil {
+		return "blendOp", err
+	}
+	return "depthFunc", choose(&pass.DepthTest, b.text("depthFunc", "Less"), depthTests)
+}
+
+func choose[T any](chosen *T, word string, choices map[string]T) error {
+	var known bool
+	if *chosen, known = choices[word]; !known {
+		words := slices.Sorted(maps.Keys(choices))
+		return fmt.Errorf("%q is not one of %s%s", word, strings.Join(words, ", "), reading.DidYouMean(word, words))
+	}
+	return nil
+}

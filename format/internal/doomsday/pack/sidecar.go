@@ -1,0 +1,120 @@
+package pack
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/anim/script"
+	"plinth/format/internal/doomsday/info"
+	"plinth/format/internal/reading"
+	"plinth/format/internal/vfs"
+	"plinth/scene"
+)
+
+// SidecarExtension follows the whole name of a model file.
+const SidecarExtension = ".dei"
+
+var (
+	badSidecar  = reading.Error("sidecar-unreadable", "Correct it; the model shows without it.")
+	packageOnly = reading.Warning("sidecar-key", "Remove it, or make the model a package.")
+)
+
+// findSidecar returns the file beside a model, or with false the one to make.
+func findSidecar(model vfs.Path) (vfs.Path, bool) {
+	if file, found := model.Dir().Find(model.Base() + SidecarExtension); found {
+		return file, true
+	}
+	return model.Dir().Child(model.Base() + SidecarExtension), false
+}
+
+// emptySidecar declares an asset that changes nothing.
+func emptySidecar(model vfs.Path) []byte {
+	id := strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
+			return r
+		}
+		return '_'
+	}, strings.ToLower(model.Stem()))
+	return fmt.Appendf(nil, "asset %s%s {\n    path = %s\n}\n", thingPrefix, id, info.Quoted(model.Base()))
+}
+
+// openSidecar reads a sidecar as a package of one asset, which may use any file that its model may.
+func openSidecar(file vfs.Path) (*Asset, error) {
+	p := &Package{Folder: file.Dir()}
+	p.document = info.NewDocument(&p.Report)
+	if err := p.document.Read(file); err != nil {
+		return nil, err
+	}
+	assets := p.top(&p.Report).descendants(isAsset, true)
+	if len(assets) == 0 {
+		return nil, fmt.Errorf("%s: it declares no asset; its keys belong in a block like asset %sname { }", file, thingPrefix)
+	}
+	return &Asset{ID: assets[0].name, Package: p, record: assets[0].Record}, nil
+}
+
+// ApplySidecar adds what the sidecar of the job's file says, if it has one, to the model that was read from that file.
+func ApplySidecar(job *reading.Job, model *scene.Model, tools Tools) {
+	file, found := findSidecar(job.File)
+	if !found && tools.Edited == nil {
+		return
+	}
+	asset := &Asset{Package: &Package{Folder: job.File.Dir(), document: info.NewDocument(job.Report)}, record: &script.Record{}}
+	asset.record.Place.File = file.String()
+	asset.record.Set("path", script.Text(job.File.Base()))
+	if found {
+		if declared, err := openSidecar(file); err == nil {
+			asset = declared
+		} else {
+			job.Add(badSidecar, file.String(), "%v", err)
+		}
+	}
+	d := asset.dresser(job, Surroundings{Siblings: func() []*Package { return nil }}, tools)
+	d.model, model.AssetID = model, asset.ID
+	if hasAny(d.top.Record, []string{"front", "up"}) {
+		d.orient()
+	}
+	if d.top.Member("render") != nil {
+		job.Add(packageOnly, d.top.inner("render").whereFirst(), "render passes are for packages, so they are ignored")
+	}
+	d.replaceMaps()
+	if d.addSetup(); job.Thorough {
+		d.checkKeys()
+	}
+}
+
+// replaceMaps puts the images that a sidecar names in the model's own materials.
+func (d *dresser) replaceMaps() {
+	for _, maps := range d.top.inner("material").descendants(func(r *script.Record) bool { return hasAny(r, mapKeys) }, false) {
+		meshes := d.meshesOf(maps.name)
+		if len(meshes) == 0 {
+			d.job.Add(unknownMesh, maps.whereFirst(), "the model has no mesh %q%s", maps.name, d.nearMesh(maps.name))
+		}
+		for _, mesh := range meshes {
+			d.change(mesh, func(material *scene.Material) { d.replaceMapsOf(material, maps) })
+		}
+	}
+}
+
+func (d *dresser) replaceMapsOf(material *scene.Material, maps block) {
+	for i, kind := range []scene.MapKind{scene.DiffuseMap, scene.NormalMap, scene.SpecularMap, scene.EmissionMap, scene.NormalMap} {
+		ref := d.textureAt(maps, mapKeys[i])
+		if ref == nil {
+			continue
+		}
+		// A colour multiplies its map, and one that stood alone would hide it.
+		if white := (mgl32.Vec3{1, 1, 1}); material.Maps[kind].Image == nil {
+			switch kind {
+			case scene.DiffuseMap:
+				material.Color = white.Vec4(material.Color[3])
+			case scene.SpecularMap:
+				material.Specular = white
+			case scene.EmissionMap:
+				material.Emission = white
+			}
+		}
+		ref.Exact = false
+		material.Maps[kind].Image = d.job.Texture(*ref)
+	}
+}

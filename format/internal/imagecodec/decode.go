@@ -1,0 +1,191 @@
+// Package imagecodec decodes and filters the images that models use as textures.
+package imagecodec
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/gif"
+	"image/jpeg"
+	"io"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/image/tiff"
+	"golang.org/x/image/webp"
+
+	"plinth/format/internal/limit"
+)
+
+// Extensions lists those of the images that can be decoded, in the order in which a look-up tries them.
+var Extensions = []string{".png", ".gif", ".jpg", ".jpeg", ".bmp", ".tga", ".dds", ".pcx", ".webp", ".tif", ".tiff", ".ico"}
+
+var (
+	errCutOff   = errors.New("the file is cut off")
+	errTooShort = errors.New("the file is too short for the size that it claims; it is cut off or damaged")
+)
+
+// mostInflation is how many times its size a deflated stream can unpack to.
+const mostInflation = 1032
+
+// A codec reads one format. Its size is asked first, so that nothing is allocated for an image past the limit.
+type codec struct {
+	name    string
+	matches func(data []byte) bool
+	size    func(data []byte) (width, height int, err error)
+	decode  func(data []byte) (image.Image, error)
+}
+
+func library(name string, config func(io.Reader) (image.Config, error), decode func(io.Reader) (image.Image, error), magic ...string) codec {
+	return codec{
+		name: name,
+		matches: func(data []byte) bool {
+			return slices.ContainsFunc(magic, func(m string) bool { return bytes.HasPrefix(data, []byte(m)) })
+		},
+		size: func(data []byte) (int, int, error) {
+			c, err := config(bytes.NewReader(data))
+			return c.Width, c.Height, err
+		},
+		decode: func(data []byte) (image.Image, error) { return decode(bytes.NewReader(data)) },
+	}
+}
+
+var codecs = []codec{
+	{"PNG", func(data []byte) bool { return bytes.HasPrefix(data, []byte("\x89PNG")) }, pngSize, decodePNG},
+	checked(library("JPEG", jpeg.DecodeConfig, jpeg.Decode, "\xff\xd8")),
+	library("GIF", gif.DecodeConfig, gif.Decode, "GIF8"),
+	checked(codec{"BMP", isBMP, bmpSize, decodeBMP}),
+	library("WebP", webp.DecodeConfig, webp.Decode, "RIFF"),
+	library("TIFF", tiff.DecodeConfig, tiff.Decode, "II*\x00", "MM\x00*"),
+	{"DDS", isDDS, ddsSize, decodeDDS},
+	{"PCX", isPCX, pcxSize, decodePCX},
+	{"ICO", isICO, icoSize, decodeICO},
+	{"TGA", isTGA, tgaSize, decodeTGA}, // last, since it has no magic
+}
+
+// checked refuses a large image with more pixels than its bytes can hold, which its decoder would allocate unseen. In a
+// JPEG, a block of 64 takes a bit or more. In a BMP, a run is shorter still.
+func checked(c codec) codec {
+	const pixelsEach, spare = 1024, 1 << 20
+	size := c.size
+	c.size = func(data []byte) (width, height int, err error) {
+		if width, height, err = size(data); err == nil && width*height > spare+pixelsEach*len(data) {
+			err = errTooShort
+		}
+		return width, height, err
+	}
+	return c
+}
+
+// A Decoder decodes the images of one model. It is safe for concurrent use.
+type Decoder struct {
+	Limits limit.Limits
+	excess atomic.Int64
+}
+
+// A few bytes can stand for a large image of one colour. A model may have usualGrowth bytes of pixels for each byte of
+// an image's file, and mostExcess more in all: enough for one image of the largest size.
+const usualGrowth, mostExcess = 256, 1 << 30
+
+// reserve accounts for pixels that are about to be made from so many bytes.
+func (d *Decoder) reserve(pixelBytes, fileBytes int) error {
+	excess := int64(pixelBytes - usualGrowth*fileBytes)
+	if excess <= 0 {
+		return nil
+	}
+	err := d.Limits.CheckExpansion(d.excess.Add(excess), mostExcess, "bytes of pixels out of very small files")
+	if err != nil {
+		d.excess.Add(-excess)
+	}
+	return err
+}
+
+// Decode knows the format by its content, whatever the file was called.
+func (d *Decoder) Decode(data []byte) (*image.NRGBA, error) {
+	i := slices.IndexFunc(codecs, func(c codec) bool { return c.matches(data) })
+	if i < 0 {
+		return nil, errors.New("it is not a PNG, JPEG, GIF, BMP, WebP, TIFF, DDS, PCX, ICO or TGA image")
+	}
+	decoded, err := d.decode(codecs[i], data)
+	if err != nil {
+		return nil, fmt.Errorf("%s image: %w", codecs[i].name, err)
+	}
+	return toNRGBA(decoded), nil
+}
+
+func (d *Decoder) decode(c codec, data []byte) (image.Image, error) {
+	width, height, err := c.size(data)
+	if err != nil {
+		return nil, err
+	}
+	if width <= 0 || height <= 0 || width > math.MaxInt32 || height > math.MaxInt32 {
+		return nil, fmt.Errorf("its size is %dx%d", width, height)
+	}
+	if err := limit.Check(int64(max(width, height)), d.Limits.ImageSide, "pixels a side"); err != nil {
+		return nil, err
+	}
+	bytesEach := 4
+	if c.name == "TIFF" || c.name == "PNG" && data[pngDepthAt] == 16 {
+		bytesEach = 12 // it may be decoded in 16 bits first
+	}
+	if err := d.reserve(bytesEach*width*height, len(data)); err != nil {
+		return nil, err
+	}
+	decoded, err := c.decode(data)
+	if err == nil && decoded.Bounds().Empty() {
+		err = errors.New("it has no pixels")
+	}
+	return decoded, err
+}
+
+// toNRGBA keeps the colour under transparent pixels, which is data in a specular map.
+func toNRGBA(source image.Image) *image.NRGBA {
+	bounds := source.Bounds()
+	rect := image.Rectangle{Max: bounds.Size()}
+	switch s := source.(type) {
+	case *image.NRGBA:
+		if bounds == rect && s.Stride == 4*rect.Dx() {
+			return s
+		}
+	case *image.RGBA:
+		if bounds == rect && s.Stride == 4*rect.Dx() && s.Opaque() {
+			return (*image.NRGBA)(s)
+		}
+	case *image.NRGBA64:
+		out := image.NewNRGBA(rect)
+		for i := range out.Pix {
+			out.Pix[i] = s.Pix[2*i]
+		}
+		return out
+	case *image.Paletted:
+		return fromPalette(s)
+	case *image.YCbCr, *image.Gray, *image.CMYK:
+		// These are opaque, and the standard library is quick only toward RGBA.
+		out := image.NewRGBA(rect)
+		draw.Draw(out, rect, source, bounds.Min, draw.Src)
+		return (*image.NRGBA)(out)
+	}
+	out := image.NewNRGBA(rect)
+	draw.Draw(out, rect, source, bounds.Min, draw.Src)
+	return out
+}
+
+func fromPalette(source *image.Paletted) *image.NRGBA {
+	var colors [256]color.NRGBA
+	for i, c := range source.Palette[:min(len(source.Palette), len(colors))] {
+		colors[i], _ = color.NRGBAModel.Convert(c).(color.NRGBA)
+	}
+	out := image.NewNRGBA(image.Rectangle{Max: source.Rect.Size()})
+	for y := range out.Rect.Dy() {
+		row := out.Pix[y*out.Stride:]
+		for x, index := range source.Pix[y*source.Stride:][:out.Rect.Dx()] {
+			c := colors[index]
+			*(*[4]byte)(row[4*x:]) = [4]byte{c.R, c.G, c.B, c.A}
+		}
+	}
+	return out
+}

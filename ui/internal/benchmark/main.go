@@ -1,0 +1,171 @@
+// Command benchmark runs Plinth and its peers in turns, and prints the tables of docs/performance.md. `make bench` runs it
+// under an X server, so that all use the same rasteriser.
+package main
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+//go:embed vtk_frames.py
+var vtkFrames string
+
+var (
+	plinth = flag.String("plinth", "bin/plinth", "the program to measure")
+	python = flag.String("python", "python3", "a Python that has VTK")
+	knight = flag.String("knight", "", "an animated character as a GLB; without one, its rows are left out")
+	folder = flag.String("folder", "bin/bench", "where the models and the pictures go")
+	rounds = flag.Int("rounds", 5, "runs of each program, after one that warms the caches")
+	frames = flag.String("frames", "60", "frames in each run")
+	tables = flag.String("tables", "picture,frame", "which tables to measure")
+	only   = flag.String("only", "", "measure only the rows whose names have this in them")
+)
+
+// A row is a model, and the shares of the peers' times that Plinth may take. 0 leaves it out of that table.
+type row struct {
+	name, file      string
+	picture, framed float64
+}
+
+const memoryTarget = 0.9
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	in := func(name string) string { return filepath.Join(*folder, name) }
+	rows := []row{
+		{"The knight", *knight, 0.4, 0.5},
+		{"1024 textured parts, GLB", in("parts.glb"), 0.3, 0.4},
+		{"1 million triangles, GLB", in("million.glb"), 0.7, 0.75},
+		{"1 million triangles, STL", in("million.stl"), 0.7, 0},
+		{"1 million triangles, OBJ", in("million.obj"), 0.5, 0},
+	}
+	err := errors.Join(os.MkdirAll(*folder, 0o755), generate(rows[1].file, manyParts))
+	for _, r := range rows[2:] {
+		err = errors.Join(err, generate(r.file, millionTriangles))
+	}
+	rows = slices.DeleteFunc(rows, func(r row) bool { return r.file == "" || !strings.Contains(r.name, *only) })
+	if err == nil && strings.Contains(*tables, "picture") {
+		err = firstPictures(rows)
+	}
+	if err == nil && strings.Contains(*tables, "frame") {
+		err = frameTimes(rows)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+// An outcome is what one run of a program took, and what it says of its frames.
+type outcome struct {
+	seconds, megabytes float64
+
+	Renderer  string  `json:"renderer"`
+	FrameMS   float64 `json:"frame_ms"`
+	DrawCalls int     `json:"draw_calls"`
+	Version   string  `json:"version"`
+}
+
+func run(arguments []string) (outcome, error) {
+	var stdout, stderr bytes.Buffer
+	// A child's peak memory is counted from its parent's, so GNU time, which is small, stands between.
+	command := exec.Command("time", append([]string{"-f", "%M"}, arguments...)...)
+	command.Stdout, command.Stderr = &stdout, &stderr
+	began := time.Now()
+	if err := command.Run(); err != nil {
+		return outcome{}, fmt.Errorf("%s: %w: %s", arguments[0], err, &stderr)
+	}
+	o := outcome{seconds: time.Since(began).Seconds()}
+	lines := strings.Split(strings.TrimSpace(stderr.String()), "\n")
+	_, err := fmt.Sscan(lines[len(lines)-1], &o.megabytes)
+	if o.megabytes /= 1024; err == nil && bytes.HasPrefix(stdout.Bytes(), []byte("{")) {
+		err = json.Unmarshal(stdout.Bytes(), &o)
+	}
+	return o, err
+}
+
+// race runs two programs in turns, and returns the medians of each.
+func race(ours, theirs []string) (medians [2]outcome, err error) {
+	var runs [2][]outcome
+	for range 1 + *rounds {
+		for side, arguments := range [2][]string{ours, theirs} {
+			if medians[side], err = run(arguments); err != nil {
+				return medians, err
+			}
+			runs[side] = append(runs[side], medians[side])
+		}
+	}
+	for side := range medians {
+		for _, field := range []func(*outcome) *float64{
+			func(o *outcome) *float64 { return &o.seconds }, func(o *outcome) *float64 { return &o.megabytes }, func(o *outcome) *float64 { return &o.FrameMS },
+		} {
+			var values []float64
+			for _, o := range runs[side][1:] {
+				values = append(values, *field(&o))
+			}
+			slices.Sort(values)
+			*field(&medians[side]) = values[len(values)/2]
+		}
+	}
+	return medians, nil
+}
+
+func ratio(ours, theirs, target float64) string {
+	if ours > target*theirs {
+		return fmt.Sprintf("**%.2f**, over %g", ours/theirs, target)
+	}
+	return fmt.Sprintf("%.2f, within %g", ours/theirs, target)
+}
+
+func picture(r row, program string) string {
+	return filepath.Join(*folder, filepath.Base(r.file)+"."+program+".png")
+}
+
+func firstPictures(rows []row) error {
+	version, err := exec.Command("f3d", "--version").Output()
+	if err != nil {
+		return fmt.Errorf("F3D is needed for the first table: %w", err)
+	}
+	name, _, _ := strings.Cut(string(version), "\n")
+	fmt.Printf("| Start to saved picture | Plinth | %s | Ratio | Plinth's memory | F3D's | Ratio |\n| --- | --- | --- | --- | --- | --- | --- |\n", strings.TrimSpace(name))
+	for _, r := range rows {
+		got, err := race([]string{*plinth, "render", r.file, "--samples", "0", "--size", "1280x720", "-o", picture(r, "plinth")},
+			[]string{"f3d", "--dry-run", "--resolution=1280,720", "--output=" + picture(r, "f3d"), r.file})
+		if err != nil {
+			return err
+		}
+		ours, theirs := got[0], got[1]
+		fmt.Printf("| %s | %.2f s | %.2f s | %s | %.0f MB | %.0f MB | %s |\n", r.name, ours.seconds, theirs.seconds,
+			ratio(ours.seconds, theirs.seconds, r.picture), ours.megabytes, theirs.megabytes, ratio(ours.megabytes, theirs.megabytes, memoryTarget))
+	}
+	return nil
+}
+
+func frameTimes(rows []row) error {
+	var last [2]outcome
+	fmt.Print("\n| Frame | Plinth | Draw calls | VTK | Ratio |\n| --- | --- | --- | --- | --- |\n")
+	for _, r := range slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.framed == 0 }) {
+		view, err := viewOf(r.file)
+		if err != nil {
+			return err
+		}
+		if last, err = race([]string{*plinth, "bench", r.file, "--samples", "0", "--frames", *frames, "--json"},
+			[]string{*python, "-c", vtkFrames, r.file, *frames, picture(r, "vtk"), view}); err != nil {
+			return err
+		}
+		fmt.Printf("| %s | %.1f ms | %d | %.1f ms | %s |\n", r.name, last[0].FrameMS, last[0].DrawCalls, last[1].FrameMS, ratio(last[0].FrameMS, last[1].FrameMS, r.framed))
+	}
+	fmt.Printf("\nPlinth on %s; VTK %s on %s.\n", last[0].Renderer, last[1].Version, last[1].Renderer)
+	return nil
+}

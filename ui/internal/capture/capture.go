@@ -1,0 +1,239 @@
+// Package capture exports what a viewer shows: a picture, an animation as a GIF or as numbered PNGs, or a contact sheet.
+// An export is made step by step, so that whoever drives it can show progress and give up:
+//
+//	export, err := capture.Begin(v, stage, plan)
+//	defer export.Close()
+//	for err == nil && !export.Done() {
+//		err = export.Step()
+//	}
+package capture
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"plinth/scene"
+	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/viewport"
+)
+
+const (
+	// UsualRate is a frame rate that a GIF can hold exactly.
+	UsualRate = 25
+	// TurnSeconds is about how long a turntable takes, unless told.
+	TurnSeconds = 4
+
+	// Programs that show GIFs slow down a frame of less than two hundredths of a second.
+	mostGIFRate = 50
+	// A GIF is held in memory until it is complete.
+	mostGIFPixels = 1 << 30
+	mostFrames    = 100_000
+	// sampledFrames is how many frames the framing and the palette are made from.
+	sampledFrames = 16
+)
+
+// A Plan says what to export. The output's name says as what.
+type Plan struct {
+	Output  string
+	Size    image.Point
+	Samples int
+
+	// An animation has a frame at From, and then Rate a second up to but not including Until, so that a loop closes.
+	From, Until, Rate float64
+	Turntable         bool
+	// Frozen keeps the pose of an animation as it is.
+	Frozen bool
+	// Sheet makes a PNG a contact sheet. With no Size, its pictures have a usual one.
+	Sheet bool
+	// Reframe also moves a camera that was placed by hand.
+	Reframe bool
+	// First is applied to the viewer for this export only.
+	First []viewer.Command
+}
+
+// counter is the place of a frame's number in a name.
+var counter = regexp.MustCompile(`%(0[1-9])?d`)
+
+func (p *Plan) isGIF() bool { return strings.EqualFold(filepath.Ext(p.Output), ".gif") }
+
+// Animated reports whether the output's name is that of a GIF, or of numbered PNGs.
+func (p *Plan) Animated() bool { return p.isGIF() || counter.MatchString(filepath.Base(p.Output)) }
+
+// Frames returns how many an animation has.
+func (p *Plan) Frames() int { return max(1, int(math.Round((p.Until-p.From)*p.Rate))) }
+
+// FrameName returns the name of one of the numbered PNGs. A name with no place for a number stays as it is.
+func FrameName(pattern string, frame int) string {
+	folder, name := filepath.Split(pattern)
+	return folder + counter.ReplaceAllStringFunc(name, func(verb string) string { return fmt.Sprintf(verb, frame) })
+}
+
+// Check refuses a plan that cannot be carried out.
+func (p *Plan) Check() error {
+	switch {
+	case !p.isGIF() && !strings.EqualFold(filepath.Ext(p.Output), ".png"):
+		return errors.New("the output must be a .png, a .gif, or numbered pictures such as walk-%04d.png")
+	case p.Sheet && p.Animated():
+		return errors.New("a contact sheet is one .png")
+	case p.Turntable && !p.Animated():
+		return errors.New("a turntable is a .gif, or numbered pictures such as turn-%04d.png")
+	case !p.Animated():
+		return nil
+	case p.Until < p.From:
+		return fmt.Errorf("the animation would end at %g s, before it begins at %g s", p.Until, p.From)
+	case p.isGIF() && p.Rate > mostGIFRate:
+		return fmt.Errorf("a GIF shows at most %d frames a second; numbered PNGs can have more", mostGIFRate)
+	case p.Frames() > mostFrames:
+		return fmt.Errorf("the animation would have %d frames, and the limit is %d", p.Frames(), mostFrames)
+	case p.isGIF() && p.Frames()*p.Size.X*p.Size.Y > mostGIFPixels:
+		return fmt.Errorf("%d frames of %dx%d are too much for a GIF; make it shorter or smaller, or write numbered PNGs", p.Frames(), p.Size.X, p.Size.Y)
+	}
+	return nil
+}
+
+// TurnFor returns the length of a turntable in which a loop of that length fits a whole number of times.
+func TurnFor(loop float64) float64 {
+	if loop <= 0 {
+		return TurnSeconds
+	}
+	return loop * max(1, math.Round(TurnSeconds/loop))
+}
+
+// An Export is one under way. Until it is closed, nothing else may change its viewer.
+type Export struct {
+	Plan
+	viewer   *viewer.Viewer
+	stage    *viewport.Stage
+	giveBack func()
+	steps    []func() error
+	taken    int
+	turned   float32 // degrees
+}
+
+// Begin needs the stage's context to be current, as each step does.
+func Begin(v *viewer.Viewer, s *viewport.Stage, plan Plan) (*Export, error) {
+	if err := plan.Check(); err != nil {
+		return nil, err
+	}
+	e := &Export{Plan: plan, viewer: v, stage: s, giveBack: v.Borrow()}
+	err := v.Do(plan.First...)
+	switch {
+	case err != nil:
+	case plan.Sheet:
+		err = e.planSheet()
+	case plan.Animated():
+		e.planAnimation()
+	default:
+		e.then(func() error { return e.savePicture(e.Output) })
+	}
+	if err != nil {
+		e.Close()
+		return nil, err
+	}
+	return e, nil
+}
+
+func (e *Export) then(step func() error) { e.steps = append(e.steps, step) }
+
+// Step does the next piece of the work: about one picture.
+func (e *Export) Step() error {
+	e.taken++
+	return e.steps[e.taken-1]()
+}
+
+// Done reports whether the files are written.
+func (e *Export) Done() bool { return e.taken == len(e.steps) }
+
+// Progress runs from 0 to 1.
+func (e *Export) Progress() float64 { return float64(e.taken) / float64(len(e.steps)) }
+
+// Close puts the viewer back as it was. Of an unfinished export, only numbered PNGs leave anything behind.
+func (e *Export) Close() { e.giveBack() }
+
+func aspectOf(size image.Point) viewer.Command {
+	return viewer.Resize{Aspect: float32(size.X) / float32(size.Y)}
+}
+
+func (e *Export) draw(size image.Point) (*image.NRGBA, error) {
+	if err := e.viewer.Do(aspectOf(size)); err != nil {
+		return nil, err
+	}
+	target, err := e.stage.Draw(e.viewer, size, e.Samples)
+	if err != nil {
+		return nil, err
+	}
+	return target.Read(), nil
+}
+
+func (e *Export) savePicture(name string) error {
+	picture, err := e.draw(e.Size)
+	if err != nil {
+		return err
+	}
+	return viewport.SavePNG(name, picture)
+}
+
+// moment returns the commands that pose the model for a frame.
+func (e *Export) moment(frame int) []viewer.Command {
+	if e.Frozen {
+		return nil
+	}
+	return []viewer.Command{viewer.Seek{Seconds: e.From + float64(frame)/e.Rate}}
+}
+
+func (e *Export) goTo(frame int) error {
+	commands := e.moment(frame)
+	if e.Turntable {
+		degrees := -360 * float32(frame) / float32(e.Frames())
+		commands, e.turned = append(commands, viewer.TurnAbout{Degrees: degrees - e.turned}), degrees
+	}
+	return e.viewer.Do(commands...)
+}
+
+// spread returns some frames from the first to the last.
+func (e *Export) spread() (frames []int) {
+	count := min(sampledFrames, e.Frames())
+	for i := range count {
+		frames = append(frames, i*(e.Frames()-1)/max(1, count-1))
+	}
+	return frames
+}
+
+func (e *Export) planAnimation() {
+	framing := viewer.FrameMoments{Turning: e.Turntable, Always: e.Reframe}
+	for _, frame := range e.spread() {
+		framing.Moments = append(framing.Moments, e.moment(frame))
+	}
+	e.then(func() error { return e.viewer.Do(viewer.SetLoop{On: true}, aspectOf(e.Size), framing) })
+	withFrame := func(frame int, use func(*image.NRGBA) error) {
+		e.then(func() error {
+			if err := e.goTo(frame); err != nil {
+				return err
+			}
+			picture, err := e.draw(e.Size)
+			if err != nil {
+				return err
+			}
+			return use(picture)
+		})
+	}
+	if !e.isGIF() {
+		for frame := range e.Frames() {
+			withFrame(frame, func(picture *image.NRGBA) error { return viewport.SavePNG(FrameName(e.Output, frame), picture) })
+		}
+		return
+	}
+	reel := &reel{rate: e.Rate, seeThrough: e.viewer.View.Background.Kind == scene.Transparent}
+	for _, frame := range e.spread() {
+		withFrame(frame, reel.sample)
+	}
+	for frame := range e.Frames() {
+		withFrame(frame, reel.add)
+	}
+	e.then(func() error { return reel.save(e.Output) })
+}
