@@ -15,7 +15,8 @@ build:
 run: build
 	bin/plinth $(FILES)
 
-# The window's tests start an Xvfb of their own. PLINTH_CORPUS, if set, names a folder of real models.
+# The window's tests start an Xvfb of their own. PLINTH_CORPUS, if set, names a folder of real models,
+# and PLINTH_SUITES one of outside test suites.
 test:
 	@.ci/packages test
 	$(GO) test -timeout 30m ./...

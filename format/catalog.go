@@ -7,7 +7,8 @@
 //		model, err := asset.Load(ctx, nil)
 //	}
 //
-// An error names the file, the place and the cause. What does not stop a model from opening is in its Diagnostics.
+// An error names the file, the place and the cause, and may be an [ErrCorrupt], an [ErrUnsupported] or an [ErrLimit].
+// What does not stop a model from opening is in its Diagnostics.
 package format
 
 import (
@@ -21,6 +22,7 @@ import (
 
 	"plinth/format/internal/doomsday/ded"
 	"plinth/format/internal/doomsday/pack"
+	"plinth/format/internal/fault"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/imagecodec"
 	"plinth/format/internal/limit"
@@ -112,7 +114,7 @@ func open(ctx context.Context, target vfs.Path, options Options) (catalog *Catal
 }
 
 func (c *Catalog) noModel() error {
-	return fmt.Errorf("%s: it holds no model file, and no package with a model asset", c.path)
+	return fault.Unsupported("%s: it holds no model file, and no package with a model asset", c.path)
 }
 
 // ServesOthers reports whether the catalogue has anything that another's assets may use: packages or game definitions.

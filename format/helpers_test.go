@@ -122,6 +122,9 @@ func (f files) survive(t testing.TB, name string) {
 		if !strings.Contains(err.Error(), name) || strings.Contains(err.Error(), "a fault in Plinth") {
 			t.Fatalf("%v", err)
 		}
+		if kinds := kindsOf(err); len(kinds) != 1 {
+			t.Fatalf("%v has the kinds %v, want one", err, kinds)
+		}
 		return
 	}
 	asset.Audit(t.Context(), model)

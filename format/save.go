@@ -20,6 +20,7 @@ import (
 	"plinth/format/internal/codec/quake"
 	"plinth/format/internal/codec/stl"
 	"plinth/format/internal/doomsday/pack"
+	"plinth/format/internal/fault"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/imagecodec"
 	"plinth/format/internal/limit"
@@ -59,7 +60,7 @@ func TargetFor(name string) (Target, error) {
 		}
 		known = append(known, target.Extension)
 	}
-	return Target{}, fmt.Errorf("%s: Plinth writes only files whose names end in %s", name, strings.Join(known, ", "))
+	return Target{}, fault.Unsupported("%s: Plinth writes only files whose names end in %s", name, strings.Join(known, ", "))
 }
 
 // An Animator poses models, for the formats that store poses in a way of their own. anim.Sampler is one.

@@ -23,6 +23,9 @@ type Model struct {
 	// Origin was taken off a model that stands too far out for float32. Add it to a posed point to get the
 	// file's own position.
 	Origin mgl64.Vec3
+	// MetresPerUnit is the length of one unit of the file's numbers, which are never rescaled. It is 0 where the file
+	// states no unit.
+	MetresPerUnit float64
 
 	Nodes     []Node // parents come before their children
 	Meshes    []Mesh

@@ -18,7 +18,7 @@ import (
 func Check(job *reading.Job, model *scene.Model) error {
 	drawn := slices.ContainsFunc(model.Parts, func(part scene.Part) bool { return len(model.Meshes[part.Mesh].Indices) > 0 })
 	if !drawn && model.BoneCount() == 0 && len(model.Shapes) == 0 {
-		return job.Fail("", "it holds no mesh and no skeleton")
+		return job.Unsupported("", "it holds no mesh and no skeleton")
 	}
 	if !drawn {
 		model.Parts = nil

@@ -2,10 +2,11 @@ package imagecodec
 
 import (
 	"bytes"
-	"fmt"
 	"image"
 	"image/color"
 	"slices"
+
+	"plinth/format/internal/fault"
 )
 
 // x/image's decoder refuses the 16-bit, masked and run-length files that older tools write.
@@ -52,7 +53,7 @@ func decodeBMP(data []byte) (image.Image, error) {
 	h, _ := readBMPHeader(data)
 	start := uint32At(data, 10)
 	if !slices.Contains([]int{1, 2, 4, 8, 16, 24, 32}, h.bits) || h.compression > bmpMasks && h.compression != bmpAlphaMasks {
-		return nil, fmt.Errorf("%d bits a pixel, packed by method %d, cannot be read", h.bits, h.compression)
+		return nil, fault.Unsupported("%d bits a pixel, packed by method %d, cannot be read", h.bits, h.compression)
 	}
 	if start < bmpFileHeader+h.size || start > len(data) {
 		return nil, errCutOff

@@ -8,6 +8,8 @@ import (
 	"image/color"
 	"math"
 	"math/bits"
+
+	"plinth/format/internal/fault"
 )
 
 const (
@@ -76,7 +78,7 @@ func decodeDDS(data []byte) (image.Image, error) {
 	case "DXGI 87", "DXGI 90", "DXGI 91":
 		return decodeMasked(pixels, width, height, 4, [4]uint32{0xff0000, 0xff00, 0xff, 0xff000000})
 	}
-	return nil, fmt.Errorf("its format is %q; only BC1 to BC5 and plain RGB can be read", code)
+	return nil, fault.Unsupported("its format is %q; only BC1 to BC5 and plain RGB can be read", code)
 }
 
 // masked widens the bits under a mask to a byte. With no mask it gives 255.
@@ -91,7 +93,7 @@ func masked(value, mask uint32) uint8 {
 
 func decodeMasked(data []byte, width, height, size int, masks [4]uint32) (image.Image, error) {
 	if size < 1 || size > 4 {
-		return nil, fmt.Errorf("pixels of %d bytes cannot be read", size)
+		return nil, fault.Unsupported("pixels of %d bytes cannot be read", size)
 	}
 	if len(data) < width*height*size {
 		return nil, errCutOff

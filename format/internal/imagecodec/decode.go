@@ -10,6 +10,7 @@ import (
 	"image/draw"
 	"image/gif"
 	"image/jpeg"
+	"image/png"
 	"io"
 	"math"
 	"slices"
@@ -18,6 +19,7 @@ import (
 	"golang.org/x/image/tiff"
 	"golang.org/x/image/webp"
 
+	"plinth/format/internal/fault"
 	"plinth/format/internal/limit"
 )
 
@@ -108,13 +110,21 @@ func (d *Decoder) reserve(pixelBytes, fileBytes int) error {
 func (d *Decoder) Decode(data []byte) (*image.NRGBA, error) {
 	i := slices.IndexFunc(codecs, func(c codec) bool { return c.matches(data) })
 	if i < 0 {
-		return nil, errors.New("it is not a PNG, JPEG, GIF, BMP, WebP, TIFF, DDS, PCX, ICO or TGA image")
+		return nil, fault.Unsupported("it is not a PNG, JPEG, GIF, BMP, WebP, TIFF, DDS, PCX, ICO or TGA image")
 	}
 	decoded, err := d.decode(codecs[i], data)
+	if isUnsupported(err) {
+		return nil, fault.Unsupported("%s image: %w", codecs[i].name, err)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("%s image: %w", codecs[i].name, err)
+		return nil, fault.Corrupt("%s image: %w", codecs[i].name, err)
 	}
 	return toNRGBA(decoded), nil
+}
+
+// isUnsupported knows the errors by which the libraries' decoders refuse a valid image.
+func isUnsupported(err error) bool {
+	return errors.As(err, new(png.UnsupportedError)) || errors.As(err, new(jpeg.UnsupportedError)) || errors.As(err, new(tiff.UnsupportedError))
 }
 
 func (d *Decoder) decode(c codec, data []byte) (image.Image, error) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/binary"
+	"errors"
 	"image"
 	"image/color"
 	"image/gif"
@@ -16,6 +17,7 @@ import (
 
 	"golang.org/x/image/bmp"
 
+	"plinth/format/internal/fault"
 	"plinth/format/internal/limit"
 )
 
@@ -105,19 +107,39 @@ func TestEveryKindOfImage(t *testing.T) {
 		if picture, err := (&Decoder{Limits: limit.Default()}).Decode([]byte(s.data)); err != nil || !slices.Equal(picture.Pix, s.want) {
 			t.Errorf("%s: got %+v, %v; want %v", name, picture, err, s.want)
 		}
-		if _, err := (&Decoder{Limits: limit.Default()}).Decode([]byte(s.data[:len(s.data)/8])); err == nil {
-			t.Errorf("%s: an eighth of it was decoded", name)
+		if _, err := (&Decoder{Limits: limit.Default()}).Decode([]byte(s.data[:len(s.data)/8])); errors.Is(err, fault.ErrCorrupt) == errors.Is(err, fault.ErrUnsupported) {
+			t.Errorf("%s: an eighth of it gives %v", name, err)
 		}
 	}
 }
 
 func TestAnImagePastTheLimitIsRefused(t *testing.T) {
 	wide := []byte(encoded(png.Encode, image.NewGray(image.Rect(0, 0, 16385, 1))))
-	if _, err := (&Decoder{Limits: limit.Default()}).Decode(wide); err == nil || !strings.Contains(err.Error(), "limit of 16384") {
+	if _, err := (&Decoder{Limits: limit.Default()}).Decode(wide); !errors.Is(err, fault.ErrLimit) || !strings.Contains(err.Error(), "limit of 16384") {
 		t.Errorf("got %v", err)
 	}
 	if _, err := (&Decoder{Limits: limit.None()}).Decode(wide); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestARefusalHasItsKind(t *testing.T) {
+	grey := samples()["grey PNG"].data
+	for name, c := range map[string]struct {
+		data string
+		want error
+	}{
+		"text":              {"not an image", fault.ErrUnsupported},
+		"BC6H":              {dds("DX10", "\x5f"+strings.Repeat("\x00", 35)), fault.ErrUnsupported},
+		"JPEG inside a BMP": {dib(24, 4, "", "...."), fault.ErrUnsupported},
+		"12-bit JPEG":       {"\xff\xd8\xff\xc1\x00\x0b\x0c\x00\x01\x00\x01\x01\x01\x11\x00", fault.ErrUnsupported},
+		"PNG cut off":       {grey[:len(grey)-20], fault.ErrCorrupt},
+		"DDS cut off":       {dds("DXT1", "\x00"), fault.ErrCorrupt},
+	} {
+		_, err := (&Decoder{Limits: limit.Default()}).Decode([]byte(c.data))
+		if !errors.Is(err, c.want) {
+			t.Errorf("%s: got %v, want it to be %v", name, err, c.want)
+		}
 	}
 }
 

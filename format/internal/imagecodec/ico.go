@@ -2,9 +2,10 @@ package imagecodec
 
 import (
 	"bytes"
-	"errors"
 	"image"
 	"image/color"
+
+	"plinth/format/internal/fault"
 )
 
 const (
@@ -55,7 +56,7 @@ func decodeICO(data []byte) (image.Image, error) {
 	width, height, _ := icoSize(data)
 	bits, colors := uint16At(icon, 14), 0
 	if bits != 1 && bits != 4 && bits != 8 && bits != 24 && bits != 32 {
-		return nil, errors.New("only icons of 1, 4, 8, 24 or 32 bits can be read")
+		return nil, fault.Unsupported("only icons of 1, 4, 8, 24 or 32 bits can be read")
 	}
 	if bits <= 8 {
 		colors = 1 << bits

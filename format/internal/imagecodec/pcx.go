@@ -1,9 +1,10 @@
 package imagecodec
 
 import (
-	"fmt"
 	"image"
 	"image/color"
+
+	"plinth/format/internal/fault"
 )
 
 const (
@@ -25,7 +26,7 @@ func decodePCX(data []byte) (image.Image, error) {
 	bits, planes, stride := int(data[3]), int(data[65]), uint16At(data, 66)
 	trueColor := bits == 8 && (planes == 3 || planes == 4)
 	if !trueColor && (planes == 0 || bits*planes > 8 || 8%bits != 0) || stride*8 < width*bits {
-		return nil, fmt.Errorf("%d planes of %d bits, in lines of %d bytes, cannot be read", planes, bits, stride)
+		return nil, fault.Unsupported("%d planes of %d bits, in lines of %d bytes, cannot be read", planes, bits, stride)
 	}
 	lines := data[pcxHeaderSize:]
 	if data[2] == 1 {

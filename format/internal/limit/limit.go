@@ -2,9 +2,10 @@
 package limit
 
 import (
-	"errors"
 	"fmt"
 	"math"
+
+	"plinth/format/internal/fault"
 )
 
 // Limits that cannot be lifted.
@@ -14,7 +15,7 @@ const (
 )
 
 // ErrExceeded is wrapped by every refusal.
-var ErrExceeded = errors.New("over the limit")
+var ErrExceeded = fault.ErrLimit
 
 // Limits are the ones that --no-limits lifts.
 type Limits struct {

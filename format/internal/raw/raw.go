@@ -7,6 +7,8 @@ import (
 	"math"
 	"strings"
 
+	"plinth/format/internal/fault"
+
 	"github.com/go-gl/mathgl/mgl32"
 )
 
@@ -32,6 +34,11 @@ func (r *Reader) Fail(format string, args ...any) {
 	if r.err == nil {
 		r.err = fmt.Errorf("byte %d: %w", r.at, fmt.Errorf(format, args...))
 	}
+}
+
+// Unsupported is Fail for a version or a feature that the caller does not read.
+func (r *Reader) Unsupported(format string, args ...any) {
+	r.Fail("%w", fault.Unsupported(format, args...))
 }
 
 // Seek goes to where some things are said to lie.

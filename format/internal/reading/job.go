@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"plinth/format/internal/fault"
 	"plinth/format/internal/limit"
 	"plinth/format/internal/text"
 	"plinth/format/internal/vfs"
@@ -114,9 +115,15 @@ func (j *Job) At(place string) string {
 	return j.File.String() + ": " + place
 }
 
-// Fail returns an error that names the file and the place.
+// Fail returns an error that names the file and the place. It says that the file is corrupt, unless it wraps an error
+// of another kind, a cancellation or a failed read.
 func (j *Job) Fail(place, format string, args ...any) error {
-	return fmt.Errorf("%s: %w", j.At(place), fmt.Errorf(format, args...))
+	return fault.Corrupt("%s: %w", j.At(place), fmt.Errorf(format, args...))
+}
+
+// Unsupported is Fail for a file that may be valid, in a version or with a feature that the reader lacks.
+func (j *Job) Unsupported(place, format string, args ...any) error {
+	return fault.Unsupported("%s: %w", j.At(place), fmt.Errorf(format, args...))
 }
 
 // CheckTriangles refuses a count past the limit.

@@ -3,6 +3,8 @@ package text
 import (
 	"bytes"
 	"fmt"
+
+	"plinth/format/internal/fault"
 )
 
 // A Scanner reads the token syntax of id Software's formats: words, quoted strings, brackets, and comments
@@ -30,6 +32,11 @@ func (s *Scanner) Line() int { return s.line }
 
 // Fail records an error at the latest token, unless there is one already.
 func (s *Scanner) Fail(format string, args ...any) { s.FailAt(s.line, format, args...) }
+
+// Unsupported is Fail for a version or a feature that the caller does not read.
+func (s *Scanner) Unsupported(format string, args ...any) {
+	s.Fail("%w", fault.Unsupported(format, args...))
+}
 
 // FailAt is Fail for an earlier line.
 func (s *Scanner) FailAt(line int, format string, args ...any) {

@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"plinth/format/internal/fault"
 	"plinth/format/internal/limit"
 )
 
@@ -99,7 +100,7 @@ func openArchive(p Path) (*archive, error) {
 	}
 	reader, err := zip.NewReader(data, data.Size())
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return nil, fmt.Errorf("it is not a ZIP archive, or it is cut off: its directory cannot be read (%w)", err)
+		return nil, fault.Corrupt("it is not a ZIP archive, or it is cut off: its directory cannot be read (%w)", err)
 	}
 	a := &archive{
 		store: p.store, name: p.String(), depth: depth, file: p, data: data, reader: reader,
@@ -174,17 +175,17 @@ func (a *archive) stored(name string) (*zip.File, *io.SectionReader, error) {
 		return nil, nil, fs.ErrNotExist
 	}
 	if file.Flags&1 != 0 {
-		return nil, nil, errors.New("it is encrypted")
+		return nil, nil, fault.Unsupported("it is encrypted")
 	}
 	if file.Method != zip.Store && file.Method != zip.Deflate {
-		return nil, nil, fmt.Errorf("it is packed by ZIP method %d; only stored and deflated files can be read", file.Method)
+		return nil, nil, fault.Unsupported("it is packed by ZIP method %d; only stored and deflated files can be read", file.Method)
 	}
 	offset, err := file.DataOffset()
 	if err != nil {
-		return nil, nil, fmt.Errorf("its header in the archive is damaged (%w)", err)
+		return nil, nil, fault.Corrupt("its header in the archive is damaged (%w)", err)
 	}
 	if file.CompressedSize64 > uint64(max(0, a.data.Size()-offset)) || file.UncompressedSize64/mostInflation > file.CompressedSize64 {
-		return nil, nil, errors.New("the archive gives it a size that it cannot have")
+		return nil, nil, fault.Corrupt("the archive gives it a size that it cannot have")
 	}
 	return file, io.NewSectionReader(a.data, offset, int64(file.CompressedSize64)), nil
 }
@@ -208,7 +209,7 @@ func (a *archive) read(name string) ([]byte, error) {
 		err = zip.ErrChecksum
 	}
 	if err != nil {
-		return nil, fmt.Errorf("it is damaged in the archive (%w)", err)
+		return nil, fault.Corrupt("it is damaged in the archive (%w)", err)
 	}
 	return data, nil
 }

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"plinth/format/internal/alloc"
+	"plinth/format/internal/fault"
 	"plinth/format/internal/limit"
 	"plinth/format/internal/parallel"
 )
@@ -39,7 +40,7 @@ func (p Path) open(isImage bool) (*File, error) {
 		return nil, err
 	}
 	if entry.Folder {
-		return nil, errors.New("it is a folder")
+		return nil, fault.System(errors.New("it is a folder"))
 	}
 	if err := cmp.Or(p.checkSeal(), limit.Check(entry.Size, p.store.limits.FileBytes, "bytes in one file")); err != nil {
 		return nil, err
@@ -71,7 +72,7 @@ func (f *File) Fill(buffer []byte, offset int64) error {
 		return nil
 	}
 	if errors.Is(err, io.EOF) {
-		return errors.New("it was cut off while it was read")
+		return fault.System(errors.New("it was cut off while it was read"))
 	}
 	return bare(err)
 }

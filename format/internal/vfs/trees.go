@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"plinth/format/internal/fault"
 )
 
 type disk struct{}
@@ -31,7 +33,7 @@ func (disk) stat(name string) (Entry, error) {
 		return Entry{}, err
 	}
 	if !info.IsDir() && !info.Mode().IsRegular() {
-		return Entry{}, errors.New("it is not an ordinary file") // reading a pipe or a device might never end
+		return Entry{}, fault.System(errors.New("it is not an ordinary file")) // reading a pipe or a device might never end
 	}
 	return Entry{Name: info.Name(), Folder: info.IsDir(), Size: info.Size()}, nil
 }

@@ -20,6 +20,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"plinth/format/internal/fault"
 	"plinth/format/internal/limit"
 )
 
@@ -183,7 +184,7 @@ func (p Path) checkSeal() error {
 		return nil
 	}
 	if relative, err := filepath.Rel(p.seal, p.Resolved()); err != nil || !filepath.IsLocal(relative) {
-		return errors.New("a link leads out of the package, which may read only inside itself")
+		return fault.System(errors.New("a link leads out of the package, which may read only inside itself"))
 	}
 	return nil
 }
@@ -312,7 +313,7 @@ func (p Path) walk(relative string) (found Path, folder, ok bool) {
 // bare drops the operation and the name from a system error, since callers name the file themselves.
 func bare(err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
+		err = pathError.Err
 	}
-	return err
+	return fault.System(err)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/format/internal/fault"
 	"plinth/format/internal/geometry"
 	"plinth/scene"
 )
@@ -105,7 +106,7 @@ func (j *Job) Limit(count, most int, things, remedy string) error {
 	if count <= most {
 		return nil
 	}
-	return fmt.Errorf("%d %s is over %s's limit of %d; %s", count, things, j.Title, most, remedy)
+	return fault.Limit("%d %s is over %s's limit of %d; %s", count, things, j.Title, most, remedy)
 }
 
 // Triangles returns the parts that have any, for a format that holds nothing else.
@@ -115,5 +116,5 @@ func (j *Job) Triangles() []scene.Part {
 
 // NoTriangles is the refusal of a model that would make an empty file.
 func (j *Job) NoTriangles() error {
-	return fmt.Errorf("%s holds only triangles, and the model shows none", j.Title)
+	return fault.Unsupported("%s holds only triangles, and the model shows none", j.Title)
 }

@@ -12,5 +12,5 @@ const Linked = false
 
 // Read refuses every file.
 func Read(job *reading.Job, _ []byte, _ string) (*scene.Model, error) {
-	return nil, job.Fail("", "its format is read through Assimp, and this Plinth was built without it (the tag noassimp)")
+	return nil, job.Unsupported("", "its format is read through Assimp, and this Plinth was built without it (the tag noassimp)")
 }

@@ -6,7 +6,6 @@ package assimp
 import "C"
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/format/internal/fault"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/reading"
 	"plinth/format/internal/text"
@@ -64,7 +64,7 @@ func convert(source *C.struct_aiScene, r request) (*result, error) {
 		}
 	}
 	if len(c.Model.Nodes) == 0 {
-		return nil, errors.New("it finds no mesh and no skeleton")
+		return nil, fault.Unsupported("it finds no mesh and no skeleton")
 	}
 	homes := make([]int, source.mNumMeshes) // a node that carries each mesh
 	for _, part := range slices.Backward(c.Model.Parts) {
@@ -234,7 +234,7 @@ func (c *converter) addSkin(mesh *scene.Mesh, source *C.struct_aiMesh, home int)
 		return scene.None, nil
 	}
 	if source.mNumBones > geometry.MaxJoints {
-		return 0, fmt.Errorf("it has %d bones, and one skin can have %d", source.mNumBones, geometry.MaxJoints)
+		return 0, fault.Limit("it has %d bones, and one skin can have %d", source.mNumBones, geometry.MaxJoints)
 	}
 	var joints []scene.Joint
 	influences := make([][]geometry.Influence, len(mesh.Positions))

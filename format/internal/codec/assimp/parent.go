@@ -17,6 +17,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/format/internal/fault"
 	"plinth/format/internal/reading"
 	"plinth/format/internal/text"
 	"plinth/format/internal/texture"
@@ -52,7 +53,7 @@ func Read(job *reading.Job, data []byte, ext string) (*scene.Model, error) {
 	}
 	w, err := startWorker(job.Context, allowanceFor(len(data)))
 	if err != nil {
-		return nil, job.Fail("", "Assimp's process could not be started: %w", err)
+		return nil, job.Fail("", "Assimp's process could not be started: %w", fault.System(err))
 	}
 	imported, err := w.converse(job, request{Name: job.File.Stem() + ext, Data: data, Engine: job.Engine, Patient: job.Limits.AnyExpansion})
 	if err != nil {
@@ -149,18 +150,29 @@ func (w *worker) converse(job *reading.Job, r request) (*result, error) {
 	case err == nil && last.Result != nil:
 		return last.Result, nil
 	case err == nil && strings.Contains(last.Failure, "bad_alloc"):
-		return nil, fmt.Errorf("reading it ran Assimp out of memory, at %d MiB; a count in it may be wrong", w.allowance.memoryBytes>>20)
+		return nil, fault.Limit("reading it ran Assimp out of memory, at %d MiB; a count in it may be wrong", w.allowance.memoryBytes>>20)
 	case err == nil:
-		return nil, fmt.Errorf("Assimp cannot read it: %s", text.Name([]byte(last.Failure))) //nolint:staticcheck // a name
+		return nil, last.failure()
 	case job.Context.Err() != nil:
 		return nil, job.Context.Err()
 	case w.command.ProcessState.ExitCode() == stuckCode:
-		return nil, errors.New("reading it was stopped, because Assimp took far too long for its size; it may be cut off, or a count in it wrong (--no-limits waits longer)")
+		return nil, fault.Limit("reading it was stopped, because Assimp took far too long for its size; it may be cut off, or a count in it wrong (--no-limits waits longer)")
 	case errors.Is(interruption, context.DeadlineExceeded):
-		return nil, fmt.Errorf("reading it was stopped, because Assimp had not finished after %v", w.allowance.time)
-	default:
-		return nil, fmt.Errorf("reading it made Assimp crash (%s); export it again, or as another format", w.crashCause(exit))
+		return nil, fault.Limit("reading it was stopped, because Assimp had not finished after %v", w.allowance.time)
+	default: // it crashes on valid files too
+		return nil, fault.Unsupported("reading it made Assimp crash (%s); export it again, or as another format", w.crashCause(exit))
 	}
+}
+
+func (m *message) failure() error {
+	refusal := fault.Corrupt
+	switch {
+	case m.Unsupported:
+		refusal = fault.Unsupported
+	case m.OverLimit:
+		refusal = fault.Limit
+	}
+	return refusal("Assimp cannot read it: %s", text.Name([]byte(m.Failure)))
 }
 
 func (w *worker) crashCause(exit error) string {

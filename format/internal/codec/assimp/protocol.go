@@ -32,7 +32,9 @@ type sideFile struct {
 type message struct {
 	Wanted  string // a side file's name
 	Failure string
-	Result  *result
+	// Unsupported and OverLimit give the kind of the failure. With neither, the file is corrupt.
+	Unsupported, OverLimit bool
+	Result                 *result
 }
 
 type result struct {

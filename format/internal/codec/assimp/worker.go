@@ -13,11 +13,16 @@ import "C"
 
 import (
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"os"
 	"path"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
+
+	"plinth/format/internal/fault"
 )
 
 // A worker ends after one import, so nothing here is freed.
@@ -71,13 +76,22 @@ func work() error {
 	steps := C.aiProcess_Triangulate | C.aiProcess_SortByPType | C.aiProcess_GenUVCoords
 	imported := C.aiImportFileExWithProperties(C.CString("./"+r.Name), C.uint(steps), C.plinthFileIO(), properties)
 	if imported == nil {
-		return files.toParent.Encode(message{Failure: C.GoString(C.aiGetErrorString())})
+		failure := C.GoString(C.aiGetErrorString())
+		return files.toParent.Encode(message{Failure: failure, Unsupported: saysUnsupported(failure)})
 	}
 	converted, err := convert(imported, r)
 	if err != nil {
-		return files.toParent.Encode(message{Failure: err.Error()})
+		return files.toParent.Encode(message{Failure: err.Error(), Unsupported: errors.Is(err, fault.ErrUnsupported), OverLimit: errors.Is(err, fault.ErrLimit)})
 	}
 	return files.toParent.Encode(message{Result: converted})
+}
+
+// saysUnsupported goes by the words of a failure, since Assimp has no error codes.
+func saysUnsupported(failure string) bool {
+	failure = strings.ToLower(failure)
+	return slices.ContainsFunc([]string{"no suitable reader", "unsupported", "not supported", "not implemented"}, func(words string) bool {
+		return strings.Contains(failure, words)
+	})
 }
 
 // endWithParent keeps a hung worker from outliving a parent that was killed.

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"plinth/format/internal/fault"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/reading"
 	"plinth/format/internal/text"
@@ -33,7 +34,11 @@ func ReadBPT(job *reading.Job, data []byte) (*scene.Model, error) {
 	for i := range grids {
 		across, up := s.Integer(), s.Integer()
 		if min(across, up) < 1 || max(across, up) > geometry.MaxDegree {
-			s.Fail("patch %d has the degrees %d and %d, which must be from 1 to %d", i+1, across, up, geometry.MaxDegree)
+			refusal := fault.Unsupported
+			if min(across, up) < 1 {
+				refusal = fault.Corrupt
+			}
+			s.Fail("%w", refusal("patch %d has the degrees %d and %d, which must be from 1 to %d", i+1, across, up, geometry.MaxDegree))
 		}
 		if s.Err() != nil {
 			break

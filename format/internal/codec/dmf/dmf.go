@@ -12,6 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"plinth/format/internal/alloc"
+	"plinth/format/internal/fault"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/reading"
 	"plinth/format/internal/text"
@@ -30,7 +31,7 @@ func Matches(decoded []byte) bool {
 func Read(job *reading.Job, data []byte) (*scene.Model, error) {
 	decoded := text.Decode(data)
 	if !Matches(decoded) {
-		return nil, job.Fail("line 1", "it begins with %s and not %q, so it is not David's Model Format; other programs use .dmf too",
+		return nil, job.Unsupported("line 1", "it begins with %s and not %q, so it is not David's Model Format; other programs use .dmf too",
 			text.Quote(data[:min(len(data), 8)]), magic)
 	}
 	p, err := parse(job, decoded)
@@ -38,7 +39,7 @@ func Read(job *reading.Job, data []byte) (*scene.Model, error) {
 		return nil, err
 	}
 	if len(p.file.Bones) > geometry.MaxJoints {
-		return nil, job.Fail("", "it has %d bones, and one skin can have %d", len(p.file.Bones), geometry.MaxJoints)
+		return nil, job.Fail("", "%w", fault.Limit("it has %d bones, and one skin can have %d", len(p.file.Bones), geometry.MaxJoints))
 	}
 
 	var recentrer geometry.Recentrer

@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"plinth/format/internal/alloc"
+	"plinth/format/internal/fault"
 	"plinth/format/internal/raw"
 	"plinth/format/internal/texture"
 )
@@ -66,7 +67,7 @@ func (r *reader) buffer(index int, from string) []byte {
 	case !isData:
 		file, found := texture.FindFile(r.job.File.Dir(), b.URI)
 		if !found {
-			r.fail(at("buffers", index), "its file %q was not found beside the model", b.URI)
+			r.fail(at("buffers", index), "%w", fault.Missing("its file %q was not found beside the model", b.URI))
 			return nil
 		}
 		if data = r.files[file.String()]; data == nil {
@@ -177,7 +178,11 @@ func decode[T float32 | uint32](r *reader, index int, from string, borrow bool, 
 		r.view(*a.BufferView, place) // which loads its buffer, and so raises the allowance
 	}
 	if a.Count < 0 || a.Count > r.allowance/max(1, width) {
-		r.fail(place, "its count of %d is more than a file of this size can hold", a.Count)
+		refusal := fault.Limit
+		if a.Count < 0 {
+			refusal = fault.Corrupt
+		}
+		r.fail(place, "%w", refusal("its count of %d is more than a file of this size can hold", a.Count))
 	}
 	if r.err != nil {
 		return nil

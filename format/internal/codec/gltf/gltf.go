@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/format/internal/fault"
 	"plinth/format/internal/limit"
 	"plinth/format/internal/raw"
 	"plinth/format/internal/reading"
@@ -74,7 +75,7 @@ func (r *reader) fail(place, format string, args ...any) {
 // spend takes from the allowance, and reports whether reading may go on.
 func (r *reader) spend(numbers int, place, things string) bool {
 	if r.allowance -= numbers; r.allowance < 0 {
-		r.fail(place, "it has more %s than a file of this size can hold", things)
+		r.fail(place, "%w", fault.Limit("it has more %s than a file of this size can hold", things))
 	}
 	return r.err == nil
 }
@@ -150,7 +151,11 @@ func (r *reader) parse(data []byte) {
 	} else if failure := cmp.Or(d.damage, d.mismatch); failure != nil {
 		r.fail(reading.Line(d.line(failure)), "%w", failure.err)
 	} else if !isVersionTwo {
-		r.fail("asset.version", "it is %q, and only glTF 1 and 2 can be read", r.Asset.Version)
+		refusal := fault.Unsupported
+		if r.Asset.Version == "" {
+			refusal = fault.Corrupt
+		}
+		r.fail("asset.version", "%w", refusal("it is %q, and only glTF 1 and 2 can be read", r.Asset.Version))
 	}
 	r.decoded = make([][]float32, len(r.Accessors))
 }
@@ -187,7 +192,7 @@ func (r *reader) unpackGLB(data []byte) (source []byte) {
 
 func (r *reader) checkExtensions() {
 	if needed := unsupported(r.ExtensionsRequired); len(needed) > 0 {
-		r.fail("extensionsRequired", "it needs %s, which Plinth does not read; export it without", strings.Join(needed, " and "))
+		r.fail("extensionsRequired", "%w", fault.Unsupported("it needs %s, which Plinth does not read; export it without", strings.Join(needed, " and ")))
 	}
 	if ignored := unsupported(r.ExtensionsUsed); len(ignored) > 0 {
 		r.job.Add(ignoredExtension, r.job.At("extensionsUsed"), "it is shown without %s", strings.Join(ignored, ", "))

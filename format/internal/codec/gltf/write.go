@@ -3,10 +3,10 @@ package gltf
 import (
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"math"
 	"slices"
 
+	"plinth/format/internal/fault"
 	"plinth/format/internal/writing"
 	"plinth/scene"
 )
@@ -84,7 +84,7 @@ type writer struct {
 func Write(job *writing.Job) ([]byte, error) {
 	job.LoseAllBut(^(writing.States | writing.Passes | writing.Skins | writing.Shapes | writing.Channels | writing.Deformers))
 	if len(job.Model.Parts)+job.Model.BoneCount() == 0 {
-		return nil, errors.New("the model shows no mesh, and has no skeleton")
+		return nil, fault.Unsupported("the model shows no mesh, and has no skeleton")
 	}
 	w := writer{
 		job: job, model: job.Model, carriers: map[int][]int{}, meshes: map[string]int{}, skins: map[int]*skinMap{},

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/format/internal/fault"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/reading"
 	"plinth/format/internal/text"
@@ -81,7 +82,7 @@ func Read(job *reading.Job, data []byte) (*scene.Model, error) {
 func readHeader(s *text.Scanner) {
 	s.Expect("MD5Version")
 	if version := s.Integer(); version != 10 {
-		s.Fail("it is MD5 version %d, and only version 10 can be read", version)
+		s.Unsupported("it is MD5 version %d, and only version 10 can be read", version)
 	}
 	if s.Accept("commandline") {
 		s.Word("the command line")
@@ -145,7 +146,7 @@ func (r *meshReader) readJoints() {
 		r.model.Nodes, r.bind = append(r.model.Nodes, node), append(r.bind, bind)
 	}
 	if len(joints) > geometry.MaxJoints {
-		r.Fail("it has %d joints, and one skin can have %d", len(joints), geometry.MaxJoints)
+		r.Fail("%w", fault.Limit("it has %d joints, and one skin can have %d", len(joints), geometry.MaxJoints))
 	}
 	r.model.Skins = []scene.Skin{{Joints: append(joints, scene.Joint{Node: scene.None, InverseBind: mgl32.Ident4()})}}
 }

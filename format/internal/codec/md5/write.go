@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/format/internal/fault"
 	"plinth/format/internal/writing"
 	"plinth/scene"
 )
@@ -165,7 +166,7 @@ func WriteAnimation(job *writing.Job, rig *writing.Rig, clip int) ([]byte, error
 		count = writing.FrameCount(&job.Model.Clips[clip], rate)
 	}
 	if count*len(rig.Joints) > mostKeys {
-		return nil, fmt.Errorf("the clip %q would take %d frames of %d joints, which is over the limit of %d keys; lower --fps",
+		return nil, fault.Limit("the clip %q would take %d frames of %d joints, which is over the limit of %d keys; lower --fps",
 			job.Model.ClipName(clip), count, len(rig.Joints), mostKeys)
 	}
 	frames, boxes := make([][][6]float32, count), make([]scene.Bounds, count)

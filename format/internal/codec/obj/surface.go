@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"plinth/format/internal/fault"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/reading"
 	"plinth/format/internal/text"
@@ -80,8 +81,12 @@ func (p *parser) beginSurface(l *lineReader) error {
 		p.job.Add(skipped, p.job.At(reading.Line(l.number)), "a surface of the type %q is not shown; only Bezier surfaces are", f.kind)
 		return nil
 	}
-	if min(f.degrees[0], f.degrees[1]) < 1 || max(f.degrees[0], f.degrees[1]) > geometry.MaxDegree {
-		return fmt.Errorf(`a surface needs a "deg" before it, with two degrees from 1 to %d`, geometry.MaxDegree)
+	const needsDegrees = `a surface needs a "deg" before it, with two degrees from 1 to %d`
+	if min(f.degrees[0], f.degrees[1]) < 1 {
+		return fault.Corrupt(needsDegrees, geometry.MaxDegree)
+	}
+	if max(f.degrees[0], f.degrees[1]) > geometry.MaxDegree {
+		return fault.Unsupported(needsDegrees, geometry.MaxDegree)
 	}
 	var ranges [4]float64
 	if _, err := l.numbers(ranges[:], len(ranges)); err != nil {

@@ -2,13 +2,13 @@ package obj
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/format/internal/fault"
 	"plinth/format/internal/writing"
 	"plinth/scene"
 )
@@ -27,7 +27,7 @@ func Write(job *writing.Job) ([]byte, error) {
 	job.LoseAllBut(writing.LinesAndPoints | writing.VertexColors | writing.Materials | writing.NormalMaps | writing.SpecularMaps | writing.Emission |
 		writing.TwoSides | writing.Transparency)
 	if len(job.Model.Parts) == 0 {
-		return nil, errors.New("OBJ holds only meshes, and the model shows none")
+		return nil, fault.Unsupported("OBJ holds only meshes, and the model shows none")
 	}
 	library := writing.Without(job.Stem, " #") + ".mtl" // a space would make it two names
 	w := writer{job: job, text: fmt.Appendf(nil, "mtllib %s\n", library), materials: map[int]string{}}

@@ -80,7 +80,7 @@ func parseMD2(job *reading.Job, data []byte) (mesh scene.Mesh, skins []string, e
 	case !IsMD2(data):
 		return mesh, nil, job.Fail("byte 0", `it does not begin with "IDP2", so it is not an MD2 model`)
 	case h.Version != 8:
-		r.Fail("it is MD2 version %d, and only version 8 can be read", h.Version)
+		r.Unsupported("it is MD2 version %d, and only version 8 can be read", h.Version)
 	case h.Frames < 1 || h.Points < 1 || int(h.FrameSize) < frameHeader+4*int(h.Points):
 		r.Fail("it claims %d frames of %d points, in %d bytes each", h.Frames, h.Points, h.FrameSize)
 	}

@@ -66,7 +66,7 @@ func parseMD3(job *reading.Job, data []byte) (*md3, error) {
 	r := raw.NewReader(data)
 	h := raw.Struct[md3Header](r, "the header")
 	if h.Version != 15 {
-		r.Fail("it is MD3 version %d, and only version 15 can be read", h.Version)
+		r.Unsupported("it is MD3 version %d, and only version 15 can be read", h.Version)
 	} else if h.Frames < 1 {
 		r.Fail("it claims %d frames", h.Frames)
 	}

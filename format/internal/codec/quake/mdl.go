@@ -52,7 +52,7 @@ func ReadMDL(job *reading.Job, data []byte) (*scene.Model, error) {
 	r := mdlReader{Reader: raw.NewReader(data), job: job, model: newModel()}
 	r.mdlHeader, r.mesh.Name = raw.Struct[mdlHeader](r.Reader, "the header"), job.File.Stem()
 	if r.Version != 6 {
-		r.Fail("it is MDL version %d, and only version 6 can be read", r.Version)
+		r.Unsupported("it is MDL version %d, and only version 6 can be read", r.Version)
 	} else if r.Frames < 1 || r.Points < 1 || r.Skins > 0 && min(r.SkinWidth, r.SkinHeight) < 1 {
 		r.Fail("it claims %d frames of %d points, and skins of %dx%d", r.Frames, r.Points, r.SkinWidth, r.SkinHeight)
 	} else if err := limit.Check(int64(max(r.SkinWidth, r.SkinHeight)), job.Limits.ImageSide, "pixels a side"); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/format/internal/fault"
 	"plinth/format/internal/writing"
 	"plinth/scene"
 )
@@ -144,7 +145,7 @@ func (w *md3Writer) addFrame(m moment) error {
 			for _, number := range position {
 				steps := math.Round(float64(number) * md3StepsPerUnit)
 				if !(steps >= math.MinInt16 && steps <= math.MaxInt16) {
-					return fmt.Errorf("the mesh %q reaches %.6g units from the origin, which is over MD3's limit of 512; --scale makes it smaller", s.name, farthestAxis(position))
+					return fault.Limit("the mesh %q reaches %.6g units from the origin, which is over MD3's limit of 512; --scale makes it smaller", s.name, farthestAxis(position))
 				}
 				s.frames = binary.LittleEndian.AppendUint16(s.frames, uint16(int16(steps)))
 				w.worst = max(w.worst, mgl32.Abs(float32(steps/md3StepsPerUnit)-number))

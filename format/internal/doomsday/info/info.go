@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"plinth/anim/script"
+	"plinth/format/internal/fault"
 	"plinth/format/internal/limit"
 	"plinth/format/internal/reading"
 	"plinth/format/internal/text"
@@ -72,7 +73,7 @@ func NewDocument(report *reading.Report) *Document {
 func (d *Document) Read(file vfs.Path) error {
 	name := file.String()
 	if slices.Contains(d.including, name) {
-		return fmt.Errorf("%s includes itself", name)
+		return fault.Corrupt("%s includes itself", name)
 	}
 	if len(d.including) >= limit.Nesting {
 		return limit.TooDeep("includes", limit.Nesting)
@@ -145,14 +146,14 @@ func OriginOf(place script.Place) scene.Origin {
 }
 
 func failAt(place script.Place, format string, args ...any) error {
-	return fmt.Errorf("%s: %w", Where(place), fmt.Errorf(format, args...))
+	return fault.Corrupt("%s: %w", Where(place), fmt.Errorf(format, args...))
 }
 
 func (d *Document) include(from vfs.Path, e *element) error {
 	for _, v := range e.values {
 		file, found := from.Dir().Find(v.text)
 		if !found {
-			return failAt(v.place, "the included file %q is not in the package", v.text)
+			return failAt(v.place, "%w", fault.Missing("the included file %q is not in the package", v.text))
 		}
 		if err := d.count(1, v.place); err != nil {
 			return err

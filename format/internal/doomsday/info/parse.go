@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"plinth/anim/script"
+	"plinth/format/internal/fault"
 	"plinth/format/internal/limit"
 	"plinth/format/internal/text"
 )
@@ -58,7 +59,7 @@ type parser struct {
 }
 
 func (p *parser) fail(line int, format string, args ...any) error {
-	return fmt.Errorf("%s: line %d: %w", p.file, line, fmt.Errorf(format, args...))
+	return fault.Corrupt("%s: line %d: %w", p.file, line, fmt.Errorf(format, args...))
 }
 
 func (p *parser) unexpected(wanted string) error {

@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 
 	"plinth/anim/script"
 	"plinth/format/internal/doomsday/info"
+	"plinth/format/internal/fault"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/reading"
 	"plinth/format/internal/vfs"
@@ -80,7 +80,7 @@ func (a *Asset) Load(job *reading.Job, around Surroundings, tools Tools) (*scene
 func (d *dresser) modelFile() (vfs.Path, error) {
 	name := d.top.text("path", "")
 	if name == "" {
-		return vfs.Path{}, fmt.Errorf("%s: the asset %s has no path to its model file", d.top.where(), d.asset.ID)
+		return vfs.Path{}, fault.Corrupt("%s: the asset %s has no path to its model file", d.top.where(), d.asset.ID)
 	}
 	folders, relative := d.searchPath(d.asset.Package.document, d.top, "path", name)
 	for _, folder := range folders {
@@ -88,7 +88,7 @@ func (d *dresser) modelFile() (vfs.Path, error) {
 			return file, nil
 		}
 	}
-	return vfs.Path{}, fmt.Errorf("%s: the model file %q is not in the package", d.top.whereIs("path"), name)
+	return vfs.Path{}, fault.Missing("%s: the model file %q is not in the package", d.top.whereIs("path"), name)
 }
 
 // searchPath returns the folders that a block's path may be relative to, in the order to try them, and the path

@@ -8,6 +8,7 @@ import (
 
 	"plinth/anim/script"
 	"plinth/format/internal/doomsday/info"
+	"plinth/format/internal/fault"
 	"plinth/format/internal/reading"
 	"plinth/format/internal/vfs"
 	"plinth/scene"
@@ -49,7 +50,7 @@ func openSidecar(file vfs.Path) (*Asset, error) {
 	}
 	assets := p.top(&p.Report).descendants(isAsset, true)
 	if len(assets) == 0 {
-		return nil, fmt.Errorf("%s: it declares no asset; its keys belong in a block like asset %sname { }", file, thingPrefix)
+		return nil, fault.Corrupt("%s: it declares no asset; its keys belong in a block like asset %sname { }", file, thingPrefix)
 	}
 	return &Asset{ID: assets[0].name, Package: p, record: assets[0].Record}, nil
 }
