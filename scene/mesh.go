@@ -36,6 +36,9 @@ type Mesh struct {
 	Colors   []mgl32.Vec4
 	UVs      [][]mgl32.Vec2 // by set
 	Weights  []WeightSet    // they sum to 1 over all sets
+	// DualQuaternionBlend runs from 0, linear blend skinning, to 1, dual-quaternion skinning. It counts only under a
+	// skin with DualQuaternion set, and is 1 there if it is empty.
+	DualQuaternionBlend []float32
 
 	// Targets are morph targets or vertex frames. They are added before skinning.
 	Targets []Target

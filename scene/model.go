@@ -88,6 +88,9 @@ type Part struct {
 // A Skin lists the joints that the weights of a mesh refer to.
 type Skin struct {
 	Joints []Joint
+	// DualQuaternion blends the joints' rotations and translations as dual quaternions, which keeps the volume of a
+	// twisted limb. Their scales are blended linearly, and applied first. Mesh.DualQuaternionBlend says how far.
+	DualQuaternion bool
 }
 
 // A Joint moves vertices with a node.
