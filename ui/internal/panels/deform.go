@@ -10,13 +10,21 @@ import (
 
 	"plinth/anim"
 	"plinth/scene"
+	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/viewer"
 )
 
 const deformWindow = "Deform"
 
-// deforming is what the Deform panel has asked of the mouse over the picture.
-type deforming struct {
+// The deformPanel edits tessellation, Flex springs and spline bones.
+type deformPanel struct {
+	*shared
+	open bool
+	tool deformTool
+}
+
+// A deformTool is what the panel has asked of the mouse over the viewport.
+type deformTool struct {
 	shakeTool bool
 	shaking   bool
 	// The next click puts this anchor of the Flex of that name, if there is a name.
@@ -24,24 +32,26 @@ type deforming struct {
 	anchor   int
 }
 
-// drawDeformToggle is the toolbar's button for the panel.
-func (p *Panels) drawDeformToggle() {
-	if len(p.subject.Model.Parts) == 0 {
-		return
+func (p *deformPanel) modelChanged(reloaded bool) {
+	if !reloaded {
+		p.tool = deformTool{}
+		p.open = p.open || p.subject.Model != p.subject.Source // a file of patches wants its slider
 	}
-	if p.nextTool(deformWindow); p.toggle(deformWindow, p.showDeform) {
-		p.showDeform, p.deforming = !p.showDeform, deforming{}
-	}
-	p.mark("deform")
-	p.tooltip("Flex springs, smoothing by Bezier patches, and spline bones")
 }
 
-func (p *Panels) drawDeform() {
+func (p *deformPanel) visible() bool { return p.open && len(p.subject.Model.Parts) > 0 }
+
+func (p *deformPanel) toggleOpen() {
+	p.open = !p.open
+	p.tool = deformTool{}
+}
+
+func (p *deformPanel) draw() {
 	s := p.subject
-	if !p.showDeform || len(s.Model.Parts) == 0 {
+	if !p.visible() {
 		return
 	}
-	p.panel(deformWindow, func() {
+	p.raisedWindow(deformWindow, func() {
 		p.drawTessellation()
 		p.drawFlexes()
 		if len(s.Model.Skins) > 0 {
@@ -51,42 +61,45 @@ func (p *Panels) drawDeform() {
 }
 
 // overlayToggle draws a button for one overlay.
-func (p *Panels) overlayToggle(label string, overlay scene.Overlays) {
+func (p *deformPanel) overlayToggle(label string, overlay scene.Overlays) {
 	show := p.viewer.View.Show
-	if p.toggle(label, show&overlay != 0) {
+	if p.ui.Toggle(label, show&overlay != 0) {
 		p.send(viewer.SetOverlays{Show: show ^ overlay})
 	}
-	p.mark(label)
+	p.ui.Mark(label)
 }
 
-func (p *Panels) drawTessellation() {
-	how := p.viewer.Tessellation
-	p.heading("Patches")
-	imgui.Checkbox("Smooth", &how.Smooth)
-	p.mark("smooth")
-	if p.tooltip("Preview every triangle as a patch, curved by its normals"); how.Changes(p.subject.Source) {
-		imgui.SameLineV(p.units(88), 0)
+func (p *deformPanel) drawTessellation() {
+	tessellation := p.viewer.Tessellation
+	p.ui.Heading("Patches")
+	imgui.Checkbox("Smooth", &tessellation.Smooth)
+	p.ui.Mark("smooth")
+	p.ui.Tooltip("Preview every triangle as a patch, curved by its normals")
+	if tessellation.Changes(p.subject.Source) {
+		p.ui.ValueColumn()
 		p.overlayToggle("Control net", scene.ControlNet)
-		p.field("Divisions")
-		divisions := int32(how.Divisions)
+		p.ui.Field("Divisions")
+		divisions := int32(tessellation.Divisions)
 		imgui.SliderIntV("##divisions", &divisions, 1, anim.MaxDivisions, "%d", imgui.SliderFlagsAlwaysClamp|imgui.SliderFlagsLogarithmic)
-		p.tooltip("How many pieces each edge is cut into")
-		p.mark("divisions")
-		how.Divisions = int(divisions)
+		p.ui.Tooltip("How many segments each edge is divided into")
+		p.ui.Mark("divisions")
+		tessellation.Divisions = int(divisions)
 	}
-	if how != p.viewer.Tessellation {
-		p.send(viewer.SetTessellation{Tessellation: how})
+	if tessellation != p.viewer.Tessellation {
+		p.send(viewer.SetTessellation{Tessellation: tessellation})
 	}
 }
 
-func (p *Panels) drawFlexes() {
-	s, view := p.subject, &p.viewer.View
-	p.heading("Flex")
-	meshes, tip := s.FlexCandidates(), "Give the selected meshes springs, which trail behind the animation"
+func (p *deformPanel) drawFlexes() {
+	s := p.subject
+	view := &p.viewer.View
+	p.ui.Heading("Flex")
+	meshes := s.FlexCandidates()
+	tip := "Give the selected meshes springs, which trail behind the animation"
 	if len(meshes) == 0 {
-		tip = "First select a mesh that has no flex, in the picture or the outliner"
+		tip = "First select a mesh that has no flex, in the viewport or the outliner"
 	}
-	if p.button("Add flex", tip, len(meshes) > 0) {
+	if p.ui.Button("Add flex", tip, len(meshes) > 0) {
 		p.send(viewer.AddFlex{Meshes: meshes})
 		p.send(viewer.SetOverlays{Show: view.Show | scene.Anchors})
 	}
@@ -94,20 +107,21 @@ func (p *Panels) drawFlexes() {
 		return
 	}
 	imgui.SameLine()
-	if heat := view.Shading == scene.FlexShading; p.toggle("Heat map", heat) {
+	if heat := view.Shading == scene.FlexShading; p.ui.Toggle("Heat map", heat) {
 		shading := scene.FlexShading
 		if heat {
 			shading = scene.LitShading
 		}
 		p.send(viewer.SetShading{Shading: shading})
 	}
-	p.mark("Heat map")
-	p.tooltip("Show the weights, from blue for rigid to red for soft")
-	if imgui.SameLine(); p.toggle("Shake", p.deforming.shakeTool) {
-		p.deforming = deforming{shakeTool: !p.deforming.shakeTool}
+	p.ui.Mark("Heat map")
+	p.ui.Tooltip("Show the weights, from blue for rigid to red for soft")
+	imgui.SameLine()
+	if p.ui.Toggle("Shake", p.tool.shakeTool) {
+		p.tool = deformTool{shakeTool: !p.tool.shakeTool}
 	}
-	p.mark("Shake")
-	p.tooltip("Drag the model about, and not the camera. Ctrl+drag always does.")
+	p.ui.Mark("Shake")
+	p.ui.Tooltip("Drag the model about, and not the camera. Ctrl+drag always does.")
 	for i, flex := range s.Draft.Setup.Deformers.Flexes {
 		imgui.PushIDInt(int32(i))
 		p.drawFlex(flex)
@@ -116,46 +130,55 @@ func (p *Panels) drawFlexes() {
 }
 
 // drawDeformerTitle draws a name, what it acts on, and the button that removes it.
-func (p *Panels) drawDeformerTitle(name, detail string) {
+func (p *deformPanel) drawDeformerTitle(name, detail string) {
 	imgui.AlignTextToFramePadding()
-	room := imgui.ContentRegionAvail().X - buttonWidth("Remove")
-	p.text(shortened(name, room-p.units(8)))
-	p.tooltip(detail)
-	if imgui.SameLineV(imgui.CursorStartPos().X+room, 0); p.button("Remove", "", true) {
+	room := imgui.ContentRegionAvail().X - widgets.ButtonWidth("Remove")
+	p.ui.Text(widgets.ElideStart(name, room-p.ui.Units(8)))
+	p.ui.Tooltip(detail)
+	imgui.SameLineV(imgui.CursorStartPos().X+room, 0)
+	if p.ui.Button("Remove", "", true) {
 		p.send(viewer.RemoveDeformer{Name: name})
 	}
-	p.mark("remove " + name)
+	p.ui.Mark("remove " + name)
 }
 
-func (p *Panels) drawFlex(old scene.Flex) {
-	flex, changed := old, false
+func (p *deformPanel) drawFlex(old scene.Flex) {
+	flex := old
+	changed := false
 	flex.Anchors = slices.Clone(old.Anchors)
 	imgui.Separator()
 	p.drawDeformerTitle(flex.Name, "Meshes: "+strings.Join(flex.Meshes, ", "))
-	number := func(label, tip string, value *float64, speed, most float32, layout string) {
-		p.field(label)
-		changed = dragNumber("##"+label, value, speed, 0, most, layout) || changed
-		p.mark(strings.ToLower(label) + " of " + flex.Name)
-		p.tooltip(tip)
+	number := func(label, tip string, value *float64, speed, maximum float32, format string) {
+		p.ui.Field(label)
+		if widgets.DragNumber("##"+label, value, speed, 0, maximum, format) {
+			changed = true
+		}
+		p.ui.Mark(strings.ToLower(label) + " of " + flex.Name)
+		p.ui.Tooltip(tip)
 	}
 	vector := func(label string, value *mgl32.Vec3) {
-		const most = 1e6
-		p.field(label)
-		changed = imgui.DragFloat3V("##"+label, (*[3]float32)(value), p.viewer.View.Floor.Radius/20, -most, most, "%.3g", imgui.SliderFlagsAlwaysClamp) || changed
-		p.tooltip("An acceleration along X, Y and Z, in units a second squared")
+		const maximum = 1e6
+		p.ui.Field(label)
+		if imgui.DragFloat3V("##"+label, (*[3]float32)(value), p.viewer.View.Floor.Radius/20, -maximum, maximum, "%.3g", imgui.SliderFlagsAlwaysClamp) {
+			changed = true
+		}
+		p.ui.Tooltip("An acceleration along X, Y and Z, in units a second squared")
 	}
 	number("Flex", "How much of the trailing shows", &flex.Amount, 0.01, scene.MaxFlex, "%.2f")
 	number("Strength", "A stronger spring trails less, and swings faster", &flex.Strength, 0.1, scene.MaxStrength, "%.1f")
 	number("Sway", "More sway settles sooner; with none it swings for ever", &flex.Sway, 0.1, scene.MaxSway, "%.1f")
-	p.field("Weights")
-	if source, picked := p.combo("##weights", int(scene.AlphaWeights)+1, int(flex.Weights), func(i int) string {
+	p.ui.Field("Weights")
+	if source, picked := p.ui.Combo("##weights", int(scene.AlphaWeights)+1, int(flex.Weights), func(i int) string {
 		return [...]string{"Distance from anchors", "Vertex colour: red", "Vertex colour: green", "Vertex colour: blue", "Vertex colour: alpha"}[i]
 	}); picked {
-		flex.Weights, changed = scene.FlexWeights(source), true
+		flex.Weights = scene.FlexWeights(source)
+		changed = true
 	}
-	p.tooltip("What says how freely each vertex moves")
+	p.ui.Tooltip("What says tessellation freely each vertex moves")
 	if flex.Weights == scene.DistanceWeights {
-		changed = p.drawAnchors(&flex) || changed
+		if p.drawAnchors(&flex) {
+			changed = true
+		}
 	}
 	vector("Gravity", &flex.Gravity)
 	vector("Wind", &flex.Wind)
@@ -166,44 +189,50 @@ func (p *Panels) drawFlex(old scene.Flex) {
 }
 
 // drawAnchors reports whether it has changed them.
-func (p *Panels) drawAnchors(flex *scene.Flex) (changed bool) {
+func (p *deformPanel) drawAnchors(flex *scene.Flex) (changed bool) {
 	placeButton := func(label string, anchor int) {
-		placing := deforming{anchorOf: flex.Name, anchor: anchor}
-		if p.toggle(label, p.deforming == placing) {
-			if p.deforming == placing {
-				placing = deforming{}
+		placing := deformTool{anchorOf: flex.Name, anchor: anchor}
+		if p.ui.Toggle(label, p.tool == placing) {
+			if p.tool == placing {
+				placing = deformTool{}
 			}
-			p.deforming = placing
+			p.tool = placing
 			p.send(viewer.SetOverlays{Show: p.viewer.View.Show | scene.Anchors})
 		}
-		p.mark(fmt.Sprint("place anchor ", anchor, " of ", flex.Name))
-		p.tooltip("Then click on the model, where it is to be rigid")
+		p.ui.Mark(fmt.Sprint("place anchor ", anchor, " of ", flex.Name))
+		p.ui.Tooltip("Then click on the model, where it is to be rigid")
 	}
 	for i := range flex.Anchors {
 		imgui.PushIDInt(int32(i))
 		placeButton("Anchor…", i)
-		imgui.SameLineV(p.units(88), 0)
+		p.ui.ValueColumn()
 		imgui.SetNextItemWidth(-1)
-		changed = imgui.DragFloat3V("##anchor", (*[3]float32)(&flex.Anchors[i]), p.viewer.View.Floor.Radius/200, 0, 0, "%.4g", 0) || changed
+		if imgui.DragFloat3V("##anchor", (*[3]float32)(&flex.Anchors[i]), p.viewer.View.Floor.Radius/200, 0, 0, "%.4g", 0) {
+			changed = true
+		}
 		imgui.PopID()
 	}
-	imgui.SetCursorPosX(p.units(88))
-	if placeButton("Add anchor…", len(flex.Anchors)); len(flex.Anchors) > 1 {
-		if flow(buttonWidth("Drop last")); p.button("Drop last", "Remove the last anchor", true) {
-			flex.Anchors, changed = flex.Anchors[:len(flex.Anchors)-1], true
+	imgui.SetCursorPosX(p.ui.Units(widgets.LabelWidth))
+	placeButton("Add anchor…", len(flex.Anchors))
+	if len(flex.Anchors) > 1 {
+		widgets.Flow(widgets.ButtonWidth("Remove last"))
+		if p.ui.Button("Remove last", "Remove the last anchor", true) {
+			flex.Anchors = flex.Anchors[:len(flex.Anchors)-1]
+			changed = true
 		}
 	}
 	return changed
 }
 
-func (p *Panels) drawSplines() {
+func (p *deformPanel) drawSplines() {
 	s := p.subject
-	p.heading("Spline bones")
-	chain, tip := s.SelectedChain(), "First select the first bone of a chain in the outliner, and with Ctrl its last"
+	p.ui.Heading("Spline bones")
+	chain := s.SelectedChain()
+	tip := "First select the first bone of a chain in the outliner, and with Ctrl its last"
 	if len(chain) > 0 {
 		tip = fmt.Sprintf("Turn the %d bones from %s to %s into a curve", len(chain), s.Model.Nodes[chain[0]].Name, s.Model.Nodes[chain[len(chain)-1]].Name)
 	}
-	if p.button("Add spline", tip, len(chain) > 0) {
+	if p.ui.Button("Add spline", tip, len(chain) > 0) {
 		p.send(viewer.AddSpline{Chain: chain})
 		p.send(viewer.SetOverlays{Show: p.viewer.View.Show | scene.Splines})
 	}
@@ -219,11 +248,12 @@ func (p *Panels) drawSplines() {
 	}
 }
 
-// deformByMouse places anchors on the latest widget, and shakes the model. It reports whether it has taken the mouse.
-func (p *Panels) deformByMouse(corner, size imgui.Vec2) bool {
-	d, io := &p.deforming, imgui.CurrentIO()
+// handleMouse places anchors on the latest widget, and shakes the model. It reports whether it has taken the mouse.
+func (p *deformPanel) handleMouse(origin, size imgui.Vec2) bool {
+	d := &p.tool
+	io := imgui.CurrentIO()
 	if p.subject == nil || !p.subject.Flexes() || imgui.IsKeyPressedBool(imgui.KeyEscape) {
-		*d = deforming{shaking: d.shaking && p.subject != nil}
+		*d = deformTool{shaking: d.shaking && p.subject != nil}
 	}
 	held := imgui.IsItemActive() && imgui.IsMouseDown(imgui.MouseButtonLeft)
 	moved := io.MouseDelta() != imgui.Vec2{}
@@ -231,7 +261,8 @@ func (p *Panels) deformByMouse(corner, size imgui.Vec2) bool {
 		if imgui.IsItemHovered() {
 			imgui.SetMouseCursor(imgui.MouseCursorHand)
 		}
-		if at := imgui.MousePos().Sub(corner); held && (moved || imgui.IsItemActivated()) {
+		at := imgui.MousePos().Sub(origin)
+		if held && (moved || imgui.IsItemActivated()) {
 			p.send(viewer.PlaceAnchor{Flex: d.anchorOf, Anchor: d.anchor, X: 2*at.X/size.X - 1, Y: 1 - 2*at.Y/size.Y, Gesture: p.gesture})
 		}
 		done := imgui.IsItemDeactivated() && imgui.IsMouseReleased(imgui.MouseButtonLeft)
@@ -249,7 +280,7 @@ func (p *Panels) deformByMouse(corner, size imgui.Vec2) bool {
 		return true
 	}
 	wanted := held && p.subject != nil && p.subject.Flexes() && (d.shakeTool || d.shaking || io.KeyCtrl())
-	if drag := imgui.MouseDragDeltaV(imgui.MouseButtonLeft, p.units(clickSlack)); wanted && moved && drag != (imgui.Vec2{}) {
+	if drag := imgui.MouseDragDeltaV(imgui.MouseButtonLeft, p.ui.Units(dragThreshold)); wanted && moved && drag != (imgui.Vec2{}) {
 		d.shaking = true
 		p.send(viewer.Shake{Right: drag.X / size.Y, Up: -drag.Y / size.Y})
 	}

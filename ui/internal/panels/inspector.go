@@ -7,14 +7,39 @@ import (
 	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
+	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/scene"
+	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/viewer"
 )
 
-// drawInspector tells of the item that was selected last, or else of the model.
-func (p *Panels) drawInspector() {
-	p.panel(inspectorWindow, func() {
+const inspectorWindow = "Inspector"
+
+// The inspectorPanel shows the properties of the item that was selected last, or else of the model.
+type inspectorPanel struct {
+	*shared
+	props    *widgets.Properties
+	gizmo    *gizmo
+	textures *texturesPanel
+
+	euler      mgl32.Vec3      // the manual pose's rotation, as it is shown
+	frameTimes []time.Duration // the latest
+}
+
+func (p *inspectorPanel) modelChanged(reloaded bool) {
+	if !reloaded {
+		p.frameTimes = nil
+	}
+}
+
+func (p *inspectorPanel) addFrameTime(took time.Duration) {
+	const kept = 31
+	p.frameTimes = append(p.frameTimes[max(0, len(p.frameTimes)+1-kept):], took)
+}
+
+func (p *inspectorPanel) draw() {
+	p.window(inspectorWindow, func() {
 		item := p.subject.Active()
 		if item.Kind == viewer.NoItem {
 			p.inspectModel()
@@ -40,64 +65,71 @@ func (p *Panels) drawInspector() {
 	})
 }
 
-func (p *Panels) drawItemTitle(item viewer.Item) {
-	at, width, side := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X, imgui.TextLineHeight()
-	p.paintSymbol(at, item, 1)
-	imgui.SetCursorScreenPos(imgui.Vec2{X: at.X + side + p.units(4), Y: at.Y})
+func (p *inspectorPanel) drawItemTitle(item viewer.Item) {
+	at := imgui.CursorScreenPos()
+	width := imgui.ContentRegionAvail().X
+	side := imgui.TextLineHeight()
+	paintItemIcon(p.shared, at, item, 1)
+	imgui.SetCursorScreenPos(imgui.Vec2{X: at.X + side + p.ui.Units(4), Y: at.Y})
 	name := p.subject.Name(item)
 	if others := len(p.subject.Selection) - 1; others > 0 {
 		name = fmt.Sprintf("%s  (and %d more)", name, others)
 	}
-	p.text(shortened(name, width-2*side-p.units(10)))
-	p.copies("Name", p.subject.Name(item))
+	p.ui.Text(widgets.ElideStart(name, width-2*side-p.ui.Units(10)))
+	p.props.CopyOnClick("Name", p.subject.Name(item))
 
-	corner, color := imgui.Vec2{X: at.X + width - side, Y: at.Y}, quietColor
-	imgui.SetCursorScreenPos(corner)
+	origin := imgui.Vec2{X: at.X + width - side, Y: at.Y}
+	color := widgets.MutedColor
+	imgui.SetCursorScreenPos(origin)
 	if imgui.InvisibleButton("deselect", imgui.Vec2{X: side, Y: side}) {
 		p.send(viewer.Select{})
 	}
-	if p.mark("deselect"); imgui.IsItemHovered() {
-		color = textColor
+	p.ui.Mark("deselect")
+	if imgui.IsItemHovered() {
+		color = widgets.TextColor
 	}
-	p.tooltip("Back to the model (Esc)")
-	cross := p.penAt(corner, color)
-	cross.open(-0.7, -0.7, 0.7, 0.7)
-	cross.open(-0.7, 0.7, 0.7, -0.7)
+	p.ui.Tooltip("Back to the model (Esc)")
+	cross := widgets.NewPen(p.ui, origin, color)
+	cross.Polyline(-0.7, -0.7, 0.7, 0.7)
+	cross.Polyline(-0.7, 0.7, 0.7, -0.7)
 	imgui.Separator()
 }
 
-func (p *Panels) inspectModel() {
-	s, model, measured := p.subject, p.subject.Model, p.measure()
-	p.wrapped(textColor, model.Name)
+func (p *inspectorPanel) inspectModel() {
+	s := p.subject
+	model := p.subject.Model
+	measured := p.info.measure()
+	p.ui.Wrapped(widgets.TextColor, model.Name)
 	imgui.Separator()
-	p.property("Package", s.Asset.Package)
-	p.property("Format", strings.ToUpper(model.Format))
-	p.property("Triangles", grouped(measured.Triangles))
-	p.property("Vertices", grouped(measured.Vertices))
-	if bones := p.inspecting.has.bones; bones > 0 {
-		p.property("Bones", grouped(bones))
+	p.props.Property("Package", s.Asset.Package)
+	p.props.Property("Format", strings.ToUpper(model.Format))
+	p.props.Property("Triangles", widgets.FormatCount(measured.Triangles))
+	p.props.Property("Vertices", widgets.FormatCount(measured.Vertices))
+	if bones := p.info.has.bones; bones > 0 {
+		p.props.Property("Bones", widgets.FormatCount(bones))
 	}
-	if size := measured.Bounds.Size(); !measured.Bounds.Empty() {
-		p.property("Size", fmt.Sprintf("%s × %s × %s", briefly(size[0]), briefly(size[1]), briefly(size[2])))
+	size := measured.Bounds.Size()
+	if !measured.Bounds.Empty() {
+		p.props.Property("Size", fmt.Sprintf("%s × %s × %s", widgets.FormatBrief(size[0]), widgets.FormatBrief(size[1]), widgets.FormatBrief(size[2])))
 	}
-	if p.inspecting.has.detail {
-		p.field("Detail")
-		if level, changed := p.choice("detail", s.Detail, "Low", "Medium", "High"); changed {
+	if p.info.has.detail {
+		p.ui.Field("Detail")
+		if level, changed := p.ui.Segmented("detail", s.Detail, "Low", "Medium", "High"); changed {
 			p.send(viewer.SetDetail{Level: level})
 		}
 	}
 	if skins := s.Skins(); len(skins) > 1 {
-		p.field("Skin")
-		if skin, changed := p.combo("##skin", len(skins), s.Materials.Variant, func(i int) string { return skins[i].Name }); changed {
+		p.ui.Field("Skin")
+		if skin, changed := p.ui.Combo("##skin", len(skins), s.Materials.Variant, func(i int) string { return skins[i].Name }); changed {
 			p.send(viewer.SetSkin{Skin: indexRef(skin)})
 		}
 	}
 	if model.DMF != nil {
 		p.inspectDMF(model.DMF)
 	}
-	p.section("Statistics", true, p.drawStatistics)
-	p.section("Contents", false, func() {
-		p.property("File", s.Entry.Path)
+	p.props.Section("Statistics", true, p.drawStatistics)
+	p.props.Section("Contents", false, func() {
+		p.props.Property("File", s.Entry.Path)
 		for _, counted := range []struct {
 			label string
 			count int
@@ -106,23 +138,24 @@ func (p *Panels) inspectModel() {
 			{"Textures", len(s.Images())}, {"Shapes", len(model.Shapes)}, {"Clips", len(model.Clips)}, {"Passes", len(model.Passes)},
 		} {
 			if counted.count > 0 {
-				p.property(counted.label, grouped(counted.count))
+				p.props.Property(counted.label, widgets.FormatCount(counted.count))
 			}
 		}
-		p.numbers("Area", float32(measured.Area))
+		p.props.Numbers("Area", float32(measured.Area))
 	})
 }
 
-func (p *Panels) drawStatistics() {
-	stats, storage := p.Graphics.Statistics(), p.Graphics.Model().Storage()
-	p.fact("Frame", frameText(p.inspecting.frameTimes))
-	p.tooltip("The median of the latest frames in which the picture changed, with the wait for the display")
-	p.property("Draw calls", grouped(stats.DrawCalls))
-	p.property("Drawn", grouped(stats.Triangles)+" triangles")
-	p.property("Geometry", bytesText(storage.GeometryBytes))
+func (p *inspectorPanel) drawStatistics() {
+	stats := p.host.Graphics.Statistics()
+	storage := p.host.Graphics.Model().Storage()
+	p.ui.Fact("Frame time", frameText(p.frameTimes))
+	p.ui.Tooltip("The median of the latest frames in which the viewport changed, with the wait for the display")
+	p.props.Property("Draw calls", widgets.FormatCount(stats.DrawCalls))
+	p.props.Property("Drawn", widgets.FormatCount(stats.Triangles)+" triangles")
+	p.props.Property("Geometry", widgets.FormatBytes(storage.GeometryBytes))
 	if storage.Pages > 0 {
-		p.property("Textures", bytesText(storage.TextureBytes))
-		p.property("Atlas", fmt.Sprintf("%s, %s", pagesText(storage.Pages), sizeText(storage.PageSize)))
+		p.props.Property("Textures", widgets.FormatBytes(storage.TextureBytes))
+		p.props.Property("Atlas", fmt.Sprintf("%s, %s", pagesText(storage.Pages), widgets.FormatSize(storage.PageSize)))
 	}
 }
 
@@ -141,40 +174,62 @@ func pagesText(pages int) string {
 	return fmt.Sprint(pages, " pages")
 }
 
-func (p *Panels) inspectVariant(variant *scene.Variant) {
-	p.section("Materials", true, func() {
-		p.rows(len(variant.Materials), func(mesh int) {
-			p.link(shortened(p.subject.Model.MeshName(mesh), p.units(74)), viewer.Item{Kind: viewer.MaterialItem, Index: variant.Materials[mesh]}, "")
+func (p *inspectorPanel) inspectVariant(variant *scene.Variant) {
+	p.props.Section("Materials", true, func() {
+		p.ui.Rows(len(variant.Materials), func(mesh int) {
+			p.link(widgets.ElideStart(p.subject.Model.MeshName(mesh), p.ui.Units(74)), viewer.Item{Kind: viewer.MaterialItem, Index: variant.Materials[mesh]}, "")
 		})
 	})
 }
 
-func (p *Panels) inspectFrame(item viewer.Item) {
+func (p *inspectorPanel) inspectFrame(item viewer.Item) {
 	s := p.subject
 	part := s.Model.Parts[item.Part]
-	p.property("Index", fmt.Sprintf("%d of %d", item.Index, len(s.Model.Meshes[part.Mesh].Targets)))
+	p.props.Property("Index", fmt.Sprintf("%d of %d", item.Index, len(s.Model.Meshes[part.Mesh].Targets)))
 	p.link("Node", viewer.Item{Kind: viewer.NodeItem, Index: part.Node}, "")
 	if rest := s.Model.Nodes[part.Node].Morph; item.Index < len(rest) {
-		p.numbers("At rest", rest[item.Index])
+		p.props.Numbers("Rest weight", rest[item.Index])
 	}
-	if box := p.about().box; !box.Empty() {
-		p.numbers("Least move", box.Min[:]...)
-		p.numbers("Most move", box.Max[:]...)
+	if box := p.info.active().box; !box.Empty() {
+		p.props.Numbers("Minimum offset", box.Min[:]...)
+		p.props.Numbers("Maximum offset", box.Max[:]...)
 	}
-	p.field("Weight")
+	p.ui.Field("Weight")
 	if weight := s.FrameWeight; imgui.SliderFloatV("##weight", &weight, 0, 1, "%.2f", imgui.SliderFlagsAlwaysClamp) {
 		p.send(viewer.SetFrameWeight{Weight: weight})
 	}
-	p.tooltip("How much of this shape is blended in")
-	p.mark("frame weight")
-	p.wrapped(quietColor, "It shows for as long as it is selected. Up and Down go through the list.")
+	p.ui.Tooltip("How much of this morph target is blended in")
+	p.ui.Mark("frame weight")
+	p.ui.Wrapped(widgets.MutedColor, "It shows for as long as it is selected. Up and Down go through the list.")
 }
 
 // drawMeshLinks lists the meshes that the active item stands for.
-func (p *Panels) drawMeshLinks(title string) {
-	if meshes := p.about().meshes; len(meshes) > 0 {
-		p.section(title, true, func() {
-			p.rows(len(meshes), func(i int) { p.link("", viewer.Item{Kind: viewer.MeshItem, Index: meshes[i]}, "") })
+func (p *inspectorPanel) drawMeshLinks(title string) {
+	if meshes := p.info.active().meshes; len(meshes) > 0 {
+		p.props.Section(title, true, func() {
+			p.ui.Rows(len(meshes), func(i int) { p.link("", viewer.Item{Kind: viewer.MeshItem, Index: meshes[i]}, "") })
 		})
 	}
+}
+
+// link draws another item, which a click selects. The label may be empty.
+func (p *inspectorPanel) link(label string, item viewer.Item, detail string) {
+	if label != "" {
+		p.ui.Muted(label)
+		p.ui.ValueColumn()
+	}
+	at := imgui.CursorScreenPos()
+	width := imgui.ContentRegionAvail().X
+	indent := imgui.TextLineHeight() + p.ui.Units(4)
+	name := p.subject.Name(item)
+	if imgui.SelectableBool(fmt.Sprint("##", label, item)) {
+		p.selectItem(item, false)
+	}
+	p.ui.Mark("link " + name)
+	if detail != "" {
+		p.ui.Paint(imgui.Vec2{X: at.X + width - widgets.TextWidth(detail), Y: at.Y}, widgets.MutedColor, detail)
+		width -= widgets.TextWidth(detail) + p.ui.Units(8)
+	}
+	paintItemIcon(p.shared, at, item, 1)
+	p.ui.Paint(imgui.Vec2{X: at.X + indent, Y: at.Y}, widgets.RGB(0x9cc4f7), widgets.ElideStart(name, width-indent))
 }

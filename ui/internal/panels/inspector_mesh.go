@@ -8,53 +8,56 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/scene"
+	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/viewer"
 )
 
-func (p *Panels) inspectMesh(index int) {
-	s, model := p.subject, p.subject.Model
-	mesh, parts := &model.Meshes[index], p.inspecting.partsOf[index]
-	p.property([...]string{scene.Triangles: "Triangles", scene.Lines: "Lines", scene.Points: "Points"}[mesh.Primitive], grouped(len(mesh.Indices)/mesh.Primitive.Corners()))
-	p.property("Vertices", grouped(len(mesh.Positions)))
+func (p *inspectorPanel) inspectMesh(index int) {
+	s := p.subject
+	model := p.subject.Model
+	mesh := &model.Meshes[index]
+	parts := p.info.partsOf[index]
+	p.props.Property([...]string{scene.Triangles: "Triangles", scene.Lines: "Lines", scene.Points: "Points"}[mesh.Primitive], widgets.FormatCount(len(mesh.Indices)/mesh.Primitive.Corners()))
+	p.props.Property("Vertices", widgets.FormatCount(len(mesh.Positions)))
 	p.link("Material", viewer.Item{Kind: viewer.MaterialItem, Index: s.MaterialOf(index)}, "")
 	if len(parts) == 1 && model.Parts[parts[0]].Node != scene.None {
 		p.link("Node", viewer.Item{Kind: viewer.NodeItem, Index: model.Parts[parts[0]].Node}, "")
 	}
 	if len(model.Passes) > 0 {
-		p.property("Passes", passesOf(model, index))
+		p.props.Property("Passes", passesOf(model, index))
 	}
-	p.inspectCorner()
+	p.inspectPickedVertex()
 	if model.DMF != nil && index < len(model.DMF.Parts) {
 		p.inspectDMFPart(&model.DMF.Parts[index])
 	}
-	p.section("Geometry", true, func() {
-		p.property("Index", fmt.Sprint(index))
-		if box := p.about().box; !box.Empty() {
+	p.props.Section("Geometry", true, func() {
+		p.props.Property("Index", fmt.Sprint(index))
+		if box := p.info.active().box; !box.Empty() {
 			size := box.Size()
-			p.numbers("Size", size[:]...)
-			p.numbers("Least", box.Min[:]...)
-			p.numbers("Most", box.Max[:]...)
+			p.props.Numbers("Size", size[:]...)
+			p.props.Numbers("Minimum", box.Min[:]...)
+			p.props.Numbers("Maximum", box.Max[:]...)
 		}
-		p.property("Normals", yesOrNo(len(mesh.Normals) > 0))
-		p.property("Tangents", yesOrNo(len(mesh.Tangents) > 0))
-		p.property("Colours", yesOrNo(len(mesh.Colors) > 0))
-		p.property("UV sets", fmt.Sprint(len(mesh.UVs)))
+		p.props.Property("Normals", widgets.FormatBool(len(mesh.Normals) > 0))
+		p.props.Property("Tangents", widgets.FormatBool(len(mesh.Tangents) > 0))
+		p.props.Property("Colours", widgets.FormatBool(len(mesh.Colors) > 0))
+		p.props.Property("UV sets", fmt.Sprint(len(mesh.UVs)))
 		if len(parts) > 0 && model.Parts[parts[0]].Skin != scene.None && model.DMF == nil {
-			p.property("Weights", fmt.Sprintf("Up to %d of %d joints", 4*len(mesh.Weights), len(model.Skins[model.Parts[parts[0]].Skin].Joints)))
+			p.props.Property("Weights", fmt.Sprintf("Up to %d of %d joints", 4*len(mesh.Weights), len(model.Skins[model.Parts[parts[0]].Skin].Joints)))
 		}
 		if len(mesh.Targets) > 0 && hasVertexFrames(model) {
-			p.property("Frames", grouped(len(mesh.Targets)))
+			p.props.Property("Frames", widgets.FormatCount(len(mesh.Targets)))
 		} else if len(mesh.Targets) > 0 {
-			p.property("Targets", grouped(len(mesh.Targets)))
+			p.props.Property("Targets", widgets.FormatCount(len(mesh.Targets)))
 		}
 	})
 	if len(parts) > 1 {
-		p.section("Instances", true, func() {
-			p.rows(len(parts), func(i int) {
+		p.props.Section("Instances", true, func() {
+			p.ui.Rows(len(parts), func(i int) {
 				if node := model.Parts[parts[i]].Node; node != scene.None {
 					p.link("", viewer.Item{Kind: viewer.NodeItem, Index: node}, "")
 				} else {
-					p.quiet("On no node")
+					p.ui.Muted("On no node")
 				}
 			})
 		})
@@ -76,31 +79,34 @@ func passesOf(model *scene.Model, mesh int) string {
 	return strings.Join(names, ", ")
 }
 
-// inspectCorner tells of the corner that was clicked, if any.
-func (p *Panels) inspectCorner() {
-	model, corner := p.subject.Model, p.subject.Picked
-	if corner == nil {
+// inspectPickedVertex shows the vertex that was clicked, if any.
+func (p *inspectorPanel) inspectPickedVertex() {
+	model := p.subject.Model
+	picked := p.subject.Picked
+	if picked == nil {
 		return
 	}
-	p.section("Picked corner", true, func() {
-		part, vertex := model.Parts[corner.Part], corner.Vertex(model)
+	p.props.Section("Picked vertex", true, func() {
+		part := model.Parts[picked.Part]
+		vertex := picked.Vertex(model)
 		mesh := &model.Meshes[part.Mesh]
-		p.field("Triangle")
-		if triangle := int32(corner.Triangle); imgui.InputInt("##triangle", &triangle) {
-			p.send(viewer.PickCorner{Triangle: int(triangle), Index: corner.Index})
+		p.ui.Field("Triangle")
+		if triangle := int32(picked.Triangle); imgui.InputInt("##triangle", &triangle) {
+			p.send(viewer.PickCorner{Triangle: int(triangle), Index: picked.Index})
 		}
-		p.mark("triangle")
-		// A DMF file's corners go the other way round, and are numbered as it has them.
-		order, inDMF := [3]int{0, 1, 2}, model.DMF != nil && part.Mesh < len(model.DMF.Parts)
+		p.ui.Mark("triangle")
+		// A DMF file's triangles have the opposite winding, and their vertices are numbered as it has them.
+		order := [3]int{0, 1, 2}
+		inDMF := model.DMF != nil && part.Mesh < len(model.DMF.Parts)
 		if inDMF {
 			order = [3]int{0, 2, 1}
 		}
-		p.field("Corner")
-		if index, changed := p.choice("corner", order[corner.Index], "0", "1", "2"); changed {
-			p.send(viewer.PickCorner{Triangle: corner.Triangle, Index: order[index]})
+		p.ui.Field("Vertex")
+		if index, changed := p.ui.Segmented("vertex", order[picked.Index], "0", "1", "2"); changed {
+			p.send(viewer.PickCorner{Triangle: picked.Triangle, Index: order[index]})
 		}
 		if inDMF {
-			p.inspectDMFCorner(&model.DMF.Parts[part.Mesh].Corners[vertex])
+			p.inspectDMFVertex(&model.DMF.Parts[part.Mesh].Corners[vertex])
 		} else {
 			p.inspectVertex(mesh, vertex)
 		}
@@ -119,25 +125,25 @@ func (p *Panels) inspectCorner() {
 	})
 }
 
-func (p *Panels) inspectVertex(mesh *scene.Mesh, vertex int) {
-	p.property("Vertex", fmt.Sprint(vertex))
+func (p *inspectorPanel) inspectVertex(mesh *scene.Mesh, vertex int) {
+	p.props.Property("Vertex ID", fmt.Sprint(vertex))
 	position := mesh.Positions[vertex]
 	for axis, origin := range p.subject.Model.Origin {
 		position[axis] += float32(origin)
 	}
-	p.numbers("Position", position[:]...)
+	p.props.Numbers("Position", position[:]...)
 	if len(mesh.Normals) > 0 {
-		p.numbers("Normal", mesh.Normals[vertex][:]...)
+		p.props.Numbers("Normal", mesh.Normals[vertex][:]...)
 	}
 	if len(mesh.Tangents) > 0 {
-		p.numbers("Tangent", mesh.Tangents[vertex][:]...)
+		p.props.Numbers("Tangent", mesh.Tangents[vertex][:]...)
 	}
 	for set, uvs := range mesh.UVs {
 		if len(uvs) > 0 {
-			p.numbers(fmt.Sprint("UV ", set), uvs[vertex][:]...)
+			p.props.Numbers(fmt.Sprint("UV ", set), uvs[vertex][:]...)
 		}
 	}
 	if len(mesh.Colors) > 0 {
-		p.swatch("Colour", mesh.Colors[vertex][:]...)
+		p.props.Swatch("Colour", mesh.Colors[vertex][:]...)
 	}
 }

@@ -1,16 +1,31 @@
 package panels
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/format"
-	"plinth/scene"
+	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/viewer"
 )
+
+const libraryWindow = "Library"
+
+// The libraryPanel lists the open files and their assets.
+type libraryPanel struct {
+	*shared
+	entries []*viewer.Entry // that the rows were made for
+	list    []libraryRow
+}
+
+// A libraryRow is a file, one of its assets, or a file that is its only asset.
+type libraryRow struct {
+	entry  *viewer.Entry
+	asset  *format.Asset
+	nested bool
+}
 
 // EntryName returns the name that an open file goes by.
 func EntryName(entry *viewer.Entry) string {
@@ -20,105 +35,72 @@ func EntryName(entry *viewer.Entry) string {
 	return entry.Catalog.Name
 }
 
-// A libraryRow is a file, one of its assets, or a file that is its only asset.
-type libraryRow struct {
-	entry *viewer.Entry
-	asset *format.Asset
-	inner bool
+// libraryHasChoice reports whether there is anything to choose between.
+func libraryHasChoice(v *viewer.Viewer) bool {
+	files := v.Library
+	return len(files) > 1 || len(files) == 1 && len(files[0].Catalog.Assets) > 1
 }
 
-// libraryShows reports whether there is anything to choose between.
-func (p *Panels) libraryShows() bool {
-	library := p.viewer.Library
-	return len(library) > 1 || len(library) == 1 && len(library[0].Catalog.Assets) > 1
-}
-
-func (p *Panels) drawLibrary() {
-	if !p.libraryShows() {
+func (p *libraryPanel) draw() {
+	if !libraryHasChoice(p.viewer) {
 		return
 	}
-	if !slices.Equal(p.shelf.entries, p.viewer.Library) {
-		p.shelf = shelf{entries: slices.Clone(p.viewer.Library)}
+	if !slices.Equal(p.entries, p.viewer.Library) {
+		p.entries = slices.Clone(p.viewer.Library)
+		p.list = nil
 		for _, entry := range p.viewer.Library {
-			p.shelf.add(entry)
+			p.add(entry)
 		}
 	}
-	p.panel(libraryWindow, func() { p.rows(len(p.shelf.rows), func(i int) { p.drawLibraryRow(p.shelf.rows[i]) }) })
+	p.window(libraryWindow, func() { p.ui.Rows(len(p.list), func(i int) { p.drawRow(p.list[i]) }) })
 }
 
-// A shelf keeps the library's rows until other files are open.
-type shelf struct {
-	entries []*viewer.Entry
-	rows    []libraryRow
-}
-
-func (s *shelf) add(entry *viewer.Entry) {
+func (p *libraryPanel) add(entry *viewer.Entry) {
 	listed := entry.Catalog.Assets
 	if len(listed) == 1 && listed[0].ID == entry.Catalog.Name {
-		s.rows = append(s.rows, libraryRow{entry: entry, asset: listed[0]})
+		p.list = append(p.list, libraryRow{entry: entry, asset: listed[0]})
 		return
 	}
-	s.rows = append(s.rows, libraryRow{entry: entry})
+	p.list = append(p.list, libraryRow{entry: entry})
 	for _, asset := range listed {
-		s.rows = append(s.rows, libraryRow{entry, asset, true})
+		p.list = append(p.list, libraryRow{entry, asset, true})
 	}
 }
 
-func (p *Panels) drawLibraryRow(row libraryRow) {
+func (p *libraryPanel) drawRow(row libraryRow) {
 	if row.asset == nil {
-		p.quiet(shortened(EntryName(row.entry), imgui.ContentRegionAvail().X))
+		p.ui.Muted(widgets.ElideStart(EntryName(row.entry), imgui.ContentRegionAvail().X))
 	} else {
-		if row.inner {
-			imgui.IndentV(p.units(12))
-			defer imgui.UnindentV(p.units(12))
+		if row.nested {
+			imgui.IndentV(p.ui.Units(12))
+			defer imgui.UnindentV(p.ui.Units(12))
 		}
-		name, kind := row.asset.ID, ""
+		name := row.asset.ID
+		kind := ""
 		for _, known := range []string{"thing", "weapon"} {
 			if short, found := strings.CutPrefix(name, "model."+known+"."); found && row.asset.Package != "" {
-				name, kind = short, known
+				name = short
+				kind = known
 			}
 		}
 		if p.viewer.Unsaved(row.entry, row.asset.ID) {
 			kind = "unsaved"
 		}
 		onView := p.subject != nil && p.subject.Entry.Path == row.entry.Path && p.subject.Asset.ID == row.asset.ID
-		if p.entry(name, kind, onView) && !onView {
+		if p.ui.ListItem(name, kind, onView) && !onView {
 			p.send(viewer.Show{Entry: row.entry, Asset: row.asset.ID})
 		}
-		p.mark("asset " + row.asset.ID)
+		p.ui.Mark("asset " + row.asset.ID)
 	}
 	if imgui.BeginPopupContextItemV("close", imgui.PopupFlagsMouseButtonRight) {
-		if row.asset != nil && !row.inner && row.asset.MayHoldClips() && p.subject != nil && p.subject.Entry.Path != row.entry.Path &&
+		if row.asset != nil && !row.nested && row.asset.MayHoldClips() && p.subject != nil && p.subject.Entry.Path != row.entry.Path &&
 			imgui.MenuItemBool("Add its clips to the model on view") {
 			p.send(viewer.AddClips{Entry: row.entry})
 		}
 		if imgui.MenuItemBool("Close this file") {
 			p.send(viewer.Forget{Entry: row.entry})
 		}
-		closeOnEscape()
+		widgets.CloseOnEscape()
 		imgui.EndPopup()
 	}
-}
-
-func (p *Panels) drawClips() {
-	s := p.subject
-	if len(s.Model.Clips) == 0 {
-		return
-	}
-	window, withoutClip := clipsWindow, "Rest pose"
-	if len(s.Run.States()) > 0 { // those take the room that it had
-		window, withoutClip = clipsWindow+asTab, "By state"
-	}
-	p.panel(window, func() {
-		if p.entry(withoutClip, "", s.Clip == scene.None) {
-			p.send(viewer.PlayClip{})
-		}
-		imgui.Separator()
-		p.rows(len(s.Model.Clips), func(i int) {
-			if p.entry(s.Model.ClipName(i), fmt.Sprintf("%.2f s", s.Model.Clips[i].Duration), s.Clip == i) {
-				p.send(viewer.PlayClip{Clip: fmt.Sprint("@", i)})
-			}
-			p.mark("clip " + s.Model.ClipName(i))
-		})
-	})
 }

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"plinth/scene"
+	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/viewer"
 )
 
 // An outline is a model's tree of items, flattened once, so that a frame costs only the rows on view.
 type outline struct {
 	rows   []outlineRow // each before those below it
-	listed []int        // the rows that are not folded away or filtered out
+	listed []int        // the rows that are not collapsed or filtered out
 	search string
 	// followed is the item that the list last scrolled to.
 	followed viewer.Item
@@ -21,19 +22,20 @@ type outline struct {
 }
 
 type outlineRow struct {
-	item         viewer.Item // the zero one for a group
-	name, detail string
-	hint         string // tells something without a name from its neighbours
-	parent       int    // None for a group at the top
-	depth        int
-	holds, open  bool
+	item              viewer.Item // the zero one for a group
+	name, detail      string
+	hint              string // tells something without a name from its neighbours
+	parent            int    // None for a group at the top
+	depth             int
+	hasChildren, open bool
 }
 
-// mostRowsOpen is how long a group can be and still begin unfolded.
-const mostRowsOpen = 40
+// maxRowsExpanded is how long a group can be and still begin expanded.
+const maxRowsExpanded = 40
 
 func newOutline(s *viewer.Subject) *outline {
-	o, m := &outline{}, s.Model
+	o := &outline{}
+	m := s.Model
 	list := func(title string, kind viewer.ItemKind, open bool, detail func(i int) string) {
 		group := o.add(outlineRow{name: title, parent: scene.None})
 		for item := range s.Items(kind) {
@@ -41,9 +43,12 @@ func newOutline(s *viewer.Subject) *outline {
 		}
 		o.close(group, open)
 	}
-	list("Meshes", viewer.MeshItem, true, func(i int) string { return grouped(len(m.Meshes[i].Indices) / m.Meshes[i].Primitive.Corners()) })
+	list("Meshes", viewer.MeshItem, true, func(i int) string {
+		return widgets.FormatCount(len(m.Meshes[i].Indices) / m.Meshes[i].Primitive.Corners())
+	})
 	for i := range m.Meshes {
-		if material := m.Materials[s.MaterialOf(i)].Name; m.Meshes[i].Name == "" {
+		material := m.Materials[s.MaterialOf(i)].Name
+		if m.Meshes[i].Name == "" {
 			o.rows[1+i].hint = material[1+strings.LastIndexAny(material, `/\`):]
 		}
 	}
@@ -56,14 +61,15 @@ func newOutline(s *viewer.Subject) *outline {
 	list("Skins", viewer.VariantItem, len(s.Skins()) > 1, func(int) string { return "" })
 	o.addFrames(s)
 	list("Materials", viewer.MaterialItem, false, func(int) string { return "" })
-	list("Textures", viewer.ImageItem, false, func(i int) string { return sizeText(s.Images()[i].Pixels.Rect.Size()) })
+	list("Textures", viewer.ImageItem, false, func(i int) string { return widgets.FormatSize(s.Images()[i].Pixels.Rect.Size()) })
 	o.relist()
 	return o
 }
 
 func (o *outline) add(row outlineRow) int {
 	if row.parent != scene.None {
-		row.depth, o.rows[row.parent].holds = o.rows[row.parent].depth+1, true
+		row.depth = o.rows[row.parent].depth + 1
+		o.rows[row.parent].hasChildren = true
 	}
 	o.rows = append(o.rows, row)
 	return len(o.rows) - 1
@@ -77,21 +83,25 @@ func (o *outline) close(group int, open bool) {
 			count++
 		}
 	}
-	if o.rows[group].detail, o.rows[group].open = grouped(count), open && count <= mostRowsOpen; count == 0 {
+	o.rows[group].detail = widgets.FormatCount(count)
+	o.rows[group].open = open && count <= maxRowsExpanded
+	if count == 0 {
 		o.rows = o.rows[:group]
 	}
 }
 
-// addNodes hangs each wanted node from the nearest wanted one above it.
+// addNodes puts each wanted node under its nearest wanted ancestor.
 func (o *outline) addNodes(s *viewer.Subject, title string, open bool, wanted func(*scene.Node) bool) {
 	nodes := s.Model.Nodes
-	above, children := make([]int, len(nodes)), make([][]int, 1+len(nodes)) // children count from None
+	ancestor := make([]int, len(nodes))
+	children := make([][]int, 1+len(nodes)) // children count from None
 	for i := range nodes {
-		if above[i] = nodes[i].Parent; above[i] != scene.None && !wanted(&nodes[above[i]]) {
-			above[i] = above[above[i]]
+		ancestor[i] = nodes[i].Parent
+		if ancestor[i] != scene.None && !wanted(&nodes[ancestor[i]]) {
+			ancestor[i] = ancestor[ancestor[i]]
 		}
 		if wanted(&nodes[i]) {
-			children[1+above[i]] = append(children[1+above[i]], i)
+			children[1+ancestor[i]] = append(children[1+ancestor[i]], i)
 		}
 	}
 	var addBelow func(node, row int)
@@ -112,7 +122,8 @@ func hasVertexFrames(model *scene.Model) bool {
 
 // addFrames gives each node that has frames a group of its own, if there are several.
 func (o *outline) addFrames(s *viewer.Subject) {
-	title, frames := "Morph targets", slices.Collect(s.Items(viewer.FrameItem))
+	title := "Morph targets"
+	frames := slices.Collect(s.Items(viewer.FrameItem))
 	if hasVertexFrames(s.Model) {
 		title = "Frames"
 	}
@@ -127,17 +138,20 @@ func (o *outline) addFrames(s *viewer.Subject) {
 	o.close(group, false)
 }
 
-// relist works out which rows show. A search lists what matches, folded or not, under its group.
+// relist works out which rows show. A search lists what matches, collapsed or not, under its group.
 func (o *outline) relist() {
 	o.listed = o.listed[:0]
 	if wanted := strings.ToLower(strings.TrimSpace(o.search)); wanted != "" {
-		group, found := scene.None, map[viewer.Item]bool{{}: true}
+		group := scene.None
+		found := map[viewer.Item]bool{{}: true}
 		for i, row := range o.rows {
 			if row.depth == 0 {
 				group = i
 			} else if !found[row.item] && strings.Contains(strings.ToLower(row.name+" "+row.hint), wanted) {
-				if found[row.item] = true; group != scene.None {
-					o.listed, group = append(o.listed, group), scene.None
+				found[row.item] = true
+				if group != scene.None {
+					o.listed = append(o.listed, group)
+					group = scene.None
 				}
 				o.listed = append(o.listed, i)
 			}
@@ -146,7 +160,8 @@ func (o *outline) relist() {
 	}
 	shows := make([]bool, len(o.rows))
 	for i, row := range o.rows {
-		if shows[i] = row.parent == scene.None || shows[row.parent] && o.rows[row.parent].open; shows[i] {
+		shows[i] = row.parent == scene.None || shows[row.parent] && o.rows[row.parent].open
+		if shows[i] {
 			o.listed = append(o.listed, i)
 		}
 	}
@@ -154,7 +169,7 @@ func (o *outline) relist() {
 
 func (o *outline) searching() bool { return strings.TrimSpace(o.search) != "" }
 
-// reveal unfolds the way to an item, and returns its place in the list, or None.
+// reveal expands the path to an item, and returns its place in the list, or None.
 func (o *outline) reveal(item viewer.Item) int {
 	if place := slices.Index(o.listed, o.cursor); place >= 0 && o.rows[o.cursor].item == item && item.Kind != viewer.NoItem {
 		return place
@@ -165,15 +180,15 @@ func (o *outline) reveal(item viewer.Item) int {
 		return scene.None
 	}
 	if place() < 0 {
-		for above := o.rows[row].parent; above != scene.None; above = o.rows[above].parent {
-			o.rows[above].open = true
+		for ancestor := o.rows[row].parent; ancestor != scene.None; ancestor = o.rows[ancestor].parent {
+			o.rows[ancestor].open = true
 		}
 		o.relist()
 	}
 	return place()
 }
 
-// resume folds and searches as in the outline of an earlier version of the model.
+// resume collapses and searches as in the outline of an earlier version of the model.
 func (o *outline) resume(before *outline) {
 	type key struct {
 		name  string
@@ -181,7 +196,7 @@ func (o *outline) resume(before *outline) {
 	}
 	open := map[key]bool{}
 	for _, row := range before.rows {
-		if row.holds {
+		if row.hasChildren {
 			open[key{row.name, row.depth}] = row.open
 		}
 	}

@@ -6,53 +6,74 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/scene"
+	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/viewer"
 )
 
 const outlinerWindow = "Outliner"
 
-func (p *Panels) drawOutliner() {
-	if p.inspecting.focusSearch { // another tab may cover it
+// The outlinerPanel shows the model's items as a tree, to search and select.
+type outlinerPanel struct {
+	*shared
+	outline     *outline
+	focusSearch bool
+}
+
+func (p *outlinerPanel) modelChanged(reloaded bool) {
+	before := p.outline
+	p.outline = newOutline(p.subject)
+	if reloaded {
+		p.outline.resume(before)
+	}
+}
+
+func (p *outlinerPanel) beginSearch() {
+	p.focusSearch = true
+	p.hidden = false
+}
+
+func (p *outlinerPanel) draw() {
+	if p.focusSearch { // another tab may cover it
 		imgui.SetNextWindowFocus()
 	}
-	p.leftPanel(outlinerWindow, func() {
-		o := p.inspecting.outline
-		imgui.SetNextItemWidth(-buttonWidth("Isolate") - imgui.CurrentStyle().ItemSpacing().X)
-		if p.inspecting.focusSearch {
+	p.leftWindow(outlinerWindow, func() {
+		o := p.outline
+		imgui.SetNextItemWidth(-widgets.ButtonWidth("Isolate") - imgui.CurrentStyle().ItemSpacing().X)
+		if p.focusSearch {
 			imgui.SetKeyboardFocusHere()
-			p.inspecting.focusSearch = false
+			p.focusSearch = false
 		}
 		if imgui.InputTextWithHint("##search", "Search", &o.search, imgui.InputTextFlagsEscapeClearsAll, nil) {
-			p.fonts.notice(o.search)
+			p.ui.RequireGlyphs(o.search)
 			o.relist()
 		}
-		p.mark("search")
+		p.ui.Mark("search")
 		imgui.SameLine()
-		isolate := p.isolateAction()
-		imgui.BeginDisabledV(isolate.unavailable)
-		if p.toggle("Isolate", isolate.checked) {
+		isolate := isolateAction(p.shared)
+		imgui.BeginDisabledV(isolate.disabled)
+		if p.ui.Toggle("Isolate", isolate.checked) {
 			isolate.run()
 		}
 		imgui.EndDisabled()
-		p.mark("isolate")
-		p.tooltip("Show only what is selected (/)")
+		p.ui.Mark("isolate")
+		p.ui.Tooltip("Show only what is selected (/)")
 
-		imgui.PushStyleVarVec2(imgui.StyleVarItemSpacing, imgui.Vec2{X: p.units(6), Y: p.units(4)})
+		imgui.PushStyleVarVec2(imgui.StyleVarItemSpacing, imgui.Vec2{X: p.ui.Units(6), Y: p.ui.Units(4)})
 		if imgui.BeginChildStr("rows") {
 			p.followSelection(o)
 			listed := o.listed
-			refolded := scene.None
-			p.rows(len(listed), func(i int) {
-				if p.drawOutlineRow(o, listed[i]) {
-					refolded = listed[i]
+			toggled := scene.None
+			p.ui.Rows(len(listed), func(i int) {
+				if p.drawRow(o, listed[i]) {
+					toggled = listed[i]
 				}
 			})
-			if refolded != scene.None {
-				o.rows[refolded].open = !o.rows[refolded].open
+			if toggled != scene.None {
+				o.rows[toggled].open = !o.rows[toggled].open
 				o.relist()
 			}
 			if len(listed) == 0 && o.searching() {
-				p.quiet("Nothing has that name.")
+				p.ui.Muted("Nothing has that name.")
 			}
 		}
 		imgui.EndChild()
@@ -61,8 +82,9 @@ func (p *Panels) drawOutliner() {
 }
 
 // followSelection scrolls to what has just been selected elsewhere, and lets the arrow keys move the selection.
-func (p *Panels) followSelection(o *outline) {
-	active, line := p.subject.Active(), imgui.TextLineHeightWithSpacing()
+func (p *outlinerPanel) followSelection(o *outline) {
+	active := p.subject.Active()
+	line := imgui.TextLineHeightWithSpacing()
 	if active != o.followed {
 		o.followed = active
 		if top := line * float32(o.reveal(active)); top >= 0 && (top < imgui.ScrollY() || top+line > imgui.ScrollY()+imgui.WindowHeight()) {
@@ -83,40 +105,39 @@ func (p *Panels) followSelection(o *outline) {
 	}
 }
 
-// selectItem also puts a skin on.
-func (p *Panels) selectItem(item viewer.Item, toggle bool) {
-	p.send(viewer.Select{Item: item, Toggle: toggle})
-	if item.Kind == viewer.VariantItem && len(p.subject.Skins()) > 0 {
-		p.send(viewer.SetSkin{Skin: indexRef(item.Index)})
-	}
-}
-
-// drawOutlineRow reports whether the row is to be folded or unfolded.
-func (p *Panels) drawOutlineRow(o *outline, index int) (refold bool) {
-	s, row, side := p.subject, &o.rows[index], imgui.TextLineHeight()
-	at, width := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X
-	isGroup, depth, foldable := row.item.Kind == viewer.NoItem, row.depth, row.holds && !o.searching()
+// drawRow reports whether the row is to be collapsed or expanded.
+func (p *outlinerPanel) drawRow(o *outline, index int) (toggled bool) {
+	s := p.subject
+	row := &o.rows[index]
+	side := imgui.TextLineHeight()
+	at := imgui.CursorScreenPos()
+	width := imgui.ContentRegionAvail().X
+	isGroup := row.item.Kind == viewer.NoItem
+	depth := row.depth
+	expandable := row.hasChildren && !o.searching()
 	if o.searching() {
 		depth = min(depth, 1)
 	}
 	// A deep rig stops stepping right before its names are squeezed out.
-	arrow := at.X + min(p.units(8)*float32(max(0, depth-1)), 0.4*width)
-	eye := at.X + width - side - p.units(2)
+	arrow := at.X + min(p.ui.Units(8)*float32(max(0, depth-1)), 0.4*width)
+	eye := at.X + width - side - p.ui.Units(2)
 
-	selected, hovered := slices.Contains(s.Selection, row.item), hoverColor
+	selected := slices.Contains(s.Selection, row.item)
+	hovered := widgets.HoverColor
 	if selected {
-		hovered = faded(accentColor, 0.6)
+		hovered = widgets.WithAlpha(widgets.AccentColor, 0.6)
 	}
 	imgui.PushStyleColorVec4(imgui.ColHeaderHovered, hovered)
 	imgui.SelectableBoolV("##row", selected, 0, imgui.Vec2{})
 	imgui.PopStyleColor()
-	p.mark("row " + row.name)
-	if mouse := imgui.MousePos().X; imgui.IsItemClicked() {
+	p.ui.Mark("row " + row.name)
+	mouse := imgui.MousePos().X
+	if imgui.IsItemClicked() {
 		switch {
-		case isGroup || foldable && mouse < arrow+side:
-			refold = foldable
-		case row.item.Kind == viewer.MeshItem && mouse >= eye-p.units(3):
-			p.send(viewer.ShowMeshes{Meshes: []int{row.item.Index}, On: p.meshHidden(row.item.Index)})
+		case isGroup || expandable && mouse < arrow+side:
+			toggled = expandable
+		case row.item.Kind == viewer.MeshItem && mouse >= eye-p.ui.Units(3):
+			p.send(viewer.ShowMeshes{Meshes: []int{row.item.Index}, On: p.info.meshHidden(row.item.Index)})
 		case imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft):
 			p.send(viewer.FrameSelection{})
 		default:
@@ -128,60 +149,52 @@ func (p *Panels) drawOutlineRow(o *outline, index int) (refold bool) {
 		p.selectItem(row.item, false)
 	}
 
-	color, left, right := textColor, arrow+side, at.X+width-p.units(3)
-	if foldable {
-		p.paintArrow(imgui.Vec2{X: arrow, Y: at.Y}, row.open)
+	color := widgets.TextColor
+	left := arrow + side
+	right := at.X + width - p.ui.Units(3)
+	if expandable {
+		widgets.PaintArrow(p.ui, imgui.Vec2{X: arrow, Y: at.Y}, row.open)
 	}
 	if row.item.Kind == viewer.MeshItem {
-		if !p.meshDrawn(row.item.Index) {
-			color = faded(quietColor, 0.6)
+		if !p.info.meshDrawn(row.item.Index) {
+			color = widgets.WithAlpha(widgets.MutedColor, 0.6)
 		}
-		corner := imgui.Vec2{X: eye, Y: at.Y}
-		p.paintEye(corner, !p.meshHidden(row.item.Index))
-		p.markArea("mesh "+row.name, corner, corner.Add(imgui.Vec2{X: side, Y: side}))
-		right = eye - p.units(6)
+		origin := imgui.Vec2{X: eye, Y: at.Y}
+		widgets.PaintEye(p.ui, origin, !p.info.meshHidden(row.item.Index))
+		p.ui.MarkArea("mesh "+row.name, origin, origin.Add(imgui.Vec2{X: side, Y: side}))
+		right = eye - p.ui.Units(6)
 	}
 	if isGroup {
-		color = quietColor
+		color = widgets.MutedColor
 	} else {
-		p.paintSymbol(imgui.Vec2{X: left, Y: at.Y}, row.item, color.W)
-		left += side + p.units(4)
+		paintItemIcon(p.shared, imgui.Vec2{X: left, Y: at.Y}, row.item, color.W)
+		left += side + p.ui.Units(4)
 	}
 	detail := row.detail
 	if row.item.Kind == viewer.VariantItem && len(s.Skins()) > 1 && s.Materials.Variant == row.item.Index {
-		detail = "worn"
+		detail = "active"
 	}
-	if detail != "" && (isGroup || left+widthOf(row.name)+p.units(8)+widthOf(detail) <= right) {
-		p.paint(imgui.Vec2{X: right - widthOf(detail), Y: at.Y}, faded(quietColor, 0.85*color.W), detail)
-		right -= widthOf(detail) + p.units(8)
+	if detail != "" && (isGroup || left+widgets.TextWidth(row.name)+p.ui.Units(8)+widgets.TextWidth(detail) <= right) {
+		p.ui.Paint(imgui.Vec2{X: right - widgets.TextWidth(detail), Y: at.Y}, widgets.WithAlpha(widgets.MutedColor, 0.85*color.W), detail)
+		right -= widgets.TextWidth(detail) + p.ui.Units(8)
 	}
-	if after := left + widthOf(row.name) + p.units(6); row.hint != "" {
-		p.paint(imgui.Vec2{X: after, Y: at.Y}, faded(quietColor, color.W), shortened(row.hint, right-after))
+	after := left + widgets.TextWidth(row.name) + p.ui.Units(6)
+	if row.hint != "" {
+		p.ui.Paint(imgui.Vec2{X: after, Y: at.Y}, widgets.WithAlpha(widgets.MutedColor, color.W), widgets.ElideStart(row.hint, right-after))
 	}
-	name := shortened(row.name, right-left+1)
-	if p.paint(imgui.Vec2{X: left, Y: at.Y}, color, name); name != row.name {
-		p.tooltip(row.name)
+	name := widgets.ElideStart(row.name, right-left+1)
+	p.ui.Paint(imgui.Vec2{X: left, Y: at.Y}, color, name)
+	if name != row.name {
+		p.ui.Tooltip(row.name)
 	}
 	if !isGroup {
-		imgui.PushStyleVarVec2(imgui.StyleVarItemSpacing, imgui.Vec2{X: p.units(6), Y: p.units(5)})
+		imgui.PushStyleVarVec2(imgui.StyleVarItemSpacing, imgui.Vec2{X: p.ui.Units(6), Y: p.ui.Units(5)})
 		if imgui.BeginPopupContextItem() {
-			p.drawActions(p.selectionActions())
-			closeOnEscape()
+			drawActions(p.ui, selectionActions(p.shared))
+			widgets.CloseOnEscape()
 			imgui.EndPopup()
 		}
 		imgui.PopStyleVar()
 	}
-	return refold
-}
-
-// meshHidden reports whether a mesh has been switched off, by hand or by its detail level.
-func (p *Panels) meshHidden(mesh int) bool {
-	parts := p.inspecting.partsOf[mesh]
-	return len(parts) > 0 && p.subject.Materials.Hidden[parts[0]]
-}
-
-// meshDrawn also asks whether it is in a pass that is on, and not left out by isolation.
-func (p *Panels) meshDrawn(mesh int) bool {
-	parts := p.inspecting.partsOf[mesh]
-	return len(parts) > 0 && p.measure().visible[parts[0]]
+	return toggled
 }

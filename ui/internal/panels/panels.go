@@ -1,217 +1,183 @@
-// Package panels draws the ImGui interface. A panel reads the viewer and sends commands; it changes nothing itself.
+// Package panels draws the ImGui interface. Each panel and dialog is a type with its own state: it reads the viewer and
+// sends commands, and changes nothing else. To add one, write the type and give it a row in New.
 package panels
 
 import (
 	"image"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
+	"github.com/go-gl/mathgl/mgl32"
 
-	"plinth/ui/internal/capture"
-	"plinth/ui/internal/desktop"
+	"plinth/format"
+	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/settings"
 	"plinth/ui/internal/viewer"
 )
 
-// The windows' names, by which they are docked.
-const (
-	pictureWindow   = "Picture"
-	libraryWindow   = "Library"
-	clipsWindow     = "Clips"
-	inspectorWindow = "Inspector"
-	passesWindow    = "Passes"
-	gameWindow      = "Game"
-	lightsWindow    = "Lights"
-	problemsWindow  = "###Problems" // its title counts them
-	statesWindow    = "States"
-	timelineWindow  = "Timeline"
-	setupWindow     = "Setup"
-)
+// Background shows wherever neither a panel nor the viewport does.
+var Background = mgl32.Vec3{widgets.ChromeColor.X, widgets.ChromeColor.Y, widgets.ChromeColor.Z}
 
-// Panels holds what only the interface needs to remember.
-type Panels struct {
-	// Landmarks, if not nil, gets the place of each named widget in every frame.
-	Landmarks map[string]image.Rectangle
+// A panel draws one part of the interface in each frame, or nothing if it has nothing to show.
+type panel interface{ draw() }
 
-	// Exporting, while an export runs, is how much of it is done.
-	Exporting *float64
-
-	// Modifiers are those that were held at the press of this frame's key. ImGui's own are those at the end of a frame,
-	// by when a quick Ctrl+O may have let go of Ctrl.
-	Modifiers imgui.Key
-
-	Graphics Graphics
-
-	// Preferences and Recent are the user's, for the window to store.
-	Preferences settings.Preferences
-	Recent      []string
-
-	// AskSystem opens the system's file dialog, and does not wait for it.
-	AskSystem func(desktop.Dialog) (result <-chan Chosen, cancel func())
-
-	viewer *viewer.Viewer
-	send   func(viewer.Command)
-	scale  float32
-	fonts  fonts
-	asked  Requests
-
-	layout       layout
-	mostZoom     float32 // that the window has room for
-	pictureClass *imgui.WindowClass
-	clipper      *imgui.ListClipper
-	hidden       bool // all but the picture
-	commands     commandList
-
-	subject    *viewer.Subject // the one that the fields below are about
-	measured   measurement
-	shownState int   // the one that the table last scrolled to
-	damage     int32 // what the Damage button deals
-	inspecting inspecting
-	deforming  deforming
-	showDeform bool
-	shelf      shelf
-	picker     picker
-	timeline   timeline
-	share      share
-	export     exportChoices
-	asking     *viewer.Question // the one on view
-	gesture    int              // differs from one drag or click to the next
-	search     string           // in the open list of choices
-	renaming   string           // the state whose new name is being typed
-	newName    string
-	surface    int // the mesh whose material is in hand
-	notice     string
-	noticeEnd  time.Time
-
-	dropTargets []dropTarget
+// A modelObserver is a panel whose state is about the model on view.
+type modelObserver interface {
+	// modelChanged is told whether the new model is another version of the same asset.
+	modelChanged(reloaded bool)
 }
 
-// Requests are what the interface asks of the window.
-type Requests struct {
-	Picture      image.Rectangle // where the model is to be drawn
-	SavePicture  bool
-	Export       *capture.Plan
-	CancelExport bool
-	ClearRecent  bool
+// A dockedPanel is a panel and where the default layout docks its windows.
+type dockedPanel struct {
+	panel
+	windows dockWindows
+}
+
+// Panels is the whole interface.
+type Panels struct {
+	Host
+
+	ctx      *shared
+	layout   *layout
+	menus    *menuBar
+	viewport *viewportPanel
+	docked   []dockedPanel
+	dialogs  []panel
+
+	// The window has something to tell these.
+	inspector *inspectorPanel
+	problems  *problemsPanel
 }
 
 // New sets up the current ImGui context, as the user left it.
 func New(v *viewer.Viewer, send func(viewer.Command), stored settings.Settings) *Panels {
-	p := &Panels{viewer: v, send: send, damage: 10, pictureClass: imgui.NewWindowClass(), clipper: imgui.NewListClipper()}
-	p.Preferences, p.Recent, p.layout.pending, p.scale = stored.Preferences, stored.Recent, stored.Layout, 1
 	io := imgui.CurrentIO()
 	io.SetIniFilename("")
 	io.SetConfigFlags(imgui.ConfigFlagsDockingEnable)
 	io.SetConfigDragClickToInputText(true)
-	p.pictureClass.SetDockNodeFlagsOverrideSet(imgui.DockNodeFlags(imgui.DockNodeFlagsNoTabBar | imgui.DockNodeFlagsNoDockingOverMe))
-	p.fonts.load()
-	applyTheme(p.scale)
-	styleGizmo(p.scale)
+
+	p := &Panels{Host: Host{Preferences: stored.Preferences, Recent: stored.Recent}}
+	ctx := &shared{ui: widgets.New(), host: &p.Host, viewer: v, send: send}
+	styleGizmo(ctx.ui.Scale())
+	p.ctx = ctx
+
+	files := &fileDialog{shared: ctx}
+	gizmo := &gizmo{shared: ctx}
+	outliner := &outlinerPanel{shared: ctx}
+	textures := &texturesPanel{shared: ctx}
+	deform := &deformPanel{shared: ctx}
+	p.inspector = &inspectorPanel{shared: ctx, props: widgets.NewProperties(ctx.ui), gizmo: gizmo, textures: textures}
+	p.problems = &problemsPanel{shared: ctx}
+	p.viewport = newViewportPanel(ctx, gizmo, textures, deform)
+	p.docked = []dockedPanel{
+		{&libraryPanel{shared: ctx}, dockWindows{libraryWindow: dockLeftTop}},
+		{outliner, dockWindows{outlinerWindow: dockLeft, outlinerWindow + atRight: dockRightTop}},
+		{textures, dockWindows{texturesWindow: dockBesideViewport}},
+		{&clipsPanel{ctx}, dockWindows{clipsWindow: dockLeftBottom, clipsWindow + asTab: dockLeft}},
+		{p.inspector, dockWindows{inspectorWindow: dockRight}},
+		{&passesPanel{ctx}, dockWindows{passesWindow: dockRight}},
+		{&gamePanel{shared: ctx, damage: 10}, dockWindows{gameWindow: dockRight}},
+		{&lightsPanel{ctx}, dockWindows{lightsWindow: dockRight}},
+		{p.problems, dockWindows{problemsWindow: dockRightBottom}},
+		{deform, dockWindows{deformWindow: dockBesideViewport}},
+		{&setupPanel{shared: ctx, chooser: widgets.NewChooser(ctx.ui), files: files}, dockWindows{setupWindow: dockLeft, setupWindow + atRight: dockRight}},
+		{&statesPanel{shared: ctx, chooser: widgets.NewChooser(ctx.ui)}, dockWindows{statesWindow: dockBottom}},
+		{&timelinePanel{shared: ctx, log: decisionLog{ctx}}, dockWindows{timelineWindow: dockBottomRight}},
+	}
+	p.layout = newLayout(ctx, p.docked, stored.Layout)
+	p.layout.besideViewport = func() bool { return textures.open || deform.visible() }
+
+	palette := &commandPalette{shared: ctx}
+	share := &shareDialog{shared: ctx, files: files}
+	export := &exportDialog{shared: ctx, files: files}
+	p.dialogs = []panel{palette, share, export, &questionDialog{shared: ctx, files: files}, files}
+	p.menus = &menuBar{shared: ctx, layout: p.layout, outliner: outliner, textures: textures, palette: palette, files: files, share: share, export: export}
+	palette.eachAction = p.menus.eachAction
 	return p
 }
 
-// Busy reports whether frames are needed though no input comes: a widget is held, or ImGui, which takes about one
-// press a frame, has not caught up.
-func (p *Panels) Busy() bool {
-	return imgui.IsAnyItemActive() && imgui.IsAnyMouseDown() || imgui.CurrentContext().InputEventsQueue().Size > 0 ||
-		p.layout.checkIn > 0 && p.subject != nil
-}
-
-// Announce shows a line over the picture for a few seconds.
-func (p *Panels) Announce(notice string) {
-	p.notice, p.noticeEnd = notice, time.Now().Add(4*time.Second)
-}
-
-// Announcing reports whether such a line is on view.
-func (p *Panels) Announcing() bool { return p.notice != "" }
+// Fit comes before each frame. It sizes the interface for the monitor and the window.
+func (p *Panels) Fit(monitorScale float32) { p.layout.fit(monitorScale) }
 
 // Draw builds one frame of the interface.
 func (p *Panels) Draw() Requests {
-	p.asked = Requests{}
+	ctx := p.ctx
+	ctx.requests = Requests{}
+	ctx.ui.Landmarks = p.Landmarks
 	clear(p.Landmarks)
-	if s := p.viewer.Subject; s != p.subject {
-		p.subject, p.measured, p.shownState = s, measurement{}, -1
-	}
-	p.followSubject()
+	p.followModel()
 	if !imgui.IsAnyItemActive() && !imgui.IsMouseDown(imgui.MouseButtonLeft) { // the gizmo is no item
-		p.gesture++
+		ctx.gesture++
 	}
-	afterTyping := p.runShortcuts()
-	if !p.hidden {
-		p.drawMenus()
+	afterTyping := p.menus.runShortcuts()
+	if !ctx.hidden {
+		p.menus.draw()
 	}
-	p.dock()
-	p.drawPicture()
-	if !p.hidden {
-		p.drawLibrary()
-		if p.subject != nil {
-			p.drawOutliner()
-			p.drawTextures()
-			p.drawClips()
-			if p.dropTargets = p.dropTargets[:0]; p.rightColumnFits() {
-				p.drawInspector()
-				p.drawPasses()
-				p.drawGame()
-				p.drawLights()
-				p.drawProblems()
-			}
-			p.drawDeform()
-			p.drawSetup()
-			p.drawStates()
-			p.drawTimeline()
+	p.layout.dock()
+	p.viewport.draw()
+	for _, docked := range p.docked {
+		if p.layout.shows(docked.windows) {
+			docked.draw()
 		}
 	}
 	if afterTyping != nil {
 		afterTyping()
 	}
-	p.keepRoomForPicture()
-	p.drawCommands()
-	p.drawShare()
-	p.drawExport()
-	p.drawQuestion()
-	p.awaitSystemDialog()
-	p.drawPicker()
-	p.fonts.coverMissing()
-	return p.asked
-}
-
-// panel draws a docked window's content if it is on view.
-func (p *Panels) panel(name string, content func()) {
-	flags := imgui.WindowFlagsNoCollapse
-	if name != texturesWindow && name != deformWindow { // these appear when asked for, so they come to the front
-		flags |= imgui.WindowFlagsNoFocusOnAppearing
+	p.layout.keepRoomForViewport()
+	for _, dialog := range p.dialogs {
+		dialog.draw()
 	}
-	open := imgui.BeginV(name, nil, flags)
-	if p.mark("tab " + strings.TrimSuffix(strings.TrimSuffix(name, atRight), asTab)); open {
-		content()
+	ctx.ui.EndFrame()
+	return ctx.requests
+}
+
+// followModel tells the panels when another model, or another version of it, has come on view.
+func (p *Panels) followModel() {
+	before, now := p.ctx.subject, p.ctx.viewer.Subject
+	if now == before {
+		return
 	}
-	imgui.End()
-}
-
-// mark names the latest widget for Landmarks.
-func (p *Panels) mark(name string) {
-	if p.Landmarks != nil {
-		p.Landmarks[name] = rectangle(imgui.ItemRectMin(), imgui.ItemRectMax())
+	p.ctx.subject = now
+	if now == nil {
+		p.ctx.info = modelInfo{}
+		return
 	}
-}
-
-func rectangle(low, high imgui.Vec2) image.Rectangle {
-	return image.Rectangle{Min: image.Pt(int(low.X), int(low.Y)), Max: image.Pt(int(high.X), int(high.Y))}
-}
-
-// units converts a length at scale 1.
-func (p *Panels) units(length float32) float32 { return length * p.scale }
-
-// rows draws only those of a list's rows that are on view. All must be one line high.
-func (p *Panels) rows(count int, row func(i int)) { clippedRows(p.clipper, count, row) }
-
-func clippedRows(clipper *imgui.ListClipper, count int, row func(i int)) {
-	for clipper.Begin(int32(count)); clipper.Step(); {
-		for i := clipper.DisplayStart(); i < clipper.DisplayEnd(); i++ {
-			imgui.PushIDInt(i)
-			row(int(i))
-			imgui.PopID()
+	p.ctx.info = newModelInfo(p.ctx.viewer, now)
+	reloaded := before != nil && before.Entry.Path == now.Entry.Path && before.Asset.ID == now.Asset.ID
+	for _, docked := range p.docked {
+		if observer, observes := docked.panel.(modelObserver); observes {
+			observer.modelChanged(reloaded)
 		}
 	}
+}
+
+// Busy reports whether frames are needed though no input comes: a widget is held, or ImGui, which takes about one
+// press a frame, has not caught up.
+func (p *Panels) Busy() bool {
+	return imgui.IsAnyItemActive() && imgui.IsAnyMouseDown() || imgui.CurrentContext().InputEventsQueue().Size > 0 || p.layout.settling()
+}
+
+// Layout returns the panels' places as they are now.
+func (p *Panels) Layout() settings.Layout { return p.layout.current() }
+
+// Scale returns how many of the window's units the interface draws for one of its own.
+func (p *Panels) Scale() float32 { return p.ctx.ui.Scale() }
+
+// Announce shows a line over the viewport for a few seconds.
+func (p *Panels) Announce(notice string) { p.ctx.toast.show(notice) }
+
+// Announcing reports whether such a line is on view.
+func (p *Panels) Announcing() bool { return p.ctx.toast.text != "" }
+
+// NoteFrameTime tells how long a frame took in which the viewport was redrawn.
+func (p *Panels) NoteFrameTime(took time.Duration) { p.inspector.addFrameTime(took) }
+
+// Drop takes files that were let go at a point of the window. Images relink textures, and all else opens.
+func (p *Panels) Drop(paths []string, at image.Point) {
+	if others := slices.DeleteFunc(slices.Clone(paths), format.IsImage); len(others) > 0 {
+		p.ctx.send(viewer.Open{Paths: others})
+		return
+	}
+	p.ctx.send(viewer.Relink{Images: paths, Texture: p.problems.textureAt(at)})
 }

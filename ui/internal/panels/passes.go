@@ -8,22 +8,27 @@ import (
 
 	"plinth/anim"
 	"plinth/scene"
+	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/viewer"
 )
 
-// drawPasses shows the passes, their materials and all variables as they are now. A change is an input like a trigger,
-// so scripts can still overrule it, and scrubbing back undoes it.
-func (p *Panels) drawPasses() {
+const passesWindow = "Passes"
+
+// The passesPanel shows the passes, their materials and all variables as they are now. A change is an input like a
+// trigger, so scripts can still overrule it, and scrubbing back undoes it.
+type passesPanel struct{ *shared }
+
+func (p *passesPanel) draw() {
 	model := p.subject.Model
 	if len(model.Passes) == 0 {
 		return
 	}
-	p.panel(passesWindow, func() {
-		if p.button("Revert", "Leave the passes and the variables to the package again", p.subject.PassesTried()) {
+	p.window(passesWindow, func() {
+		if p.ui.Button("Revert", "Leave the passes and the variables to the package again", p.subject.PassesTried()) {
 			p.send(viewer.RevertPasses{})
 		}
 		imgui.SameLine()
-		p.quiet("Changes here are not saved.")
+		p.ui.Muted("Changes here are not saved.")
 		p.drawVariables("", model.Game.Variables)
 		for i := range model.Passes {
 			imgui.PushIDInt(int32(i))
@@ -31,22 +36,22 @@ func (p *Panels) drawPasses() {
 			imgui.PopID()
 		}
 		for _, spinner := range model.Spinners {
-			p.heading("Rotation")
-			p.text(spinner.Name)
+			p.ui.Heading("Rotation")
+			p.ui.Text(spinner.Name)
 			p.drawValues("angle", []string{spinner.Name + ".angle"}, 1)
 			p.drawValues("speed", []string{spinner.Name + ".speed"}, 2)
 		}
 	})
 }
 
-func (p *Panels) drawPass(pass *scene.Pass, state scene.PassState) {
+func (p *passesPanel) drawPass(pass *scene.Pass, state scene.PassState) {
 	model := p.subject.Model
 	if pass.Name != "" {
 		if imgui.Checkbox("##on", &state.Enabled) {
 			p.send(viewer.Send{Input: anim.SwitchPass{Pass: pass.Name, On: state.Enabled}})
 		}
-		p.tooltip("Draw this pass. A script can switch it back.")
-		p.mark("pass " + pass.Name)
+		p.ui.Tooltip("Draw this pass. A script can switch it back.")
+		p.ui.Mark("pass " + pass.Name)
 		imgui.SameLine()
 	}
 	flags := imgui.TreeNodeFlagsSpanAvailWidth | imgui.TreeNodeFlagsFramePadding | imgui.TreeNodeFlagsNoTreePushOnOpen
@@ -55,19 +60,20 @@ func (p *Panels) drawPass(pass *scene.Pass, state scene.PassState) {
 	}
 	open := imgui.TreeNodeExStrV("##pass", flags)
 	imgui.SameLine()
-	if p.text(shortened(cmp.Or(pass.Name, "All meshes"), imgui.ContentRegionAvail().X)); !open {
+	p.ui.Text(widgets.ElideStart(cmp.Or(pass.Name, "All meshes"), imgui.ContentRegionAvail().X))
+	if !open {
 		return
 	}
-	p.fact("Shader", pass.ShaderName)
-	p.field("Material")
-	if chosen, changed := p.combo("##material", len(model.Variants), state.Variant, func(i int) string { return model.Variants[i].Name }); changed {
+	p.ui.Fact("Shader", pass.ShaderName)
+	p.ui.Field("Material")
+	if chosen, changed := p.ui.Combo("##material", len(model.Variants), state.Variant, func(i int) string { return model.Variants[i].Name }); changed {
 		p.send(viewer.Send{Input: anim.SetMaterial{Pass: pass.Name, Variant: model.Variants[chosen].Name}})
 	}
 	p.drawVariables(pass.Name+".", pass.Variables)
 	imgui.Separator()
 }
 
-func (p *Panels) drawVariables(prefix string, variables []scene.Variable) {
+func (p *passesPanel) drawVariables(prefix string, variables []scene.Variable) {
 	for _, v := range variables {
 		paths := []string{prefix + v.Name}
 		if len(v.Value) > 1 {
@@ -81,11 +87,11 @@ func (p *Panels) drawVariables(prefix string, variables []scene.Variable) {
 }
 
 // drawValues draws a number to drag for each path, by that much a pixel.
-func (p *Panels) drawValues(label string, paths []string, speed float32) {
+func (p *passesPanel) drawValues(label string, paths []string, speed float32) {
 	imgui.AlignTextToFramePadding()
-	p.quiet(shortened(label, p.units(112)))
-	imgui.SameLineV(p.units(126), 0)
-	gap := p.units(2)
+	p.ui.Muted(widgets.ElideStart(label, p.ui.Units(112)))
+	imgui.SameLineV(p.ui.Units(126), 0)
+	gap := p.ui.Units(2)
 	width := (imgui.ContentRegionAvail().X+gap)/float32(len(paths)) - gap
 	for i, path := range paths {
 		if i > 0 {
@@ -96,7 +102,7 @@ func (p *Panels) drawValues(label string, paths []string, speed float32) {
 		if value := float32(p.subject.Run.Value(path)); imgui.DragFloatV("##value", &value, speed, 0, 0, "%.3g", imgui.SliderFlagsNoRoundToFormat) {
 			p.send(viewer.Send{Input: anim.SetValue{Path: path, Value: float64(value)}})
 		}
-		p.mark("value " + path)
+		p.ui.Mark("value " + path)
 		imgui.PopID()
 	}
 }

@@ -5,17 +5,34 @@ import (
 	"image"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"plinth/format"
 	"plinth/scene"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/panels/widgets"
 )
 
-var severityColors = [...]imgui.Vec4{scene.Note: quietColor, scene.Warning: waitingColor, scene.Error: errorColor}
+const problemsWindow = "###Problems" // its title counts them
+
+// The problemsPanel lists the model's diagnostics. An image dropped on a missing texture's entry relinks it.
+type problemsPanel struct {
+	*shared
+	dropTargets []dropTarget
+	drawnIn     int32 // the frame that they are from
+}
+
+// textureAt returns the missing texture whose entry is at a point of the window, or "".
+func (p *problemsPanel) textureAt(at image.Point) string {
+	for _, target := range p.dropTargets {
+		if at.In(target.area) && p.drawnIn == imgui.FrameCount() {
+			return target.texture
+		}
+	}
+	return ""
+}
+
+var severityColors = [...]imgui.Vec4{scene.Note: widgets.MutedColor, scene.Warning: widgets.WaitingColor, scene.Error: widgets.ErrorColor}
 
 // quotedName finds the straight quotation marks, after which ImGui breaks a line even where a name begins.
 var quotedName = regexp.MustCompile(`"([^"]*)"`)
@@ -26,31 +43,18 @@ type dropTarget struct {
 	texture string
 }
 
-// Drop takes files that were let go at a point of the window. Images relink textures, and all else opens.
-func (p *Panels) Drop(paths []string, at image.Point) {
-	if others := slices.DeleteFunc(slices.Clone(paths), format.IsImage); len(others) > 0 {
-		p.send(viewer.Open{Paths: others})
-		return
-	}
-	relink := viewer.Relink{Images: paths}
-	for _, target := range p.dropTargets {
-		if at.In(target.area) && !p.hidden {
-			relink.Texture = target.texture
-		}
-	}
-	p.send(relink)
-}
-
-func (p *Panels) drawProblems() {
+func (p *problemsPanel) draw() {
+	p.dropTargets = p.dropTargets[:0]
+	p.drawnIn = imgui.FrameCount()
 	problems := p.viewer.Problems()
 	if len(problems) == 0 {
 		return
 	}
 	title := "Problems"
-	if problems[0].Severity == scene.Note { // the gravest comes first
+	if problems[0].Severity == scene.Note { // the most severe comes first
 		title = "Notes"
 	}
-	p.panel(fmt.Sprintf("%s (%d)%s", title, len(problems), problemsWindow), func() {
+	p.window(fmt.Sprintf("%s (%d)%s", title, len(problems), problemsWindow), func() {
 		for i, d := range problems {
 			if i > 0 {
 				imgui.Separator()
@@ -60,34 +64,37 @@ func (p *Panels) drawProblems() {
 	})
 }
 
-func (p *Panels) drawProblem(d scene.Diagnostic) {
+func (p *problemsPanel) drawProblem(d scene.Diagnostic) {
 	// The paths that were tried are many, so they come last.
-	message, tried, _ := strings.Cut(p.nearby(d.Message), "; tried")
+	message, tried, _ := strings.Cut(p.relativePaths(d.Message), "; tried")
 	imgui.BeginGroup()
-	p.wrapped(severityColors[d.Severity], quotedName.ReplaceAllString(message, "“$1”"))
-	p.wrapped(quietColor, p.nearby(d.Where)+"  ["+d.Code+"]")
+	p.ui.Wrapped(severityColors[d.Severity], quotedName.ReplaceAllString(message, "“$1”"))
+	p.ui.Wrapped(widgets.MutedColor, p.relativePaths(d.Where)+"  ["+d.Code+"]")
 	if d.Texture != "" && d.Severity != scene.Note {
-		p.wrapped(textColor, d.Remedy+" Or drop an image here to relink it.")
+		p.ui.Wrapped(widgets.TextColor, d.Remedy+" Or drop an image here to relink it.")
 	} else if d.Remedy != "" {
-		p.wrapped(textColor, d.Remedy)
+		p.ui.Wrapped(widgets.TextColor, d.Remedy)
 	}
 	if tried != "" {
-		p.wrapped(quietColor, "Tried"+tried)
+		p.ui.Wrapped(widgets.MutedColor, "Tried"+tried)
 	}
 	imgui.EndGroup()
 	if d.Texture != "" {
-		panel, entry := rectangle(imgui.WindowPos(), imgui.WindowPos().Add(imgui.WindowSize())), rectangle(imgui.ItemRectMin(), imgui.ItemRectMax())
-		entry.Min.X, entry.Max.X = panel.Min.X, panel.Max.X
+		panel := widgets.Rect(imgui.WindowPos(), imgui.WindowPos().Add(imgui.WindowSize()))
+		entry := widgets.Rect(imgui.ItemRectMin(), imgui.ItemRectMax())
+		entry.Min.X = panel.Min.X
+		entry.Max.X = panel.Max.X
 		p.dropTargets = append(p.dropTargets, dropTarget{entry.Intersect(panel), d.Texture})
-		p.mark("texture " + d.Texture)
+		p.ui.Mark("texture " + d.Texture)
 	}
-	if p.tooltip(fmt.Sprintf("%s: %s\nClick to copy.", d.Severity, d.Where)); imgui.IsItemClicked() {
+	p.ui.Tooltip(fmt.Sprintf("%s: %s\nClick to copy.", d.Severity, d.Where))
+	if imgui.IsItemClicked() {
 		imgui.SetClipboardText(fmt.Sprintf("%s: %s: %s [%s]", d.Severity, d.Where, d.Message, d.Code))
 	}
 }
 
-// nearby shortens the paths in a text to start from the open file.
-func (p *Panels) nearby(text string) string {
+// relativePaths shortens the paths in a text to start from the open file.
+func (p *problemsPanel) relativePaths(text string) string {
 	folder := filepath.Dir(p.subject.Entry.Path)
 	if len(folder) <= 1 {
 		return text

@@ -11,14 +11,21 @@ import (
 
 	"plinth/renderer"
 	"plinth/scene"
+	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/viewer"
 )
 
 const texturesWindow = "Textures"
 
-// A textureView is the state of the panel that lays meshes out over their maps.
+// The texturesPanel draws the meshes' UV layout over their maps.
+type texturesPanel struct {
+	*shared
+	open bool
+	textureView
+}
+
+// A textureView is the part of its state that is about one model.
 type textureView struct {
-	open    bool
 	choices []sheetChoice // nil until the panel first shows the model
 	chosen  int
 	uvSet   int
@@ -32,6 +39,13 @@ type textureView struct {
 	revision int   // of the subject, when they were listed
 }
 
+func (p *texturesPanel) modelChanged(reloaded bool) {
+	if !reloaded {
+		p.textureView = textureView{}
+	}
+	p.choices = nil
+}
+
 // A sheetChoice is a texture, a page of the atlas, or with neither a blank to show UVs on.
 type sheetChoice struct {
 	name string
@@ -39,55 +53,59 @@ type sheetChoice struct {
 	page int
 }
 
-func (p *Panels) texturesAction() action {
-	view := &p.inspecting.textures
-	return action{name: "Textures and UVs", keyName: "U", keys: plain(imgui.KeyU), checked: view.open, unavailable: p.subject == nil, run: func() { view.open = !view.open }}
+func (p *texturesPanel) toggleAction() action {
+	return action{name: "Textures and UVs", keyName: "U", keys: plain(imgui.KeyU), checked: p.open, disabled: p.subject == nil, run: func() { p.open = !p.open }}
 }
 
-func (p *Panels) sheetChoices() []sheetChoice {
-	view, s := &p.inspecting.textures, p.subject
-	if view.choices != nil {
-		return view.choices
+func (p *texturesPanel) sheetChoices() []sheetChoice {
+	s := p.subject
+	if p.choices != nil {
+		return p.choices
 	}
 	listed := map[*scene.Image]bool{nil: true}
 	for i := range s.Model.Materials {
 		for _, use := range s.Model.Materials[i].Maps {
 			if !listed[use.Image] {
-				item := viewer.Item{Kind: viewer.ImageItem, Index: len(view.choices)}
-				listed[use.Image], view.choices = true, append(view.choices, sheetChoice{s.Name(item), use, scene.None})
+				item := viewer.Item{Kind: viewer.ImageItem, Index: len(p.choices)}
+				listed[use.Image] = true
+				p.choices = append(p.choices, sheetChoice{s.Name(item), use, scene.None})
 			}
 		}
 	}
-	view.choices = append(view.choices, sheetChoice{name: "No texture", page: scene.None})
-	for page := range p.Graphics.Model().Storage().Pages {
-		view.choices = append(view.choices, sheetChoice{name: fmt.Sprint("Atlas page ", page+1), page: page})
+	p.choices = append(p.choices, sheetChoice{name: "No texture", page: scene.None})
+	for page := range p.host.Graphics.Model().Storage().Pages {
+		p.choices = append(p.choices, sheetChoice{name: fmt.Sprint("Atlas page ", page+1), page: page})
 	}
-	if view.meshes = nil; view.chosen >= len(view.choices) || view.chosen == 0 {
-		view.choose(0)
+	p.meshes = nil
+	if p.chosen >= len(p.choices) || p.chosen == 0 {
+		p.choose(0)
 	}
-	return view.choices
+	return p.choices
 }
 
 func (v *textureView) choose(choice int) {
 	if choice != v.chosen {
 		v.pan, v.zoom = mgl32.Vec2{}, 0
 	}
-	v.chosen, v.uvSet, v.meshes = choice, v.choices[choice].use.UVSet, nil
+	v.chosen = choice
+	v.uvSet = v.choices[choice].use.UVSet
+	v.meshes = nil
 }
 
-func (p *Panels) showTexture(picture *scene.Image) {
-	view := &p.inspecting.textures
-	view.choose(slices.IndexFunc(p.sheetChoices(), func(c sheetChoice) bool { return c.use.Image == picture }))
-	view.open, view.followed = true, p.subject.Active()
+func (p *texturesPanel) showTexture(img *scene.Image) {
+	p.choose(slices.IndexFunc(p.sheetChoices(), func(c sheetChoice) bool { return c.use.Image == img }))
+	p.open = true
+	p.followed = p.subject.Active()
 }
 
-// followActive turns to a texture of what has just been selected, unless the one on view is among them.
-func (p *Panels) followActive(view *textureView) {
-	s, item := p.subject, p.subject.Active()
-	if item == view.followed {
+// followActive switches to a texture of what has just been selected, unless the one on view is among them.
+func (p *texturesPanel) followActive() {
+	s := p.subject
+	item := p.subject.Active()
+	if item == p.followed {
 		return
 	}
-	view.followed = item
+	p.followed = item
 	material := item.Index
 	switch item.Kind {
 	case viewer.ImageItem:
@@ -100,118 +118,124 @@ func (p *Panels) followActive(view *textureView) {
 		return
 	}
 	maps := s.Model.Materials[material].Maps[:]
-	if shown := view.choices[view.chosen].use.Image; shown == nil || !usesImage(maps, shown) {
+	if shown := p.choices[p.chosen].use.Image; shown == nil || !usesImage(maps, shown) {
 		p.showTexture(maps[max(0, slices.IndexFunc(maps, func(use scene.Map) bool { return use.Image != nil }))].Image)
 	}
 }
 
-func usesImage(maps []scene.Map, picture *scene.Image) bool {
-	return slices.ContainsFunc(maps, func(use scene.Map) bool { return use.Image == picture })
+func usesImage(maps []scene.Map, img *scene.Image) bool {
+	return slices.ContainsFunc(maps, func(use scene.Map) bool { return use.Image == img })
 }
 
-// laidOutMeshes returns the selected meshes or, with none, those on view that use the image.
-func (p *Panels) laidOutMeshes(view *textureView, picture *scene.Image) []int {
+// meshesToDraw returns the selected meshes or, with none, those on view that use the image.
+func (p *texturesPanel) meshesToDraw(img *scene.Image) []int {
 	s := p.subject
-	if view.meshes != nil && view.revision == s.Revision {
-		return view.meshes
+	if p.meshes != nil && p.revision == s.Revision {
+		return p.meshes
 	}
-	view.meshes, view.revision = append([]int{}, s.Selected(viewer.MeshItem)...), s.Revision
-	if len(view.meshes) > 0 {
-		return view.meshes
+	p.meshes = append([]int{}, s.Selected(viewer.MeshItem)...)
+	p.revision = s.Revision
+	if len(p.meshes) > 0 {
+		return p.meshes
 	}
 	for mesh := range s.Model.Meshes {
-		uses := picture == nil || usesImage(s.Model.Materials[s.MaterialOf(mesh)].Maps[:], picture) ||
-			slices.ContainsFunc(s.Model.Variants, func(v scene.Variant) bool { return usesImage(s.Model.Materials[v.Materials[mesh]].Maps[:], picture) })
-		if uses && p.meshDrawn(mesh) {
-			view.meshes = append(view.meshes, mesh)
+		uses := img == nil || usesImage(s.Model.Materials[s.MaterialOf(mesh)].Maps[:], img) ||
+			slices.ContainsFunc(s.Model.Variants, func(v scene.Variant) bool { return usesImage(s.Model.Materials[v.Materials[mesh]].Maps[:], img) })
+		if uses && p.info.meshDrawn(mesh) {
+			p.meshes = append(p.meshes, mesh)
 		}
 	}
-	return view.meshes
+	return p.meshes
 }
 
-func (p *Panels) drawTextures() {
-	view := &p.inspecting.textures
-	if !view.open {
+func (p *texturesPanel) draw() {
+	if !p.open {
 		return
 	}
-	p.panel(texturesWindow, func() {
+	p.raisedWindow(texturesWindow, func() {
 		choices := p.sheetChoices()
-		p.followActive(view)
-		imgui.SetNextItemWidth(-buttonWidth("Close") - imgui.CurrentStyle().ItemSpacing().X)
-		if chosen, changed := p.combo("##sheet", len(choices), view.chosen, func(i int) string { return choices[i].name }); changed {
-			view.choose(chosen)
+		p.followActive()
+		imgui.SetNextItemWidth(-widgets.ButtonWidth("Close") - imgui.CurrentStyle().ItemSpacing().X)
+		if chosen, changed := p.ui.Combo("##sheet", len(choices), p.chosen, func(i int) string { return choices[i].name }); changed {
+			p.choose(chosen)
 		}
-		p.mark("sheets")
+		p.ui.Mark("sheets")
 		imgui.SameLine()
-		view.open = !p.toggle("Close", false)
-		if channel, changed := p.choice("channel", int(view.channel), "All", "R", "G", "B", "A"); changed {
-			view.channel = renderer.Channel(channel)
+		p.open = !p.ui.Toggle("Close", false)
+		if channel, changed := p.ui.Segmented("channel", int(p.channel), "All", "R", "G", "B", "A"); changed {
+			p.channel = renderer.Channel(channel)
 		}
-		if sets := p.inspecting.has.uvSets; sets > 0 && choices[view.chosen].page == scene.None {
-			names, lit := []string{"UV 0", "1", "2", "3"}[:sets], view.uvSet
-			if view.noUVs {
+		if sets := p.info.has.uvSets; sets > 0 && choices[p.chosen].page == scene.None {
+			names := []string{"UV 0", "1", "2", "3"}[:sets]
+			lit := p.uvSet
+			if p.noUVs {
 				lit = scene.None
 			}
-			flow(float32(sets-1)*buttonWidth("00") + buttonWidth(names[0]))
-			if set, changed := p.choice("uv set", lit, names...); changed {
-				view.uvSet, view.noUVs = set, set == lit
+			widgets.Flow(float32(sets-1)*widgets.ButtonWidth("00") + widgets.ButtonWidth(names[0]))
+			if set, changed := p.ui.Segmented("uv set", lit, names...); changed {
+				p.uvSet = set
+				p.noUVs = set == lit
 				p.send(viewer.SetUVSet{Set: set})
 			}
-			p.tooltip("The UV set that is laid out, and that the checker shows. Click again to hide the layout.")
+			p.ui.Tooltip("The UV set that is laid out, and that the checker shows. Click again to hide the layout.")
 		}
-		p.drawSheet(view, choices[view.chosen])
+		p.drawSheet(choices[p.chosen])
 	})
 }
 
-func (p *Panels) drawSheet(view *textureView, choice sheetChoice) {
-	corner, size := imgui.CursorScreenPos(), imgui.ContentRegionAvail().Sub(imgui.Vec2{Y: imgui.TextLineHeightWithSpacing()})
+func (p *texturesPanel) drawSheet(choice sheetChoice) {
+	origin, size := imgui.CursorScreenPos(), imgui.ContentRegionAvail().Sub(imgui.Vec2{Y: imgui.TextLineHeightWithSpacing()})
 	if size.X < 1 || size.Y < 1 {
 		return
 	}
 	texels := image.Pt(1, 1)
 	if choice.page != scene.None {
-		texels = p.Graphics.Model().Storage().PageSize
+		texels = p.host.Graphics.Model().Storage().PageSize
 	} else if choice.use.Image != nil {
 		texels = choice.use.Image.Pixels.Rect.Size()
 	}
 	// span is the size on screen of UV 0 to 1.
 	span := func() imgui.Vec2 {
-		scale := 0.94 * min(size.X/float32(texels.X), size.Y/float32(texels.Y)) * float32(math.Exp2(float64(view.zoom)))
+		scale := 0.94 * min(size.X/float32(texels.X), size.Y/float32(texels.Y)) * float32(math.Exp2(float64(p.zoom)))
 		return imgui.Vec2{X: scale * float32(texels.X), Y: scale * float32(texels.Y)}
 	}
 	toUV := func(offset imgui.Vec2) mgl32.Vec2 { return mgl32.Vec2{offset.X / span().X, offset.Y / span().Y} }
-	middle, half := corner.Add(size.Mul(0.5)), mgl32.Vec2{0.5, 0.5}
-	underMouse := func() mgl32.Vec2 { return half.Add(view.pan).Add(toUV(imgui.MousePos().Sub(middle))) }
+	center := origin.Add(size.Mul(0.5))
+	half := mgl32.Vec2{0.5, 0.5}
+	underMouse := func() mgl32.Vec2 { return half.Add(p.pan).Add(toUV(imgui.MousePos().Sub(center))) }
 
 	imgui.InvisibleButtonV("sheet", size, imgui.ButtonFlagsMouseButtonLeft|imgui.ButtonFlagsMouseButtonMiddle)
-	p.mark("sheet")
-	hovered, io := imgui.IsItemHovered(), imgui.CurrentIO()
+	p.ui.Mark("sheet")
+	hovered := imgui.IsItemHovered()
+	io := imgui.CurrentIO()
 	switch {
 	case hovered && imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft):
-		view.pan, view.zoom = mgl32.Vec2{}, 0
+		p.pan = mgl32.Vec2{}
+		p.zoom = 0
 	case hovered && io.MouseWheel() != 0:
 		held := underMouse()
-		view.zoom = mgl32.Clamp(view.zoom+io.MouseWheel()/3, -4, 10)
-		view.pan = view.pan.Add(held.Sub(underMouse()))
+		p.zoom = mgl32.Clamp(p.zoom+io.MouseWheel()/3, -4, 10)
+		p.pan = p.pan.Add(held.Sub(underMouse()))
 	case imgui.IsItemActive() && !imgui.IsItemActivated():
-		view.pan = view.pan.Sub(toUV(io.MouseDelta()))
+		p.pan = p.pan.Sub(toUV(io.MouseDelta()))
 	}
 
-	sheet := renderer.Sheet{Map: choice.use, Page: choice.page, Channel: view.channel, Center: half.Add(view.pan), Reach: toUV(size.Mul(0.5))}
-	if sheet.Map.UVSet != view.uvSet {
-		sheet.Map.UVSet, sheet.Map.Transform = view.uvSet, nil
+	sheet := renderer.Sheet{Map: choice.use, Page: choice.page, Channel: p.channel, Center: half.Add(p.pan), Reach: toUV(size.Mul(0.5))}
+	if sheet.Map.UVSet != p.uvSet {
+		sheet.Map.UVSet = p.uvSet
+		sheet.Map.Transform = nil
 	}
 	var meshes []int
-	if choice.page == scene.None && !view.noUVs {
-		meshes = p.laidOutMeshes(view, choice.use.Image)
+	if choice.page == scene.None && !p.noUVs {
+		meshes = p.meshesToDraw(choice.use.Image)
 	}
-	p.paintSheet("sheet", corner, size, sheet, meshes)
+	paintSheet(p.shared, "sheet", origin, size, sheet, meshes)
 	onScreen := func(uv mgl32.Vec2) imgui.Vec2 {
 		uv = uv.Sub(sheet.Center)
-		return middle.Add(imgui.Vec2{X: uv[0] * span().X, Y: uv[1] * span().Y})
+		return center.Add(imgui.Vec2{X: uv[0] * span().X, Y: uv[1] * span().Y})
 	}
-	imgui.PushClipRect(corner, corner.Add(size), true)
-	imgui.WindowDrawList().AddRect(onScreen(mgl32.Vec2{}), onScreen(mgl32.Vec2{1, 1}), imgui.ColorU32Vec4(faded(quietColor, 0.8)))
+	imgui.PushClipRect(origin, origin.Add(size), true)
+	imgui.WindowDrawList().AddRect(onScreen(mgl32.Vec2{}), onScreen(mgl32.Vec2{1, 1}), imgui.ColorU32Vec4(widgets.WithAlpha(widgets.MutedColor, 0.8)))
 	p.paintPickedFace(sheet.Map, meshes, onScreen)
 	imgui.PopClipRect()
 
@@ -219,12 +243,13 @@ func (p *Panels) drawSheet(view *textureView, choice sheetChoice) {
 	if hovered {
 		status = p.describeTexel(choice, texels, underMouse())
 	}
-	p.quiet(shortened(status, size.X))
-	p.mark("texel " + status)
+	p.ui.Muted(widgets.ElideStart(status, size.X))
+	p.ui.Mark("texel " + status)
 }
 
-func (p *Panels) paintPickedFace(use scene.Map, meshes []int, onScreen func(mgl32.Vec2) imgui.Vec2) {
-	model, picked := p.subject.Model, p.subject.Picked
+func (p *texturesPanel) paintPickedFace(use scene.Map, meshes []int, onScreen func(mgl32.Vec2) imgui.Vec2) {
+	model := p.subject.Model
+	picked := p.subject.Picked
 	if picked == nil || !slices.Contains(meshes, model.Parts[picked.Part].Mesh) {
 		return
 	}
@@ -240,39 +265,26 @@ func (p *Panels) paintPickedFace(use scene.Map, meshes []int, onScreen func(mgl3
 		}
 		at[i] = onScreen(uv)
 	}
-	list, color := imgui.WindowDrawList(), imgui.ColorU32Vec4(rgb(0xffa833))
-	list.AddTriangleV(at[0], at[1], at[2], color, p.units(2))
-	list.AddCircleFilled(at[picked.Index], p.units(4), color)
+	list := imgui.WindowDrawList()
+	color := imgui.ColorU32Vec4(widgets.RGB(0xffa833))
+	list.AddTriangleV(at[0], at[1], at[2], color, p.ui.Units(2))
+	list.AddCircleFilled(at[picked.Index], p.ui.Units(4), color)
 }
 
-func (p *Panels) describeTexel(choice sheetChoice, texels image.Point, uv mgl32.Vec2) string {
+func (p *texturesPanel) describeTexel(choice sheetChoice, texels image.Point, uv mgl32.Vec2) string {
 	texel := image.Pt(int(math.Floor(float64(uv[0])*float64(texels.X))), int(math.Floor(float64(uv[1])*float64(texels.Y))))
 	if choice.page != scene.None {
-		for _, picture := range p.subject.Images() {
-			if page, tile := p.Graphics.Model().Tile(picture); page == choice.page && texel.In(tile) {
-				return fmt.Sprintf("%s, %s", picture.Name, sizeText(tile.Size()))
+		for _, img := range p.subject.Images() {
+			if page, tile := p.host.Graphics.Model().Tile(img); page == choice.page && texel.In(tile) {
+				return fmt.Sprintf("%s, %s", img.Name, widgets.FormatSize(tile.Size()))
 			}
 		}
-		return sizeText(texels)
+		return widgets.FormatSize(texels)
 	}
 	text := fmt.Sprintf("UV %.3f, %.3f", uv[0], uv[1])
-	if picture := choice.use.Image; picture != nil && texel.In(image.Rectangle{Max: texels}) {
-		c := picture.Pixels.NRGBAAt(texel.X, texel.Y)
+	if img := choice.use.Image; img != nil && texel.In(image.Rectangle{Max: texels}) {
+		c := img.Pixels.NRGBAAt(texel.X, texel.Y)
 		text += fmt.Sprintf("    %d, %d    #%02x%02x%02x%02x", texel.X, texel.Y, c.R, c.G, c.B, c.A)
 	}
 	return text
-}
-
-// paintSheet draws a sheet at the screen's own density, and takes no room in the layout.
-func (p *Panels) paintSheet(slot string, corner, size imgui.Vec2, sheet renderer.Sheet, meshes []int) {
-	density := imgui.CurrentIO().DisplayFramebufferScale()
-	corner, size = imgui.Vec2{X: float32(int(corner.X)), Y: float32(int(corner.Y))}, imgui.Vec2{X: float32(max(1, int(size.X))), Y: float32(max(1, int(size.Y)))}
-	texture, err := p.Graphics.Sheet(slot, image.Pt(max(1, int(size.X*density.X)), max(1, int(size.Y*density.Y))), sheet, meshes)
-	if err != nil {
-		p.send(viewer.Fail{Err: err})
-		return
-	}
-	ref := imgui.NewTextureRefTextureID(imgui.TextureID(texture))
-	defer ref.Destroy()
-	imgui.WindowDrawList().AddImageV(*ref, corner, corner.Add(size), imgui.Vec2{Y: 1}, imgui.Vec2{X: 1}, math.MaxUint32)
 }

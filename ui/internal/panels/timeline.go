@@ -11,18 +11,24 @@ import (
 
 	"plinth/anim"
 	"plinth/scene"
+	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/viewer"
 )
 
+const timelineWindow = "Timeline"
+
 const (
-	usualSpan                 = 8 // seconds across the timeline
-	shortestSpan, longestSpan = 0.2, 600
-	rulerHeight, laneHeight   = 22, 25
-	laneLabelWidth            = 66
+	defaultSpan             = 8 // seconds across the timeline
+	minSpan, maxSpan        = 0.2, 600
+	rulerHeight, laneHeight = 22, 25
+	laneLabelWidth          = 66
 )
 
-// A timeline remembers what stretch of time is on view, and what the mouse is doing to it.
-type timeline struct {
+// The timelinePanel shows what plays when, with a lane for each layer.
+type timelinePanel struct {
+	*shared
+	log decisionLog
+
 	view     viewer.Range
 	clip     int // that the view was fitted to
 	playhead float64
@@ -62,116 +68,127 @@ func (c *chart) time(x float32) float64 {
 // top returns that of a lane. The row of events follows the last.
 func (c *chart) top(lane int) float32 { return c.low.Y + c.ruler + float32(lane)*c.lane }
 
-func (p *Panels) drawTimeline() {
+func (p *timelinePanel) draw() {
 	s := p.subject
 	if len(s.Run.States())+len(s.Model.Clips) == 0 {
 		return
 	}
-	p.panel(timelineWindow, func() {
-		p.drawTimelineTools()
-		wide := imgui.ContentRegionAvail().X > p.units(1300)
+	p.window(timelineWindow, func() {
+		p.drawTools()
+		wide := imgui.ContentRegionAvail().X > p.ui.Units(1300)
 		width := imgui.ContentRegionAvail().X
 		if wide {
-			width -= p.units(620)
+			width -= p.ui.Units(620)
 		}
-		if p.drawChart(width); len(s.Run.States()) == 0 {
+		p.drawChart(width)
+		if len(s.Run.States()) == 0 {
 			return
-		} else if wide {
+		}
+		if wide {
 			imgui.SameLine()
 		}
 		// Under many lanes the reasons keep a line, and the panel scrolls.
 		if imgui.BeginChildStrV("reasons", imgui.Vec2{Y: max(imgui.ContentRegionAvail().Y, imgui.TextLineHeightWithSpacing())}, 0, 0) {
-			p.drawReasons()
+			p.log.draw()
 		}
 		imgui.EndChild()
 	})
 }
 
-func (p *Panels) drawTimelineTools() {
+func (p *timelinePanel) drawTools() {
 	s := p.subject
 	if len(s.Run.States()) > 0 {
 		if imgui.Button("Reset") {
 			p.send(viewer.Reset{})
 		}
-		p.mark("reset")
-		p.tooltip("Forget all triggers, and enter the first state again (R)")
+		p.ui.Mark("reset")
+		p.ui.Tooltip("Forget all triggers, and enter the first state again (R)")
 		imgui.SameLine()
-		imgui.SetNextItemWidth(p.units(76))
+		imgui.SetNextItemWidth(p.ui.Units(76))
 		if seed := int32(s.Run.Seed()); imgui.DragIntV("##seed", &seed, 0.1, 1, math.MaxInt32, "Seed %d", imgui.SliderFlagsAlwaysClamp) {
 			p.send(viewer.SetSeed{Seed: uint64(seed)})
 		}
-		p.mark("seed")
-		p.tooltip("Replay the same triggers with other chances")
+		p.ui.Mark("seed")
+		p.ui.Tooltip("Replay the same triggers with other random choices")
 		imgui.SameLine()
 	}
-	if p.toggle("Onion skin", p.viewer.Onion.Count > 0) {
-		p.switchOnionSkin()
+	if p.ui.Toggle("Onion skin", p.viewer.Onion.Count > 0) {
+		switchOnionSkin(p.shared)
 	}
-	p.mark("onion")
-	if p.tooltip("Show earlier poses in red, and later ones in blue (O)"); s.CanTravel() {
+	p.ui.Mark("onion")
+	p.ui.Tooltip("Show earlier poses in red, and later ones in blue (O)")
+	if s.CanTravel() {
 		imgui.SameLine()
-		imgui.SetNextItemWidth(p.units(126))
+		imgui.SetNextItemWidth(p.ui.Units(126))
 		name := func(i int) string { return "Root " + viewer.RootMotions[i].Name }
-		if chosen, changed := p.combo("##root", len(viewer.RootMotions), int(p.viewer.RootMotion), name); changed {
+		if chosen, changed := p.ui.Combo("##root", len(viewer.RootMotions), int(p.viewer.RootMotion), name); changed {
 			p.send(viewer.SetRootMotion{Motion: viewer.RootMotions[chosen].Value})
 		}
-		p.tooltip("Let the character travel, keep it in place, or have the camera follow it")
+		p.ui.Tooltip("Let the character travel, keep it in place, or have the camera follow it")
 	}
 	if movement := s.Draft.Setup.FindState(scene.MovementState); movement != scene.None {
-		fastest, pace := 1.0, s.Run.Thing().Momentum.Len()
+		fastest := 1.0
+		speed := s.Run.Thing().Momentum.Len()
 		for _, sequence := range s.Run.States()[movement].Sequences {
 			fastest = max(fastest, 1.5*sequence.MinSpeed)
 		}
-		flow(p.units(150))
-		imgui.SetNextItemWidth(p.units(150))
-		if imgui.SliderFloatV("##pace", &pace, 0, float32(fastest), "Speed %.1f", 0) {
-			p.send(viewer.Send{Input: anim.SetPace{Speed: float64(max(0, pace))}})
+		widgets.Flow(p.ui.Units(150))
+		imgui.SetNextItemWidth(p.ui.Units(150))
+		if imgui.SliderFloatV("##pace", &speed, 0, float32(fastest), "Speed %.1f", 0) {
+			p.send(viewer.Send{Input: anim.SetPace{Speed: float64(max(0, speed))}})
 		}
-		p.mark("pace")
-		p.tooltip("The object's speed, which chooses its movement sequence")
+		p.ui.Mark("pace")
+		p.ui.Tooltip("The object's speed, which chooses its movement sequence")
 	}
 	if !s.Range.Empty() {
 		label := fmt.Sprintf("Loop %.2f to %.2f s  ×", s.Range.From, s.Range.To)
-		if flow(buttonWidth(label)); p.toggle(label, true) {
+		widgets.Flow(widgets.ButtonWidth(label))
+		if p.ui.Toggle(label, true) {
 			p.send(viewer.SetRange{})
 		}
-		p.mark("range")
-		p.tooltip("Stop looping this range")
+		p.ui.Mark("range")
+		p.ui.Tooltip("Stop looping this range")
 	}
-	flow(widthOf("?"))
-	imgui.SetCursorPosX(imgui.CursorPosX() + imgui.ContentRegionAvail().X - 2*widthOf("?"))
-	p.quiet("?")
-	p.tooltip("Drag to scrub. Shift+drag or right drag loops a range. The wheel zooms, and middle drag scrolls.\n" +
+	widgets.Flow(widgets.TextWidth("?"))
+	imgui.SetCursorPosX(imgui.CursorPosX() + imgui.ContentRegionAvail().X - 2*widgets.TextWidth("?"))
+	p.ui.Muted("?")
+	p.ui.Tooltip("Drag to scrub. Shift+drag or right drag loops a range. The wheel zooms, and middle drag scrolls.\n" +
 		"Drag a trigger to move it, and right-click to delete it. Point at a bar to see why it plays.")
 }
 
 // keepPlayheadInView fits a clip whole, and lets a run scroll.
-func (t *timeline) keepPlayheadInView(s *viewer.Subject) {
-	if t.view.Empty() || t.clip != s.Clip || t.keysOf != s.Model && s.Clip != scene.None {
-		if t.clip, t.view, t.playhead = s.Clip, (viewer.Range{To: usualSpan}), -1; s.Clip != scene.None {
-			t.view.To = max(s.End(), shortestSpan)
+func (p *timelinePanel) keepPlayheadInView(s *viewer.Subject) {
+	if p.view.Empty() || p.clip != s.Clip || p.keysOf != s.Model && s.Clip != scene.None {
+		p.clip = s.Clip
+		p.view = (viewer.Range{To: defaultSpan})
+		p.playhead = -1
+		if s.Clip != scene.None {
+			p.view.To = max(s.End(), minSpan)
 		}
 	}
-	if t.keysOf != s.Model {
-		t.keysOf, t.keys = s.Model, map[int][]float32{}
+	if p.keysOf != s.Model {
+		p.keysOf = s.Model
+		p.keys = map[int][]float32{}
 	}
-	span, room := t.view.To-t.view.From, 0.0
+	span := p.view.To - p.view.From
+	room := 0.0
 	if s.Playing && s.Clip == scene.None {
 		room = 0.2 * span // to see what is coming
 	}
-	if s.Time != t.playhead {
-		t.scrollTo(max(min(t.view.From, s.Time-room), s.Time+room-span), span)
+	if s.Time != p.playhead {
+		p.scrollTo(max(min(p.view.From, s.Time-room), s.Time+room-span), span)
 	}
-	t.playhead = s.Time
+	p.playhead = s.Time
 }
 
-func (t *timeline) scrollTo(from, span float64) {
-	t.view = viewer.Range{From: max(0, from), To: max(0, from) + span}
+func (p *timelinePanel) scrollTo(from, span float64) {
+	p.view = viewer.Range{From: max(0, from), To: max(0, from) + span}
 }
 
-// spansOnView returns what plays and waits in the stretch on view, and the run that tells of it; a clip has none.
-func (p *Panels) spansOnView() ([]anim.Span, *anim.Run) {
-	s, view := p.subject, p.timeline.view
+// spansOnView returns what plays and waits in the range on view, and the run that tells of it; a clip has none.
+func (p *timelinePanel) spansOnView() ([]anim.Span, *anim.Run) {
+	s := p.subject
+	view := p.view
 	if s.Clip != scene.None {
 		playback := anim.Playback{Clip: s.Model.ClipName(s.Clip), Duration: s.End()}
 		return []anim.Span{{Playback: playback, End: s.End(), ClipIndex: s.Clip, Speed: 1}}, nil
@@ -199,109 +216,115 @@ func lanesOf(states []scene.State, spans []anim.Span) []string {
 	return slices.Sorted(maps.Keys(lanes))
 }
 
-func (p *Panels) drawChart(width float32) {
-	s, t := p.subject, &p.timeline
-	t.keepPlayheadInView(s)
+func (p *timelinePanel) drawChart(width float32) {
+	s := p.subject
+	p.keepPlayheadInView(s)
 	spans, record := p.spansOnView()
-	c := chart{Range: t.view, lanes: []string{""}, ruler: p.units(rulerHeight), lane: p.units(laneHeight)}
-	rows, labelWidth := 1, p.units(laneLabelWidth)
+	c := chart{Range: p.view, lanes: []string{""}, ruler: p.ui.Units(rulerHeight), lane: p.ui.Units(laneHeight)}
+	rows := 1
+	labelWidth := p.ui.Units(laneLabelWidth)
 	if record != nil {
 		c.lanes = lanesOf(s.Run.States(), spans)
 		rows = len(c.lanes) + 1
 	}
 	for _, node := range c.lanes {
-		labelWidth = max(labelWidth, min(widthOf(node)+p.units(8), width/4))
+		labelWidth = max(labelWidth, min(widgets.TextWidth(node)+p.ui.Units(8), width/4))
 	}
-	corner := imgui.CursorScreenPos()
-	c.low = imgui.Vec2{X: corner.X + labelWidth, Y: corner.Y}
-	c.high = imgui.Vec2{X: max(corner.X+width, c.low.X+1), Y: c.top(rows)}
+	origin := imgui.CursorScreenPos()
+	c.low = imgui.Vec2{X: origin.X + labelWidth, Y: origin.Y}
+	c.high = imgui.Vec2{X: max(origin.X+width, c.low.X+1), Y: c.top(rows)}
 	for row := range rows {
 		label := "triggers"
 		if row < len(c.lanes) {
 			label = cmp.Or(c.lanes[row], "model")
 		}
-		p.paint(imgui.Vec2{X: corner.X, Y: c.top(row) + p.units(4)}, quietColor, shortened(label, labelWidth-p.units(4)))
+		p.ui.Paint(imgui.Vec2{X: origin.X, Y: c.top(row) + p.ui.Units(4)}, widgets.MutedColor, widgets.ElideStart(label, labelWidth-p.ui.Units(4)))
 	}
 	imgui.SetCursorScreenPos(c.low)
 	imgui.InvisibleButtonV("chart", c.high.Sub(c.low), imgui.ButtonFlagsMouseButtonLeft|imgui.ButtonFlagsMouseButtonRight|imgui.ButtonFlagsMouseButtonMiddle)
-	p.mark("timeline")
+	p.ui.Mark("timeline")
 
 	list := imgui.WindowDrawList()
 	list.PushClipRectV(c.low, c.high, true)
-	box(c.low, c.high, chromeColor, 0)
+	widgets.FillRect(c.low, c.high, widgets.ChromeColor, 0)
 	p.drawRuler(&c)
 	tip := p.drawSpans(&c, spans)
-	pointed := scene.None
+	hovered := scene.None
 	if record != nil {
 		tip = cmp.Or(p.drawEvents(&c, record.Decisions()), tip)
-		box(imgui.Vec2{X: c.x(s.Time), Y: c.top(0)}, c.high, faded(chromeColor, 0.4), 0) // what is yet to come
+		widgets.FillRect(imgui.Vec2{X: c.x(s.Time), Y: c.top(0)}, c.high, widgets.WithAlpha(widgets.ChromeColor, 0.4), 0) // what is yet to come
 		var inputTip string
-		pointed, inputTip = p.drawInputs(&c)
+		hovered, inputTip = p.drawInputs(&c)
 		tip = cmp.Or(inputTip, tip)
 	}
 	p.drawPlayhead(&c)
 	list.PopClipRect()
 	if !imgui.IsItemActive() && tip != "" {
-		p.tooltip(tip)
+		p.ui.Tooltip(tip)
 	}
-	p.steerTimeline(&c, pointed)
+	p.handleMouse(&c, hovered)
 }
 
-// steerTimeline answers the mouse over the latest widget, where it points at that input of the log.
-func (p *Panels) steerTimeline(c *chart, pointed int) {
-	s, t, io := p.subject, &p.timeline, imgui.CurrentIO()
-	at, span := c.time(imgui.MousePos().X), c.To-c.From
+// handleMouse answers the mouse over the latest widget, where it points at that input of the log.
+func (p *timelinePanel) handleMouse(c *chart, hovered int) {
+	s := p.subject
+	io := imgui.CurrentIO()
+	at := c.time(imgui.MousePos().X)
+	span := c.To - c.From
 	imgui.SetItemKeyOwner(imgui.KeyMouseWheelY) // or the panel would scroll as well
 	if wheel := float64(io.MouseWheel()); imgui.IsItemHovered() && wheel != 0 {
-		zoomed := min(max(span*math.Exp2(-wheel/3), shortestSpan), longestSpan)
-		t.scrollTo(at-(at-c.From)*zoomed/span, zoomed)
+		zoomed := min(max(span*math.Exp2(-wheel/3), minSpan), maxSpan)
+		p.scrollTo(at-(at-c.From)*zoomed/span, zoomed)
 	}
 	if !imgui.IsItemActive() {
 		return
 	}
 	began := imgui.IsItemActivated()
 	if began {
-		p.beginTimelineDrag(at, pointed)
+		p.beginDrag(at, hovered)
 	}
 	moved := io.MouseDelta().X != 0 && !began
-	if at = max(0, at); s.Clip != scene.None {
+	at = max(0, at)
+	if s.Clip != scene.None {
 		at = min(at, s.End())
 	}
 	switch {
-	case t.drag == scrubbing && (began || moved):
+	case p.drag == scrubbing && (began || moved):
 		p.send(viewer.Seek{Seconds: at})
 	case !moved:
-	case t.drag == movingInput:
-		p.send(viewer.MoveInput{Index: s.SelectedInput, Seconds: at - t.grabbed, Gesture: p.gesture})
-	case t.drag == markingRange:
-		p.send(viewer.SetRange{Range: viewer.Range{From: min(at, t.grabbed), To: max(at, t.grabbed)}})
-	case t.drag == panning:
-		t.scrollTo(c.From+c.time(0)-c.time(io.MouseDelta().X), span)
+	case p.drag == movingInput:
+		p.send(viewer.MoveInput{Index: s.SelectedInput, Seconds: at - p.grabbed, Gesture: p.gesture})
+	case p.drag == markingRange:
+		p.send(viewer.SetRange{Range: viewer.Range{From: min(at, p.grabbed), To: max(at, p.grabbed)}})
+	case p.drag == panning:
+		p.scrollTo(c.From+c.time(0)-c.time(io.MouseDelta().X), span)
 	}
 }
 
-func (p *Panels) beginTimelineDrag(at float64, pointed int) {
-	t := &p.timeline
+func (p *timelinePanel) beginDrag(at float64, hovered int) {
 	switch {
 	case imgui.IsMouseDown(imgui.MouseButtonMiddle):
-		t.drag = panning
-	case pointed != scene.None && imgui.IsMouseDown(imgui.MouseButtonRight):
-		t.drag = panning
-		p.send(viewer.SelectInput{Index: pointed})
+		p.drag = panning
+	case hovered != scene.None && imgui.IsMouseDown(imgui.MouseButtonRight):
+		p.drag = panning
+		p.send(viewer.SelectInput{Index: hovered})
 		p.send(viewer.RemoveInput{})
 	case imgui.IsMouseDown(imgui.MouseButtonRight) || imgui.CurrentIO().KeyShift():
-		t.drag, t.grabbed = markingRange, max(0, at)
-	case pointed != scene.None:
+		p.drag = markingRange
+		p.grabbed = max(0, at)
+	case hovered != scene.None:
 		index := 0
 		for time := range p.subject.Run.Inputs() {
-			if index++; index-1 == pointed {
-				t.drag, t.grabbed = movingInput, at-time
+			if index == hovered {
+				p.drag = movingInput
+				p.grabbed = at - time
 			}
+			index++
 		}
 		p.send(viewer.SetPlaying{}) // or the timeline would scroll under the pointer
-		p.send(viewer.SelectInput{Index: pointed})
+		p.send(viewer.SelectInput{Index: hovered})
 	default:
-		t.drag = scrubbing
+		p.drag = scrubbing
 		p.send(viewer.SelectInput{Index: scene.None})
 	}
 }

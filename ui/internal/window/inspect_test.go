@@ -108,7 +108,7 @@ func TestSelectingInspectingHidingAndIsolating(t *testing.T) {
 	d.awaitSelected("flag")
 	d.awaitLandmarks("fact Y: 1", "fact A: 0.25, 0, 0, 8", "fact Texture 3: spare", "fact Override 3: The instance's texture 9", "link hinge")
 	d.wantShare("the outline, which the picked face half covers", 0.0005, 0.01, markColor)
-	d.click("corner 2")
+	d.click("vertex 2")
 	d.awaitLandmarks("fact X: 1", "fact A: 0, 0, 0, 0")
 
 	d.click("isolate")

@@ -131,7 +131,7 @@ func BenchmarkPanels(b *testing.B) {
 	}
 }
 
-// tour selects the first and the last item of each kind and then a corner, with all overlays on.
+// tour selects the first and the last item of each kind and then a vertex, with all overlays on.
 func (w *bareWindow) tour() {
 	s := w.viewer.Subject
 	w.must(w.viewer.Do(viewer.SetOverlays{Show: ^scene.Overlays(0)}))
@@ -155,7 +155,7 @@ func (w *bareWindow) tour() {
 	for step := 0; step < 19*19 && s.Picked == nil; step++ {
 		w.must(w.viewer.Do(viewer.Pick{X: float32(step%19-9) / 10, Y: float32(step/19-9) / 10}))
 	}
-	show(viewer.PickCorner{Triangle: math.MaxInt32, Index: 1}, "corner 1")
+	show(viewer.PickCorner{Triangle: math.MaxInt32, Index: 1}, "vertex 1")
 }
 
 func TestEveryKindOfItemInTheDemoCanBeInspected(t *testing.T) {

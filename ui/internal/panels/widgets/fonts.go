@@ -1,4 +1,4 @@
-package panels
+package widgets
 
 import (
 	"slices"
@@ -35,21 +35,22 @@ func (f *fonts) add(file []byte) {
 	imgui.CurrentIO().Fonts().AddFontFromMemoryTTFV(uintptr(unsafe.Pointer(&file[0])), int32(len(file)), fontSize, config, nil)
 }
 
-// notice looks through text that is about to be drawn for letters that no font has yet.
-func (f *fonts) notice(text string) {
-	for _, letter := range text {
-		if letter > 0xff && !f.seen[letter] {
-			f.seen[letter], f.missing = true, append(f.missing, letter)
+// require looks through text that is about to be drawn for glyphs that no font has yet.
+func (f *fonts) require(text string) {
+	for _, r := range text {
+		if r > 0xff && !f.seen[r] {
+			f.seen[r] = true
+			f.missing = append(f.missing, r)
 		}
 	}
 }
 
-func (f *fonts) coverMissing() {
-	for _, letter := range f.missing {
-		if slices.ContainsFunc(f.files, func(file []byte) bool { return typeface.Has(file, letter) }) {
+func (f *fonts) loadFallbacks() {
+	for _, r := range f.missing {
+		if slices.ContainsFunc(f.files, func(file []byte) bool { return typeface.Has(file, r) }) {
 			continue
 		}
-		if file := f.finder.Find(letter); file != nil {
+		if file := f.finder.Find(r); file != nil {
 			f.add(file)
 		}
 	}

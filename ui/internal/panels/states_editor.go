@@ -7,57 +7,46 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/scene"
+	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/viewer"
 )
 
-// editorPopup draws the popup of that id, if it is open.
-func (p *Panels) editorPopup(id string, content func()) {
-	if !imgui.IsPopupOpenStr(id) {
-		return
-	}
-	imgui.SetNextWindowSize(imgui.Vec2{X: p.units(330)})
-	if beginFramedPopup(id) {
-		imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, imgui.Vec2{X: p.units(8), Y: p.units(4)})
-		if content(); imgui.IsWindowFocused() && !imgui.IsAnyItemActive() && imgui.IsKeyPressedBool(imgui.KeyEscape) {
-			imgui.CloseCurrentPopup()
-		}
-		imgui.PopStyleVar()
-		imgui.EndPopup()
-	}
-}
-
 // drawOrderButtons has those that move an item of a list, and the one that deletes it.
-func (p *Panels) drawOrderButtons(index, count int, swap func(other int), remove func()) {
+func (p *statesPanel) drawOrderButtons(index, count int, swap func(other int), remove func()) {
 	imgui.Separator()
-	if p.button("Move up", "", index > 0) {
+	if p.ui.Button("Move up", "", index > 0) {
 		swap(index - 1)
 	}
-	if imgui.SameLine(); p.button("Move down", "", index < count-1) {
+	imgui.SameLine()
+	if p.ui.Button("Move down", "", index < count-1) {
 		swap(index + 1)
 	}
-	if imgui.SameLine(); p.button("Delete", "", true) {
+	imgui.SameLine()
+	if p.ui.Button("Delete", "", true) {
 		remove()
 	}
-	if imgui.SameLine(); p.button("Close", "", true) {
+	imgui.SameLine()
+	if p.ui.Button("Close", "", true) {
 		imgui.CloseCurrentPopup()
 	}
 }
 
 // finishRenaming takes the name that was typed, also when a click elsewhere has closed its popup.
-func (p *Panels) finishRenaming() {
+func (p *statesPanel) finishRenaming() {
 	if name := strings.TrimSpace(p.newName); p.renaming != "" && name != "" {
 		p.send(viewer.RenameState{From: p.renaming, To: name})
 	}
 	p.renaming = ""
 }
 
-func (p *Panels) drawStateEditor(states []scene.State, index int) {
+func (p *statesPanel) drawStateEditor(states []scene.State, index int) {
 	state := &states[index]
 	if state.Name == scene.MovementState {
-		p.wrapped(quietColor, "The object's speed chooses among these sequences. Set it with the slider over the timeline.")
+		p.ui.Wrapped(widgets.MutedColor, "The object's speed chooses among these sequences. Set it with the slider over the timeline.")
 	} else {
-		p.field("Name")
-		if p.fonts.notice(p.newName); imgui.IsWindowAppearing() { // or typing would run the keys' commands
+		p.ui.Field("Name")
+		p.ui.RequireGlyphs(p.newName)
+		if imgui.IsWindowAppearing() { // or typing would run the keys' commands
 			imgui.SetKeyboardFocusHere()
 		}
 		imgui.InputTextWithHint("##name", "", &p.newName, imgui.InputTextFlagsAutoSelectAll, nil)
@@ -67,11 +56,11 @@ func (p *Panels) drawStateEditor(states []scene.State, index int) {
 		if !imgui.IsItemActive() {
 			p.finishRenaming()
 		}
-		p.mark("state name")
+		p.ui.Mark("state name")
 	}
-	p.field("Next")
+	p.ui.Field("Next")
 	next := state.Next
-	if p.chooseName("next state", &next, "None: hold the last pose", func() (names []string) {
+	if p.chooser.Name("next state", &next, "None: hold the last pose", func() (names []string) {
 		for _, other := range states {
 			names = append(names, other.Name)
 		}
@@ -93,18 +82,20 @@ func (p *Panels) drawStateEditor(states []scene.State, index int) {
 }
 
 // chooseTimeline stays away where there is nothing to choose.
-func (p *Panels) chooseTimeline(timeline **scene.Timeline) bool {
-	model, name := p.subject.Model, ""
+func (p *statesPanel) chooseTimeline(timeline **scene.Timeline) bool {
+	model := p.subject.Model
+	name := ""
 	if len(model.Timelines) == 0 && *timeline == nil {
 		return false
 	}
 	if *timeline != nil {
-		if name = (*timeline).Name; name == "" {
+		name = (*timeline).Name
+		if name == "" {
 			name = "Its own"
 		}
 	}
-	p.field("Timeline")
-	changed := p.chooseName("timeline name", &name, "None", func() (names []string) {
+	p.ui.Field("Timeline")
+	changed := p.chooser.Name("timeline name", &name, "None", func() (names []string) {
 		for _, named := range model.Timelines {
 			names = append(names, named.Name)
 		}
@@ -128,40 +119,44 @@ func editChance(s *scene.Sequence) {
 	}
 }
 
-func editFade(s *scene.Sequence) { dragNumber("##fade", &s.Blend, 0.005, 0, 10, "%.2f s") }
+func editFade(s *scene.Sequence) { widgets.DragNumber("##fade", &s.Blend, 0.005, 0, 10, "%.2f s") }
 
 // drawSequenceEditor has every key. It changes the copy that it is given.
-func (p *Panels) drawSequenceEditor(state *scene.State, stateIndex, index int, s *scene.Sequence) {
+func (p *statesPanel) drawSequenceEditor(state *scene.State, stateIndex, index int, s *scene.Sequence) {
 	model := p.subject.Model
 	name, _ := p.clipOf(*s)
-	p.field("Clip")
-	p.chooserButton("sequence clip", name)
+	p.ui.Field("Clip")
+	p.chooser.Button("sequence clip", name)
 	if clip, picked := p.chooseClip("sequence clip"); picked {
 		s.Clip = model.ClipRef(clip)
 	}
-	p.field("Layer")
-	p.chooseName("layer", &s.Node, "The whole model", p.nodeNames)
-	p.tooltip("It moves only this bone and those below it, while other sequences move the rest.")
+	p.ui.Field("Layer")
+	p.chooser.Name("layer", &s.Node, "The whole model", func() []string { return nodeNames(model) })
+	p.ui.Tooltip("It moves only this bone and those below it, while other sequences move the rest.")
 	key := func(label, tip string, widget func()) {
-		p.field(label)
+		p.ui.Field(label)
 		widget()
-		p.mark("key " + label)
-		p.tooltip(tip)
+		p.ui.Mark("key " + label)
+		p.ui.Tooltip(tip)
 	}
 	if state.Name == scene.MovementState {
-		key("From speed", "minSpeed: it plays while the object is at least this fast.", func() { dragNumber("##least", &s.MinSpeed, 0.05, 0, 1e6, "%.2f") })
+		key("Min. speed", "minSpeed: it plays while the object is at least this fast.", func() { widgets.DragNumber("##minSpeed", &s.MinSpeed, 0.05, 0, 1e6, "%.2f") })
 	}
 	key("Priority", sequenceColumns[2].tip, func() { editPriority(s) })
 	key("Chance", "prob: "+sequenceColumns[3].tip, func() { editChance(s) })
 	key("Fade", "blend: "+sequenceColumns[4].tip, func() { editFade(s) })
-	key("Speed", "How fast the clip plays.", func() { dragNumber("##speed", &s.Speed, 0.01, scene.SlowestSpeed, scene.FastestSpeed, "%.2f×") })
+	key("Speed", "How fast the clip plays.", func() {
+		widgets.DragNumber("##speed", &s.Speed, 0.01, scene.SlowestSpeed, scene.FastestSpeed, "%.2f×")
+	})
 	key("Duration", "Where in the clip it ends or loops. At 0 it has the clip's own length.", func() {
-		seconds, format := max(0, s.Duration), "%.2f s"
+		seconds := max(0, s.Duration)
+		format := "%.2f s"
 		if s.Duration < 0 {
 			format = "The clip's"
 		}
-		if dragNumber("##duration", &seconds, 0.01, 0, 3600, format) {
-			if s.Duration = seconds; seconds == 0 {
+		if widgets.DragNumber("##duration", &seconds, 0.01, 0, 3600, format) {
+			s.Duration = seconds
+			if seconds == 0 {
 				s.Duration = -1
 			}
 		}
@@ -176,11 +171,11 @@ func (p *Panels) drawSequenceEditor(state *scene.State, stateIndex, index int, s
 		{"Must finish", "mustFinish: equal priority cannot interrupt its first run.", &s.MustFinish},
 	} {
 		imgui.Checkbox(flag.label, flag.on)
-		p.mark("key " + flag.label)
-		p.tooltip(flag.tip)
+		p.ui.Mark("key " + flag.label)
+		p.ui.Tooltip(flag.tip)
 	}
 	if model.Game != nil && (s.Blend != 0 || s.Speed != 1) {
-		p.wrapped(waitingColor, "Fade and speed are Plinth's own. Doomsday ignores them.")
+		p.ui.Wrapped(widgets.WaitingColor, "Fade and speed are Plinth's own. Doomsday ignores them.")
 	}
 	p.drawOrderButtons(index, len(state.Sequences), func(other int) {
 		p.edit("moving a sequence", func(setup *scene.Setup) {

@@ -1,0 +1,99 @@
+package panels
+
+import (
+	"github.com/AllenDang/cimgui-go/imgui"
+	"github.com/AllenDang/cimgui-go/imguizmo"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/scene"
+	"plinth/ui/internal/panels/widgets"
+	"plinth/ui/internal/viewer"
+)
+
+// A gizmoTool is what the gizmo does to the selected node.
+type gizmoTool uint8
+
+const (
+	rotateTool gizmoTool = iota
+	translateTool
+	noTool
+)
+
+const gizmoRadius = 80 // at scale 1
+
+// The gizmo rotates or translates the selected node.
+type gizmo struct {
+	*shared
+	tool   gizmoTool
+	anchor mgl32.Vec3 // the node's position when the drag began
+}
+
+func styleGizmo(scale float32) {
+	style := imguizmo.GetStyle()
+	colors := style.Colors()
+	for axis, color := range []imgui.Vec4{widgets.RGB(0xff5c61), widgets.RGB(0x80db4d), widgets.RGB(0x5799ff)} {
+		colors[int(imguizmo.DIRECTIONX)+axis] = color
+		colors[int(imguizmo.PLANEX)+axis] = widgets.WithAlpha(color, 0.45)
+	}
+	colors[imguizmo.SELECTION] = widgets.RGB(0xffd966)
+	colors[imguizmo.TEXT] = imgui.Vec4{}
+	colors[imguizmo.TEXTSHADOW] = imgui.Vec4{} // it would tell lengths in its own space
+	style.SetColors(&colors)
+	style.SetRotationLineThickness(3 * scale)
+	style.SetRotationOuterLineThickness(1.5 * scale)
+	style.SetTranslationLineThickness(3 * scale)
+	style.SetTranslationLineArrowSize(6 * scale)
+	style.SetCenterCircleSize(5 * scale)
+}
+
+// draw lets the selected node be dragged. It reports whether it wants the mouse, which it gets only if no widget
+// lies under it.
+func (p *gizmo) draw(origin, size imgui.Vec2) bool {
+	s := p.subject
+	aspect := size.X / size.Y
+	shows := s != nil && s.Active().Kind == viewer.NodeItem && p.tool != noTool
+	if !shows || !imgui.IsMouseDown(imgui.MouseButtonLeft) {
+		imguizmo.Enable(false) // which ends a drag, wherever the mouse has gone
+	}
+	if !shows {
+		return false
+	}
+	node := s.Active().Index
+	camera := p.viewer.View.Camera
+	at := s.Pose().NodePlace(node)
+	rotation := scene.Decompose(*s.Pose().NodeMatrix(node)).Rotation
+	if !(camera.HalfHeightAt(at) > camera.HalfHeight()/100) { // behind the camera, or not a number
+		return false
+	}
+	ndc, _ := camera.Project(at, aspect)
+	markAround(p.ui, "gizmo", origin, size, ndc, gizmoRadius)
+
+	// ImGuizmo's tolerances are absolute, so it gets a space in which a drag begins at the origin and the eye is 10 away.
+	if !imguizmo.IsUsing() {
+		p.anchor = at
+	}
+	unit := camera.Distance / 10
+	camera.Target = camera.Target.Sub(p.anchor).Mul(1 / unit)
+	camera.Distance = 10
+	before := mgl32.Translate3D(at.Sub(p.anchor).Mul(1 / unit).Elem()).Mul4(rotation.Mat4())
+	view := camera.View()
+	projection := camera.Projection(aspect, scene.EmptyBounds())
+	after := before
+
+	imguizmo.BeginFrame()
+	imguizmo.Enable(true)
+	imguizmo.SetDrawlistV(imgui.WindowDrawList())
+	imguizmo.SetRect(origin.X, origin.Y, size.X, size.Y)
+	imguizmo.SetOrthographic(camera.Orthographic)
+	imguizmo.SetGizmoSizeClipSpace(2 * p.ui.Units(gizmoRadius) / 1.2 / max(size.X, size.Y)) // it draws its rings a fifth larger
+	imguizmo.AllowAxisFlip(false)
+	if p.tool == translateTool {
+		imguizmo.Manipulate(&view[0], &projection[0], imguizmo.TRANSLATE, imguizmo.LOCAL, &after[0])
+		if imgui.IsMouseDragging(imgui.MouseButtonLeft) && imguizmo.IsUsing() {
+			p.send(viewer.MoveNode{Node: node, Turn: mgl32.QuatIdent(), Slide: after.Col(3).Sub(before.Col(3)).Vec3().Mul(unit), Gesture: p.gesture})
+		}
+	} else if imguizmo.Manipulate(&view[0], &projection[0], imguizmo.ROTATE, imguizmo.LOCAL, &after[0]) {
+		p.send(viewer.MoveNode{Node: node, Turn: scene.Decompose(after).Rotation.Mul(rotation.Conjugate()), Gesture: p.gesture})
+	}
+	return imguizmo.IsUsing() || imguizmo.IsOver() && !imgui.IsAnyItemActive()
+}

@@ -1,0 +1,57 @@
+package panels
+
+import (
+	"image"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"plinth/renderer"
+	"plinth/ui/internal/capture"
+	"plinth/ui/internal/desktop"
+	"plinth/ui/internal/settings"
+)
+
+// Host is what the window provides to the interface.
+type Host struct {
+	// Landmarks, if not nil, gets the rectangle of each named widget in every frame.
+	Landmarks map[string]image.Rectangle
+
+	// Exporting, while an export runs, is how much of it is done.
+	Exporting *float64
+
+	// Modifiers are those that were held at the press of this frame's key. ImGui's own are those at the end of a frame,
+	// by when a quick Ctrl+O may have let go of Ctrl.
+	Modifiers imgui.Key
+
+	Graphics Graphics
+
+	// Preferences and Recent are the user's, for the window to store.
+	Preferences settings.Preferences
+	Recent      []string
+
+	// AskSystem opens the system's file dialog, and does not wait for it.
+	AskSystem func(desktop.Dialog) (result <-chan Chosen, cancel func())
+}
+
+// Graphics is what the panels can ask of whoever renders the viewport.
+type Graphics interface {
+	Model() *renderer.Model
+	// Sheet renders a 2D texture view, and returns its texture. Each slot keeps one image.
+	Sheet(slot string, size image.Point, sheet renderer.Sheet, meshes []int) (texture uint32, err error)
+	Statistics() renderer.Stats
+}
+
+// Chosen is the outcome of the system's file dialog. The path is empty if it was cancelled.
+type Chosen struct {
+	Path string
+	Err  error
+}
+
+// Requests are what the interface asks of the window.
+type Requests struct {
+	Picture      image.Rectangle // where the model is to be drawn
+	SavePicture  bool
+	Export       *capture.Plan
+	CancelExport bool
+	ClearRecent  bool
+}

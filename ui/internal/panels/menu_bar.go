@@ -1,0 +1,122 @@
+package panels
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"plinth/assets"
+	"plinth/ui/internal/panels/widgets"
+	"plinth/ui/internal/viewer"
+)
+
+// The menuBar draws the menus, and runs their actions' shortcuts.
+type menuBar struct {
+	*shared
+	layout   *layout
+	outliner *outlinerPanel
+	textures *texturesPanel
+	palette  *commandPalette
+	files    *fileDialog
+	share    *shareDialog
+	export   *exportDialog
+}
+
+type menu struct {
+	name string
+	// groups have a line between them.
+	groups [][]action
+}
+
+func (p *menuBar) menus() []menu {
+	return []menu{p.fileMenu(), p.editMenu(), p.viewMenu(), p.selectMenu(), p.animationMenu(), {"Help", [][]action{{
+		{name: commandsTitle, keyName: "F1", keys: append(plain(imgui.KeyF1), control(imgui.KeyP)...), run: p.palette.show},
+		{name: "About Plinth", run: p.showAbout},
+	}}}}
+}
+
+func (p *menuBar) draw() {
+	if !imgui.BeginMainMenuBar() {
+		return
+	}
+	for _, m := range p.menus() {
+		open := imgui.BeginMenu(m.name)
+		if !open {
+			p.ui.Mark("menu " + m.name)
+			continue
+		}
+		for i, group := range m.groups {
+			if i > 0 {
+				imgui.Separator()
+			}
+			drawActions(p.ui, group)
+		}
+		widgets.CloseOnEscape()
+		imgui.EndMenu()
+	}
+	imgui.EndMainMenuBar()
+}
+
+// eachAction visits all that can be run, with the name of the submenu that it is in.
+func (p *menuBar) eachAction(visit func(submenu string, a action)) {
+	for _, m := range p.menus() {
+		for _, a := range slices.Concat(m.groups...) {
+			if a.submenu == nil {
+				visit("", a)
+			}
+			for _, choice := range a.submenu {
+				visit(a.name, choice)
+			}
+		}
+	}
+}
+
+// keysWhileTyping are those that mean nothing to a text field.
+var keysWhileTyping = control(imgui.KeyS, imgui.KeyO, imgui.KeyW, imgui.KeyQ, imgui.KeyE, imgui.KeyG, imgui.KeyP)
+
+// runShortcuts returns an action that must wait until a field has handed over what was typed into it, or nil.
+func (p *menuBar) runShortcuts() (afterTyping func()) {
+	if imgui.InternalTopMostPopupModal().CData != nil {
+		return nil
+	}
+	typing := imgui.CurrentIO().WantTextInput()
+	inPopup := imgui.IsPopupOpenStrV("", imgui.PopupFlagsAnyPopup)
+	if !typing {
+		imgui.ShortcutNilV(imgui.KeyChord(imgui.KeyTab), imgui.InputFlagsRouteGlobal) // keeps ImGui from moving the focus with it
+		p.triggerByKey()
+	}
+	p.eachAction(func(_ string, a action) {
+		for _, chord := range a.keys {
+			switch key := imgui.Key(chord) &^ imgui.ModMask; {
+			case !imgui.IsKeyPressedBoolV(key, a.repeats) || imgui.Key(chord)&imgui.ModMask != p.host.Modifiers || a.disabled:
+			case key == imgui.KeyEscape && inPopup: // it closes that
+			case !typing:
+				a.run()
+			case slices.Contains(keysWhileTyping, chord):
+				imgui.InternalClearActiveID()
+				afterTyping = a.run
+			}
+		}
+	})
+	return afterTyping
+}
+
+// stateKeys trigger the first states, with Alt.
+var stateKeys = []imgui.Key{imgui.Key1, imgui.Key2, imgui.Key3, imgui.Key4, imgui.Key5, imgui.Key6, imgui.Key7, imgui.Key8, imgui.Key9, imgui.Key0}
+
+func (p *menuBar) triggerByKey() {
+	if p.subject == nil || p.host.Modifiers != imgui.ModAlt {
+		return
+	}
+	states := p.subject.Run.States()
+	for i, key := range stateKeys[:min(len(stateKeys), len(states))] {
+		if imgui.IsKeyPressedBoolV(key, false) {
+			p.send(viewer.Trigger{State: states[i].Name})
+		}
+	}
+}
+
+func (p *menuBar) showAbout() {
+	p.toast.show("Plinth " + strings.TrimSpace(assets.Version) + ", under the MIT licence. NOTICES.txt, beside the manual, names the software that it contains.")
+}

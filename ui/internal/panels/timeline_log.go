@@ -1,0 +1,93 @@
+package panels
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"plinth/anim"
+	"plinth/scene"
+	"plinth/ui/internal/panels/widgets"
+)
+
+// The decisionLog tells why the animator is in its present state.
+type decisionLog struct{ *shared }
+
+// verbs turns an event into what a sequence does.
+var verbs = map[anim.Event]struct {
+	text  string
+	color imgui.Vec4
+}{
+	anim.Start:  {"starts", widgets.PlayingColor},
+	anim.Queue:  {"waits", widgets.WaitingColor},
+	anim.Skip:   {"is skipped", widgets.MutedColor},
+	anim.Loop:   {"loops", widgets.MutedColor},
+	anim.Finish: {"finishes", widgets.TextColor},
+}
+
+// maxDecisions is how many of the latest the log has.
+const maxDecisions = 500
+
+func (p *decisionLog) draw() {
+	s := p.subject
+	if s.Clip != scene.None {
+		p.ui.Wrapped(widgets.MutedColor, s.Model.ClipName(s.Clip)+" plays on its own. Click a state to go back to the states.")
+		return
+	}
+	for _, lane := range s.Run.Lanes() {
+		if lane.Waiting != nil {
+			p.ui.Wrapped(widgets.WaitingColor, lane.Waiting.Clip+" waits: "+lane.Waiting.Reason)
+		}
+	}
+	decisions := s.Run.Decisions()
+	decisions = slices.Clone(decisions[max(0, len(decisions)-maxDecisions):])
+	// A loop that only goes round again would bury what matters.
+	uneventful := func(i int) bool {
+		return i >= 0 && i+2 < len(decisions) && decisions[i].Event == anim.Loop && decisions[i+1].Event == anim.Trigger &&
+			decisions[i+2].Event == anim.Skip && decisions[i+2].Clip == decisions[i].Clip &&
+			(i+3 == len(decisions) || decisions[i+3].Time > decisions[i].Time || decisions[i+3].Event == anim.Script)
+	}
+	for i := range decisions {
+		decisions[i].Routine = decisions[i].Routine || uneventful(i) || uneventful(i-1) || uneventful(i-2)
+	}
+	if imgui.BeginChildStr("decisions") {
+		p.drawRows(slices.DeleteFunc(decisions, func(d anim.Decision) bool { return d.Routine }))
+	}
+	imgui.EndChild()
+}
+
+// drawRows follows the latest decision, unless it has been scrolled back.
+func (p *decisionLog) drawRows(decisions []anim.Decision) {
+	following := imgui.ScrollY() >= imgui.ScrollMaxY()-imgui.TextLineHeight()
+	p.ui.Rows(len(decisions), func(i int) {
+		d := &decisions[i]
+		subject := d.State
+		color := triggerColor
+		if d.Event == anim.Script {
+			subject = "script"
+			color = scriptColor
+			if strings.HasPrefix(d.Reason, "error") {
+				color = widgets.ErrorColor
+			}
+		} else if verb, ofSequence := verbs[d.Event]; ofSequence {
+			subject = d.Clip + " " + verb.text
+			color = verb.color
+		}
+		imgui.BeginGroup()
+		p.ui.Muted(fmt.Sprintf("%.2f s", d.Time))
+		imgui.SameLineV(p.ui.Units(66), 0)
+		p.ui.Colored(color, subject+":")
+		imgui.SameLine()
+		shown := widgets.ElideEnd(d.Reason, imgui.ContentRegionAvail().X)
+		p.ui.Muted(shown)
+		imgui.EndGroup()
+		if shown != d.Reason {
+			p.ui.Tooltip(subject + ": " + d.Reason)
+		}
+	})
+	if following {
+		imgui.SetScrollHereYV(1)
+	}
+}

@@ -1,0 +1,81 @@
+package panels
+
+import (
+	"errors"
+	"time"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"plinth/ui/internal/panels/widgets"
+	"plinth/ui/internal/viewer"
+)
+
+// messages are the cards that float over the viewport.
+type messages struct{ *shared }
+
+// A toast is a line that shows for a few seconds.
+type toast struct {
+	text    string
+	expires time.Time
+}
+
+func (t *toast) show(text string) { *t = toast{text, time.Now().Add(4 * time.Second)} }
+
+// draw shows what is loading, what failed, and what to do with an empty window.
+func (p *messages) draw(origin, size imgui.Vec2) {
+	width := min(p.ui.Units(560), size.X-p.ui.Units(24))
+	imgui.SetCursorScreenPos(imgui.Vec2{X: origin.X, Y: origin.Y + p.ui.Units(44)})
+	imgui.Dummy(imgui.Vec2{})
+	card := func(id string, color imgui.Vec4, content func()) {
+		imgui.SetCursorPosX((size.X - width) / 2)
+		imgui.PushStyleColorVec4(imgui.ColChildBg, color)
+		imgui.SetNextWindowSizeConstraints(imgui.Vec2{}, imgui.Vec2{X: width, Y: 0.7 * size.Y})
+		if imgui.BeginChildStrV(id, imgui.Vec2{X: width}, imgui.ChildFlagsAutoResizeY|imgui.ChildFlagsAlwaysUseWindowPadding, 0) {
+			content()
+		}
+		imgui.EndChild()
+		p.ui.Mark(id)
+		imgui.PopStyleColor()
+	}
+	progress, loading := p.viewer.Loading()
+	// A card that flashed at every save would only be in the way.
+	if loading && (!progress.Reloading || time.Since(progress.Began) > time.Second) {
+		card("loading", widgets.WithAlpha(widgets.PanelColor, 0.95), func() { p.drawProgress(progress) })
+	}
+	if len(p.viewer.Failures) > 0 {
+		card("failure", widgets.WithAlpha(widgets.RGB(0x43222a), 0.97), p.drawFailures)
+	}
+	if time.Now().After(p.toast.expires) || p.toast.text == "" {
+		p.toast.text = ""
+	} else {
+		card("notice", widgets.WithAlpha(widgets.PanelColor, 0.95), func() { p.ui.Wrapped(widgets.TextColor, p.toast.text) })
+	}
+	if p.subject == nil && !loading {
+		const hint = "Drop a model, a folder or a package here, or press Ctrl+O"
+		p.ui.Paint(origin.Add(size.Mul(0.5)).Sub(imgui.Vec2{X: widgets.TextWidth(hint) / 2}), widgets.MutedColor, hint)
+	}
+}
+
+func (p *messages) drawProgress(progress viewer.Progress) {
+	p.ui.Text(progress.Step)
+	imgui.ProgressBarV(float32(progress.Done), imgui.Vec2{X: -widgets.ButtonWidth("Cancel") - imgui.CurrentStyle().ItemSpacing().X}, "")
+	imgui.SameLine()
+	if imgui.Button("Cancel") {
+		p.send(viewer.Cancel{})
+	}
+}
+
+func (p *messages) drawFailures() {
+	for _, err := range p.viewer.Failures {
+		p.ui.Wrapped(widgets.RGB(0xffdada), err.Error())
+	}
+	if imgui.Button("Dismiss") || imgui.IsKeyPressedBool(imgui.KeyEscape) {
+		p.send(viewer.Dismiss{})
+	}
+	p.ui.Mark("dismiss")
+	imgui.SameLine()
+	if imgui.Button("Copy") {
+		imgui.SetClipboardText(errors.Join(p.viewer.Failures...).Error())
+	}
+	p.ui.Tooltip("Put the message on the clipboard")
+}
