@@ -143,7 +143,8 @@ func TestRules(t *testing.T) {
 			if got := story(run); got != tc.want {
 				t.Errorf("\n got %s\nwant %s", got, tc.want)
 			}
-			if poser.PlayRun(run); !(math.Abs(float64(placeOf(poser, 1)[0]-tc.hips)) < 1e-3) {
+			poser.PlayRun(run)
+			if !(math.Abs(float64(placeOf(poser, 1)[0]-tc.hips)) < 1e-3) {
 				t.Errorf("the hips are at %v, want %v", placeOf(poser, 1)[0], tc.hips)
 			}
 		})
@@ -223,7 +224,8 @@ func TestScrubbingToATimeEqualsPlayingToIt(t *testing.T) {
 		model, end := actor(states...), 4*random.Float64()
 		played, scrubbed := play(t, model, strings.Join(triggers, " "), 0), play(t, model, strings.Join(triggers, " "), 0)
 		for time := 0.0; time < end; time += random.Float64() / 20 {
-			if played.Seek(time); random.IntN(10) == 0 { // as the window logs an input: now, on a tic that has been run
+			played.Seek(time)
+			if random.IntN(10) == 0 { // as the window logs an input: now, on a tic that has been run
 				pace := SetPace{3 * random.Float64()}
 				played.Log(pace, played.TicTime())
 				scrubbed.Log(pace, played.TicTime())

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/anim/internal/deform"
 	"plinth/scene"
 )
 
@@ -25,49 +26,14 @@ func (Sampler) Poses(model *scene.Model) func(clip int, seconds float64) *scene.
 	}
 }
 
-// Still returns a part's mesh as posed, with no weights and no targets. Where the pose mirrors it, its triangles are
-// turned over, so that they keep their fronts. It shares what posing does not change with the model.
+// Still bakes a pose into a part's mesh, which then has no weights and no morph targets. Where the pose mirrors it, its
+// winding is reversed, so that triangles keep their fronts. It shares what posing does not change with the model.
 func (Sampler) Still(model *scene.Model, pose *scene.Pose, part scene.Part) scene.Mesh {
-	mesh := &model.Meshes[part.Mesh]
-	still := scene.Mesh{
-		Name: mesh.Name, Primitive: mesh.Primitive, Indices: mesh.Indices, Material: mesh.Material, Detail: mesh.Detail,
-		Positions: slices.Clone(mesh.Positions), Normals: slices.Clone(mesh.Normals), Tangents: slices.Clone(mesh.Tangents),
-		Colors: mesh.Colors, UVs: mesh.UVs,
-	}
-	posed, mirrored := newPosedPart(model, pose, part), 0
-	for v := range still.Positions {
-		var linear mgl32.Mat3
-		side := float32(1)
-		// Springs may turn a surface over, but they do not mirror it.
-		if still.Positions[v], linear = posed.vertex(v); posed.blend(posed.matrices, v).Mat3().Det() < 0 {
-			mirrored, side = mirrored+1, -1
-		}
-		if len(still.Normals) > 0 {
-			// The cofactor matrix is the inverse transpose but for a factor, and always exists.
-			x, y, z := linear.Cols()
-			still.Normals[v] = directionOf(mgl32.Mat3FromCols(y.Cross(z), z.Cross(x), x.Cross(y)).Mul3x1(posed.normal(v)).Mul(side))
-		}
-		if len(still.Tangents) > 0 {
-			still.Tangents[v] = directionOf(linear.Mul3x1(still.Tangents[v].Vec3())).Vec4(still.Tangents[v][3] * side)
-		}
-	}
-	if 2*mirrored > len(still.Positions) && mesh.Primitive == scene.Triangles {
-		still.Indices = slices.Clone(still.Indices)
-		for corners := range slices.Chunk(still.Indices, 3) {
-			slices.Reverse(corners[1:])
-		}
-	}
-	return still
+	posed := deform.NewPosedPart(model, pose, part)
+	return posed.Bake()
 }
 
-func directionOf(v mgl32.Vec3) mgl32.Vec3 {
-	if length := v.Len(); length > 0 {
-		return v.Mul(1 / length)
-	}
-	return mgl32.Vec3{}
-}
-
-// Bake returns a model that stands in the pose for good: it has no bones and nothing to play. Its parts, passes and
+// Bake returns a static model in the pose: it has no bones and nothing to play. Its parts, passes and
 // variants keep their numbers, so a MaterialState of the one model fits the other.
 func Bake(model *scene.Model, pose *scene.Pose) *scene.Model {
 	baked := &scene.Model{

@@ -1,17 +1,19 @@
 package anim
 
+import "plinth/anim/internal/animator"
+
 // An Event is a kind of decision.
 type Event string
 
 // The events.
 const (
-	Trigger Event = "trigger" // a state was entered
-	Start   Event = "start"   // a sequence began
-	Queue   Event = "queue"   // a sequence has to wait
-	Skip    Event = "skip"    // a sequence was passed over
-	Loop    Event = "loop"    // a sequence went back to its beginning
-	Finish  Event = "finish"  // a sequence ended
-	Script  Event = "script"  // a script ran, printed or failed
+	Trigger Event = animator.Trigger // a state was entered
+	Start   Event = animator.Start   // a sequence began
+	Queue   Event = animator.Queue   // a sequence has to wait
+	Skip    Event = animator.Skip    // a sequence was passed over
+	Loop    Event = animator.Loop    // a sequence went back to its beginning
+	Finish  Event = animator.Finish  // a sequence ended
+	Script  Event = animator.Script  // a script ran, printed or failed
 )
 
 // A Decision is one thing that the state animator did, and why.
@@ -27,7 +29,7 @@ type Decision struct {
 	Routine bool
 }
 
-// A Lane tells what plays on one layer, and what waits for it.
+// A Lane is an animation layer: what plays on it, and what waits for it.
 type Lane struct {
 	Node    string
 	Playing Playback

@@ -9,22 +9,10 @@ import (
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/go-gl/mathgl/mgl64"
 
+	"plinth/anim/internal/deform"
 	"plinth/scene"
 )
-
-func TestASpringsFirstSteps(t *testing.T) {
-	flex, springs := scene.NewFlex(""), make([]spring, 1)
-	want := map[int]float64{1: 0.03, 2: 0.087, 3: 0.1674, 4: 0.26715, 5: 0.381903, 18: 1.518226}
-	for step := 1; step < 400; step++ {
-		lawOf(&flex).step(springs, []mgl64.Vec3{{1}}, 1)
-		x := springs[0].position[0]
-		if known, listed := want[step]; listed && math.Abs(x-known) > 1e-6 || x > 1.518227 || step >= 115 && math.Abs(x-1) > 0.01 || step == 114 && math.Abs(x-1) <= 0.01 {
-			t.Errorf("after step %d it is at %v", step, x)
-		}
-	}
-}
 
 // A flexing is a model with one Flex, played by its first clip.
 type flexing struct {
@@ -172,12 +160,13 @@ func TestGoingBackStartsFromACheckpoint(t *testing.T) {
 	f.seek(10)
 	for _, seconds := range []float64{3.51, 9.2, 0.4, 2} {
 		f.asked = 0
-		if got := f.seek(seconds); !slices.Equal(got, newFlexing(model, flex).seek(seconds)) || f.asked > checkpointSteps {
+		if got := f.seek(seconds); !slices.Equal(got, newFlexing(model, flex).seek(seconds)) || f.asked > deform.CheckpointSteps {
 			t.Errorf("going to %v took %d poses, and gives %v", seconds, f.asked, got[0])
 		}
 	}
 	f.asked = 0
-	if f.advance(1e6); f.asked > mostCatchingUp {
+	f.advance(1e6)
+	if f.asked > deform.MaxCatchUpSteps {
 		t.Errorf("playing on after a stall took %d poses", f.asked)
 	}
 }
@@ -263,30 +252,13 @@ func TestTheEndsOfTheRangesGiveNumbers(t *testing.T) {
 	}
 }
 
-// BenchmarkFlexStep gives every point a spring of its own.
-func BenchmarkFlexStep(b *testing.B) {
-	for _, points := range []int{10_000, 30_000, 100_000} {
-		b.Run(fmt.Sprint(points), func(b *testing.B) {
-			flex, springs, targets := scene.NewFlex(""), make([]spring, points), make([]mgl64.Vec3, points)
-			flex.Sway = 0 // they never come to rest
-			for i, p := range scattered(rand.New(rand.NewPCG(1, 1)), points) {
-				targets[i] = widen(p)
-			}
-			for b.Loop() {
-				lawOf(&flex).step(springs, targets, 1)
-			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*points), "ns/point")
-		})
-	}
-}
-
 // BenchmarkFlexFrame is all that the CPU does for one step of a skinned mesh that is being drawn.
 func BenchmarkFlexFrame(b *testing.B) {
 	for _, points := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint(points), func(b *testing.B) {
 			f := newFlexing(thrashing(points), scene.NewFlex("f", "blob"))
 			for step := 0; b.Loop(); step++ {
-				f.pose(float64(step%120)/flexRate, (*Flexer).Advance)
+				f.pose(float64(step%120)/30, (*Flexer).Advance)
 			}
 		})
 	}

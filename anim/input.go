@@ -1,17 +1,15 @@
 package anim
 
 import (
-	"fmt"
-	"slices"
+	"github.com/go-gl/mathgl/mgl32"
 
-	"plinth/anim/script"
-	"plinth/scene"
+	"plinth/anim/internal/animator"
 )
 
 // An Input is something done to an animator from outside. It names what it changes, so that it still means the same
 // after the model has been edited.
 type Input interface {
-	apply(a *animator)
+	apply(a *animator.Animator)
 	// replaces reports whether an earlier input of the same tic is pointless after this one.
 	replaces(earlier Input) bool
 }
@@ -35,42 +33,24 @@ type (
 		Path  string
 		Value float64
 	}
+	// SetPace sets the speed of the game's object, and keeps its direction.
+	SetPace struct{ Speed float64 }
+	// Shift translates the whole model to an offset in the viewer's space, which shakes whatever flexes.
+	Shift struct {
+		Offset mgl32.Vec3
+		// Seconds is how long the move takes.
+		Seconds float64
+	}
 )
 
-func (in EnterState) apply(a *animator) { a.enterGameState(in.State, "the state was entered", false) }
-
-func (in Damage) apply(a *animator) {
-	a.object.thing.Health -= in.Points
-	a.noteScript("damage of %g leaves a health of %g", in.Points, a.object.thing.Health)
-	a.object.call("onDamage", script.Number(in.Points), nil)
-}
-
-func (in SetThing) apply(a *animator) { a.object.thing = in.Thing }
-
-func (a *animator) passNamed(name string) *objectPass {
-	if i := slices.IndexFunc(a.model.Passes, func(p scene.Pass) bool { return p.Name == name }); i >= 0 {
-		return &a.object.passes[i]
-	}
-	return nil
-}
-
-func (in SwitchPass) apply(a *animator) {
-	if pass := a.passNamed(in.Pass); pass != nil {
-		pass.enabled.Value = script.Bool(in.On)
-	}
-}
-
-func (in SetMaterial) apply(a *animator) {
-	if pass := a.passNamed(in.Pass); pass != nil && a.model.FindVariant(in.Variant) != scene.None {
-		pass.material.Value = script.Text(in.Variant)
-	}
-}
-
-func (in SetValue) apply(a *animator) {
-	if value := a.object.values[in.Path]; value != nil {
-		value.set(a.now(), in.Value, 0, 0)
-	}
-}
+func (in EnterState) apply(a *animator.Animator)  { a.Trigger(in.State) }
+func (in Damage) apply(a *animator.Animator)      { a.Damage(in.Points) }
+func (in SetThing) apply(a *animator.Animator)    { a.Thing = animator.Thing(in.Thing) }
+func (in SwitchPass) apply(a *animator.Animator)  { a.EnablePass(in.Pass, in.On) }
+func (in SetMaterial) apply(a *animator.Animator) { a.SetMaterial(in.Pass, in.Variant) }
+func (in SetValue) apply(a *animator.Animator)    { a.SetValue(in.Path, in.Value) }
+func (in SetPace) apply(a *animator.Animator)     { a.SetSpeed(in.Speed) }
+func (in Shift) apply(a *animator.Animator)       { a.MoveTo(in.Offset, in.Seconds) }
 
 func (EnterState) replaces(Input) bool  { return false }
 func (Damage) replaces(Input) bool      { return false }
@@ -87,16 +67,12 @@ func (in SetValue) replaces(earlier Input) bool {
 	return same && other.Path == in.Path
 }
 
-// Trigger logs that a state is entered, on the first tic at or after that time. With the game's timing, that may be any
-// of the game's states.
-func (r *Run) Trigger(state string, seconds float64) error {
-	known := slices.ContainsFunc(r.states, func(s scene.State) bool { return s.Name == state })
-	if timing := r.Timing(); !known && timing != nil {
-		_, known = timing.States[state]
-	}
-	if !known {
-		return fmt.Errorf("there is no state %q", state)
-	}
-	r.Log(EnterState{state}, seconds)
-	return nil
+func (SetPace) replaces(earlier Input) bool {
+	_, same := earlier.(SetPace)
+	return same
+}
+
+func (Shift) replaces(earlier Input) bool {
+	_, same := earlier.(Shift)
+	return same
 }

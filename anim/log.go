@@ -1,9 +1,13 @@
 package anim
 
 import (
+	"fmt"
 	"iter"
 	"math"
 	"slices"
+
+	"plinth/anim/internal/animator"
+	"plinth/scene"
 )
 
 type loggedInput struct {
@@ -11,42 +15,58 @@ type loggedInput struct {
 	Input
 }
 
+// Trigger logs that a state is entered, on the first tic at or after that time. With the game's timing, that may be any
+// of the game's states.
+func (r *Run) Trigger(state string, seconds float64) error {
+	known := slices.ContainsFunc(r.states, func(s scene.State) bool { return s.Name == state })
+	if timing := r.Timing(); !known && timing != nil {
+		_, known = timing.States[state]
+	}
+	if !known {
+		return fmt.Errorf("there is no state %q", state)
+	}
+	r.Log(EnterState{state}, seconds)
+	return nil
+}
+
 // Log adds an input, on the first tic at or after that time.
 func (r *Run) Log(input Input, seconds float64) {
-	tic := max(0, int(math.Ceil(seconds*TicsPerSecond-slack)))
-	place := r.placeFor(tic)
-	if place > 0 && r.log[place-1].tic == tic && input.replaces(r.log[place-1].Input) { // a slider is being dragged
-		r.log[place-1].Input, r.applied = input, min(r.applied, place-1)
+	tic := max(0, int(math.Ceil(seconds*TicsPerSecond-animator.Epsilon)))
+	at := r.endOfTic(tic)
+	if at > 0 && r.log[at-1].tic == tic && input.replaces(r.log[at-1].Input) { // a slider is being dragged
+		r.log[at-1].Input, r.applied = input, min(r.applied, at-1)
 	} else {
-		r.log = slices.Insert(r.log, place, loggedInput{tic, input})
+		r.log = slices.Insert(r.log, at, loggedInput{tic, input})
 	}
-	// The speed is followed after all of a tic's inputs, so where it matters the tic is run again.
-	if r.version++; tic < r.animator.tic || tic == r.animator.tic && r.moves() {
+	// The movement state is updated after all of a tic's inputs, so where it matters the tic is run again.
+	r.version++
+	if tic < r.animator.Tic() || tic == r.animator.Tic() && r.animator.HasMovement() {
 		r.rewind()
 	}
 	r.Seek(r.time)
 }
 
-func (r *Run) placeFor(tic int) int {
-	place := len(r.log)
-	for place > 0 && r.log[place-1].tic > tic {
-		place--
+// endOfTic returns the index after the last input at or before a tic.
+func (r *Run) endOfTic(tic int) int {
+	at := len(r.log)
+	for at > 0 && r.log[at-1].tic > tic {
+		at--
 	}
-	return place
+	return at
 }
 
 // Inputs visits the log in order: each input's time, and the input.
 func (r *Run) Inputs() iter.Seq2[float64, Input] {
 	return func(yield func(float64, Input) bool) {
 		for _, logged := range r.log {
-			if !yield(float64(logged.tic)*ticSeconds, logged.Input) {
+			if !yield(float64(logged.tic)*animator.TicSeconds, logged.Input) {
 				return
 			}
 		}
 	}
 }
 
-// MoveInput moves one of the log's inputs to the tic nearest a time, and returns its new place in the log.
+// MoveInput moves one of the log's inputs to the tic nearest a time, and returns its new index in the log.
 func (r *Run) MoveInput(index int, seconds float64) int {
 	if index < 0 || index >= len(r.log) || r.log[index].tic == nearestTic(seconds) {
 		return index
@@ -58,13 +78,13 @@ func (r *Run) MoveInput(index int, seconds float64) int {
 
 func nearestTic(seconds float64) int { return max(0, int(math.Round(seconds*TicsPerSecond))) }
 
-// InsertInput adds an input on the tic nearest a time, as near to a place in the log as that allows. It returns the place.
+// InsertInput adds an input on the tic nearest a time, as near to an index of the log as that allows. It returns its index.
 func (r *Run) InsertInput(index int, input Input, seconds float64) int {
 	tic := nearestTic(seconds)
-	place := min(max(index, r.placeFor(tic-1)), r.placeFor(tic))
-	r.log = slices.Insert(r.log, place, loggedInput{tic, input})
+	at := min(max(index, r.endOfTic(tic-1)), r.endOfTic(tic))
+	r.log = slices.Insert(r.log, at, loggedInput{tic, input})
 	r.replay()
-	return place
+	return at
 }
 
 // RemoveInput takes one input out of the log.

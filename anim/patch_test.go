@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/anim/internal/tessellate"
 	"plinth/scene"
 )
 
@@ -89,8 +90,13 @@ func TestNormalsAreThoseOfTheSurface(t *testing.T) {
 		quad.Patches[0].Weights = append(quad.Patches[0].Weights, 1+random.Float32())
 	}
 	triangle := scene.Mesh{Patches: []scene.Patch{{Points: counting(12)}}}
+	const third = 1.0 / 3
+	flat := [12]vec3{
+		{0, 0}, {1, 0}, {0, 1}, {third, 0}, {2 * third, 0}, {2 * third, third}, {third, 2 * third}, {0, 2 * third}, {0, third},
+		{0.25, 0.25}, {0.5, 0.25}, {0.25, 0.5},
+	}
 	for i, jitter := range scattered(random, 12) {
-		triangle.Positions = append(triangle.Positions, vec3{pointShares[i][1], pointShares[i][2], 0}.Add(jitter.Mul(0.1)))
+		triangle.Positions = append(triangle.Positions, flat[i].Add(jitter.Mul(0.1)))
 	}
 	for _, mesh := range cutInto(t, modelOf(quad, triangle), Tessellation{Divisions: 64}).Meshes {
 		for i := range slices.Chunk(mesh.Indices, 3) {
@@ -233,7 +239,7 @@ func TestDivisionsAreBounded(t *testing.T) {
 		}
 	}
 	many := modelOf(scene.Mesh{Positions: make([]vec3, 4), Patches: slices.Repeat([]scene.Patch{{Points: counting(4), Columns: 2}}, 1000)})
-	if n := (Tessellation{Divisions: 64}).affordable(many); n != 62 { // 1000 * 63 * 63 is the last under 4 million
+	if n := tessellate.DivisionsWithinLimit(many, 64, false); n != 62 { // 1000 * 63 * 63 is the last under 4 million
 		t.Errorf("1000 quads get %d divisions", n)
 	}
 	if cutInto(t, model, Tessellation{Divisions: 8}) != model {

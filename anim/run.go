@@ -6,25 +6,30 @@ import (
 	"slices"
 	"strings"
 
+	"plinth/anim/internal/animator"
 	"plinth/scene"
 )
 
-// A Run is the state animator and the log of its inputs. The seed, the log, the states and the time fix all that
-// it does, so going back or editing a sequence replays the log.
+// TicsPerSecond is the rate at which the game, and so the state animator, steps.
+const TicsPerSecond = animator.TicsPerSecond
+
+// A Run is the state animator, a state machine, and the log of its inputs. The seed, the log, the states and the time
+// fix all that it does, so going back or editing a sequence replays the log.
 type Run struct {
 	// KeepDecisions limits the decisions and the spans that are kept to at least that many of the latest; 0 keeps all.
 	KeepDecisions int
 
-	model     *scene.Model
-	states    []scene.State
-	seed      uint64
-	untimed   bool
-	rawHeight float32
-	log       []loggedInput // by tic
-	applied   int           // how many of the log the animator has had
-	animator  *animator
-	time      float64
-	version   int // grows with each change to what the run will do
+	model         *scene.Model
+	states        []scene.State
+	seed          uint64
+	untimed       bool
+	unposedHeight float32
+	log           []loggedInput // by tic
+	applied       int           // how many of the log the animator has had
+	animator      *animator.Animator
+	history       *history
+	time          float64
+	version       int // grows with each change to what the run will do
 
 	leader        *Run // that a follower copies, and its version then
 	leaderVersion int
@@ -34,7 +39,7 @@ type Run struct {
 func NewRun(model *scene.Model, seed uint64) *Run {
 	r := &Run{model: model, states: model.States, seed: seed}
 	if model.Game != nil && model.Game.Autoscale {
-		r.rawHeight = rawHeight(model)
+		r.unposedHeight = unposedHeight(model)
 	}
 	r.rewind()
 	return r
@@ -113,7 +118,7 @@ func (r *Run) Adopt(other *Run) {
 }
 
 // TicTime returns the time of the latest tic. A trigger at that time acts at once.
-func (r *Run) TicTime() float64 { return float64(r.animator.tic) * ticSeconds }
+func (r *Run) TicTime() float64 { return r.animator.Now() }
 
 // Reset forgets all triggers and goes to time 0. Edits stay.
 func (r *Run) Reset() {
@@ -124,87 +129,83 @@ func (r *Run) Reset() {
 // Seek goes to a time, in either direction.
 func (r *Run) Seek(seconds float64) {
 	r.time = max(0, seconds)
-	tic := int(math.Floor(r.time*TicsPerSecond + slack))
-	if tic < r.animator.tic {
+	tic := int(math.Floor(r.time*TicsPerSecond + animator.Epsilon))
+	if tic < r.animator.Tic() {
 		r.rewind()
 	}
-	for a := r.animator; ; a.advance() {
-		for ; r.applied < len(r.log) && r.log[r.applied].tic <= a.tic; r.applied++ {
-			r.log[r.applied].apply(a)
-		}
-		a.followSpeed()
-		a.chronicle()
-		a.decisions, a.spans = latest(a.decisions, r.KeepDecisions), latest(a.spans, r.KeepDecisions)
-		if a.tic == tic {
+	for {
+		r.applyInputs()
+		r.history.updateSpans(r.animator)
+		r.history.trim(r.KeepDecisions)
+		if r.animator.Tic() >= tic {
 			return
 		}
+		r.animator.Advance()
 	}
 }
 
-func latest[T any](items []T, keep int) []T {
-	if keep > 0 && len(items) > 2*keep {
-		return slices.Delete(items, 0, len(items)-keep)
+// applyInputs gives the animator what the log has for its latest tic.
+func (r *Run) applyInputs() {
+	for r.applied < len(r.log) && r.log[r.applied].tic <= r.animator.Tic() {
+		r.log[r.applied].apply(r.animator)
+		r.applied++
 	}
-	return items
+	r.animator.UpdateMovement()
 }
 
-func (r *Run) rewind() { r.animator, r.applied = newAnimator(r.model, r.states, r.seed, r.Timing()), 0 }
+// rewind is the one way back in time.
+func (r *Run) rewind() {
+	r.history = &history{}
+	r.animator = animator.New(r.model, r.states, r.seed, r.Timing(), r.history.addDecision)
+	r.applied = 0
+}
 
 // Time returns the seconds since the run began.
 func (r *Run) Time() float64 { return r.time }
 
-func (r *Run) sinceTic() float64 { return max(0, r.time-r.TicTime()) }
-
 // CurrentState returns the index of the state that was entered last, or scene.None.
-func (r *Run) CurrentState() int { return r.animator.current }
+func (r *Run) CurrentState() int { return r.animator.CurrentState() }
 
 // Decisions returns what the animator has done so far, oldest first.
-func (r *Run) Decisions() []Decision { return r.animator.decisions }
+func (r *Run) Decisions() []Decision { return r.history.decisions }
 
 // GameState returns the name of the state that the game is in, which may have no sequences.
-func (r *Run) GameState() string { return r.animator.gameState }
+func (r *Run) GameState() string { return r.animator.GameState() }
 
 // Thing returns the stand-in for the game's object.
-func (r *Run) Thing() Thing { return r.animator.object.thing }
+func (r *Run) Thing() Thing { return Thing(r.animator.Thing) }
 
 // Value returns an animated value by its path, such as "skin.uColor.x", before any wrapping.
-func (r *Run) Value(path string) float64 {
-	if value := r.animator.object.values[path]; value != nil {
-		return value.at(r.time)
-	}
-	return 0
-}
+func (r *Run) Value(path string) float64 { return r.animator.Value(path, r.time) }
 
 // Problems returns the errors that scripts have had so far.
-func (r *Run) Problems() []scene.Diagnostic { return r.animator.object.problems }
+func (r *Run) Problems() []scene.Diagnostic { return r.animator.Problems() }
 
 // Settled reports whether the picture will stay as it is until the next input is logged.
 func (r *Run) Settled() bool {
-	a := r.animator
-	return r.applied == len(r.log) && len(a.pending)+len(a.timelines) == 0 && len(a.active) <= 1 && a.ticsLeft <= 0 &&
-		!a.fadingIn() && a.glide.over(r.time) && a.exhausted(&a.ofState) &&
-		!slices.ContainsFunc(a.active, func(e entry) bool { return !e.held || !a.exhausted(&e.clock) }) && a.object.settled(r.time) &&
+	return r.applied == len(r.log) && r.animator.Settled(r.time) &&
 		!slices.ContainsFunc(r.model.Passes, func(p scene.Pass) bool { return p.Custom != nil }) // which may read the time
 }
 
 // RootClip returns the clip that plays on the whole model, or scene.None.
 func (r *Run) RootClip() int {
-	if i := onNode(r.animator.active, ""); i >= 0 {
-		return r.animator.active[i].clip
+	active := r.animator.Active()
+	if i := animator.FindLayer(active, ""); i >= 0 {
+		return active[i].ClipIndex
 	}
 	return scene.None
 }
 
 // Lanes returns what plays and what waits on each layer, the whole model's first.
 func (r *Run) Lanes() []Lane {
-	a := r.animator
-	lanes := make([]Lane, 0, len(a.active))
-	for i := range a.active {
-		e := &a.active[i]
-		lane := Lane{Node: e.Node, Playing: a.describe(e)}
-		lane.Playing.Time = e.timeAfter(r.sinceTic())
-		if w := onNode(a.pending, e.Node); w >= 0 {
-			lane.Waiting = new(a.describe(&a.pending[w]))
+	active, pending := r.animator.Active(), r.animator.Pending()
+	lanes := make([]Lane, 0, len(active))
+	for i := range active {
+		track := &active[i]
+		lane := Lane{Node: track.Node, Playing: playbackOf(r.animator, track)}
+		lane.Playing.Time = r.animator.TrackTime(track, r.time)
+		if w := animator.FindLayer(pending, track.Node); w >= 0 {
+			lane.Waiting = new(playbackOf(r.animator, &pending[w]))
 		}
 		lanes = append(lanes, lane)
 	}

@@ -10,33 +10,6 @@ import (
 	"plinth/scene"
 )
 
-func TestFollowingACurve(t *testing.T) {
-	line := func(from, along vec3) [4]vec3 {
-		return [4]vec3{from, from.Add(along), from.Add(along.Mul(2)), from.Add(along.Mul(3))}
-	}
-	const half = math.Sqrt2 / 2
-	for _, tc := range []struct {
-		name    string
-		tangent vec3
-		weight  float32
-		want    vec3
-	}{
-		{"a quarter turn", vec3{0, 1, 0}, 1, vec3{-1, 0, 2}},
-		{"half the weight", vec3{0, 1, 0}, 0.5, vec3{-half, half, 1}},
-		{"no turn", vec3{5, 0, 0}, 1, vec3{0, 1, 2}},
-		{"a turn of half a degree is not dropped", vec3{1, 0.01, 0}, 1, vec3{-0.0099995, 0.99995, 2}},
-		{"no tangent", vec3{}, 1, vec3{0, 1, 2}},
-	} {
-		segment := scene.Segment{Carried: line(vec3{}, vec3{1, 0, 0}), Posed: line(vec3{0, 0, 2}, tc.tangent)}
-		got, _ := follow(vec3{0, 1, 0}, &segment, scene.Tie{Weight: tc.weight})
-		wantNear(t, tc.name, got, tc.want, 1e-6)
-	}
-	for _, along := range []vec3{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 2, 1}} {
-		got, _ := follow(along, &scene.Segment{Carried: line(vec3{}, along), Posed: line(vec3{}, along.Mul(-1))}, scene.Tie{Weight: 1})
-		wantNear(t, "a point ahead on a curve that has turned right round", got, along.Mul(-1), 1e-5)
-	}
-}
-
 // bentArm is the chain with its hips turned a quarter about Z, so that the arm is at (-1, 1, 0). A fourth bone stays put.
 func bentArm(points []vec3, joints [][4]uint16, weights []mgl32.Vec4) (*scene.Model, *Poser) {
 	turn := mgl32.QuatRotate(math.Pi/2, vec3{0, 0, 1})

@@ -33,7 +33,8 @@ func TestFrameFitsTheNearestAndWidestPoint(t *testing.T) {
 	// At 90 degrees the half height equals the distance. Half of a picture twice as wide as high must hold x = 4.
 	for ortho, want := range map[bool]float32{false: 5, true: 4} {
 		camera := Camera{FieldOfView: 90, Orthographic: ortho}
-		if camera.Frame(points, 2, 0.5); !near(camera.Eye(), mgl32.Vec3{0, 0, want}) {
+		camera.Frame(points, 2, 0.5)
+		if !near(camera.Eye(), mgl32.Vec3{0, 0, want}) {
 			t.Errorf("orthographic %v: the eye is at %v, want z = %v", ortho, camera.Eye(), want)
 		}
 	}

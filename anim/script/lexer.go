@@ -50,7 +50,8 @@ func (l *lexer) next() token {
 		t := token{line: l.place.Line}
 		switch c := rest[0]; {
 		case c == '\n' || c == ';':
-			if l.at++; c == '\n' {
+			l.at++
+			if c == '\n' {
 				l.place.Line++
 			}
 			if l.brackets == 0 || c == ';' {
@@ -81,7 +82,8 @@ func (l *lexer) token(t token, rest string) token {
 	switch {
 	case c == '"' || c == '\'':
 		var closed bool
-		if length, closed = stringLength(rest); !closed {
+		length, closed = stringLength(rest)
+		if !closed {
 			l.fail("a string has no closing quote")
 		}
 		t.kind, t.value = literal, unquote(rest[:length])
@@ -192,8 +194,10 @@ func extent(source string, oneStatement bool) int {
 				return i
 			}
 		default:
-			if brackets += bracketStep(c); c == '{' || c == '}' {
-				if braces += bracketStep(c); braces < 0 {
+			brackets += bracketStep(c)
+			if c == '{' || c == '}' {
+				braces += bracketStep(c)
+				if braces < 0 {
 					return i
 				}
 			}

@@ -13,7 +13,8 @@ func NumericFunction(parameters []string, defaults []float64, call func(numbers 
 		numbers := make([]float64, len(arguments))
 		for i, argument := range arguments {
 			var ok bool
-			if numbers[i], ok = AsNumber(argument); !ok {
+			numbers[i], ok = AsNumber(argument)
+			if !ok {
 				return nil, fmt.Errorf("%s must be a number, not a %s", parameters[i], typeName(argument))
 			}
 		}
@@ -60,7 +61,8 @@ func builtin(name string) *Native {
 			if !ok {
 				return nil, fmt.Errorf("a %s is not a Dictionary", typeName(v))
 			}
-			if m.spend(len(d.Keys)); name == "dictkeys" {
+			m.spend(len(d.Keys))
+			if name == "dictkeys" {
 				return &Array{Items: slices.Clone(d.Keys)}, nil
 			}
 			return &Array{Items: slices.Clone(d.Values)}, nil

@@ -88,7 +88,8 @@ func (m *Machine) fail(format string, args ...any) {
 func (m *Machine) spend(steps int) {
 	// A model may have any number of scripts that never end, so after a few, the calls are cut shorter.
 	const mostStops, fewerSteps = 4, MaxSteps / 200
-	switch m.steps += steps; {
+	m.steps += steps
+	switch {
 	case m.steps <= fewerSteps:
 	case m.stops >= mostStops:
 		m.fail("the script was stopped after %d steps, since %d calls have reached the limit of %d steps", fewerSteps, mostStops, MaxSteps)
@@ -116,7 +117,8 @@ func (m *Machine) text(v Value) string {
 }
 
 func (m *Machine) deeper() func() {
-	if m.depth++; m.depth > maxDepth {
+	m.depth++
+	if m.depth > maxDepth {
 		m.fail("calls or values are nested over the limit of %d deep", maxDepth)
 	}
 	return func() { m.depth-- }
@@ -143,7 +145,8 @@ func (m *Machine) invoke(callee Value, label string, self *Record, arguments []V
 		caller := m.place
 		m.place.File = f.file
 		ended := f.body.execute(m, &scope{locals: locals, outer: &scope{locals: f.globals}, self: self})
-		if m.place = caller; ended != returning {
+		m.place = caller
+		if ended != returning {
 			return nil
 		}
 		return m.result

@@ -72,7 +72,8 @@ func (p *parser) unexpected(wanted string) {
 }
 
 func (p *parser) deeper() func() {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.fail("the script is nested over the limit of %d deep", maxDepth)
 	}
 	return func() { p.depth-- }
@@ -113,7 +114,8 @@ func (p *parser) line() line {
 	case p.accept("record"):
 		l.statement = p.record()
 	default:
-		if l.statement = p.simple(); !p.atStatementEnd() {
+		l.statement = p.simple()
+		if !p.atStatementEnd() {
 			p.unexpected("the end of the statement")
 		}
 	}
@@ -146,7 +148,8 @@ func (p *parser) choice() (c choice) {
 		if oneLine && hasCondition {
 			// An else may stand on the next line. If none does, that line is not ours.
 			before := *p
-			if p.skipStatementEnds(); !p.is("elsif", "else") {
+			p.skipStatementEnds()
+			if !p.is("elsif", "else") {
 				*p = before
 			}
 		}
@@ -178,7 +181,8 @@ func (p *parser) dottedName() target {
 // separated reads items up to a closing bracket, or with none to the end of the statement.
 func (p *parser) separated(closing string, item func()) {
 	for !p.atStatementEnd() && !p.is(closing) {
-		if item(); !p.accept(",") {
+		item()
+		if !p.accept(",") {
 			break
 		}
 	}
@@ -209,7 +213,8 @@ func (p *parser) definition() *definition {
 
 func (p *parser) record() recordStatement {
 	r := recordStatement{target: p.dottedName()}
-	if r.reopens = p.accept("("); r.reopens {
+	r.reopens = p.accept("(")
+	if r.reopens {
 		r.parents = p.expressions(")")
 		r.body = p.body()
 	}

@@ -80,7 +80,8 @@ func (p printing) execute(m *Machine, s *scope) flow {
 	for i, e := range p {
 		words[i] = m.text(e.evaluate(m, s))
 	}
-	if m.spend(cost); m.Print != nil {
+	m.spend(cost)
+	if m.Print != nil {
 		m.Print(strings.Join(words, " "))
 	}
 	return onward
@@ -190,7 +191,8 @@ func (r recordStatement) execute(m *Machine, s *scope) flow {
 			m.fail("a record cannot inherit from a %s", typeName(parent))
 		}
 		for name, member := range inherited.All() {
-			if m.spend(1); record.members[name] == nil {
+			m.spend(1)
+			if record.members[name] == nil {
 				record.Set(name, member.Value)
 			}
 		}

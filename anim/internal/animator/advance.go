@@ -1,0 +1,111 @@
+package animator
+
+import (
+	"slices"
+
+	"plinth/anim/internal/vecmath"
+	"plinth/scene"
+)
+
+// Advance steps one tic (rules 10 to 16).
+func (a *Animator) Advance() {
+	a.tic++
+	a.scripts.advanceSpinners(a.Now())
+	a.advanceFades()
+	a.advancePlayhead(&a.stateTimeline, TicSeconds)
+	// Starting a sequence reorders the list, so the tracks are visited by ID, in the order that they had.
+	var idBuffer, stateBuffer [4]int
+	ids, retrigger := idBuffer[:0], stateBuffer[:0]
+	for i := range a.active {
+		ids = append(ids, a.active[i].ID)
+	}
+	for n := 0; n < len(ids); n++ {
+		t := a.findTrack(ids[n])
+		if t == nil {
+			continue
+		}
+		if looped := a.advanceTrack(t); looped {
+			state := a.current
+			if a.layered {
+				state = t.state
+			}
+			if state != scene.None && !slices.Contains(retrigger, state) {
+				retrigger = append(retrigger, state)
+			}
+		}
+		a.advancePlayhead(&t.playhead, TicSeconds*t.Speed)
+		t = a.findTrack(ids[n]) // a script may have replaced it
+		if t == nil || t.Looping || !t.reachesEnd(t.time) {
+			continue
+		}
+		if successorAdvances := a.finish(t); successorAdvances {
+			ids = append(ids, a.lastID)
+		}
+	}
+	a.advanceTimelines()
+	for _, state := range retrigger {
+		current := a.current
+		a.enter(a.states[state].Name, "a loop ended, which triggers the state again", false)
+		a.current = current
+	}
+	a.advanceGameState()
+}
+
+func (a *Animator) findTrack(id int) *Track {
+	if i := slices.IndexFunc(a.active, func(t Track) bool { return t.ID == id }); i >= 0 {
+		return &a.active[i]
+	}
+	return nil
+}
+
+// advanceTrack follows rules 11 and 12.
+func (a *Animator) advanceTrack(t *Track) (looped bool) {
+	t.time += TicSeconds * t.Speed
+	t.elapsed += TicSeconds * t.Speed
+	if !t.Looping || !t.reachesEnd(t.time) {
+		return false
+	}
+	t.time = max(0, t.time-t.Length)
+	if t.Speed > 1 {
+		t.time = vecmath.Wrap(t.time, t.Length) // it may have looped more than once
+	}
+	t.playhead.rewind(t.time)
+	a.reportTrack(Loop, t, "it reached its end, at %.3g s", t.Length)
+	return true
+}
+
+// finish follows rule 14, and reports whether a sequence started that gets this tic's time too.
+func (a *Animator) finish(t *Track) (successorAdvances bool) {
+	t.time = t.Length
+	// Fading out and entering a state both move the tracks, so what is needed afterwards is read first.
+	node, clipName, stateName := t.Node, a.ClipName(t), a.StateName(t)
+	removed := len(a.active) > 1 && node != ""
+	waiting := FindLayer(a.pending, node)
+	next := ""
+	if t.state != scene.None && !t.held && waiting < 0 {
+		next = a.states[t.state].Next
+	}
+	switch {
+	case t.held:
+	case removed || waiting >= 0 || next != "":
+		a.reportTrack(Finish, t, "it reached its end, at %.3g s", t.Length)
+	default:
+		a.reportTrack(Finish, t, "it reached its end, at %.3g s, and holds its last pose", t.Length)
+	}
+	t.held = true
+	t.yields = t.yields || next != ""
+	if removed {
+		a.fadeOutLayer(*t, t.Blend)
+	}
+	if next != "" {
+		a.enterGameState(next, clipName+" has finished, and "+stateName+" leads to it", false)
+	}
+	if waiting < 0 {
+		return false
+	}
+	successor := a.pending[waiting]
+	a.pending = deleteLayer(a.pending, node)
+	successor.Duration = -1 // rule 9: a sequence that had to wait loses its duration key
+	started := a.start(successor, "it was waiting, and "+clipName+" has finished")
+	return started && removed
+}

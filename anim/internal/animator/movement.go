@@ -1,0 +1,78 @@
+package animator
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/scene"
+)
+
+// noGait stands for a speed below that of every movement sequence.
+var noGait = math.Inf(-1)
+
+// SetSpeed sets the speed of the game's object, and keeps its direction.
+func (a *Animator) SetSpeed(speed float64) {
+	direction := mgl32.Vec3{0, -1, 0} // south, which it faces
+	if momentum := a.Thing.Momentum; momentum.Len() > 0 {
+		direction = momentum.Normalize()
+	}
+	a.Thing.Momentum = direction.Mul(float32(speed))
+}
+
+// HasMovement reports whether the object's speed chooses any sequence.
+func (a *Animator) HasMovement() bool { return a.findState(scene.MovementState) >= 0 }
+
+// currentGait returns the highest minSpeed that the object's speed reaches.
+func (a *Animator) currentGait() float64 {
+	const tolerance = 1 + 1e-6 // the momentum is a float32
+	speed := float64(a.Thing.Momentum.Len()) * tolerance
+	gait := noGait
+	if state := a.findState(scene.MovementState); state >= 0 {
+		for _, sequence := range a.states[state].Sequences {
+			if sequence.MinSpeed <= speed {
+				gait = max(gait, sequence.MinSpeed)
+			}
+		}
+	}
+	return gait
+}
+
+// UpdateMovement enters the movement state when the speed calls for another sequence. It follows all of a tic's inputs.
+// The speed that a run begins with gives way to a state that it begins with.
+func (a *Animator) UpdateMovement() {
+	gait := a.currentGait()
+	if gait != a.gait && gait != noGait && (a.tic > 0 || a.gameState == "") {
+		a.enterGameState(scene.MovementState, fmt.Sprintf("the speed, %g, is %g or more", a.Thing.Momentum.Len(), gait), false)
+	}
+	a.gait = gait
+}
+
+// An offsetTween translates the whole model at an even pace.
+type offsetTween struct {
+	from, to        mgl32.Vec3
+	start, duration float64
+}
+
+func (t *offsetTween) finished(seconds float64) bool {
+	return t.duration <= 0 || seconds >= t.start+t.duration
+}
+
+// Offset returns the whole model's translation at a time.
+func (a *Animator) Offset(seconds float64) mgl32.Vec3 {
+	t := &a.offset
+	if t.finished(seconds) {
+		return t.to
+	}
+	return t.from.Add(t.to.Sub(t.from).Mul(float32(max(0, seconds-t.start) / t.duration)))
+}
+
+// MoveTo translates the whole model to an offset, over some seconds.
+func (a *Animator) MoveTo(offset mgl32.Vec3, seconds float64) {
+	from := a.offset.from
+	if a.offset.start < a.Now() { // one that replaces another of its tic must end up as if that had never been
+		from = a.Offset(a.Now())
+	}
+	a.offset = offsetTween{from: from, to: offset, start: a.Now(), duration: seconds}
+}

@@ -1,0 +1,70 @@
+package pose
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/scene"
+)
+
+// A Weighted is one input of a blend. On a node it has its weight times the mask's.
+type Weighted struct {
+	Pose   *Local
+	Weight float32
+	Mask   Mask
+}
+
+// Blend writes the weighted mean of any number of poses. The weights are normalised node by node, and a node that has
+// none is left as it is. The first input, and no other, may be dst itself.
+//
+// Each input is interpolated into the mean of those before it, so two rotations blend by exactly one slerp.
+func Blend(dst *Local, inputs ...Weighted) {
+	for node := range dst.Transforms {
+		var total float32
+		for i := range inputs {
+			input := &inputs[i]
+			weight := input.Weight * input.Mask.weight(node)
+			if !(weight > 0) {
+				continue
+			}
+			if total > 0 {
+				dst.interpolateNode(node, input.Pose, weight/(total+weight))
+			} else if input.Pose != dst {
+				dst.copyNode(node, input.Pose)
+			}
+			total += weight
+		}
+	}
+}
+
+func (p *Local) copyNode(node int, from *Local) {
+	p.Transforms[node] = from.Transforms[node]
+	p.Animated[node] = from.Animated[node]
+	p.Morphs[node] = append(p.Morphs[node][:0], from.Morphs[node]...)
+}
+
+func (p *Local) interpolateNode(node int, toward *Local, t float32) {
+	from, to := &p.Transforms[node], &toward.Transforms[node]
+	from.Translation = lerp(from.Translation, to.Translation, t)
+	from.Scale = lerp(from.Scale, to.Scale, t)
+	if from.Rotation != to.Rotation {
+		from.Rotation = mgl32.QuatSlerp(from.Rotation, to.Rotation, t)
+	}
+	p.Animated[node] = p.Animated[node] || toward.Animated[node]
+	p.Morphs[node] = lerpMorphs(p.Morphs[node], toward.Morphs[node], t)
+}
+
+func lerpMorphs(weights, toward []scene.MorphWeight, t float32) []scene.MorphWeight {
+	for i := range weights {
+		weights[i].Weight *= 1 - t
+	}
+	for _, morph := range toward {
+		if i := slices.IndexFunc(weights, func(w scene.MorphWeight) bool { return w.Target == morph.Target }); i >= 0 {
+			weights[i].Weight += t * morph.Weight
+		} else {
+			weights = appendWeight(weights, morph.Target, t*morph.Weight)
+		}
+	}
+	return weights
+}

@@ -1,0 +1,150 @@
+package pose
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/scene"
+)
+
+// Rest writes the rest pose of the nodes that the mask gives any weight.
+func Rest(dst *Local, nodes []scene.Node, mask Mask) {
+	for i := range nodes {
+		if mask.weight(i) == 0 {
+			continue
+		}
+		dst.Transforms[i] = nodes[i].Rest
+		dst.Animated[i] = false
+		dst.Morphs[i] = dst.Morphs[i][:0]
+		for target, weight := range nodes[i].Morph {
+			dst.Morphs[i] = appendWeight(dst.Morphs[i], target, weight)
+		}
+	}
+}
+
+// Sample writes a clip's pose for the nodes that the mask gives any weight. What the clip has no channel for is at rest.
+// Outside its keys a channel holds the nearest one, but a cyclic clip that loops interpolates back to its first keys.
+func Sample(dst *Local, nodes []scene.Node, clip *scene.Clip, seconds float32, looping bool, mask Mask) {
+	Rest(dst, nodes, mask)
+	var keys interval
+	var times []float32
+	for i := range clip.Channels {
+		c := &clip.Channels[i]
+		if mask.weight(c.Node) == 0 {
+			continue
+		}
+		if len(c.Times) != len(times) || &c.Times[0] != &times[0] { // channels often share their times
+			times = c.Times
+			keys = findInterval(times, seconds)
+			if last, end := times[len(times)-1], float32(clip.Duration); looping && clip.Cyclic && seconds > last && end > last {
+				keys.to = 0
+				keys.t = (seconds - last) / (end - last)
+			}
+		}
+		switch c.Property {
+		case scene.Translation:
+			dst.Transforms[c.Node].Translation = sampleVector(c, keys)
+		case scene.Rotation:
+			dst.Transforms[c.Node].Rotation = sampleRotation(c, keys)
+		case scene.Scale:
+			dst.Transforms[c.Node].Scale = sampleVector(c, keys)
+		default:
+			dst.Morphs[c.Node] = sampleMorph(dst.Morphs[c.Node][:0], c, keys)
+			continue
+		}
+		dst.Animated[c.Node] = true
+	}
+}
+
+// An interval is the two keys around a time. At either end of a channel, they are the same key.
+type interval struct {
+	from, to int
+	t        float32 // the interpolation factor, from 0 to 1
+}
+
+func findInterval(times []float32, seconds float32) interval {
+	last := len(times) - 1
+	if seconds >= times[last] {
+		return interval{from: last, to: last}
+	}
+	if !(seconds >= times[0]) {
+		return interval{}
+	}
+	low, high := 0, last
+	for high-low > 1 {
+		if middle := (low + high) / 2; times[middle] <= seconds {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return interval{from: low, to: high, t: (seconds - times[low]) / (times[high] - times[low])}
+}
+
+// sampleComponent interpolates component i of a channel whose values have that width.
+func sampleComponent(c *scene.Channel, keys interval, width, i int) float32 {
+	switch c.Interpolation {
+	case scene.Step:
+		return c.Values[keys.from*width+i]
+	case scene.Cubic:
+		from, to := keys.from*3*width+i, keys.to*3*width+i
+		seconds := c.Times[keys.to] - c.Times[keys.from]
+		t := keys.t
+		t2, t3 := t*t, t*t*t
+		return (2*t3-3*t2+1)*c.Values[from+width] + (t3-2*t2+t)*seconds*c.Values[from+2*width] +
+			(3*t2-2*t3)*c.Values[to+width] + (t3-t2)*seconds*c.Values[to]
+	default:
+		a, b := c.Values[keys.from*width+i], c.Values[keys.to*width+i]
+		return a + (b-a)*keys.t
+	}
+}
+
+func sampleVector(c *scene.Channel, keys interval) mgl32.Vec3 {
+	if c.Interpolation == scene.Linear {
+		return lerp(mgl32.Vec3(c.Values[3*keys.from:]), mgl32.Vec3(c.Values[3*keys.to:]), keys.t)
+	}
+	return mgl32.Vec3{sampleComponent(c, keys, 3, 0), sampleComponent(c, keys, 3, 1), sampleComponent(c, keys, 3, 2)}
+}
+
+func lerp(a, b mgl32.Vec3, t float32) mgl32.Vec3 {
+	return mgl32.Vec3{a[0] + (b[0]-a[0])*t, a[1] + (b[1]-a[1])*t, a[2] + (b[2]-a[2])*t}
+}
+
+func sampleRotation(c *scene.Channel, keys interval) mgl32.Quat {
+	if c.Interpolation != scene.Linear {
+		v := mgl32.Vec3{sampleComponent(c, keys, 4, 0), sampleComponent(c, keys, 4, 1), sampleComponent(c, keys, 4, 2)}
+		return mgl32.Quat{V: v, W: sampleComponent(c, keys, 4, 3)}.Normalize()
+	}
+	from, to := rotationKey(c, keys.from), rotationKey(c, keys.to)
+	if from == to {
+		return from.Normalize()
+	}
+	return mgl32.QuatSlerp(from, to, keys.t) // which takes the shorter arc
+}
+
+func rotationKey(c *scene.Channel, key int) mgl32.Quat {
+	v := c.Values[key*4 : key*4+4]
+	return mgl32.Quat{V: mgl32.Vec3{v[0], v[1], v[2]}, W: v[3]}
+}
+
+// sampleMorph appends the targets that have any weight.
+func sampleMorph(weights []scene.MorphWeight, c *scene.Channel, keys interval) []scene.MorphWeight {
+	if c.Property == scene.VertexFrame {
+		if c.Interpolation == scene.Step {
+			keys.t = 0
+		}
+		weights = appendWeight(weights, int(c.Values[keys.from]), 1-keys.t)
+		return appendWeight(weights, int(c.Values[keys.to]), keys.t)
+	}
+	width := c.Width()
+	for target := range width {
+		weights = appendWeight(weights, target, sampleComponent(c, keys, width, target))
+	}
+	return weights
+}
+
+func appendWeight(weights []scene.MorphWeight, target int, weight float32) []scene.MorphWeight {
+	if weight == 0 {
+		return weights
+	}
+	return append(weights, scene.MorphWeight{Target: target, Weight: weight})
+}
