@@ -55,9 +55,11 @@ func NewCrowd(model *scene.Model, copies int, spacing float32) *Crowd {
 		if x == z || x < 0 && x == -z || x > 0 && x == 1-z { // a corner of the spiral
 			stepX, stepZ = -stepZ, stepX
 		}
-		x, z = x+stepX, z+stepZ
+		x += stepX
+		z += stepZ
 		poser := newPoser(model, motionRoot)
-		c.posers, c.poses = append(c.posers, poser), append(c.poses, poser.Pose())
+		c.posers = append(c.posers, poser)
+		c.poses = append(c.poses, poser.Pose())
 		c.positions = append(c.positions, mgl32.Vec3{float32(x), 0, -float32(z)}.Mul(spacing))
 	}
 	cores := runtime.GOMAXPROCS(0)
@@ -72,7 +74,9 @@ func (c *Crowd) Places() []mgl32.Vec3 { return c.positions }
 
 // Pose loops a clip, or with scene.None stands the copies at rest. They are placed as the leader is.
 func (c *Crowd) Pose(leader *Poser, clip int, seconds float64) []*scene.Pose {
-	c.leader, c.clip, c.seconds = leader, clip, seconds
+	c.leader = leader
+	c.clip = clip
+	c.seconds = seconds
 	c.done.Add(len(c.batches))
 	for i := 1; i < len(c.batches); i++ {
 		crowdWork() <- &c.batches[i]
@@ -87,7 +91,8 @@ func (b *crowdBatch) pose() {
 	defer c.done.Done()
 	for i := b.first; i < b.end; i++ {
 		poser := c.posers[i]
-		poser.Placement, poser.LockRoot = mgl32.Translate3D(c.positions[i].Elem()).Mul4(c.leader.Placement), c.leader.LockRoot
+		poser.Placement = mgl32.Translate3D(c.positions[i].Elem()).Mul4(c.leader.Placement)
+		poser.LockRoot = c.leader.LockRoot
 		if c.clip == scene.None {
 			poser.Rest()
 			continue

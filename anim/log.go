@@ -34,7 +34,8 @@ func (r *Run) Log(input Input, seconds float64) {
 	tic := max(0, int(math.Ceil(seconds*TicsPerSecond-animator.Epsilon)))
 	at := r.endOfTic(tic)
 	if at > 0 && r.log[at-1].tic == tic && input.replaces(r.log[at-1].Input) { // a slider is being dragged
-		r.log[at-1].Input, r.applied = input, min(r.applied, at-1)
+		r.log[at-1].Input = input
+		r.applied = min(r.applied, at-1)
 	} else {
 		r.log = slices.Insert(r.log, at, loggedInput{tic, input})
 	}

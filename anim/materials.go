@@ -15,11 +15,13 @@ func NewMaterialState(model *scene.Model) *scene.MaterialState {
 	if len(model.Variants) > 0 {
 		state.Variant = 0
 	}
-	detail, hidden := HighestDetail(model), model.HiddenBy(&model.Setup)
+	detail := HighestDetail(model)
+	hidden := model.HiddenBy(&model.Setup)
 	for i, part := range model.Parts {
 		state.Hidden[i] = part.Optional || hidden[part.Mesh] || !model.Meshes[part.Mesh].ShowsAt(detail)
 	}
-	state.Passes, state.Custom = make([]scene.PassState, len(model.Passes)), make([][]mgl32.Vec4, len(model.Passes))
+	state.Passes = make([]scene.PassState, len(model.Passes))
+	state.Custom = make([][]mgl32.Vec4, len(model.Passes))
 	for i, pass := range model.Passes {
 		if pass.Custom != nil {
 			state.Custom[i] = make([]mgl32.Vec4, len(pass.Custom.Variables))

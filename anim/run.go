@@ -84,7 +84,9 @@ func (r *Run) Follow(follower *Run, seconds float64) *Run {
 	if follower == nil || follower.leader != r || follower.leaderVersion != r.version {
 		copied := *r
 		follower = &copied
-		follower.log, follower.leader, follower.leaderVersion = slices.Clone(r.log), r, r.version
+		follower.log = slices.Clone(r.log)
+		follower.leader = r
+		follower.leaderVersion = r.version
 		follower.rewind()
 	}
 	follower.Seek(seconds)
@@ -113,7 +115,10 @@ func (r *Run) SetSeed(seed uint64) {
 
 // Adopt takes over the seed, the log and the time of a run of another version of the model.
 func (r *Run) Adopt(other *Run) {
-	r.seed, r.untimed, r.log, r.time = other.seed, other.untimed, slices.Clone(other.log), other.time
+	r.seed = other.seed
+	r.untimed = other.untimed
+	r.log = slices.Clone(other.log)
+	r.time = other.time
 	r.replay()
 }
 
@@ -122,7 +127,8 @@ func (r *Run) TicTime() float64 { return r.animator.Now() }
 
 // Reset forgets all triggers and goes to time 0. Edits stay.
 func (r *Run) Reset() {
-	r.log, r.time = nil, 0
+	r.log = nil
+	r.time = 0
 	r.replay()
 }
 
@@ -198,7 +204,8 @@ func (r *Run) RootClip() int {
 
 // Lanes returns what plays and what waits on each layer, the whole model's first.
 func (r *Run) Lanes() []Lane {
-	active, pending := r.animator.Active(), r.animator.Pending()
+	active := r.animator.Active()
+	pending := r.animator.Pending()
 	lanes := make([]Lane, 0, len(active))
 	for i := range active {
 		track := &active[i]

@@ -18,7 +18,8 @@ type Thing struct {
 // Placement returns the world transform that the game gives a thing that faces south, which is +Z: its scale, alignment
 // and offset. Without a camera, a thing that turns toward the view stays as it is.
 func (r *Run) Placement(camera *scene.Camera) mgl32.Mat4 {
-	game, thing := r.model.Game, r.Thing()
+	game := r.model.Game
+	thing := r.Thing()
 	if game == nil || game.Weapon {
 		return mgl32.Ident4()
 	}

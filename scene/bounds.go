@@ -80,7 +80,8 @@ func (b Bounds) Transformed(m *mgl32.Mat4) Bounds {
 	if b.Empty() {
 		return b
 	}
-	center, half := TransformPoint(m, b.Center()), b.Size().Mul(0.5)
+	center := TransformPoint(m, b.Center())
+	half := b.Size().Mul(0.5)
 	var reach mgl32.Vec3
 	for row := range 3 {
 		reach[row] = mgl32.Abs(m[row])*half[0] + mgl32.Abs(m[4+row])*half[1] + mgl32.Abs(m[8+row])*half[2]

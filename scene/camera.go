@@ -66,9 +66,13 @@ func (c *Camera) Frame(points []mgl32.Vec3, aspect, fill float32) {
 	if box.Empty() {
 		return
 	}
-	c.Target, c.Distance = box.Center(), 0
-	axes, slope := c.Axes(), c.slope()*fill
-	right, up, back := axes.Col(0).Mul(1/(slope*aspect)), axes.Col(1).Mul(1/slope), axes.Col(2)
+	c.Target = box.Center()
+	c.Distance = 0
+	axes := c.Axes()
+	slope := c.slope() * fill
+	right := axes.Col(0).Mul(1 / (slope * aspect))
+	up := axes.Col(1).Mul(1 / slope)
+	back := axes.Col(2)
 	if c.Orthographic {
 		back = mgl32.Vec3{}
 	}
@@ -110,7 +114,8 @@ func (c Camera) Ray(x, y, aspect float32) (origin, direction mgl32.Vec3) {
 
 // Project is the reverse of Ray. It reports whether the point is in front of the camera.
 func (c Camera) Project(point mgl32.Vec3, aspect float32) (at mgl32.Vec2, ahead bool) {
-	p, half := c.Axes().Transpose().Mul3x1(point.Sub(c.Eye())), c.HalfHeightAt(point)
+	p := c.Axes().Transpose().Mul3x1(point.Sub(c.Eye()))
+	half := c.HalfHeightAt(point)
 	return mgl32.Vec2{p[0] / (half * aspect), p[1] / half}, half > 0
 }
 

@@ -52,6 +52,7 @@ func GameLighting(level float32) Lighting {
 	// It comes from the west and a little south. A thing faces south, so east is +X and north is -Z.
 	white := mgl32.Vec3{1, 1, 1}
 	lighting.Lights[0] = Light{On: true, Color: white, Intensity: 1.75 * level, Direction: mgl32.Vec3{-0.401, 0.601, 0.2}.Normalize()}
-	lighting.Ambient, lighting.FollowCamera = white.Mul(0.6*level), false
+	lighting.Ambient = white.Mul(0.6 * level)
+	lighting.FollowCamera = false
 	return lighting
 }

@@ -64,11 +64,13 @@ func (m *Model) Carrier(node int) int {
 
 // HeaviestJoint returns the joint that has the most weight on a vertex, or None.
 func (m *Mesh) HeaviestJoint(vertex int) int {
-	joint, most := None, float32(0)
+	joint := None
+	most := float32(0)
 	for _, set := range m.Weights {
 		for k, weight := range set.Weights[vertex] {
 			if weight > most {
-				joint, most = int(set.Joints[vertex][k]), weight
+				joint = int(set.Joints[vertex][k])
+				most = weight
 			}
 		}
 	}

@@ -84,7 +84,9 @@ func (t *Timeline) Equal(other *Timeline) bool {
 // Equal compares the keys of two sequences.
 func (s Sequence) Equal(other Sequence) bool {
 	sameTimeline := s.Timeline.Equal(other.Timeline)
-	s.Origin, s.Serial, s.Timeline = other.Origin, other.Serial, other.Timeline
+	s.Origin = other.Origin
+	s.Serial = other.Serial
+	s.Timeline = other.Timeline
 	return sameTimeline && s == other
 }
 

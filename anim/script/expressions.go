@@ -48,7 +48,8 @@ func (m *Machine) put(d *Dictionary, key, value Value) {
 	if i := m.indexOf(d.Keys, key); i >= 0 {
 		d.Values[i] = value
 	} else {
-		d.Keys, d.Values = append(d.Keys, key), append(d.Values, value)
+		d.Keys = append(d.Keys, key)
+		d.Values = append(d.Values, value)
 	}
 }
 
@@ -95,7 +96,8 @@ func (m *Machine) position(index Value, length int) int {
 }
 
 func (o itemOf) evaluate(m *Machine, s *scope) Value {
-	owner, index := o.owner.evaluate(m, s), o.index.evaluate(m, s)
+	owner := o.owner.evaluate(m, s)
+	index := o.index.evaluate(m, s)
 	switch owner := owner.(type) {
 	case *Array:
 		return m.handle(owner.Items[m.position(index, len(owner.Items))])
@@ -117,7 +119,8 @@ func (o itemOf) evaluate(m *Machine, s *scope) Value {
 }
 
 func (o itemOf) assign(m *Machine, s *scope, value Value) {
-	owner, index := o.owner.evaluate(m, s), o.index.evaluate(m, s)
+	owner := o.owner.evaluate(m, s)
+	index := o.index.evaluate(m, s)
 	switch owner := owner.(type) {
 	case *Array:
 		owner.Items[m.position(index, len(owner.Items))] = value

@@ -86,13 +86,15 @@ func (l *lexer) token(t token, rest string) token {
 		if !closed {
 			l.fail("a string has no closing quote")
 		}
-		t.kind, t.value = literal, unquote(rest[:length])
+		t.kind = literal
+		t.value = unquote(rest[:length])
 		l.place.Line += strings.Count(rest[:length], "\n")
 	case isDigit(c) || c == '.' && len(rest) > 1 && isDigit(rest[1]):
 		for length < len(rest) && (isNameByte(rest[length]) || rest[length] == '.') {
 			length++
 		}
-		t.kind, t.value = literal, l.number(rest[:length])
+		t.kind = literal
+		t.value = l.number(rest[:length])
 	case isNameByte(c):
 		for length < len(rest) && isNameByte(rest[length]) {
 			length++
@@ -103,7 +105,8 @@ func (l *lexer) token(t token, rest string) token {
 		if i < 0 {
 			l.fail("%q has no meaning in a script", c)
 		}
-		t.kind, length = symbol, len(symbols[i])
+		t.kind = symbol
+		length = len(symbols[i])
 		l.brackets = max(0, l.brackets+bracketStep(c))
 	}
 	t.text = rest[:length]

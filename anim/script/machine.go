@@ -49,7 +49,8 @@ func (s *scope) holder(name string) *Record {
 func (m *Machine) Run(program *Program, globals, self *Record) (result Value, err error) {
 	defer m.begin()()
 	defer catch(&err)
-	m.place.File, m.result = program.file, nil
+	m.place.File = program.file
+	m.result = nil
 	program.body.execute(m, &scope{locals: globals, self: self})
 	return m.result, nil
 }
@@ -73,11 +74,15 @@ func (m *Machine) Steps() int { return m.spent + min(m.steps, MaxSteps) }
 // begin gives an outermost call its budget of steps. One made from a Native shares its caller's.
 func (m *Machine) begin() (end func()) {
 	if m.depth == 0 {
-		m.spent, m.steps = m.Steps(), 0
+		m.spent = m.Steps()
+		m.steps = 0
 	}
 	depth, place := m.depth, m.place
 	m.depth++
-	return func() { m.depth, m.place = depth, place }
+	return func() {
+		m.depth = depth
+		m.place = place
+	}
 }
 
 func (m *Machine) fail(format string, args ...any) {
@@ -159,7 +164,8 @@ func (m *Machine) invoke(callee Value, label string, self *Record, arguments []V
 // bind puts arguments in the order of the parameters.
 func (m *Machine) bind(label string, parameters []string, defaults, arguments []Value, names []string) []Value {
 	m.spend(len(parameters) * (1 + len(arguments)/16))
-	bound, given := make([]Value, len(parameters)), make([]bool, len(parameters))
+	bound := make([]Value, len(parameters))
+	given := make([]bool, len(parameters))
 	required := len(parameters) - len(defaults)
 	copy(bound[required:], defaults)
 	for i, argument := range arguments {
@@ -170,7 +176,8 @@ func (m *Machine) bind(label string, parameters []string, defaults, arguments []
 		if slot < 0 || slot >= len(parameters) || given[slot] {
 			m.fail("argument %d does not fit %s(%s)", i+1, label, strings.Join(parameters, ", "))
 		}
-		bound[slot], given[slot] = argument, true
+		bound[slot] = argument
+		given[slot] = true
 	}
 	if missing := slices.Index(given[:required], false); missing >= 0 {
 		m.fail("%s(%s) was called without %s", label, strings.Join(parameters, ", "), parameters[missing])

@@ -304,11 +304,14 @@ func (p *parser) postfix() expression {
 func (p *parser) call(callee expression) call {
 	c := call{callee: callee}
 	p.separated(")", func() {
-		argument, label := p.expression(), name("")
+		argument := p.expression()
+		label := name("")
 		if named, ok := argument.(name); ok && p.accept("=") {
-			argument, label = p.expression(), named
+			argument = p.expression()
+			label = named
 		}
-		c.arguments, c.names = append(c.arguments, argument), append(c.names, string(label))
+		c.arguments = append(c.arguments, argument)
+		c.names = append(c.names, string(label))
 	})
 	return c
 }

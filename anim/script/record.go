@@ -31,7 +31,8 @@ func (r *Record) Member(name string) *Member {
 		if !dotted {
 			return r.members[name]
 		}
-		r, name = r.Record(first), rest
+		r = r.Record(first)
+		name = rest
 	}
 	return nil
 }
@@ -149,7 +150,8 @@ func (c *cloner) clone(v Value) Value {
 }
 
 func (c *cloner) later(original, copied Value, fill func()) Value {
-	c.copies[original], c.unfilled = copied, append(c.unfilled, fill)
+	c.copies[original] = copied
+	c.unfilled = append(c.unfilled, fill)
 	return copied
 }
 

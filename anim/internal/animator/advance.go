@@ -78,7 +78,9 @@ func (a *Animator) advanceTrack(t *Track) (looped bool) {
 func (a *Animator) finish(t *Track) (successorAdvances bool) {
 	t.time = t.Length
 	// Fading out and entering a state both move the tracks, so what is needed afterwards is read first.
-	node, clipName, stateName := t.Node, a.ClipName(t), a.StateName(t)
+	node := t.Node
+	clipName := a.ClipName(t)
+	stateName := a.StateName(t)
 	removed := len(a.active) > 1 && node != ""
 	waiting := FindLayer(a.pending, node)
 	next := ""

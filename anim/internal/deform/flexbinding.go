@@ -16,7 +16,8 @@ func (r *Rig) addFlex(flex scene.Flex) {
 		r.addProblem("flex-range", flex.Origin, "Correct the setting.", "flex %q is left out: %v", flex.Name, err)
 		return
 	}
-	named, bound := make([]bool, len(r.model.Meshes)), boundFlex{settings: flex}
+	named := make([]bool, len(r.model.Meshes))
+	bound := boundFlex{settings: flex}
 	if len(flex.Meshes) == 0 {
 		r.addProblem("flex-mesh", flex.Origin, "List them under the key meshes.", "flex %q has no meshes", flex.Name)
 	}
@@ -57,7 +58,8 @@ func (r *Rig) bindFlex(flex boundFlex) {
 			anchors = append(anchors, vecmath.To64(anchor))
 		}
 	}
-	box, farthest := scene.EmptyBounds(), 0.0
+	box := scene.EmptyBounds()
+	farthest := 0.0
 	gradients := make([][]mgl64.Vec4, len(flex.parts)) // of the square of the distance, which comes last
 	for i, part := range flex.parts {
 		posed := NewPosedPart(r.model, r.rest, part)
@@ -70,7 +72,8 @@ func (r *Rig) bindFlex(flex boundFlex) {
 					nearest = vecmath.To64(jacobian.Transpose().Mul3x1(vecmath.To32(delta))).Mul(2).Vec4(delta.LenSqr())
 				}
 			}
-			gradients[i], farthest = append(gradients[i], nearest), max(farthest, nearest[3])
+			gradients[i] = append(gradients[i], nearest)
+			farthest = max(farthest, nearest[3])
 		}
 	}
 	r.radius = max(r.radius, 1e-20)
@@ -130,14 +133,16 @@ func (r *Rig) Anchors(pose *scene.Pose) (positions []mgl32.Vec3) {
 
 // TransferPoint moves a point from one pose to another, along with the nearest vertex of some parts.
 func TransferPoint(model *scene.Model, parts []scene.Part, from, to *scene.Pose, point mgl32.Vec3) mgl32.Vec3 {
-	nearest, transferred := math.Inf(1), point
+	nearest := math.Inf(1)
+	transferred := point
 	for _, part := range parts {
 		before, after := NewPosedPart(model, from, part), NewPosedPart(model, to, part)
 		for v := range before.mesh.Positions {
 			at, jacobian := before.Vertex(v)
 			if distance := vecmath.To64(point.Sub(at)).LenSqr(); distance < nearest {
 				moved, movedJacobian := after.Vertex(v)
-				nearest, transferred = distance, moved.Add(movedJacobian.Mul3(jacobian.Inv()).Mul3x1(point.Sub(at)))
+				nearest = distance
+				transferred = moved.Add(movedJacobian.Mul3(jacobian.Inv()).Mul3x1(point.Sub(at)))
 			}
 		}
 	}

@@ -126,7 +126,8 @@ func (r *Rig) newCurve(chain []int, skin *scene.Skin) (c curve) {
 		} else {
 			l.InverseBind = invert(*r.rest.NodeMatrix(node)).Mul4(meshToRest)
 		}
-		c.bones, c.knots = append(c.bones, l), append(c.knots, invert(l.InverseBind).Col(3).Vec3())
+		c.bones = append(c.bones, l)
+		c.knots = append(c.knots, invert(l.InverseBind).Col(3).Vec3())
 	}
 	return c
 }
@@ -188,10 +189,12 @@ func (r *Rig) bindVertices(part scene.Part, c *curve, firstSegment int) {
 		b := r.binding(part)
 		free := slices.IndexFunc(b.Ties, func(ties []scene.Tie) bool { return ties[v].Weight == 0 })
 		if free < 0 {
-			free, b.Ties = len(b.Ties), append(b.Ties, make([]scene.Tie, len(mesh.Positions)))
+			free = len(b.Ties)
+			b.Ties = append(b.Ties, make([]scene.Tie, len(mesh.Positions)))
 		}
 		segment, at, distance := closestPoint(segments, position)
-		b.Ties[free][v], b.Reach = scene.Tie{Segment: int32(firstSegment + segment), At: at, Weight: min(weight, 1)}, max(b.Reach, distance)
+		b.Ties[free][v] = scene.Tie{Segment: int32(firstSegment + segment), At: at, Weight: min(weight, 1)}
+		b.Reach = max(b.Reach, distance)
 	}
 }
 
@@ -199,11 +202,13 @@ func (r *Rig) bindVertices(part scene.Part, c *curve, firstSegment int) {
 func closestPoint(segments [][4]mgl32.Vec3, point mgl32.Vec3) (segment int, at, distance float32) {
 	least := math.Inf(1)
 	for s := range segments {
-		best, bestAt := math.Inf(1), float32(0)
+		best := math.Inf(1)
+		bestAt := float32(0)
 		try := func(t float32) {
 			on, _ := evaluateCubic(&segments[s], t)
 			if d := vecmath.To64(on.Sub(point)).LenSqr(); d < best && t >= 0 && t <= 1 {
-				best, bestAt = d, t
+				best = d
+				bestAt = t
 			}
 		}
 		for quarter := range 5 {
@@ -215,7 +220,9 @@ func closestPoint(segments [][4]mgl32.Vec3, point mgl32.Vec3) (segment int, at, 
 			try(from + step)
 		}
 		if best < least {
-			least, segment, at = best, s, bestAt
+			least = best
+			segment = s
+			at = bestAt
 		}
 	}
 	return segment, at, float32(math.Sqrt(least))
@@ -271,7 +278,9 @@ func followSpline(point mgl32.Vec3, segment *scene.Segment, binding scene.Tie) (
 	from, before := evaluateCubic(&segment.Carried, binding.At)
 	to, after := evaluateCubic(&segment.Posed, binding.At)
 	t0, t1 := vecmath.Unit(vecmath.To64(before)), vecmath.Unit(vecmath.To64(after))
-	axis, cosine, rotation := t0.Cross(t1), t0.Dot(t1), mgl32.Ident3()
+	axis := t0.Cross(t1)
+	cosine := t0.Dot(t1)
+	rotation := mgl32.Ident3()
 	sine := axis.Len()
 	if sine < 1e-6 && cosine < 0 { // half a turn, about an axis that nothing decides
 		axis = t0.Cross(mgl64.Vec3{t0[1] - 2*t0[2], t0[2] + 2*t0[0], -t0[0]})

@@ -62,7 +62,8 @@ var (
 func (k patchKind) stencilAt(u, v, divisions float64) stencil {
 	st := stencil{s: [2]float64{(divisions - u) / divisions, u / divisions}, t: [2]float64{(divisions - v) / divisions, v / divisions}}
 	weights := make([]mgl64.Vec3, k.points) // each point's in the position and in its two derivatives
-	barycentric, interiors := [3]float64{(divisions - u - v) / divisions, u / divisions, v / divisions}, triangleInteriors
+	barycentric := [3]float64{(divisions - u - v) / divisions, u / divisions, v / divisions}
+	interiors := triangleInteriors
 	if k.columns == 0 {
 		triangleBasis(weights, barycentric)
 	} else {
@@ -76,7 +77,10 @@ func (k patchKind) stencilAt(u, v, divisions float64) stencil {
 	for _, in := range interiors {
 		if k.auto {
 			weight := weights[in[0]]
-			weights[in[0]], weights[in[1]], weights[in[2]], weights[in[3]] = mgl64.Vec3{}, weights[in[1]].Add(weight), weights[in[2]].Add(weight), weights[in[3]].Sub(weight)
+			weights[in[0]] = mgl64.Vec3{}
+			weights[in[1]] = weights[in[1]].Add(weight)
+			weights[in[2]] = weights[in[2]].Add(weight)
+			weights[in[3]] = weights[in[3]].Sub(weight)
 		}
 	}
 	for point, weight := range weights {
@@ -121,8 +125,10 @@ func triangleBasis(weights []mgl64.Vec3, at [3]float64) {
 	for vertex, edge := range triangleEdges {
 		for step := range 4 {
 			var powers [3]int
-			powers[vertex], powers[(vertex+1)%3] = 4-step, step
-			weight, alpha := basis(powers), float64(step)/4
+			powers[vertex] = 4 - step
+			powers[(vertex+1)%3] = step
+			weight := basis(powers)
+			alpha := float64(step) / 4
 			weights[edge[step]] = weights[edge[step]].Add(weight.Mul(1 - alpha))
 			if step > 0 {
 				weights[edge[step-1]] = weights[edge[step-1]].Add(weight.Mul(alpha))
@@ -160,10 +166,14 @@ type surface struct {
 
 // load takes the control points from a mesh's positions, plus a target's offsets if there are any.
 func (s *surface) load(patch *scene.Patch, positions, offsets []mgl32.Vec3) {
-	s.kind, s.flipped, s.points, s.size = kindOf(patch), patch.Flipped, s.points[:0], 0
+	s.kind = kindOf(patch)
+	s.flipped = patch.Flipped
+	s.points = s.points[:0]
+	s.size = 0
 	var first mgl64.Vec3
 	for i, v := range patch.Points {
-		point, weight := vecmath.To64(positions[v]), 1.0
+		point := vecmath.To64(positions[v])
+		weight := 1.0
 		if len(offsets) > 0 {
 			point = point.Add(vecmath.To64(offsets[v]))
 		}
@@ -173,7 +183,8 @@ func (s *surface) load(patch *scene.Patch, positions, offsets []mgl32.Vec3) {
 		if i == 0 {
 			first = point
 		}
-		s.points, s.size = append(s.points, point.Mul(weight).Vec4(weight)), max(s.size, point.Sub(first).LenSqr())
+		s.points = append(s.points, point.Mul(weight).Vec4(weight))
+		s.size = max(s.size, point.Sub(first).LenSqr())
 	}
 }
 

@@ -20,7 +20,8 @@ var pointBarycentrics = func() (coordinates [scene.TrianglePatchPoints]mgl32.Vec
 	for vertex, edge := range triangleEdges {
 		for step, point := range edge {
 			coordinates[point] = mgl32.Vec3{}
-			coordinates[point][vertex], coordinates[point][(vertex+1)%3] = float32(3-step)/3, float32(step)/3
+			coordinates[point][vertex] = float32(3-step) / 3
+			coordinates[point][(vertex+1)%3] = float32(step) / 3
 		}
 		inner := triangleInteriors[vertex][0]
 		coordinates[inner] = mgl32.Vec3{0.25, 0.25, 0.25}
@@ -107,7 +108,8 @@ func (c *pnBuilder) findSides() {
 				index, found := known[key]
 				if !found {
 					index = int32(len(c.sides))
-					known[key], c.sides = index, append(c.sides, [2]vertexRef{here, here})
+					known[key] = index
+					c.sides = append(c.sides, [2]vertexRef{here, here})
 				}
 				if sides := &c.sides[index]; sides[0] == sides[1] && c.normal(sides[0], scene.None) != c.normal(here, scene.None) {
 					sides[1] = here
@@ -212,7 +214,8 @@ func interpolateToPoints[T vector[T]](mesh *scene.Mesh, values []T) (interpolate
 	}
 	for triangle := range slices.Chunk(mesh.Indices, 3) {
 		a := values[triangle[0]]
-		toB, toC := values[triangle[1]].Add(a.Mul(-1)), values[triangle[2]].Add(a.Mul(-1))
+		toB := values[triangle[1]].Add(a.Mul(-1))
+		toC := values[triangle[2]].Add(a.Mul(-1))
 		for _, at := range pointBarycentrics {
 			interpolated = append(interpolated, a.Add(toB.Mul(at[1])).Add(toC.Mul(at[2])))
 		}

@@ -119,7 +119,8 @@ func (t *tessellator) mesh() scene.Mesh {
 	control := t.control
 	mesh := scene.Mesh{Name: control.Name, Material: control.Material, Detail: control.Detail, Net: controlNet(control)}
 	for p := range control.Patches {
-		grid, first := t.gridOf(&control.Patches[p]), len(mesh.Indices)
+		grid := t.gridOf(&control.Patches[p])
+		first := len(mesh.Indices)
 		for _, index := range grid.indices {
 			mesh.Indices = append(mesh.Indices, uint32(t.vertices)+index)
 		}
@@ -133,14 +134,16 @@ func (t *tessellator) mesh() scene.Mesh {
 		target := scene.Target{Name: control.Targets[i].Name}
 		target.Positions, target.Normals = t.evaluate(&control.Targets[i])
 		for v := range target.Positions {
-			target.Positions[v], target.Normals[v] = target.Positions[v].Sub(mesh.Positions[v]), target.Normals[v].Sub(mesh.Normals[v])
+			target.Positions[v] = target.Positions[v].Sub(mesh.Positions[v])
+			target.Normals[v] = target.Normals[v].Sub(mesh.Normals[v])
 		}
 		mesh.Targets = append(mesh.Targets, target)
 	}
 	for _, set := range control.UVs {
 		mesh.UVs = append(mesh.UVs, interpolate(t, set))
 	}
-	mesh.Colors, mesh.Tangents = interpolate(t, control.Colors), interpolate(t, control.Tangents)
+	mesh.Colors = interpolate(t, control.Colors)
+	mesh.Tangents = interpolate(t, control.Tangents)
 	for v, tangent := range mesh.Tangents {
 		along, normal := vecmath.To64(tangent.Vec3()), vecmath.To64(mesh.Normals[v])
 		mesh.Tangents[v] = vecmath.To32(vecmath.Unit(along.Sub(normal.Mul(normal.Dot(along))))).Vec4(1)
@@ -196,7 +199,8 @@ func interpolate[T vector[T]](t *tessellator, values []T) []T {
 	t.eachVertex(func(v int, patch *scene.Patch, terms []term) {
 		// From the first point, so that a value that is the same at all of them stays exactly so.
 		first := values[patch.Points[terms[0].point]]
-		total, negated := first, first.Mul(-1)
+		total := first
+		negated := first.Mul(-1)
 		for _, term := range terms[1:] {
 			total = total.Add(values[patch.Points[term.point]].Add(negated).Mul(float32(term.weight)))
 		}

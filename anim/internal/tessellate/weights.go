@@ -35,7 +35,9 @@ func (t *tessellator) skinWeights(positions []mgl32.Vec3) (sets []scene.WeightSe
 				})
 			}
 			set := &sets[i/4]
-			set.Joints[v][i%4], set.Weights[v][i%4], set.Leans[v][i%4] = p.joint, float32(p.weight), vecmath.To32(p.offset)
+			set.Joints[v][i%4] = p.joint
+			set.Weights[v][i%4] = float32(p.weight)
+			set.Leans[v][i%4] = vecmath.To32(p.offset)
 		}
 	})
 	return sets
@@ -53,12 +55,15 @@ func (t *tessellator) appendInfluences(influences []influence, patch *scene.Patc
 				if weight == 0 {
 					continue
 				}
-				joint, contribution := set.Joints[point][k], term.weight*float64(weight)
+				joint := set.Joints[point][k]
+				contribution := term.weight * float64(weight)
 				i := slices.IndexFunc(influences, func(p influence) bool { return p.joint == joint })
 				if i < 0 {
-					i, influences = len(influences), append(influences, influence{joint: joint})
+					i = len(influences)
+					influences = append(influences, influence{joint: joint})
 				}
-				influences[i].weight, influences[i].offset = influences[i].weight+contribution, influences[i].offset.Add(delta.Mul(contribution))
+				influences[i].weight += contribution
+				influences[i].offset = influences[i].offset.Add(delta.Mul(contribution))
 			}
 		}
 	}
@@ -73,7 +78,8 @@ func strongest(influences []influence) []influence {
 	influences = influences[:min(len(influences), 4*scene.MaxWeightSets)]
 	var total influence
 	for _, p := range influences {
-		total.weight, total.offset = total.weight+p.weight, total.offset.Add(p.offset)
+		total.weight += p.weight
+		total.offset = total.offset.Add(p.offset)
 	}
 	for i := range influences {
 		p := &influences[i]
