@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// Bounds is a box along the axes.
+// Bounds is an axis-aligned bounding box.
 type Bounds struct{ Min, Max mgl32.Vec3 }
 
 // EmptyBounds returns a box that holds nothing.
@@ -22,15 +22,15 @@ func BoundsOf(points []mgl32.Vec3) Bounds {
 	left, bottom, back, right, top, front := box.Min[0], box.Min[1], box.Min[2], box.Max[0], box.Max[1], box.Max[2]
 	for i := range points {
 		p := &points[i]
-		left, right = widen(left, right, p[0])
-		bottom, top = widen(bottom, top, p[1])
-		back, front = widen(back, front, p[2])
+		left, right = extendRange(left, right, p[0])
+		bottom, top = extendRange(bottom, top, p[1])
+		back, front = extendRange(back, front, p[2])
 	}
 	return Bounds{Min: mgl32.Vec3{left, bottom, back}, Max: mgl32.Vec3{right, top, front}}
 }
 
-// widen passes over a NaN, as min and max would not.
-func widen(low, high, v float32) (float32, float32) {
+// extendRange ignores a NaN, as min and max would not.
+func extendRange(low, high, v float32) (float32, float32) {
 	if v < low {
 		low = v
 	}
@@ -55,7 +55,7 @@ func (b *Bounds) Add(p mgl32.Vec3) {
 	}
 }
 
-// Join grows the box to hold another.
+// Join grows the box to its union with another.
 func (b *Bounds) Join(other Bounds) {
 	if !other.Empty() {
 		b.Add(other.Min)
@@ -69,7 +69,7 @@ func (b Bounds) Center() mgl32.Vec3 { return b.Min.Add(b.Max).Mul(0.5) }
 // Size returns the lengths of the box's sides.
 func (b Bounds) Size() mgl32.Vec3 { return b.Max.Sub(b.Min) }
 
-// Radius returns that of the sphere around the box.
+// Radius returns that of the box's bounding sphere.
 func (b Bounds) Radius() float32 {
 	size := b.Size()
 	return float32(math.Hypot(math.Hypot(float64(size[0]), float64(size[1])), float64(size[2])) / 2)
@@ -82,11 +82,11 @@ func (b Bounds) Transformed(m *mgl32.Mat4) Bounds {
 	}
 	center := TransformPoint(m, b.Center())
 	half := b.Size().Mul(0.5)
-	var reach mgl32.Vec3
+	var extent mgl32.Vec3
 	for row := range 3 {
-		reach[row] = mgl32.Abs(m[row])*half[0] + mgl32.Abs(m[4+row])*half[1] + mgl32.Abs(m[8+row])*half[2]
+		extent[row] = mgl32.Abs(m[row])*half[0] + mgl32.Abs(m[4+row])*half[1] + mgl32.Abs(m[8+row])*half[2]
 	}
-	return Bounds{Min: center.Sub(reach), Max: center.Add(reach)}
+	return Bounds{Min: center.Sub(extent), Max: center.Add(extent)}
 }
 
 // Corners returns the eight corners. Bit 0 of the index picks the high side in X, bit 1 in Y and bit 2 in Z.

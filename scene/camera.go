@@ -25,15 +25,17 @@ func (c Camera) Axes() mgl32.Mat3 {
 	return mgl32.Rotate3DY(mgl32.DegToRad(c.Yaw)).Mul3(mgl32.Rotate3DX(mgl32.DegToRad(-c.Pitch)))
 }
 
-// Eye returns where the camera stands.
+// Eye returns the camera's position.
 func (c Camera) Eye() mgl32.Vec3 { return c.Target.Add(c.Axes().Col(2).Mul(c.Distance)) }
 
 // HalfHeight returns half the height of what shows at the target's depth.
-func (c Camera) HalfHeight() float32 { return c.Distance * c.slope() }
+func (c Camera) HalfHeight() float32 { return c.Distance * c.tanHalfFov() }
 
-func (c Camera) slope() float32 { return float32(math.Tan(float64(mgl32.DegToRad(c.FieldOfView)) / 2)) }
+func (c Camera) tanHalfFov() float32 {
+	return float32(math.Tan(float64(mgl32.DegToRad(c.FieldOfView)) / 2))
+}
 
-// View returns the matrix from the viewer's space to the camera's.
+// View returns the view matrix, from the viewer's space to the camera's.
 func (c Camera) View() mgl32.Mat4 {
 	eye := c.Eye()
 	return c.Axes().Transpose().Mat4().Mul4(mgl32.Translate3D(-eye[0], -eye[1], -eye[2]))
@@ -59,8 +61,8 @@ func (c Camera) Projection(aspect float32, visible Bounds) mgl32.Mat4 {
 	return mgl32.Perspective(mgl32.DegToRad(c.FieldOfView), aspect, near, far)
 }
 
-// Frame aims at the middle of some points, from the nearest distance at which they fill no more than that share of
-// the picture's width and height.
+// Frame fits the camera to some points: it aims at their centre, from the nearest distance at which they fill no more
+// than that fraction of the picture's width and height.
 func (c *Camera) Frame(points []mgl32.Vec3, aspect, fill float32) {
 	box := BoundsOf(points)
 	if box.Empty() {
@@ -69,18 +71,21 @@ func (c *Camera) Frame(points []mgl32.Vec3, aspect, fill float32) {
 	c.Target = box.Center()
 	c.Distance = 0
 	axes := c.Axes()
-	slope := c.slope() * fill
-	right := axes.Col(0).Mul(1 / (slope * aspect))
-	up := axes.Col(1).Mul(1 / slope)
+	tanHalfFov := c.tanHalfFov() * fill
+	right := axes.Col(0).Mul(1 / (tanHalfFov * aspect))
+	up := axes.Col(1).Mul(1 / tanHalfFov)
 	back := axes.Col(2)
 	if c.Orthographic {
 		back = mgl32.Vec3{}
 	}
 	for i := range points { // written out, since there may be millions
 		x, y, z := points[i][0]-c.Target[0], points[i][1]-c.Target[1], points[i][2]-c.Target[2]
-		across, down, room := x*right[0]+y*right[1]+z*right[2], x*up[0]+y*up[1]+z*up[2], c.Distance-(x*back[0]+y*back[1]+z*back[2])
-		if across > room || -across > room || down > room || -down > room {
-			c.Distance += max(across, -across, down, -down) - room
+		// The depths at which the point would just fit, and the one that it has.
+		horizontal := x*right[0] + y*right[1] + z*right[2]
+		vertical := x*up[0] + y*up[1] + z*up[2]
+		depth := c.Distance - (x*back[0] + y*back[1] + z*back[2])
+		if horizontal > depth || -horizontal > depth || vertical > depth || -vertical > depth {
+			c.Distance += max(horizontal, -horizontal, vertical, -vertical) - depth
 		}
 	}
 	if !c.Orthographic {
@@ -91,25 +96,25 @@ func (c *Camera) Frame(points []mgl32.Vec3, aspect, fill float32) {
 	}
 }
 
-// Orbit turns the camera about its target, as far as straight above or below.
+// Orbit rotates the camera about its target, as far as straight above or below.
 func (c *Camera) Orbit(yaw, pitch float32) {
 	c.Yaw = float32(math.Remainder(float64(c.Yaw+yaw), 360))
 	c.Pitch = mgl32.Clamp(c.Pitch+pitch, -90, 90)
 }
 
-// Pan slides the picture right and up, by shares of its height.
+// Pan slides the picture right and up, by fractions of its height.
 func (c *Camera) Pan(right, up float32) {
 	c.Target = c.Target.Sub(c.Axes().Mul3x1(mgl32.Vec3{right, up, 0}).Mul(2 * c.HalfHeight()))
 }
 
-// Ray returns the line of sight through a point of the picture, which runs from -1 to 1 rightward and upward.
+// Ray returns the picking ray through a point in normalised device coordinates.
 func (c Camera) Ray(x, y, aspect float32) (origin, direction mgl32.Vec3) {
 	axes := c.Axes()
-	across := axes.Mul3x1(mgl32.Vec3{x * aspect, y, 0})
+	offset := axes.Mul3x1(mgl32.Vec3{x * aspect, y, 0})
 	if c.Orthographic {
-		return c.Eye().Add(across.Mul(c.HalfHeight())), axes.Col(2).Mul(-1)
+		return c.Eye().Add(offset.Mul(c.HalfHeight())), axes.Col(2).Mul(-1)
 	}
-	return c.Eye(), across.Mul(c.slope()).Sub(axes.Col(2)).Normalize()
+	return c.Eye(), offset.Mul(c.tanHalfFov()).Sub(axes.Col(2)).Normalize()
 }
 
 // Project is the reverse of Ray. It reports whether the point is in front of the camera.
@@ -124,5 +129,5 @@ func (c Camera) HalfHeightAt(point mgl32.Vec3) float32 {
 	if c.Orthographic {
 		return c.HalfHeight()
 	}
-	return (c.Distance - point.Sub(c.Target).Dot(c.Axes().Col(2))) * c.slope()
+	return (c.Distance - point.Sub(c.Target).Dot(c.Axes().Col(2))) * c.tanHalfFov()
 }

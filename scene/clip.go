@@ -21,11 +21,11 @@ const (
 	Translation  Property = iota // x, y, z
 	Rotation                     // a quaternion: x, y, z, w
 	Scale                        // x, y, z
-	MorphWeights                 // one weight for each target
+	MorphWeights                 // one weight for each morph target
 	VertexFrame                  // the index of the one target that shows
 )
 
-// An Interpolation says how a channel passes from key to key.
+// An Interpolation is a channel's interpolation mode.
 type Interpolation uint8
 
 // The interpolations.
@@ -35,7 +35,7 @@ const (
 	Cubic // a Hermite spline; each key holds its in-tangent, its value and its out-tangent
 )
 
-// A Channel holds the keys of one property of one node. Outside its keys it holds the nearest one.
+// A Channel holds the keyframes of one property of one node. Outside its keys it holds the nearest one.
 type Channel struct {
 	Node          int
 	Property      Property
@@ -44,7 +44,7 @@ type Channel struct {
 	Values        []float32 // all keys, one after another
 }
 
-// Width returns how many numbers make one value.
+// Width returns how many components make one value.
 func (c *Channel) Width() int {
 	width := len(c.Values) / len(c.Times)
 	if c.Interpolation == Cubic {
@@ -53,19 +53,19 @@ func (c *Channel) Width() int {
 	return width
 }
 
-// A Pose is a model at one moment, in the viewer's space.
+// A Pose is a model at one moment: its matrices in the viewer's space, which is world space.
 type Pose struct {
-	// Matrices holds the model's own space, then every node, then the joints of each skin in turn.
+	// Matrices holds the model's own space, then every node, then the skin matrices of each skin in turn.
 	Matrices []mgl32.Mat4
 	// SkinStart holds the index in Matrices of each skin's first joint.
 	SkinStart []int
-	// Morphs holds, by node, the targets that have any weight.
+	// Morphs holds, by node, the morph targets that have any weight.
 	Morphs [][]MorphWeight
 	// Bends holds what the deformers do, for the parts that have any.
 	Bends map[Part]*Bend
 }
 
-// A MorphWeight says how much of a target is added.
+// A MorphWeight says how much of a morph target is added.
 type MorphWeight struct {
 	Target int
 	Weight float32

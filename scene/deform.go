@@ -8,14 +8,14 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// Deformers are what bends a model beyond its bones and targets. They name what they act on, so that they still mean
+// Deformers move a model's vertices after skinning and morph targets. They name what they act on, so that they still mean
 // the same after the model has been exported again.
 type Deformers struct {
 	Flexes  []Flex
 	Splines []Spline
 }
 
-// Empty reports whether nothing is bent.
+// Empty reports whether there are no deformers.
 func (d Deformers) Empty() bool { return len(d.Flexes)+len(d.Splines) == 0 }
 
 // Clone returns a copy that shares nothing.
@@ -89,19 +89,19 @@ const (
 	MaxSway     = 100
 )
 
-// farthest bounds forces, places and times, so that no sum of them overflows float32.
-const farthest = 1e9
+// maxMagnitude bounds forces, positions and times, so that no sum of them overflows float32.
+const maxMagnitude = 1e9
 
-// A Flex ties each vertex of some meshes to a spring, which trails behind the animation.
+// A Flex is secondary motion: each vertex of some meshes is on a damped spring, which lags behind the animation.
 type Flex struct {
 	Name   string
 	Origin Origin
 	Meshes []string // names or "@N"
 
-	Amount   float64 // how much of the trailing shows
-	Strength float64 // of the spring
-	Sway     float64 // more of it settles sooner
-	Start    float64 // the second at which the springs are let go
+	Amount   float64 // scales the springs' offsets
+	Strength float64 // the stiffness
+	Sway     float64 // the damping
+	Start    float64 // the second at which the simulation starts
 
 	// Gravity and Wind are accelerations in the viewer's space, in units a second squared.
 	Gravity, Wind mgl32.Vec3
@@ -123,11 +123,11 @@ func (f *Flex) Check() error {
 		value, low, high float64
 	}
 	settings := []setting{
-		{"flex", f.Amount, 0, MaxFlex}, {"strength", f.Strength, 0, MaxStrength}, {"sway", f.Sway, 0, MaxSway}, {"start", f.Start, 0, farthest},
+		{"flex", f.Amount, 0, MaxFlex}, {"strength", f.Strength, 0, MaxStrength}, {"sway", f.Sway, 0, MaxSway}, {"start", f.Start, 0, maxMagnitude},
 	}
 	vector := func(key string, v mgl32.Vec3) {
 		for _, value := range v {
-			settings = append(settings, setting{key, float64(value), -farthest, farthest})
+			settings = append(settings, setting{key, float64(value), -maxMagnitude, maxMagnitude})
 		}
 	}
 	vector("gravity", f.Gravity)
@@ -162,18 +162,18 @@ func (w FlexWeights) String() string {
 	return [...]string{"distance", "red", "green", "blue", "alpha"}[w]
 }
 
-// A Spline turns a chain of bones into a curve, which their vertices follow.
+// A Spline is a spline deformer: it turns a chain of bones into a curve, which their vertices follow.
 type Spline struct {
 	Name   string
 	Origin Origin
 	Bones  []string // from the root of the chain to its tip
 }
 
-// A Bend is what the deformers do to one part in one pose.
+// A Bend is the deformer state of one part in one pose.
 type Bend struct {
 	Binding *Binding
 
-	// Joints stands in for the skin's matrices, with all of a chain's bones moving as its first.
+	// Joints replaces the skin matrices, with all of a chain's bones moving as its first.
 	Joints   []mgl32.Mat4
 	Segments []Segment
 
@@ -181,17 +181,17 @@ type Bend struct {
 	Lags   []Lag
 }
 
-// A Binding is what a part's vertices know of their deformers. It does not change with the pose.
+// A Binding is a part's per-vertex deformer data, computed at bind time. It does not change with the pose.
 type Binding struct {
 	// Softness holds, by vertex, the gradient of the Flex's weight in the mesh's space, and then the weight.
 	Softness []mgl32.Vec4
-	// Ties holds lists by vertex: the first spline that each one follows, then the second, and so on.
+	// Ties holds the spline bindings, in lists by vertex: the first spline that each one follows, then the second, and so on.
 	Ties [][]Tie
-	// Reach is the farthest that a vertex lies from its curve, in the mesh's space.
+	// Reach is the maximum distance of a vertex from its curve, in the mesh's space.
 	Reach float32
 }
 
-// A Tie fixes a vertex to the place on a curve that was nearest at bind time.
+// A Tie is a spline binding: it fixes a vertex to the point of a curve that was closest at bind time.
 type Tie struct {
 	Segment int32
 	At      float32 // the Bezier parameter, 0 to 1
@@ -200,15 +200,15 @@ type Tie struct {
 
 // A Segment is one cubic piece of a spline, in the viewer's space.
 type Segment struct {
-	Carried [4]mgl32.Vec3 // its shape at bind time, moved by the chain's first bone alone
+	Carried [4]mgl32.Vec3 // its shape at bind time, moved rigidly by the chain's first bone
 	Posed   [4]mgl32.Vec3
 }
 
-// A Lag is how far a part's springs trail behind it. A spring's motion is linear in its target's, so the vertices need
-// none of their own: blending these matrices as a skin's gives each vertex its spring's offset.
+// A Lag is a part's spring offsets: how far its springs are from their goals. A spring's motion is linear in its goal's,
+// so the vertices need none of their own: blending these matrices as a skin's gives each vertex its spring's offset.
 type Lag struct {
 	// Target is the morph target whose offsets the matrices apply to, or None for the mesh's own positions.
 	Target   int
-	Weight   float32 // how far the target's weight trails
+	Weight   float32 // the spring offset of the morph target's weight
 	Matrices []mgl32.Mat4
 }

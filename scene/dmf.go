@@ -9,7 +9,7 @@ import (
 const DMFChannels = 16
 
 // DMF holds what a DMF file says, in its own left-handed space, so that it can be inspected and written back.
-// Part i is mesh i, its corner j is vertex j, and bone i is named in the model's first skin as joint i.
+// Part i is mesh i, its DMFCorner j is vertex j, and bone i is named in the model's first skin as joint i.
 // The file's shapes are the model's.
 type DMF struct {
 	FilterType      string
@@ -31,7 +31,7 @@ type DMFPart struct {
 	Corners   []DMFCorner // three for each triangle
 }
 
-// A DMFCorner is one corner of a triangle.
+// A DMFCorner is one vertex of a triangle.
 type DMFCorner struct {
 	Position mgl64.Vec3
 	Normal   mgl32.Vec3

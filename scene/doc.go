@@ -8,6 +8,6 @@
 //	poser.PlayClip(0, 1.5, false)
 //	instance := renderer.Instance{Model: uploaded, Pose: poser.Pose(), Materials: anim.NewMaterialState(model)}
 //
-// The viewer's space is right-handed with Y up. Models face +Z, front faces wind counter-clockwise, and the
-// origin of a texture is its top left corner.
+// The viewer's space, or world space, is right-handed with Y up. Models face +Z, front faces wind
+// counter-clockwise, and the origin of a texture is its top left corner.
 package scene

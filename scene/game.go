@@ -8,7 +8,7 @@ import (
 	"plinth/anim/script"
 )
 
-// A GameAsset holds what a package says about a model, beyond its looks and its states.
+// A GameAsset holds what a package says about a model, beyond its materials and its states.
 type GameAsset struct {
 	Package string // its identifier
 	Title   string
@@ -36,7 +36,7 @@ type GameAsset struct {
 	Timing *Timing
 }
 
-// An Alignment says what a thing turns toward.
+// An Alignment says what a thing faces, as a billboard does.
 type Alignment uint8
 
 // The alignments.
@@ -47,7 +47,7 @@ const (
 	AtRandom
 )
 
-// A Reflection is six square faces in a row: -X, +Z, +X, -Z, -Y, +Y.
+// A Reflection is a cube map, as six square faces in a row: -X, +Z, +X, -Z, -Y, +Y.
 type Reflection struct {
 	Name  string
 	Image *Image
@@ -91,21 +91,21 @@ type Source struct {
 	Engine string
 }
 
-// WeaponSlope returns the tangent of half the angle that the engine shows across a screen of that shape.
+// WeaponSlope returns the tangent of half the horizontal field of view that the engine has at that aspect ratio.
 func (g *GameAsset) WeaponSlope(aspect float32) float32 {
 	const narrow, wide = 4.0 / 3, 16.0 / 9
 	degrees := g.FieldOfView * (0.825 + 0.175*(mgl32.Clamp(aspect, narrow, wide)-narrow)/(wide-narrow))
 	return float32(math.Tan(float64(mgl32.DegToRad(degrees)) / 2))
 }
 
-// WeaponCamera looks along a weapon from the player's eye. The slope is the tangent of half its vertical angle.
+// WeaponCamera looks along a weapon from the player's eye. The slope is the tangent of half its vertical field of view.
 func (g *GameAsset) WeaponCamera(slope float32) Camera {
-	const reach = 30 // where the camera's target lies, which matters once it is orbited
+	const distance = 30 // to the camera's target, which matters once it is orbited
 	return Camera{
-		Target: mgl32.Vec3{-g.Offset[0], -g.Offset[1], g.Offset[2] + reach}, Yaw: 180, Distance: reach,
+		Target: mgl32.Vec3{-g.Offset[0], -g.Offset[1], g.Offset[2] + distance}, Yaw: 180, Distance: distance,
 		FieldOfView: mgl32.RadToDeg(2 * float32(math.Atan(float64(slope)))), FirstPerson: true,
 	}
 }
 
-// GuideAspects are the shapes of screen that the guides show.
+// GuideAspects are the aspect ratios that the guides show.
 func GuideAspects() [2]float32 { return [2]float32{4.0 / 3, 16.0 / 9} }

@@ -5,7 +5,7 @@ import "github.com/go-gl/mathgl/mgl32"
 // LightCount is the number of lights beside the ambient one.
 const LightCount = 4
 
-// A Light shines from a direction or from a point.
+// A Light is a directional light or a point light.
 type Light struct {
 	On        bool
 	Color     mgl32.Vec3
@@ -17,7 +17,7 @@ type Light struct {
 	Range    float32 // a point light is half as bright this far away: it falls off as 1 / (1 + (d / Range)^2)
 }
 
-// Lighting is all the light on a picture.
+// Lighting is the light rig of a view.
 type Lighting struct {
 	Ambient mgl32.Vec3
 	Lights  [LightCount]Light

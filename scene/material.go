@@ -6,10 +6,10 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// An Equation says how a surface answers light.
+// An Equation is a shading model.
 type Equation uint8
 
-// The equations.
+// The shading models.
 const (
 	// Classic is Phong lighting in gamma space.
 	Classic Equation = iota
@@ -27,11 +27,11 @@ type AlphaMode uint8
 // The alpha modes.
 const (
 	Opaque AlphaMode = iota // alpha is ignored
-	Mask                    // the surface is cut away below AlphaLimit, and opaque elsewhere
+	Mask                    // alpha testing: discarded below AlphaLimit, and opaque elsewhere
 	Blend
 )
 
-// A MapKind is a slot of a material.
+// A MapKind is a texture slot of a material.
 type MapKind uint8
 
 // The slots.
@@ -40,7 +40,7 @@ const (
 	NormalMap
 	SpecularMap
 	EmissionMap
-	LightMap // multiplies the diffuse colour; under a physical equation its red is ambient occlusion
+	LightMap // multiplies the diffuse colour; under a physically based model its red is ambient occlusion
 	MapKinds
 )
 
@@ -66,7 +66,7 @@ type Material struct {
 	Linear bool
 
 	Alpha       AlphaMode
-	AlphaLimit  float32
+	AlphaLimit  float32 // the alpha cutoff
 	DoubleSided bool
 }
 
@@ -78,10 +78,10 @@ func NewMaterial(name string) Material {
 // PlainColor is that of a model with no material: a grey that the lights do not burn out.
 func PlainColor() mgl32.Vec4 { return mgl32.Vec4{0.76, 0.76, 0.78, 1} }
 
-// A Wrap says what a map shows outside 0..1.
+// A Wrap is a texture wrap mode: what a map shows outside 0..1.
 type Wrap uint8
 
-// The ways to wrap.
+// The wrap modes.
 const (
 	Repeat Wrap = iota
 	Clamp
@@ -93,8 +93,8 @@ type Map struct {
 	Image        *Image
 	UVSet        int
 	WrapU, WrapV Wrap
-	Nearest      bool        // magnify without smoothing
-	NoMips       bool        // minify from the full image
+	Nearest      bool        // magnify with nearest-neighbour filtering
+	NoMips       bool        // minify without mipmaps
 	Transform    *mgl32.Mat3 // applied to (u, v, 1); nil for none
 }
 
@@ -106,7 +106,7 @@ type Image struct {
 	// File is the PNG or JPEG file that has exactly these pixels, if there is one. An export copies it.
 	File   []byte
 	Opaque bool // no pixel has any transparency
-	// GreenDown marks a normal map whose green points to the bottom of the image, as one made from heights does.
+	// GreenDown marks a normal map whose green points down the image (DirectX's convention), as one made from heights does.
 	GreenDown bool
 }
 

@@ -19,7 +19,7 @@ const (
 	Points
 )
 
-// Corners returns how many indices make one primitive.
+// Corners returns how many vertices make one primitive.
 func (p Primitive) Corners() int { return 3 - int(p) }
 
 // A Mesh is geometry with one material. Each vertex attribute is either empty or as long as Positions.
@@ -45,7 +45,7 @@ type Mesh struct {
 
 	// Patches make this a mesh of control points, whose Indices only outline the surface until it is tessellated.
 	Patches []Patch
-	// Net holds, as lines, the control points that a tessellated mesh was made from.
+	// Net is the control net: as lines, the control points that a tessellated mesh was made from.
 	Net *Mesh
 
 	// Detail limits the mesh to some levels of detail; nil shows it at all of them.
@@ -56,12 +56,12 @@ type Mesh struct {
 type WeightSet struct {
 	Joints  [][4]uint16
 	Weights []mgl32.Vec4
-	// Leans is set on a tessellation. Each joint turns its own and adds it, which puts the vertex on the patch of the
-	// skinned control points. They cancel out in the bind pose.
+	// Leans are per-joint offsets, which only a tessellation has. Each joint rotates its own and adds it, which puts the
+	// vertex on the patch of the skinned control points. They cancel out in the bind pose.
 	Leans [][4]mgl32.Vec3
 }
 
-// A Target holds offsets from a mesh's own vertices. Either list may be empty.
+// A Target is a morph target, or blend shape: it holds offsets from a mesh's own vertices. Either list may be empty.
 type Target struct {
 	Name      string
 	Positions []mgl32.Vec3

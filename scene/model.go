@@ -18,7 +18,7 @@ type Model struct {
 	Format string // of the file that holds the geometry: "dmf", "md5", "fbx"...
 
 	// Orientation takes the model's own axes to the viewer's. Geometry stays in the file's axes, because a
-	// package's front and up keys replace this turn, and because saving needs no inverse then.
+	// package's front and up keys replace this rotation, and because saving needs no inverse then.
 	Orientation mgl32.Mat4
 	// Origin was taken off a model that stands too far out for float32. Add it to a posed point to get the
 	// file's own position.
@@ -53,12 +53,12 @@ type Model struct {
 	Unread []string
 }
 
-// A Node is a place in the hierarchy: a bone, a tag, or something that carries meshes.
+// A Node is a transform in the hierarchy: a bone, a tag, or the parent of meshes.
 type Node struct {
 	Name   string
 	Parent int // None for a root
 	Bone   bool
-	Tag    bool // a named place to fix another model to
+	Tag    bool // a socket: a named point to attach another model to
 	Rest   Transform
 	// Matrix is the rest transform as the file gave it, with any shear that Rest cannot hold.
 	Matrix mgl32.Mat4
@@ -76,10 +76,10 @@ func NewMatrixNode(name string, parent int, matrix mgl32.Mat4) Node {
 	return Node{Name: name, Parent: parent, Rest: Decompose(matrix), Matrix: matrix}
 }
 
-// A Part is one use of a mesh. Parts that share a mesh are instances of it.
+// A Part is a mesh instance. Any number of parts may share a mesh.
 type Part struct {
 	Mesh int
-	Node int // gives the morph weights and, without a skin, the place; None is the model's own space
+	Node int // gives the morph weights and, without a skin, the transform; None is the model's own space
 	Skin int // None for a rigid part
 	// Optional parts, such as a weapon that lies beside the model, are hidden until asked for.
 	Optional bool

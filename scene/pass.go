@@ -2,7 +2,8 @@ package scene
 
 import "github.com/go-gl/mathgl/mgl32"
 
-// A Pass draws some meshes with one graphics state. Passes are drawn in order, and nothing in them is sorted.
+// A Pass is a render pass: it draws some meshes with one pipeline state. Passes are drawn in order, and nothing
+// in them is sorted.
 type Pass struct {
 	Name    string // empty for the one pass of an asset that declares none
 	Origin  Origin
@@ -50,7 +51,7 @@ const (
 	OneMinusDestinationAlpha
 )
 
-// A BlendOperation joins the weighted colours.
+// A BlendOperation is a blend equation, which combines the weighted colours.
 type BlendOperation uint8
 
 // The blend operations.
@@ -78,7 +79,7 @@ const (
 // A Variable is a shader's uniform, as a package declares it.
 type Variable struct {
 	Name  string
-	Value []float32 // its first value: one to four numbers
+	Value []float32 // its initial value: one to four numbers
 	// Wrap holds, by component, a range that the value is brought into for the shader. An empty one does nothing.
 	Wrap [4][2]float32
 }
@@ -95,7 +96,7 @@ type Uniforms struct {
 	Reflection, ReflectionBlur float32
 }
 
-// MaterialState holds all that can change about a model's looks while it plays.
+// MaterialState holds all that can change about a model's materials and visibility while it plays.
 type MaterialState struct {
 	Hidden  []bool // by part
 	Variant int    // for a model without passes; None gives each mesh its own material

@@ -3,8 +3,8 @@ package scene
 // A Patch is a Bezier surface whose control points are vertices of its mesh.
 //
 // A quad lists a grid of points, with u running fastest, and its front is dP/du x dP/dv. A triangle is a quartic with
-// cubic edges. It lists its corners, counter-clockwise, then the handle that leaves each corner toward another, then the
-// interior point next to each corner:
+// cubic edges. It lists its vertices, counter-clockwise, then the handle that leaves each vertex toward another, then the
+// interior point next to each vertex:
 //
 //	a b c  ab ba bc cb ca ac  ia ib ic
 type Patch struct {

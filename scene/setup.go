@@ -11,7 +11,7 @@ import (
 // A Setup is what an artist adds to a model, in a package's Info file or in a sidecar, and can edit and save.
 type Setup struct {
 	States []State
-	// Hidden names meshes, or nodes that carry them, or meshes by "@N".
+	// Hidden names meshes, or their nodes, or meshes by "@N".
 	Hidden      []string
 	Attachments []Attachment
 	Surfaces    []Surface
@@ -27,17 +27,18 @@ type Relink struct {
 	Path    string // from the folder of the file that declares it
 }
 
-// An Attachment is a further model file, fixed to a node. Loading makes it a part of the model.
+// An Attachment is a further model file, parented to a node. Loading makes it a part of the model.
 type Attachment struct {
 	Name string
 	Path string // from the folder of the file that declares it
 	Node string // empty for the model's own space, where bones also follow the model's of the same names
-	// It is scaled, turned by degrees about X, then Y, then Z, and then moved, all in the node's space.
+	// Offset is its translation, and Turn its rotation, as Euler angles in degrees about X, then Y, then Z. It is scaled,
+	// rotated and then translated, all in the node's space.
 	Offset, Turn mgl32.Vec3
 	Scale        float32
 }
 
-// A Surface adjusts the material of one mesh. Loading applies it.
+// A Surface is a material override for one mesh. Loading applies it.
 type Surface struct {
 	Mesh    string // a name or "@N"
 	Opacity float64

@@ -27,18 +27,18 @@ type Sequence struct {
 	Origin Origin
 	Serial Serial
 
-	Chance        float64 // of being taken when its turn comes, 0 to 1
+	Chance        float64 // the probability of being chosen when it is tried, 0 to 1
 	Priority      int
 	Looping       bool
 	AlwaysTrigger bool      // restart even if it is playing
 	MustFinish    bool      // equal priority cannot interrupt the first run
-	Node          string    // the node it plays from, which is also its layer; empty for the whole model
+	Node          string    // the root of the subtree that it plays on, which names its layer; empty for the whole model
 	Duration      float64   // seconds of the clip until it ends or loops; negative for the clip's own length
 	Timeline      *Timeline // may be nil
 
-	Blend    float64 // seconds to fade in, and on a node's layer also to fade out
-	Speed    float64 // seconds of the clip in one second
-	MinSpeed float64 // in MovementState: the least speed of the object that it is for
+	Blend    float64 // the crossfade: seconds to fade in, and on a node's layer also to fade out
+	Speed    float64 // the playback rate
+	MinSpeed float64 // in MovementState: the minimum speed of the object that it is for
 }
 
 // The range of a sequence's speed.
@@ -59,7 +59,7 @@ func (s *State) NewSequence(clip string) Sequence {
 	return sequence
 }
 
-// A Timeline holds scripts that are due at set times.
+// A Timeline holds animation events: scripts that are due at set times.
 type Timeline struct {
 	Name    string // empty for one written inside a sequence or a state
 	Scripts []TimedScript
@@ -96,7 +96,7 @@ func (s State) Equal(other State) bool {
 		slices.EqualFunc(s.Sequences, other.Sequences, Sequence.Equal)
 }
 
-// A Spinner is a rotation variable: an extra turn of one node.
+// A Spinner is a rotation variable: an extra rotation of one node.
 type Spinner struct {
 	Name  string
 	Node  int

@@ -45,7 +45,7 @@ func Decompose(m mgl32.Mat4) Transform {
 	return t
 }
 
-// Mirrors reports whether the matrix turns a surface inside out.
+// Mirrors reports whether the matrix has a negative determinant, and so reverses winding.
 func Mirrors(m *mgl32.Mat4) bool { return m.Mat3().Det() < 0 }
 
 // TransformPoint applies an affine matrix to a point.
@@ -57,7 +57,7 @@ func TransformPoint(m *mgl32.Mat4, p mgl32.Vec3) mgl32.Vec3 {
 	}
 }
 
-// Facing returns the turn that takes a model's front to +Z and its up to +Y. As in the Doomsday engine,
+// Facing returns the rotation that takes a model's front to +Z and its up to +Y. As in the Doomsday engine,
 // axes that are not perpendicular are not renormalised.
 func Facing(front, up mgl32.Vec3) mgl32.Mat4 {
 	front = front.Normalize()

@@ -38,7 +38,7 @@ func (v *View) LightOrbit(aspect float32) float32 {
 	return 0.8 * min(1, aspect) * v.Camera.HalfHeight()
 }
 
-// LightPlace returns where a light is drawn.
+// LightPlace returns the position at which a light's gizmo is drawn.
 func (v *View) LightPlace(light int, aspect float32) mgl32.Vec3 {
 	if v.Lighting.Lights[light].Point {
 		return v.Lighting.Lights[light].Position
@@ -46,10 +46,10 @@ func (v *View) LightPlace(light int, aspect float32) mgl32.Vec3 {
 	return v.Camera.Target.Add(v.LightDirection(light).Mul(v.LightOrbit(aspect)))
 }
 
-// A Shading is a way to colour surfaces.
+// A Shading is a view mode: lit, unlit, or one of the debug views.
 type Shading uint8
 
-// The shadings.
+// The view modes.
 const (
 	LitShading    Shading = iota
 	UnlitShading          // the diffuse colour, exactly
@@ -84,12 +84,12 @@ const (
 	Wireframe
 	Normals
 	Tangents   // and bitangents
-	Dimensions // the box around the model, with the lengths of its sides
+	Dimensions // the model's bounding box, with the lengths of its sides
 	Axes
 	Lights
 	BoneNames
 	BoneAxes
-	BoneBoxes // around the vertices that each bone has most of, turning with it
+	BoneBoxes // oriented boxes around the vertices on which each bone is dominant
 	PartBoxes
 	Tags
 	Shapes
@@ -99,10 +99,10 @@ const (
 	Anchors    // of Flexes
 )
 
-// Marks single out pieces of one model, such as those that are selected.
+// Marks are highlights on pieces of one model, such as those that are selected.
 type Marks struct {
 	Parts, Nodes, Shapes []int
-	// Face holds the posed corners of one triangle, if any. The first is ringed.
+	// Face holds the posed vertices of one triangle, if any. The first is ringed.
 	Face []mgl32.Vec3
 	// Net holds both ends of each line of the posed control nets, and Anchors the posed anchors.
 	Net, Anchors []mgl32.Vec3
@@ -124,7 +124,7 @@ const (
 	Transparent // it has no floor
 )
 
-// A Floor carries the grid and the shadow.
+// A Floor is the ground plane, which has the grid and the shadow.
 type Floor struct {
 	Center mgl32.Vec3
 	Radius float32 // about that of the model; 0 for no floor

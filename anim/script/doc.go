@@ -15,7 +15,7 @@ const (
 	maxDepth = 256 // of expressions, blocks, calls and values
 )
 
-// A Place is where something was written.
+// A Place is a source location.
 type Place struct {
 	File       string
 	Line       int

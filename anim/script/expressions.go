@@ -8,7 +8,7 @@ import (
 )
 
 func evaluateAll(m *Machine, s *scope, expressions []expression) []Value {
-	m.spend(len(expressions))
+	m.charge(len(expressions))
 	values := make([]Value, len(expressions))
 	for i, e := range expressions {
 		values[i] = e.evaluate(m, s)
@@ -16,11 +16,11 @@ func evaluateAll(m *Machine, s *scope, expressions []expression) []Value {
 	return values
 }
 
-func (c constant) evaluate(m *Machine, _ *scope) Value { return m.handle(c.value) }
+func (c constant) evaluate(m *Machine, _ *scope) Value { return m.chargeFor(c.value) }
 
 func (n name) evaluate(m *Machine, s *scope) Value {
-	if holder := s.holder(string(n)); holder != nil {
-		return m.handle(holder.members[string(n)].Value)
+	if holder := s.lookup(string(n)); holder != nil {
+		return m.chargeFor(holder.members[string(n)].Value)
 	}
 	if n == "self" && s.self != nil {
 		return s.self
@@ -34,9 +34,11 @@ func (n name) evaluate(m *Machine, s *scope) Value {
 
 func (n name) assign(m *Machine, s *scope, value Value) { m.set(s.locals, string(n), value) }
 
-func (a arrayOf) evaluate(m *Machine, s *scope) Value { return &Array{Items: evaluateAll(m, s, a)} }
+func (a arrayLiteral) evaluate(m *Machine, s *scope) Value {
+	return &Array{Items: evaluateAll(m, s, a)}
+}
 
-func (d dictionaryOf) evaluate(m *Machine, s *scope) Value {
+func (d dictionaryLiteral) evaluate(m *Machine, s *scope) Value {
 	made := &Dictionary{}
 	for i, key := range evaluateAll(m, s, d.keys) {
 		m.put(made, key, d.values[i].evaluate(m, s))
@@ -58,14 +60,14 @@ func describe(e expression) string {
 	switch e := e.(type) {
 	case name:
 		return string(e)
-	case memberOf:
+	case memberAccess:
 		return describe(e.owner) + "." + e.name
 	default:
 		return "the value"
 	}
 }
 
-func (o memberOf) record(m *Machine, s *scope) *Record {
+func (o memberAccess) record(m *Machine, s *scope) *Record {
 	owner := o.owner.evaluate(m, s)
 	record, ok := owner.(*Record)
 	if !ok {
@@ -74,20 +76,20 @@ func (o memberOf) record(m *Machine, s *scope) *Record {
 	return record
 }
 
-func (o memberOf) valueIn(m *Machine, record *Record) Value {
+func (o memberAccess) valueIn(m *Machine, record *Record) Value {
 	member := record.members[o.name]
 	if member == nil {
 		m.fail("%s has no member %s", describe(o.owner), o.name)
 	}
-	return m.handle(member.Value)
+	return m.chargeFor(member.Value)
 }
 
-func (o memberOf) evaluate(m *Machine, s *scope) Value { return o.valueIn(m, o.record(m, s)) }
+func (o memberAccess) evaluate(m *Machine, s *scope) Value { return o.valueIn(m, o.record(m, s)) }
 
-func (o memberOf) assign(m *Machine, s *scope, value Value) { m.set(o.record(m, s), o.name, value) }
+func (o memberAccess) assign(m *Machine, s *scope, value Value) { m.set(o.record(m, s), o.name, value) }
 
-// position turns an index into one from the front. A negative one counts from the end.
-func (m *Machine) position(index Value, length int) int {
+// resolveIndex turns an index into one from the front. A negative one counts from the end.
+func (m *Machine) resolveIndex(index Value, length int) int {
 	number, ok := numeric(index)
 	if !ok || !(number >= -float64(length) && number < float64(length)) {
 		m.fail("there is no item %s among %d", AsText(index), length)
@@ -95,35 +97,35 @@ func (m *Machine) position(index Value, length int) int {
 	return (int(number) + length) % length
 }
 
-func (o itemOf) evaluate(m *Machine, s *scope) Value {
+func (o indexExpression) evaluate(m *Machine, s *scope) Value {
 	owner := o.owner.evaluate(m, s)
 	index := o.index.evaluate(m, s)
 	switch owner := owner.(type) {
 	case *Array:
-		return m.handle(owner.Items[m.position(index, len(owner.Items))])
+		return m.chargeFor(owner.Items[m.resolveIndex(index, len(owner.Items))])
 	case Text:
-		m.spend(len(owner))
-		letters := []rune(owner)
-		return Text(letters[m.position(index, len(letters))])
+		m.charge(len(owner))
+		runes := []rune(owner)
+		return Text(runes[m.resolveIndex(index, len(runes))])
 	case *Dictionary:
 		if i := m.indexOf(owner.Keys, index); i >= 0 {
-			return m.handle(owner.Values[i])
+			return m.chargeFor(owner.Values[i])
 		}
 	case *Record:
 		if member := owner.Member(m.text(index)); member != nil {
-			return m.handle(member.Value)
+			return m.chargeFor(member.Value)
 		}
 	}
 	m.fail("%s has no item %s", describe(o.owner), AsText(index))
 	return nil
 }
 
-func (o itemOf) assign(m *Machine, s *scope, value Value) {
+func (o indexExpression) assign(m *Machine, s *scope, value Value) {
 	owner := o.owner.evaluate(m, s)
 	index := o.index.evaluate(m, s)
 	switch owner := owner.(type) {
 	case *Array:
-		owner.Items[m.position(index, len(owner.Items))] = value
+		owner.Items[m.resolveIndex(index, len(owner.Items))] = value
 	case *Dictionary:
 		m.put(owner, index, value)
 	case *Record:
@@ -136,7 +138,7 @@ func (o itemOf) assign(m *Machine, s *scope, value Value) {
 func (c call) evaluate(m *Machine, s *scope) Value {
 	var callee Value
 	var self *Record
-	if method, ok := c.callee.(memberOf); ok {
+	if method, ok := c.callee.(memberAccess); ok {
 		self = method.record(m, s)
 		callee = method.valueIn(m, self)
 	} else {
@@ -170,7 +172,7 @@ func (b binaryOperation) evaluate(m *Machine, s *scope) Value {
 }
 
 func (m *Machine) operate(operator string, left, right Value) Value {
-	m.spend(1)
+	m.charge(1)
 	switch operator {
 	case "==", "!=":
 		return Bool(m.equal(left, right) == (operator == "=="))
@@ -185,7 +187,7 @@ func (m *Machine) operate(operator string, left, right Value) Value {
 	switch left := left.(type) {
 	case Text:
 		if right, ok := right.(Text); ok {
-			m.spend((len(left) + len(right)) / 16)
+			m.charge((len(left) + len(right)) / 16)
 			switch operator {
 			case "+":
 				return left + right
@@ -197,7 +199,7 @@ func (m *Machine) operate(operator string, left, right Value) Value {
 		}
 	case *Array:
 		if right, ok := right.(*Array); ok && operator == "+" {
-			m.spend(len(left.Items) + len(right.Items))
+			m.charge(len(left.Items) + len(right.Items))
 			return &Array{Items: slices.Concat(left.Items, right.Items)}
 		}
 	}
@@ -214,7 +216,7 @@ func (m *Machine) contains(container, item Value) bool {
 	case *Record:
 		return container.Member(m.text(item)) != nil
 	case Text:
-		m.spend(len(container) / 16)
+		m.charge(len(container) / 16)
 		return strings.Contains(string(container), m.text(item))
 	default:
 		m.fail("in does not apply to a %s", typeName(container))

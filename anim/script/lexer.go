@@ -10,7 +10,7 @@ import (
 type tokenKind uint8
 
 const (
-	endOfText tokenKind = iota
+	endOfInput tokenKind = iota
 	endOfStatement
 	word
 	symbol
@@ -107,14 +107,14 @@ func (l *lexer) token(t token, rest string) token {
 		}
 		t.kind = symbol
 		length = len(symbols[i])
-		l.brackets = max(0, l.brackets+bracketStep(c))
+		l.brackets = max(0, l.brackets+bracketDelta(c))
 	}
 	t.text = rest[:length]
 	l.at += length
 	return t
 }
 
-func bracketStep(c byte) int {
+func bracketDelta(c byte) int {
 	switch c {
 	case '(', '[', '{':
 		return 1
@@ -169,14 +169,14 @@ func unquote(quoted string) Text {
 
 // BlockLength measures script source up to its first unmatched "}". Strings and comments hide braces.
 func BlockLength(source string) (length int, closed bool) {
-	length = extent(source, false)
+	length = scanLength(source, false)
 	return length, length < len(source)
 }
 
 // StatementLength measures the first statement of some source.
-func StatementLength(source string) int { return extent(source, true) }
+func StatementLength(source string) int { return scanLength(source, true) }
 
-func extent(source string, oneStatement bool) int {
+func scanLength(source string, oneStatement bool) int {
 	braces, brackets := 0, 0
 	for i := 0; i < len(source); i++ {
 		switch c := source[i]; c {
@@ -197,9 +197,9 @@ func extent(source string, oneStatement bool) int {
 				return i
 			}
 		default:
-			brackets += bracketStep(c)
+			brackets += bracketDelta(c)
 			if c == '{' || c == '}' {
-				braces += bracketStep(c)
+				braces += bracketDelta(c)
 				if braces < 0 {
 					return i
 				}

@@ -6,15 +6,16 @@ import (
 	"strings"
 )
 
-// A Machine runs scripts, one at a time. Its zero value prints nowhere, and its random numbers are all 0.5.
+// A Machine is an interpreter, which runs one script at a time. Its zero value prints nowhere, and its random numbers
+// are all 0.5.
 type Machine struct {
 	Print  func(line string)
 	Random func() float64 // from 0 up to 1
 	// Import returns a module other than Math, or nil if there is none of that name.
 	Import func(module string) *Record
 
-	place  Place // of the statement in hand
-	steps  int   // of the call in hand
+	place  Place // of the current statement
+	steps  int   // of the current call
 	spent  int   // in earlier calls
 	stops  int   // calls that have reached the limit
 	depth  int
@@ -35,8 +36,8 @@ func (s *scope) globals() *Record {
 	return s.locals
 }
 
-// holder returns the nearest record that has the name, or nil.
-func (s *scope) holder(name string) *Record {
+// lookup returns the nearest record that has the name, or nil.
+func (s *scope) lookup(name string) *Record {
 	for ; s != nil; s = s.outer {
 		if s.locals.members[name] != nil {
 			return s.locals
@@ -89,39 +90,39 @@ func (m *Machine) fail(format string, args ...any) {
 	panic(&Error{Place: Place{File: m.place.File, Line: m.place.Line}, Message: fmt.Sprintf(format, args...)})
 }
 
-// spend counts work. Joining long values costs by their size, which bounds memory too.
-func (m *Machine) spend(steps int) {
+// charge counts steps against the budget. Joining long values costs by their size, which bounds memory too.
+func (m *Machine) charge(steps int) {
 	// A model may have any number of scripts that never end, so after a few, the calls are cut shorter.
-	const mostStops, fewerSteps = 4, MaxSteps / 200
+	const maxStops, reducedSteps = 4, MaxSteps / 200
 	m.steps += steps
 	switch {
-	case m.steps <= fewerSteps:
-	case m.stops >= mostStops:
-		m.fail("the script was stopped after %d steps, since %d calls have reached the limit of %d steps", fewerSteps, mostStops, MaxSteps)
+	case m.steps <= reducedSteps:
+	case m.stops >= maxStops:
+		m.fail("the script was stopped after %d steps, since %d calls have reached the limit of %d steps", reducedSteps, maxStops, MaxSteps)
 	case m.steps > MaxSteps:
 		m.stops++
 		m.fail("the script was stopped at the limit of %d steps", MaxSteps)
 	}
 }
 
-// handle pays for whatever may be done with a value, which for a text takes as long as it is.
-func (m *Machine) handle(v Value) Value {
+// chargeFor charges for whatever may be done with a value, which for a text takes as long as it is.
+func (m *Machine) chargeFor(v Value) Value {
 	if text, isText := v.(Text); isText {
-		m.spend(len(text) / 64)
+		m.charge(len(text) / 64)
 	}
 	return v
 }
 
-// text is AsText, paid for.
+// text is AsText, charged for.
 func (m *Machine) text(v Value) string {
 	text := AsText(v)
 	if _, isText := v.(Text); !isText {
-		m.spend(len(text) / 2)
+		m.charge(len(text) / 2)
 	}
 	return text
 }
 
-func (m *Machine) deeper() func() {
+func (m *Machine) enterNesting() func() {
 	m.depth++
 	if m.depth > maxDepth {
 		m.fail("calls or values are nested over the limit of %d deep", maxDepth)
@@ -130,7 +131,7 @@ func (m *Machine) deeper() func() {
 }
 
 func (m *Machine) invoke(callee Value, label string, self *Record, arguments []Value, names []string) Value {
-	defer m.deeper()()
+	defer m.enterNesting()()
 	switch f := callee.(type) {
 	case *Native:
 		call := f.Call
@@ -151,7 +152,7 @@ func (m *Machine) invoke(callee Value, label string, self *Record, arguments []V
 		m.place.File = f.file
 		ended := f.body.execute(m, &scope{locals: locals, outer: &scope{locals: f.globals}, self: self})
 		m.place = caller
-		if ended != returning {
+		if ended != flowReturn {
 			return nil
 		}
 		return m.result
@@ -163,7 +164,7 @@ func (m *Machine) invoke(callee Value, label string, self *Record, arguments []V
 
 // bind puts arguments in the order of the parameters.
 func (m *Machine) bind(label string, parameters []string, defaults, arguments []Value, names []string) []Value {
-	m.spend(len(parameters) * (1 + len(arguments)/16))
+	m.charge(len(parameters) * (1 + len(arguments)/16))
 	bound := make([]Value, len(parameters))
 	given := make([]bool, len(parameters))
 	required := len(parameters) - len(defaults)

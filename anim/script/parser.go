@@ -12,9 +12,9 @@ var precedence = [][]string{
 }
 
 var (
-	assigners = strings.Fields("= := ?= += -= *= /= %=")
-	keywords  = strings.Fields("and or not in if elsif else end while for def return record import pass print break continue del")
-	constants = map[string]Value{"True": Bool(true), "False": Bool(false), "None": nil, "Pi": Number(math.Pi)}
+	assignmentOperators = strings.Fields("= := ?= += -= *= /= %=")
+	keywords            = strings.Fields("and or not in if elsif else end while for def return record import pass print break continue del")
+	constants           = map[string]Value{"True": Bool(true), "False": Bool(false), "None": nil, "Pi": Number(math.Pi)}
 )
 
 type parser struct {
@@ -29,7 +29,7 @@ func Parse(source string, place Place) (program *Program, err error) {
 	p := parser{lexer: lexer{source: source, place: place}}
 	p.advance()
 	body := p.statements()
-	if p.token.kind != endOfText {
+	if p.token.kind != endOfInput {
 		p.unexpected("a statement")
 	}
 	return &Program{file: place.File, body: body}, nil
@@ -62,7 +62,7 @@ func (p *parser) expect(text string) {
 func (p *parser) unexpected(wanted string) {
 	p.place.Line = p.token.line
 	switch p.token.kind {
-	case endOfText:
+	case endOfInput:
 		p.fail("the script ends where %s should follow", wanted)
 	case endOfStatement:
 		p.fail("the line ends where %s should follow", wanted)
@@ -71,7 +71,7 @@ func (p *parser) unexpected(wanted string) {
 	}
 }
 
-func (p *parser) deeper() func() {
+func (p *parser) enterNesting() func() {
 	p.depth++
 	if p.depth > maxDepth {
 		p.fail("the script is nested over the limit of %d deep", maxDepth)
@@ -80,7 +80,7 @@ func (p *parser) deeper() func() {
 }
 
 func (p *parser) atStatementEnd() bool {
-	return p.token.kind == endOfStatement || p.token.kind == endOfText
+	return p.token.kind == endOfStatement || p.token.kind == endOfInput
 }
 
 func (p *parser) skipStatementEnds() {
@@ -91,18 +91,18 @@ func (p *parser) skipStatementEnds() {
 
 // statements reads up to the end of the text or of a compound statement.
 func (p *parser) statements() (body block) {
-	for p.skipStatementEnds(); p.token.kind != endOfText && !p.is("end", "elsif", "else"); p.skipStatementEnds() {
+	for p.skipStatementEnds(); p.token.kind != endOfInput && !p.is("end", "elsif", "else"); p.skipStatementEnds() {
 		body = append(body, p.line())
 	}
 	return body
 }
 
 func (p *parser) line() line {
-	defer p.deeper()()
+	defer p.enterNesting()()
 	l := line{number: p.token.line}
 	switch {
 	case p.accept("if"):
-		l.statement = p.choice()
+		l.statement = p.ifStatement()
 	case p.accept("while"):
 		l.statement = whileLoop{condition: p.expression(), body: p.body()}
 	case p.accept("for"):
@@ -110,11 +110,11 @@ func (p *parser) line() line {
 		p.expect("in")
 		l.statement = forLoop{variable: variable, items: p.expression(), body: p.body()}
 	case p.accept("def"):
-		l.statement = p.definition()
+		l.statement = p.functionDefinition()
 	case p.accept("record"):
 		l.statement = p.record()
 	default:
-		l.statement = p.simple()
+		l.statement = p.simpleStatement()
 		if !p.atStatementEnd() {
 			p.unexpected("the end of the statement")
 		}
@@ -138,7 +138,7 @@ func (p *parser) body() block {
 	return body
 }
 
-func (p *parser) choice() (c choice) {
+func (p *parser) ifStatement() (c ifStatement) {
 	for hasCondition := true; ; hasCondition = p.advance().text == "elsif" {
 		if hasCondition {
 			c.conditions = append(c.conditions, p.expression())
@@ -172,14 +172,14 @@ func (p *parser) name() string {
 func (p *parser) dottedName() target {
 	var path target = name(p.name())
 	for p.accept(".") {
-		defer p.deeper()()
-		path = memberOf{owner: path, name: p.name()}
+		defer p.enterNesting()()
+		path = memberAccess{owner: path, name: p.name()}
 	}
 	return path
 }
 
-// separated reads items up to a closing bracket, or with none to the end of the statement.
-func (p *parser) separated(closing string, item func()) {
+// commaSeparated reads items up to a closing bracket, or with none to the end of the statement.
+func (p *parser) commaSeparated(closing string, item func()) {
 	for !p.atStatementEnd() && !p.is(closing) {
 		item()
 		if !p.accept(",") {
@@ -192,14 +192,14 @@ func (p *parser) separated(closing string, item func()) {
 }
 
 func (p *parser) expressions(closing string) (list []expression) {
-	p.separated(closing, func() { list = append(list, p.expression()) })
+	p.commaSeparated(closing, func() { list = append(list, p.expression()) })
 	return list
 }
 
-func (p *parser) definition() *definition {
-	d := &definition{target: p.dottedName(), file: p.place.File}
+func (p *parser) functionDefinition() *functionDefinition {
+	d := &functionDefinition{target: p.dottedName(), file: p.place.File}
 	p.expect("(")
-	p.separated(")", func() {
+	p.commaSeparated(")", func() {
 		d.parameters = append(d.parameters, p.name())
 		if p.accept("=") {
 			d.defaults = append(d.defaults, p.expression())
@@ -221,33 +221,33 @@ func (p *parser) record() recordStatement {
 	return r
 }
 
-func (p *parser) simple() statement {
+func (p *parser) simpleStatement() statement {
 	switch {
 	case p.accept("pass"):
-		return jump{flow: onward}
+		return jumpStatement{flow: flowNext}
 	case p.accept("break"):
-		return jump{flow: breaking}
+		return jumpStatement{flow: flowBreak}
 	case p.accept("continue"):
-		return jump{flow: continuing}
+		return jumpStatement{flow: flowContinue}
 	case p.accept("return"):
 		if p.atStatementEnd() {
-			return jump{flow: returning, value: constant{}}
+			return jumpStatement{flow: flowReturn, value: constant{}}
 		}
-		return jump{flow: returning, value: p.expression()}
+		return jumpStatement{flow: flowReturn, value: p.expression()}
 	case p.accept("print"):
-		return printing(p.expressions(""))
+		return printStatement(p.expressions(""))
 	case p.accept("import"):
-		var modules importing
-		p.separated("", func() { modules = append(modules, p.name()) })
+		var modules importStatement
+		p.commaSeparated("", func() { modules = append(modules, p.name()) })
 		return modules
 	case p.accept("del"):
-		var targets deletion
-		p.separated("", func() { targets = append(targets, p.dottedName()) })
+		var targets deleteStatement
+		p.commaSeparated("", func() { targets = append(targets, p.dottedName()) })
 		return targets
 	}
 	left := p.expression()
-	if !p.is(assigners...) {
-		return evaluation{left}
+	if !p.is(assignmentOperators...) {
+		return expressionStatement{left}
 	}
 	assigned, ok := left.(target)
 	if !ok {
@@ -257,42 +257,42 @@ func (p *parser) simple() statement {
 }
 
 func (p *parser) expression() expression {
-	defer p.deeper()()
-	return p.operation(0)
+	defer p.enterNesting()()
+	return p.operatorExpression(0)
 }
 
-func (p *parser) operation(level int) expression {
+func (p *parser) operatorExpression(level int) expression {
 	if level == len(precedence) {
 		return p.postfix()
 	}
 	if operator := precedence[level][0]; operator == "not" || operator == "~" {
 		if !p.accept(operator) {
-			return p.operation(level + 1)
+			return p.operatorExpression(level + 1)
 		}
-		defer p.deeper()()
-		return unaryOperation{operator: operator, operand: p.operation(level)}
+		defer p.enterNesting()()
+		return unaryOperation{operator: operator, operand: p.operatorExpression(level)}
 	}
-	left := p.operation(level + 1)
+	left := p.operatorExpression(level + 1)
 	for p.is(precedence[level]...) {
-		defer p.deeper()() // each operator makes the tree one deeper
-		left = binaryOperation{operator: p.advance().text, left: left, right: p.operation(level + 1)}
+		defer p.enterNesting()() // each operator makes the tree one deeper
+		left = binaryOperation{operator: p.advance().text, left: left, right: p.operatorExpression(level + 1)}
 	}
 	return left
 }
 
 func (p *parser) postfix() expression {
 	if p.is("-", "+") {
-		defer p.deeper()()
+		defer p.enterNesting()()
 		return unaryOperation{operator: p.advance().text, operand: p.postfix()}
 	}
 	result := p.primary()
 	for p.is(".", "[", "(") {
-		defer p.deeper()()
+		defer p.enterNesting()()
 		switch p.advance().text {
 		case ".":
-			result = memberOf{owner: result, name: p.name()}
+			result = memberAccess{owner: result, name: p.name()}
 		case "[":
-			result = itemOf{owner: result, index: p.expression()}
+			result = indexExpression{owner: result, index: p.expression()}
 			p.expect("]")
 		default:
 			result = p.call(result)
@@ -303,7 +303,7 @@ func (p *parser) postfix() expression {
 
 func (p *parser) call(callee expression) call {
 	c := call{callee: callee}
-	p.separated(")", func() {
+	p.commaSeparated(")", func() {
 		argument := p.expression()
 		label := name("")
 		if named, ok := argument.(name); ok && p.accept("=") {
@@ -329,10 +329,10 @@ func (p *parser) primary() expression {
 		p.expect(")")
 		return inner
 	case p.accept("["):
-		return arrayOf(p.expressions("]"))
+		return arrayLiteral(p.expressions("]"))
 	case p.accept("{"):
-		var d dictionaryOf
-		p.separated("}", func() {
+		var d dictionaryLiteral
+		p.commaSeparated("}", func() {
 			d.keys = append(d.keys, p.expression())
 			p.expect(":")
 			d.values = append(d.values, p.expression())

@@ -100,9 +100,9 @@ func (r *Record) All() iter.Seq2[string, *Member] {
 func (r *Record) Clone() (*Record, int) {
 	c := cloner{copies: map[Value]Value{}}
 	copied, _ := c.clone(r).(*Record)
-	for len(c.unfilled) > 0 { // a list and not recursion, since a script can chain records to any depth
-		fill := c.unfilled[len(c.unfilled)-1]
-		c.unfilled = c.unfilled[:len(c.unfilled)-1]
+	for len(c.pendingFills) > 0 { // a list and not recursion, since a script can chain records to any depth
+		fill := c.pendingFills[len(c.pendingFills)-1]
+		c.pendingFills = c.pendingFills[:len(c.pendingFills)-1]
 		fill()
 	}
 	for _, f := range c.functions {
@@ -114,10 +114,10 @@ func (r *Record) Clone() (*Record, int) {
 }
 
 type cloner struct {
-	copies    map[Value]Value
-	unfilled  []func()
-	functions []*function
-	count     int
+	copies       map[Value]Value
+	pendingFills []func()
+	functions    []*function
+	count        int
 }
 
 func (c *cloner) clone(v Value) Value {
@@ -128,18 +128,18 @@ func (c *cloner) clone(v Value) Value {
 	switch v := v.(type) {
 	case *Array:
 		copied := &Array{}
-		return c.later(v, copied, func() { copied.Items = c.cloneAll(v.Items) })
+		return c.deferFill(v, copied, func() { copied.Items = c.cloneAll(v.Items) })
 	case *Dictionary:
 		copied := &Dictionary{}
-		return c.later(v, copied, func() { copied.Keys, copied.Values = c.cloneAll(v.Keys), c.cloneAll(v.Values) })
+		return c.deferFill(v, copied, func() { copied.Keys, copied.Values = c.cloneAll(v.Keys), c.cloneAll(v.Values) })
 	case *function:
 		copied := *v
 		c.functions = append(c.functions, &copied)
-		return c.later(v, &copied, func() { copied.defaults = c.cloneAll(v.defaults) })
+		return c.deferFill(v, &copied, func() { copied.defaults = c.cloneAll(v.defaults) })
 	case *Record:
 		c.count += len(v.Inherited) / 8
 		copied := &Record{Kind: v.Kind, Place: v.Place, Inherited: slices.Clone(v.Inherited)}
-		return c.later(v, copied, func() {
+		return c.deferFill(v, copied, func() {
 			for name, member := range v.All() {
 				copied.Set(name, c.clone(member.Value)).Place = member.Place
 			}
@@ -149,9 +149,9 @@ func (c *cloner) clone(v Value) Value {
 	}
 }
 
-func (c *cloner) later(original, copied Value, fill func()) Value {
+func (c *cloner) deferFill(original, copied Value, fill func()) Value {
 	c.copies[original] = copied
-	c.unfilled = append(c.unfilled, fill)
+	c.pendingFills = append(c.pendingFills, fill)
 	return copied
 }
 

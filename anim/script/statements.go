@@ -6,54 +6,54 @@ import (
 )
 
 func (b block) execute(m *Machine, s *scope) flow {
-	m.spend(1)
+	m.charge(1)
 	for _, l := range b {
 		m.place.Line = l.number
-		m.spend(1)
-		if next := l.statement.execute(m, s); next != onward {
+		m.charge(1)
+		if next := l.statement.execute(m, s); next != flowNext {
 			return next
 		}
 	}
-	return onward
+	return flowNext
 }
 
-func (e evaluation) execute(m *Machine, s *scope) flow {
+func (e expressionStatement) execute(m *Machine, s *scope) flow {
 	m.result = e.expression.evaluate(m, s)
-	return onward
+	return flowNext
 }
 
 func (a assignment) execute(m *Machine, s *scope) flow {
 	variable, isName := a.target.(name)
 	if a.operator == "?=" && isDefined(m, s, a.target) {
-		return onward
+		return flowNext
 	}
 	value := a.value.evaluate(m, s)
 	if a.operator == "=" || a.operator == "?=" {
 		a.target.assign(m, s, value)
-		return onward
+		return flowNext
 	}
 	if a.operator != ":=" {
 		value = m.operate(a.operator[:1], a.target.evaluate(m, s), value)
 	}
-	if holder := s.holder(string(variable)); isName && holder != nil {
+	if holder := s.lookup(string(variable)); isName && holder != nil {
 		m.set(holder, string(variable), value)
 	} else {
 		a.target.assign(m, s, value)
 	}
-	return onward
+	return flowNext
 }
 
 func isDefined(m *Machine, s *scope, t target) bool {
-	holder, member := holderOf(m, s, t)
+	holder, member := resolveTarget(m, s, t)
 	return holder.Member(member) != nil
 }
 
-// holderOf returns the record that a name, or a dotted name, stands in. It may be nil.
-func holderOf(m *Machine, s *scope, t target) (holder *Record, member string) {
+// resolveTarget returns the record that a name, or a dotted name, stands in. It may be nil.
+func resolveTarget(m *Machine, s *scope, t target) (holder *Record, member string) {
 	switch t := t.(type) {
 	case name:
-		return s.holder(string(t)), string(t)
-	case memberOf:
+		return s.lookup(string(t)), string(t)
+	case memberAccess:
 		return t.record(m, s), t.name
 	default:
 		return nil, ""
@@ -74,25 +74,25 @@ func (m *Machine) set(r *Record, name string, value Value) {
 	member.Value = value
 }
 
-func (p printing) execute(m *Machine, s *scope) flow {
+func (p printStatement) execute(m *Machine, s *scope) flow {
 	const cost = 1000 // so that an endless loop cannot flood the log
 	words := make([]string, len(p))
 	for i, e := range p {
 		words[i] = m.text(e.evaluate(m, s))
 	}
-	m.spend(cost)
+	m.charge(cost)
 	if m.Print != nil {
 		m.Print(strings.Join(words, " "))
 	}
-	return onward
+	return flowNext
 }
 
-func (modules importing) execute(m *Machine, s *scope) flow {
+func (modules importStatement) execute(m *Machine, s *scope) flow {
 	for _, name := range modules {
 		var module *Record
 		if name == "Math" {
 			module = mathModule()
-			m.spend(4 * module.Len())
+			m.charge(4 * module.Len())
 		} else if m.Import != nil {
 			module = m.Import(name)
 		}
@@ -101,54 +101,54 @@ func (modules importing) execute(m *Machine, s *scope) flow {
 		}
 		s.locals.Set(name, module)
 	}
-	return onward
+	return flowNext
 }
 
-func (d deletion) execute(m *Machine, s *scope) flow {
+func (d deleteStatement) execute(m *Machine, s *scope) flow {
 	for _, t := range d {
 		t.assign(m, s, t.evaluate(m, s)) // fails if it is absent or guarded
-		holder, member := holderOf(m, s, t)
-		m.spend(len(holder.names))
+		holder, member := resolveTarget(m, s, t)
+		m.charge(len(holder.names))
 		holder.remove(member)
 	}
-	return onward
+	return flowNext
 }
 
-func (j jump) execute(m *Machine, s *scope) flow {
+func (j jumpStatement) execute(m *Machine, s *scope) flow {
 	if j.value != nil {
 		m.result = j.value.evaluate(m, s)
 	}
 	return j.flow
 }
 
-func (c choice) execute(m *Machine, s *scope) flow {
+func (c ifStatement) execute(m *Machine, s *scope) flow {
 	for i, branch := range c.branches {
 		if i == len(c.conditions) || Truth(c.conditions[i].evaluate(m, s)) {
 			return branch.execute(m, s)
 		}
 	}
-	return onward
+	return flowNext
 }
 
-// lap runs a loop's body once. When the loop is over, it also says how to go on after it.
-func lap(m *Machine, s *scope, body block) (after flow, over bool) {
+// iterate runs a loop's body once. When the loop is over, it also returns the control flow after it.
+func iterate(m *Machine, s *scope, body block) (after flow, over bool) {
 	switch body.execute(m, s) {
-	case returning:
-		return returning, true
-	case breaking:
-		return onward, true
+	case flowReturn:
+		return flowReturn, true
+	case flowBreak:
+		return flowNext, true
 	default:
-		return onward, false
+		return flowNext, false
 	}
 }
 
 func (w whileLoop) execute(m *Machine, s *scope) flow {
 	for Truth(w.condition.evaluate(m, s)) {
-		if after, over := lap(m, s, w.body); over {
+		if after, over := iterate(m, s, w.body); over {
 			return after
 		}
 	}
-	return onward
+	return flowNext
 }
 
 func (f forLoop) execute(m *Machine, s *scope) flow {
@@ -163,23 +163,23 @@ func (f forLoop) execute(m *Machine, s *scope) flow {
 	default:
 		m.fail("for needs an Array or a Dictionary, not a %s", typeName(over))
 	}
-	m.spend(len(items))
+	m.charge(len(items))
 	for _, item := range items {
 		f.variable.assign(m, s, item)
-		if after, over := lap(m, s, f.body); over {
+		if after, over := iterate(m, s, f.body); over {
 			return after
 		}
 	}
-	return onward
+	return flowNext
 }
 
-func (d *definition) execute(m *Machine, s *scope) flow {
-	d.target.assign(m, s, &function{definition: d, defaults: evaluateAll(m, s, d.defaults), globals: s.globals()})
-	return onward
+func (d *functionDefinition) execute(m *Machine, s *scope) flow {
+	d.target.assign(m, s, &function{functionDefinition: d, defaults: evaluateAll(m, s, d.defaults), globals: s.globals()})
+	return flowNext
 }
 
 func (r recordStatement) execute(m *Machine, s *scope) flow {
-	holder, member := holderOf(m, s, r.target)
+	holder, member := resolveTarget(m, s, r.target)
 	record := holder.Record(member)
 	if record == nil || !r.reopens {
 		record = &Record{}
@@ -191,7 +191,7 @@ func (r recordStatement) execute(m *Machine, s *scope) flow {
 			m.fail("a record cannot inherit from a %s", typeName(parent))
 		}
 		for name, member := range inherited.All() {
-			m.spend(1)
+			m.charge(1)
 			if record.members[name] == nil {
 				record.Set(name, member.Value)
 			}

@@ -35,7 +35,7 @@ type Native struct {
 }
 
 type function struct {
-	*definition
+	*functionDefinition
 	defaults []Value
 	globals  *Record
 }
@@ -56,7 +56,7 @@ func typeName(v Value) string {
 	return v.typeName()
 }
 
-// Truth is false for None, zero, blank text and anything empty.
+// Truth returns a value's truthiness. It is false for None, zero, blank text and anything empty.
 func Truth(v Value) bool {
 	switch v := v.(type) {
 	case nil:
@@ -114,14 +114,14 @@ func AsText(v Value) string {
 }
 
 func write(out *strings.Builder, v Value, depth int) {
-	const mostBytes, mostDepth = 1 << 16, 16 // an array may hold itself, many times over
-	if out.Len() > mostBytes || depth > mostDepth {
+	const maxBytes, maxNesting = 1 << 16, 16 // an array may hold itself, many times over
+	if out.Len() > maxBytes || depth > maxNesting {
 		out.WriteString("…")
 		return
 	}
 	list := func(opening, closing string, keys, values []Value) {
 		out.WriteString(opening)
-		for i := 0; i < len(values) && out.Len() <= mostBytes; i++ {
+		for i := 0; i < len(values) && out.Len() <= maxBytes; i++ {
 			if i > 0 {
 				out.WriteString(", ")
 			}
@@ -155,12 +155,12 @@ func write(out *strings.Builder, v Value, depth int) {
 
 // equal compares plain values and containers by content, and the rest by identity.
 func (m *Machine) equal(a, b Value) bool {
-	m.spend(1)
+	m.charge(1)
 	if x, ok := numeric(a); ok {
 		y, ok := numeric(b)
 		return ok && x == y
 	}
-	defer m.deeper()()
+	defer m.enterNesting()()
 	switch a := a.(type) {
 	case *Array:
 		b, ok := b.(*Array)
@@ -169,7 +169,7 @@ func (m *Machine) equal(a, b Value) bool {
 		b, ok := b.(*Dictionary)
 		return ok && slices.EqualFunc(a.Keys, b.Keys, m.equal) && slices.EqualFunc(a.Values, b.Values, m.equal)
 	default:
-		return m.handle(a) == b
+		return m.chargeFor(a) == b
 	}
 }
 

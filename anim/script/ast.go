@@ -5,23 +5,23 @@ type expression interface {
 	evaluate(m *Machine, s *scope) Value
 }
 
-// A target is an expression that can be assigned to.
+// A target is an lvalue: an expression that can be assigned to.
 type target interface {
 	expression
 	assign(m *Machine, s *scope, value Value)
 }
 
 type (
-	constant     struct{ value Value }
-	name         string
-	arrayOf      []expression
-	dictionaryOf struct{ keys, values []expression }
-	memberOf     struct {
+	constant          struct{ value Value }
+	name              string
+	arrayLiteral      []expression
+	dictionaryLiteral struct{ keys, values []expression }
+	memberAccess      struct {
 		owner expression
 		name  string
 	}
-	itemOf         struct{ owner, index expression }
-	unaryOperation struct {
+	indexExpression struct{ owner, index expression }
+	unaryOperation  struct {
 		operator string
 		operand  expression
 	}
@@ -36,7 +36,7 @@ type (
 	}
 )
 
-// A statement does something, and says how to go on.
+// A statement does something, and returns the control flow after it.
 type statement interface {
 	execute(m *Machine, s *scope) flow
 }
@@ -44,10 +44,10 @@ type statement interface {
 type flow uint8
 
 const (
-	onward flow = iota
-	breaking
-	continuing
-	returning
+	flowNext flow = iota
+	flowBreak
+	flowContinue
+	flowReturn
 )
 
 // A block is statements and their lines.
@@ -59,20 +59,20 @@ type line struct {
 }
 
 type (
-	evaluation struct{ expression expression }
-	assignment struct {
+	expressionStatement struct{ expression expression }
+	assignment          struct {
 		operator string
 		target   target
 		value    expression
 	}
-	printing  []expression
-	importing []string
-	deletion  []target
-	jump      struct {
+	printStatement  []expression
+	importStatement []string
+	deleteStatement []target
+	jumpStatement   struct {
 		flow  flow
 		value expression // of a return
 	}
-	choice struct {
+	ifStatement struct {
 		conditions []expression
 		branches   []block // one more than the conditions if there is an else
 	}
@@ -85,7 +85,7 @@ type (
 		items    expression
 		body     block
 	}
-	definition struct {
+	functionDefinition struct {
 		target     target
 		parameters []string
 		defaults   []expression // of the last parameters

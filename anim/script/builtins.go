@@ -26,11 +26,11 @@ func NumericFunction(parameters []string, defaults []float64, call func(numbers 
 	return native
 }
 
-func ofOneNumber(f func(float64) float64) *Native {
+func unaryNumeric(f func(float64) float64) *Native {
 	return NumericFunction([]string{"value"}, nil, func(n []float64) Value { return Number(f(n[0])) })
 }
 
-func ofOneValue(f func(*Machine, Value) (Value, error)) *Native {
+func unaryNative(f func(*Machine, Value) (Value, error)) *Native {
 	call := func(m *Machine, arguments []Value) (Value, error) { return f(m, arguments[0]) }
 	return &Native{Parameters: []string{"value"}, withMachine: call}
 }
@@ -39,29 +39,29 @@ func ofOneValue(f func(*Machine, Value) (Value, error)) *Native {
 func builtin(name string) *Native {
 	switch name {
 	case "len":
-		return ofOneValue((*Machine).length)
+		return unaryNative((*Machine).length)
 	case "floor":
-		return ofOneNumber(math.Floor)
+		return unaryNumeric(math.Floor)
 	case "Text":
-		return ofOneValue(func(m *Machine, v Value) (Value, error) {
+		return unaryNative(func(m *Machine, v Value) (Value, error) {
 			return Text(m.text(v)), nil
 		})
 	case "typeof":
-		return ofOneValue(func(_ *Machine, v Value) (Value, error) { return Text(typeName(v)), nil })
+		return unaryNative(func(_ *Machine, v Value) (Value, error) { return Text(typeName(v)), nil })
 	case "Number":
-		return ofOneValue(func(_ *Machine, v Value) (Value, error) {
+		return unaryNative(func(_ *Machine, v Value) (Value, error) {
 			number, _ := AsNumber(v)
 			return Number(number), nil
 		})
 	case "Record":
 		return &Native{Call: func([]Value) (Value, error) { return &Record{}, nil }}
 	case "dictkeys", "dictvalues":
-		return ofOneValue(func(m *Machine, v Value) (Value, error) {
+		return unaryNative(func(m *Machine, v Value) (Value, error) {
 			d, ok := v.(*Dictionary)
 			if !ok {
 				return nil, fmt.Errorf("a %s is not a Dictionary", typeName(v))
 			}
-			m.spend(len(d.Keys))
+			m.charge(len(d.Keys))
 			if name == "dictkeys" {
 				return &Array{Items: slices.Clone(d.Keys)}, nil
 			}
@@ -75,7 +75,7 @@ func builtin(name string) *Native {
 func (m *Machine) length(v Value) (Value, error) {
 	switch v := v.(type) {
 	case Text:
-		m.spend(len(v) / 16)
+		m.charge(len(v) / 16)
 		return Number(utf8.RuneCountInString(string(v))), nil
 	case *Array:
 		return Number(len(v.Items)), nil
@@ -91,7 +91,7 @@ func (m *Machine) length(v Value) (Value, error) {
 // mathModule's functions draw from whichever machine calls them, since a record that imported them may be run by
 // another.
 func mathModule() *Record {
-	between := func(parameters []string, f func(draw float64, n []float64) float64) *Native {
+	randomFunction := func(parameters []string, f func(draw float64, n []float64) float64) *Native {
 		native := &Native{Parameters: parameters}
 		native.withMachine = func(m *Machine, arguments []Value) (Value, error) {
 			draw := 0.5
@@ -104,11 +104,11 @@ func mathModule() *Record {
 	}
 	span := []string{"low", "high"}
 	module := &Record{}
-	module.Set("random", between(nil, func(draw float64, _ []float64) float64 { return draw }))
-	module.Set("randNum", between(span, func(draw float64, n []float64) float64 { return n[0] + draw*(n[1]-n[0]) }))
-	module.Set("randInt", between(span, func(draw float64, n []float64) float64 { return n[0] + math.Floor(draw*(n[1]-n[0]+1)) }))
-	module.Set("sin", ofOneNumber(math.Sin))
-	module.Set("cos", ofOneNumber(math.Cos))
-	module.Set("tan", ofOneNumber(math.Tan))
+	module.Set("random", randomFunction(nil, func(draw float64, _ []float64) float64 { return draw }))
+	module.Set("randNum", randomFunction(span, func(draw float64, n []float64) float64 { return n[0] + draw*(n[1]-n[0]) }))
+	module.Set("randInt", randomFunction(span, func(draw float64, n []float64) float64 { return n[0] + math.Floor(draw*(n[1]-n[0]+1)) }))
+	module.Set("sin", unaryNumeric(math.Sin))
+	module.Set("cos", unaryNumeric(math.Cos))
+	module.Set("tan", unaryNumeric(math.Tan))
 	return module
 }

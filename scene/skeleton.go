@@ -8,20 +8,20 @@ import (
 )
 
 // BoneColor returns the colour that a node has wherever bones are told apart. Hues step by the golden ratio, so that
-// neighbours differ, and three tones part the hues that come close again.
+// neighbours differ, and three tones separate the hues that come close again.
 func BoneColor(node int) (color mgl32.Vec3) {
 	_, hue := math.Modf(float64(node) * (math.Phi - 1))
-	tone := [3]struct{ least, span float64 }{{0.3, 0.7}, {0.62, 0.38}, {0.14, 0.6}}[3*(11*node%40)/40]
+	tone := [3]struct{ low, span float64 }{{0.3, 0.7}, {0.62, 0.38}, {0.14, 0.6}}[3*(11*node%40)/40]
 	for c, offset := range [3]float64{0, 4, 2} {
 		pure := min(max(math.Abs(math.Mod(6*hue+offset, 6)-3)-1, 0), 1)
-		color[c] = float32(tone.least + tone.span*pure)
+		color[c] = float32(tone.low + tone.span*pure)
 	}
 	return color
 }
 
-// A Limb is the stretch that a bone is drawn along.
+// A Limb is a bone segment: the line that a bone is drawn along.
 type Limb struct {
-	Bone     int // the node that turns it
+	Bone     int // the node that rotates it
 	From, To mgl32.Vec3
 }
 
@@ -48,21 +48,20 @@ func (m *Model) Limbs(pose *Pose) iter.Seq[Limb] {
 	}
 }
 
-// NodePlace returns where a node stands.
+// NodePlace returns a node's position in the viewer's space.
 func (p *Pose) NodePlace(node int) mgl32.Vec3 { return p.NodeMatrix(node).Col(3).Vec3() }
 
-// Carrier returns the bone that carries what is fixed to a node: the node itself or the nearest bone above it. Where
-// there is no such bone, it is the node.
+// Carrier returns the nearest bone among a node and its ancestors. If there is none, it returns the node.
 func (m *Model) Carrier(node int) int {
-	for above := node; above != None; above = m.Nodes[above].Parent {
-		if m.Nodes[above].Bone {
-			return above
+	for ancestor := node; ancestor != None; ancestor = m.Nodes[ancestor].Parent {
+		if m.Nodes[ancestor].Bone {
+			return ancestor
 		}
 	}
 	return node
 }
 
-// HeaviestJoint returns the joint that has the most weight on a vertex, or None.
+// HeaviestJoint returns a vertex's dominant joint, which has the most weight on it, or None.
 func (m *Mesh) HeaviestJoint(vertex int) int {
 	joint := None
 	most := float32(0)
