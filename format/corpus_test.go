@@ -182,6 +182,8 @@ func TestAssimpsOwnModelsOpen(t *testing.T) {
 		// For these, Assimp makes up a mesh that shows the nodes.
 		"lights.dae": "no mesh and no skeleton", "cameras.dae": "no mesh and no skeleton",
 		"techniqueWebGL": "KHR_technique_webgl",
+		// It has lost the CR of each CRLF in its binary data, and Assimp reads garbage after the first.
+		"pond.0.ply": "cut off or damaged",
 		// These are damaged on purpose.
 		"IndexOutOfRange": "uses vertex", "BoxWithInfinites": "not a finite number",
 	})

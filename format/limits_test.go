@@ -19,8 +19,10 @@ func TestEveryReaderRefusesTooManyTriangles(t *testing.T) {
 	limits := limit.Default()
 	limits.Triangles = 2
 	for name, content := range map[string]string{
-		"a.obj":      "v 0 0 0\nf 1 1 1 1 1\n",
-		"a.dmf":      "DMF1<Part><triangle><triangle><triangle>",
+		"a.obj": "v 0 0 0\nf 1 1 1 1 1\n",
+		"a.dmf": "DMF1<Part><triangle><triangle><triangle>",
+		"a.ply": "ply\nformat ascii 1.0\nelement vertex 1\nproperty int x\nproperty int y\nproperty int z\n" +
+			"element face 1\nproperty list int int vertex_indices\nend_header\n0 0 0\n5 0 0 0 0 0\n",
 		"binary.stl": strings.Repeat("\x00", 84+3*50),
 		"text.stl":   "solid\n" + strings.Repeat("facet outer loop vertex 0 0 0 vertex 0 0 0 vertex 0 0 0 endloop endfacet\n", 3),
 		"a.gltf": `{"asset":{"version":"2.0"},"nodes":[{"mesh":0},{"mesh":0},{"mesh":0}],

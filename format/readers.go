@@ -11,6 +11,7 @@ import (
 	"plinth/format/internal/codec/gltf"
 	"plinth/format/internal/codec/md5"
 	"plinth/format/internal/codec/obj"
+	"plinth/format/internal/codec/ply"
 	"plinth/format/internal/codec/quake"
 	"plinth/format/internal/codec/stl"
 	"plinth/format/internal/doomsday/ded"
@@ -53,6 +54,7 @@ var readers = []reader{
 	{"md3", []string{".md3"}, byMagic(quake.IsMD3), reading.Whole(quake.ReadMD3)},
 	{"mdl", nil, byMagic(quake.IsMDL), reading.Whole(quake.ReadMDL)}, // the extension alone may mean another game's
 	{"gltf", []string{".gltf", ".glb", ".vrm"}, func(h head) bool { return gltf.Matches(h.data, h.decoded) }, reading.Whole(gltf.Reader(assimp.Read))},
+	{"ply", []string{".ply"}, byText(ply.Matches), reading.Whole(ply.Read)},
 	{"stl", []string{".stl"}, func(h head) bool { return stl.Matches(h.data, h.decoded, h.size) }, stl.Read},
 	{"obj", []string{".obj"}, byText(obj.Matches), obj.Read},
 	{"bpt", []string{".bpt"}, byText(bezier.IsBPT), reading.Whole(bezier.ReadBPT)},

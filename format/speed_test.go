@@ -25,6 +25,8 @@ var scalable = []struct {
 	{"stl-text", "a.stl", 2e5, func(n int) string { return newTerrain(n).textSTL() }},
 	{"obj", "a.obj", 1e6, func(n int) string { return newTerrain(n).obj(fullCorner) }},
 	{"obj-bare", "a.obj", 1e6, func(n int) string { return newTerrain(n).obj(bareCorner) }},
+	{"ply", "a.ply", 1e6, func(n int) string { return newTerrain(n).ply("binary_little_endian") }},
+	{"ply-text", "a.ply", 1e6, func(n int) string { return newTerrain(n).ply("ascii") }},
 	{"dmf", "a.dmf", 1e5, func(n int) string { return newTerrain(n).dmf() }},
 	{"md5mesh", "a.md5mesh", 2e5, func(n int) string { return newTerrain(n).md5() }},
 	{"md5anim", "a.md5anim", 5000, func(n int) string { return md5Animation(60, n) }},

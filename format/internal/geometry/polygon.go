@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"plinth/format/internal/reading"
+
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -17,6 +19,15 @@ type Triangulator struct {
 	Hurried bool
 	spent   int
 	left    []int
+}
+
+var inexactPolygons = reading.Warning("obj-polygons", "Triangulate the mesh when exporting.")
+
+// Report warns if any polygon was not triangulated exactly.
+func (t *Triangulator) Report(job *reading.Job) {
+	if t.Hurried {
+		job.Add(inexactPolygons, job.At(""), "its concave polygons are too large to cut up exactly, so some of their triangles overlap")
+	}
 }
 
 // Cut makes triangles of a polygon, which may be concave or not quite flat. They have its own winding.

@@ -22,7 +22,6 @@ import (
 
 var (
 	skipped = reading.Warning("obj-skipped", "Export it as polygons.")
-	hurried = reading.Warning("obj-polygons", "Triangulate the mesh when exporting.")
 )
 
 // A corner holds indices from 0. An absent UV or normal is scene.None.
@@ -94,9 +93,7 @@ func read(job *reading.Job, file *vfs.File) (*scene.Model, error) {
 	if err := p.endSurface(); err != nil {
 		return nil, job.Fail("", "%w", err)
 	}
-	if p.triangulator.Hurried {
-		job.Add(hurried, job.At(""), "its concave polygons are too large to cut up exactly, so some of their triangles overlap")
-	}
+	p.triangulator.Report(job)
 	return p.build(), nil
 }
 
