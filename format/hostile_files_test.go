@@ -126,7 +126,18 @@ func pngHeader(width, height uint32, depth, colorType byte, padding int) string 
 
 const zeroTriangle = `"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"accessors":[{"type":"VEC3","componentType":5126,"count":3}`
 
+const binaryPLY, onePLYVertex = "ply\nformat binary_little_endian 1.0\n", "element vertex 1\nproperty char x\nproperty char y\nproperty char z\n"
+
 var hostiles = []hostile{
+	written("PLY of two billion vertices", "a.ply", "do not fit", binaryPLY, "element vertex 2000000000\n", plyXYZ, "end_header\n0"),
+	written("PLY of records with no properties", "a.ply", "no mesh", binaryPLY, 1000, "element e# 2000000000\n", "end_header\n"),
+	written("PLY of many empty lists", "a.ply", "do not fit", "ply\nformat ascii 1.0\nelement e 400000\n", 90000, "property list int int p#\n", "end_header\n", 400000, "\n0"),
+	written("PLY with a list of two billion", "a.ply", "does not fit", binaryPLY, onePLYVertex, "element face 1\nproperty list int int vertex_indices\nend_header\n...\xff\xff\xff\x70"),
+	written("PLY that splits one vertex without end", "a.ply", "not found", "ply\nformat ascii 1.0\ncomment TextureFile gone.png\n", onePLYVertex,
+		"element face 200000\n", plyList, "property list uchar float texcoord\nend_header\n0 0 0\n", 200000, "3 0 0 0 6 # 0 # 1 # 2\n"),
+	hostileImages("PSD that claims a large size", "too short", 1, func(testing.TB) string {
+		return "8BPS\x00\x01" + padded("", 7) + "\x03\x00\x00\x20\x00\x00\x00\x20\x00\x00\x08\x00\x03" + padded("", 13) + padded("\x01", 60000)
+	}),
 	// Archives.
 	single("one huge entry", "a.zip", "bytes in one file is over the limit", func(t testing.TB) string { return bomb(t, ' ', 3000, "a.obj") }),
 	single("an entry just under the limit", "a.zip", "bytes unpacked from an archive of", func(t testing.TB) string { return bomb(t, ' ', 2000, "a.obj") }),

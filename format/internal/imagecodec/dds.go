@@ -73,12 +73,14 @@ func decodeDDS(data []byte) (image.Image, error) {
 		return decodeBlocks(pixels, width, height, blockFormat{16, unpackBC5(false)})
 	case "BC5S", "DXGI 84":
 		return decodeBlocks(pixels, width, height, blockFormat{16, unpackBC5(true)})
+	case "DXGI 97", "DXGI 98", "DXGI 99":
+		return decodeBlocks(pixels, width, height, blockFormat{16, unpackBC7})
 	case "DXGI 27", "DXGI 28", "DXGI 29":
 		return decodeMasked(pixels, width, height, 4, [4]uint32{0xff, 0xff00, 0xff0000, 0xff000000})
 	case "DXGI 87", "DXGI 90", "DXGI 91":
 		return decodeMasked(pixels, width, height, 4, [4]uint32{0xff0000, 0xff00, 0xff, 0xff000000})
 	}
-	return nil, fault.Unsupported("its format is %q; only BC1 to BC5 and plain RGB can be read", code)
+	return nil, fault.Unsupported("its format is %q; only BC1 to BC5, BC7 and plain RGB can be read", code)
 }
 
 // masked widens the bits under a mask to a byte. With no mask it gives 255.

@@ -24,7 +24,7 @@ import (
 )
 
 // Extensions lists those of the images that can be decoded, in the order in which a look-up tries them.
-var Extensions = []string{".png", ".gif", ".jpg", ".jpeg", ".bmp", ".tga", ".dds", ".pcx", ".webp", ".tif", ".tiff", ".ico"}
+var Extensions = []string{".png", ".gif", ".jpg", ".jpeg", ".bmp", ".tga", ".dds", ".pcx", ".webp", ".tif", ".tiff", ".ico", ".psd"}
 
 var (
 	errCutOff   = errors.New("the file is cut off")
@@ -64,6 +64,7 @@ var codecs = []codec{
 	library("WebP", webp.DecodeConfig, webp.Decode, "RIFF"),
 	library("TIFF", tiff.DecodeConfig, tiff.Decode, "II*\x00", "MM\x00*"),
 	{"DDS", isDDS, ddsSize, decodeDDS},
+	{"PSD", isPSD, psdSize, decodePSD},
 	{"PCX", isPCX, pcxSize, decodePCX},
 	{"ICO", isICO, icoSize, decodeICO},
 	{"TGA", isTGA, tgaSize, decodeTGA}, // last, since it has no magic
@@ -110,7 +111,7 @@ func (d *Decoder) reserve(pixelBytes, fileBytes int) error {
 func (d *Decoder) Decode(data []byte) (*image.NRGBA, error) {
 	i := slices.IndexFunc(codecs, func(c codec) bool { return c.matches(data) })
 	if i < 0 {
-		return nil, fault.Unsupported("it is not a PNG, JPEG, GIF, BMP, WebP, TIFF, DDS, PCX, ICO or TGA image")
+		return nil, fault.Unsupported("it is not a PNG, JPEG, GIF, BMP, WebP, TIFF, DDS, PSD, PCX, ICO or TGA image")
 	}
 	decoded, err := d.decode(codecs[i], data)
 	if isUnsupported(err) {
@@ -139,7 +140,7 @@ func (d *Decoder) decode(c codec, data []byte) (image.Image, error) {
 		return nil, err
 	}
 	bytesEach := 4
-	if c.name == "TIFF" || c.name == "PNG" && data[pngDepthAt] == 16 {
+	if c.name == "TIFF" || c.name == "PSD" || c.name == "PNG" && data[pngDepthAt] == 16 {
 		bytesEach = 12 // it may be decoded in 16 bits first
 	}
 	if err := d.reserve(bytesEach*width*height, len(data)); err != nil {

@@ -11,6 +11,7 @@ import (
 	"image/jpeg"
 	"image/png"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -68,7 +69,7 @@ func samples() map[string]sample {
 	webp, _ := base64.StdEncoding.DecodeString("UklGRh4AAABXRUJQVlA4TBIAAAAvAEAAAA8Q87//8x8OJiCi/xE=") // written by libwebp
 	// A block of BC1 from red to blue, whose first two rows take the ends; and one channel from 210 to 0, rows 0 and 2/7.
 	const colors, channel = "\x00\xf8\x1f\x00\x00\x01\x00\x00", "\xd2\x00\x00\x30\x00\x00\x00\x00"
-	return map[string]sample{
+	all := map[string]sample{
 		"16-bit PNG": {encoded(png.Encode, &image.NRGBA64{Pix: []byte{9, 1, 8, 1, 7, 1, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4}, Stride: 8, Rect: rect}), []byte{9, 8, 7, 0, 1, 2, 3, 4}},
 		"grey PNG":   {encoded(png.Encode, grey), []byte{90, 90, 90, 255, 90, 90, 90, 255}},
 		"JPEG":       {encoded(func(w io.Writer, m image.Image) error { return jpeg.Encode(w, m, &jpeg.Options{Quality: 100}) }, grey), []byte{90, 90, 90, 255, 90, 90, 90, 255}},
@@ -92,14 +93,17 @@ func samples() map[string]sample {
 		"PCX with a palette":    {pcx(1, "\xc2\x00\x01\x01\x0c\xff\x00\x00\x00\x00\xff"+strings.Repeat("\x00", 762)), redOverBlue},
 		"PCX in planes":         {pcx(3, "\xc2\xff\xc8\x00\xc2\xff"), redOverBlue},
 
-		"plain DDS":    {dds("", "\x00\xf8\x1f\x00"), redOverBlue},
-		"BC1":          {dds("DXT1", "\x00\xf8\x1f\x00\x00\x02\x00\x00"), []byte{255, 0, 0, 255, 170, 0, 85, 255}},
-		"BC1, cut out": {dds("DXT1", "\x1f\x00\x00\xf8\x02\x03\x00\x00"), []byte{127, 0, 127, 255, 0, 0, 0, 0}},
-		"BC2":          {dds("DXT3", "\x0f\x00\x05\x00\x00\x00\x00\x00"+colors), []byte{255, 0, 0, 255, 0, 0, 255, 85}},
-		"BC3":          {dds("DXT5", channel+colors), []byte{255, 0, 0, 210, 0, 0, 255, 150}},
-		"BC4":          {dds("ATI1", channel), []byte{210, 210, 210, 255, 150, 150, 150, 255}},
-		"BC5":          {dds("ATI2", "\xcc\x00\x00\x00\x00\x00\x00\x00\x80\x00\x00\x00\x00\x00\x00\x00"), []byte{204, 128, 229, 255, 204, 128, 229, 255}},
+		"plain DDS":          {dds("", "\x00\xf8\x1f\x00"), redOverBlue},
+		"BC7, reserved mode": {dds("DX10", "\x62"+strings.Repeat("\x00", 35)), make([]byte, 8)},
+		"BC1":                {dds("DXT1", "\x00\xf8\x1f\x00\x00\x02\x00\x00"), []byte{255, 0, 0, 255, 170, 0, 85, 255}},
+		"BC1, cut out":       {dds("DXT1", "\x1f\x00\x00\xf8\x02\x03\x00\x00"), []byte{127, 0, 127, 255, 0, 0, 0, 0}},
+		"BC2":                {dds("DXT3", "\x0f\x00\x05\x00\x00\x00\x00\x00"+colors), []byte{255, 0, 0, 255, 0, 0, 255, 85}},
+		"BC3":                {dds("DXT5", channel+colors), []byte{255, 0, 0, 210, 0, 0, 255, 150}},
+		"BC4":                {dds("ATI1", channel), []byte{210, 210, 210, 255, 150, 150, 150, 255}},
+		"BC5":                {dds("ATI2", "\xcc\x00\x00\x00\x00\x00\x00\x00\x80\x00\x00\x00\x00\x00\x00\x00"), []byte{204, 128, 229, 255, 204, 128, 229, 255}},
 	}
+	maps.Copy(all, psdSamples())
+	return all
 }
 
 func TestEveryKindOfImage(t *testing.T) {

@@ -175,7 +175,7 @@ func (s *search) try(folder vfs.Path, name string) (match, bool) {
 	if !bare {
 		return match{}, false
 	}
-	// The name may end in a format that cannot be read, such as .psd, while an export of it lies there.
+	// The name may end in a format that cannot be read, such as .xcf, while an export of it lies there.
 	if source := path.Ext(name); source != "" && s.loose {
 		for _, ext := range s.extensions {
 			if file, ok := folder.Find(strings.TrimSuffix(name, source) + ext); ok {

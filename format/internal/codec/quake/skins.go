@@ -51,8 +51,8 @@ func exists(job *reading.Job, image string) bool {
 	return found
 }
 
-// imagesBeside lists the pictures that may be skins of the job's model, those named after it first. Icons are left
-// out, and so are the pictures named after another model there.
+// imagesBeside lists the pictures that may be skins of the job's model, those named after it first. Icons and
+// Photoshop's working files are left out, and so are the images named after another model there.
 func imagesBeside(job *reading.Job) (images []string) {
 	folder, own := job.File.Dir(), strings.ToLower(job.File.Stem())
 	entries, _ := folder.List()
@@ -64,7 +64,8 @@ func imagesBeside(job *reading.Job) (images []string) {
 	}
 	for _, entry := range entries {
 		stem := strings.ToLower(imageStem(entry.Name))
-		if !entry.Folder && slices.Contains(imagecodec.Extensions, folder.Child(entry.Name).Ext()) &&
+		ext := folder.Child(entry.Name).Ext()
+		if !entry.Folder && slices.Contains(imagecodec.Extensions, ext) && ext != ".psd" &&
 			!others[stem] && !strings.HasSuffix(stem, "_i") && !strings.HasPrefix(stem, ".") {
 			images = append(images, entry.Name)
 		}
