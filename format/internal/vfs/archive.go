@@ -128,28 +128,40 @@ func openArchive(p Path) (*archive, error) {
 }
 
 func (a *archive) add(file *zip.File) {
-	name := file.Name
-	if !utf8.ValidString(name) {
-		name, _ = charmap.CodePage437.NewDecoder().String(name) // the format's own code page, which has every byte
-	}
-	name = strings.ReplaceAll(name, `\`, "/")
-	if strings.HasSuffix(name, "/") {
+	stored := strings.ReplaceAll(file.Name, `\`, "/")
+	if strings.HasSuffix(stored, "/") {
 		return
 	}
 	// Cleaning from the root keeps a name with ".." inside the archive.
-	name = strings.TrimPrefix(path.Clean("/"+name), "/")
-	if name == "" || a.files[name] != nil || strings.Count(name, "/") > limit.Nesting {
+	stored = strings.TrimPrefix(path.Clean("/"+stored), "/")
+	if stored == "" || strings.Count(stored, "/") > limit.Nesting {
+		return
+	}
+	name := shownName(stored)
+	if a.files[name] != nil {
 		return
 	}
 	a.files[name] = file
-	for entry := (Entry{Name: path.Base(name)}); ; entry = (Entry{Name: path.Base(name), Folder: true}) {
-		name = path.Dir(name)
+	for isFolder := false; ; isFolder = true {
+		entry := Entry{Name: path.Base(name), Folder: isFolder, stored: path.Base(stored)}
+		name, stored = path.Dir(name), path.Dir(stored)
 		_, known := a.folders[name]
 		a.folders[name] = append(a.folders[name], entry)
 		if known {
 			return
 		}
 	}
+}
+
+// shownName decodes each element of a path that is not UTF-8 by the format's own code page, which has every byte.
+func shownName(stored string) string {
+	elements := strings.Split(stored, "/")
+	for i, element := range elements {
+		if !utf8.ValidString(element) {
+			elements[i], _ = charmap.CodePage437.NewDecoder().String(element)
+		}
+	}
+	return strings.Join(elements, "/")
 }
 
 func (a *archive) list(dir string) ([]Entry, error) {

@@ -9,6 +9,7 @@
 package vfs
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -17,11 +18,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"plinth/format/internal/fault"
 	"plinth/format/internal/limit"
+	"plinth/format/internal/text"
 )
 
 // A tree is the disk, an archive or an embedded folder. Its names have forward slashes.
@@ -41,6 +44,8 @@ type Entry struct {
 	Folder bool
 	Link   bool
 	Size   int64 // only from Stat
+
+	stored string // the name's bytes, where an archive has them in some code page
 }
 
 // A Store remembers the listings and archives of one opening, and counts what they unpack. It is safe for
@@ -60,6 +65,7 @@ type Store struct {
 type listing struct {
 	entries []Entry
 	folded  map[string][]int
+	byBytes map[string]int // the entries whose names are not ASCII
 }
 
 // NewStore returns an empty store.
@@ -238,9 +244,12 @@ func (p Path) listing() (*listing, error) {
 		return nil, bare(err)
 	}
 	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
-	l := &listing{entries: entries, folded: make(map[string][]int, len(entries))}
+	l := &listing{entries: entries, folded: make(map[string][]int, len(entries)), byBytes: map[string]int{}}
 	for i, entry := range entries {
 		l.folded[fold(entry.Name)] = append(l.folded[fold(entry.Name)], i)
+		if stored := cmp.Or(entry.stored, entry.Name); !isASCII(stored) {
+			l.byBytes[stored] = i
+		}
 	}
 	p.store.listings[key] = l
 	return l, nil
@@ -249,21 +258,45 @@ func (p Path) listing() (*listing, error) {
 // fold hides letter case, and the two ways to write an accent that macOS and other systems disagree on.
 func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
-// lookUp prefers the exact name to one in another case.
+func isASCII(name string) bool {
+	return !strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf })
+}
+
+// matchBytes finds a name that a model and an archive have in the same code page, whichever that is. The model's text
+// was read as Windows-1252, which gives its bytes back. The case of the extension may differ; elsewhere an ASCII letter
+// may be half of a Japanese or Chinese character.
+func (l *listing) matchBytes(name string) (Entry, bool) {
+	stored, fits := text.ToWindows1252(name)
+	if !fits || len(l.byBytes) == 0 {
+		return Entry{}, false
+	}
+	ext := path.Ext(stored)
+	for _, spelling := range []string{ext, strings.ToLower(ext), strings.ToUpper(ext)} {
+		if i, found := l.byBytes[strings.TrimSuffix(stored, ext)+spelling]; found {
+			return l.entries[i], true
+		}
+	}
+	return Entry{}, false
+}
+
+// lookUp prefers the exact name, then its very bytes, and last the name in another case.
 func (p Path) lookUp(name string) (Entry, bool) {
 	l, err := p.listing()
 	if err != nil {
 		return Entry{}, false
 	}
 	matches := l.folded[fold(name)]
-	if len(matches) == 0 {
-		p.noteMiss(name)
-		return Entry{}, false
-	}
 	for _, i := range matches {
 		if l.entries[i].Name == name {
 			return l.entries[i], true
 		}
+	}
+	if entry, found := l.matchBytes(name); found {
+		return entry, true
+	}
+	if len(matches) == 0 {
+		p.noteMiss(name)
+		return Entry{}, false
 	}
 	return l.entries[matches[0]], true
 }
