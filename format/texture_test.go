@@ -1,7 +1,9 @@
 package format_test
 
 import (
+	"image/color"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"plinth/scene"
@@ -74,5 +76,45 @@ func TestAModelOpensWithoutItsTextures(t *testing.T) {
 	wantProblem(t, model.Diagnostics, "texture-undecodable", "line 3", "bad.png", "PNG")
 	for _, material := range model.Materials {
 		wantEqual(t, "the source of a placeholder", material.Maps[scene.DiffuseMap].Image.Source, "")
+	}
+}
+
+func TestSmallMapsAreSharpWhereTheFormatNamesNoFilter(t *testing.T) {
+	row := func(width int) string { return pixels(slices.Repeat([]color.NRGBA{red}, width)...) }
+	model := naming("64.png", "65.png", "gone.png").with(files{"game/models/64.png": row(64), "game/models/65.png": row(65)}).load(t, "game/models/a.dmf")
+	for i, want := range []bool{true, false, false} {
+		wantEqual(t, model.Materials[i].Maps[scene.DiffuseMap].Image.Name, model.Materials[i].Maps[scene.DiffuseMap].Nearest, want)
+	}
+
+	gltf := files{"a.png": row(4), "a.gltf": `{"asset":{"version":"2.0"},"nodes":[{"mesh":0}],"accessors":[{"type":"VEC3","count":3}],
+		"meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0}]}],"images":[{"uri":"a.png"}],"textures":[{"source":0}],
+		"materials":[{"pbrMetallicRoughness":{"baseColorTexture":{"index":0}}}]}`}.load(t, "a.gltf")
+	packaged := batPack(`material { @0 { diffuseMap = "tex/Blue.png" } }`).loadPack(t)
+	for what, use := range map[string]scene.Map{"glTF": gltf.Materials[0].Maps[scene.DiffuseMap], "a package": packaged.MaterialOf(0, 0).Maps[scene.DiffuseMap]} {
+		if use.Image.Source == "" || use.Nearest {
+			t.Errorf("%s has the map %+v, want a smooth one", what, use)
+		}
+	}
+}
+
+func TestNamesInAnArchiveMatchByTheirBytes(t *testing.T) {
+	// In each pair, the names would be one if their bytes were taken for letters.
+	for label, names := range map[string][2]string{
+		"Shift-JIS, bytes that Windows-1252 lacks":  {"\x90\xd4.png", "\x8d\xd4.png"},
+		"Shift-JIS, second bytes that are letters":  {"\x83\x41.png", "\x83\x61.png"},
+		"Shift-JIS, a no-break space and backslash": {"\x82\xa0/\x82\xa0.png", "\x95\\.png"},
+		"GBK, with one name that is valid UTF-8":    {"\xcc\xf9\xcd\xbc/\xc9\xed.png", "\xcd\xb7.png"},
+	} {
+		archive := files{
+			"\x90l\x8c`/a.obj":        "mtllib \x91\xcc.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\nusemtl b\nf 1 2 3",
+			"\x90l\x8c`/\x91\xcc.MTL": "newmtl a\nmap_Kd " + names[0] + "\nnewmtl b\nmap_Kd " + names[1],
+			"\x90l\x8c`/" + names[0]:  pixels(red), "\x90l\x8c`/" + names[1]: pixels(blue),
+		}
+		t.Run(label, func(t *testing.T) {
+			model := files{"a.zip": archive.zipped(t)}.load(t, "a.zip")
+			wantProblem(t, model.Diagnostics, "texture-found", "line 2")
+			wantMap(t, model.MaterialOf(0, scene.None), scene.DiffuseMap, red)
+			wantMap(t, model.MaterialOf(1, scene.None), scene.DiffuseMap, blue)
+		})
 	}
 }

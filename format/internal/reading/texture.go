@@ -25,6 +25,9 @@ type TextureRef struct {
 	// Optional marks a guess, which is no problem when absent.
 	Optional bool
 
+	// HasSampler marks an image of a format that says how it is magnified, so that its size does not decide that.
+	HasSampler bool
+
 	Filters []Filter
 	// Opacity is a separate image that gives this one's alpha.
 	Opacity *TextureRef

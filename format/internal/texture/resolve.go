@@ -86,12 +86,24 @@ func Resolve(job *reading.Job, model *scene.Model) error {
 	for m := range model.Materials {
 		material := &model.Materials[m]
 		for kind := range material.Maps {
-			if i, listed := index[material.Maps[kind].Image]; listed {
-				install(material, scene.MapKind(kind), &outcomes[i], placeholders[wanted[i].Name])
+			i, listed := index[material.Maps[kind].Image]
+			if !listed {
+				continue
+			}
+			install(material, scene.MapKind(kind), &outcomes[i], placeholders[wanted[i].Name])
+			// The game smooths every map of a package.
+			if !job.Engine && !job.Textures[wanted[i]].HasSampler && isPixelArt(outcomes[i].image) {
+				material.Maps[kind].Nearest = true
 			}
 		}
 	}
 	return nil
+}
+
+// isPixelArt reports whether an image is so small that its texels are meant to show.
+func isPixelArt(image *scene.Image) bool {
+	const largestSide = 64
+	return image != nil && max(image.Pixels.Rect.Dx(), image.Pixels.Rect.Dy()) <= largestSide
 }
 
 func install(material *scene.Material, kind scene.MapKind, result *outcome, placeholder *scene.Image) {

@@ -2,6 +2,7 @@
 
 package assimp
 
+// #include <assimp/cimport.h>
 // #include <assimp/scene.h>
 import "C"
 
@@ -23,8 +24,10 @@ import (
 // A converter copies Assimp's scene into a model.
 type converter struct {
 	source *C.struct_aiScene
-	ext    string
-	engine bool
+	// properties are the settings that it was imported with.
+	properties *C.struct_aiPropertyStore
+	ext        string
+	engine     bool
 	result
 	report reading.Report
 	// nodes finds a node by name. Channels and weights mean the one without meshes, where two share a name.
@@ -52,8 +55,8 @@ func vectors(first *C.struct_aiVector3D, count C.uint) []mgl32.Vec3 {
 	return slices.Clone(array((*mgl32.Vec3)(unsafe.Pointer(first)), count))
 }
 
-func convert(source *C.struct_aiScene, r request) (*result, error) {
-	c := &converter{source: source, ext: path.Ext(r.Name), engine: r.Engine, nodes: map[string]int{}, holders: map[string]int{}}
+func convert(source *C.struct_aiScene, properties *C.struct_aiPropertyStore, r request, main fetchedFile) (*result, error) {
+	c := &converter{source: source, properties: properties, ext: path.Ext(r.Name), engine: r.Engine, nodes: map[string]int{}, holders: map[string]int{}}
 	if err := c.addNodes(); err != nil {
 		return nil, err
 	}
@@ -81,7 +84,10 @@ func convert(source *C.struct_aiScene, r request) (*result, error) {
 		c.Model.Parts[i].Skin = skins[c.Model.Parts[i].Mesh]
 	}
 	for _, animation := range array(source.mAnimations, source.mNumAnimations) {
-		c.addClip(animation)
+		c.Model.Clips = append(c.Model.Clips, c.clip(animation))
+	}
+	if c.isCollada() && !c.engine {
+		c.useColladaClips(unsafe.Slice((*byte)(unsafe.Pointer(main.data)), main.size))
 	}
 	if len(c.Model.Parts) == 0 && len(c.Model.Clips) > 0 { // motion capture, or an animation exported alone
 		for i := range c.Model.Nodes {
@@ -110,8 +116,8 @@ func (c *converter) addNodes() error {
 			continue
 		}
 		index, name, local := len(c.Model.Nodes), goString(&v.node.mName), matrix(&v.node.mTransformation)
-		if index == 0 && (c.ext == ".dae" || c.ext == ".zae") {
-			local = withoutScale(local) // Assimp puts the file's unit there, and Plinth never changes units
+		if index == 0 && c.isCollada() {
+			local = c.takeUnit(local)
 		}
 		c.Model.Nodes = append(c.Model.Nodes, scene.NewMatrixNode(name, v.parent, local))
 		if _, taken := c.nodes[name]; !taken || !bare[name] && v.node.mNumMeshes == 0 {
@@ -128,13 +134,6 @@ func (c *converter) addNodes() error {
 		}
 	}
 	return nil
-}
-
-func withoutScale(m mgl32.Mat4) mgl32.Mat4 {
-	for axis := range 3 {
-		m.SetCol(axis, geometry.Unit(m.Col(axis).Vec3()).Vec4(0))
-	}
-	return m
 }
 
 // addMesh returns the index of the mesh's skin, or scene.None.

@@ -12,7 +12,7 @@ import (
 	"plinth/scene"
 )
 
-func (c *converter) addClip(source *C.struct_aiAnimation) {
+func (c *converter) clip(source *C.struct_aiAnimation) scene.Clip {
 	rate := cmp.Or(float64(source.mTicksPerSecond), 25)
 	clip := scene.Clip{Name: goString(&source.mName), Duration: float64(source.mDuration) / rate, FrameRate: rate}
 	if rate < 5 || rate > 240 { // such ticks are seconds or milliseconds, not frames
@@ -40,7 +40,7 @@ func (c *converter) addClip(source *C.struct_aiAnimation) {
 	for _, keys := range array(source.mMorphMeshChannels, source.mNumMorphMeshChannels) {
 		add(c.morphChannel(keys, rate))
 	}
-	c.Model.Clips = append(c.Model.Clips, clip)
+	return clip
 }
 
 func vectorChannel(node int, property scene.Property, keys []C.struct_aiVectorKey, rate float64) scene.Channel {

@@ -69,6 +69,7 @@ func Read(job *reading.Job, data []byte, ext string) (*scene.Model, error) {
 	m := &imported.Model
 	model := &scene.Model{
 		Orientation: mgl32.Ident4(), Nodes: m.Nodes, Meshes: m.Meshes, Parts: m.Parts, Skins: m.Skins, Materials: m.Materials, Clips: m.Clips, Unread: m.Unread,
+		MetresPerUnit: m.MetresPerUnit,
 	}
 	for _, use := range imported.Textures {
 		ref := imported.ref(use.Image)

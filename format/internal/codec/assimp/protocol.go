@@ -73,4 +73,6 @@ type importedModel struct {
 	Clips       []scene.Clip
 	Diagnostics []scene.Diagnostic
 	Unread      []string
+
+	MetresPerUnit float64
 }

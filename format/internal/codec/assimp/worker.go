@@ -79,7 +79,7 @@ func work() error {
 		failure := C.GoString(C.aiGetErrorString())
 		return files.toParent.Encode(message{Failure: failure, Unsupported: saysUnsupported(failure)})
 	}
-	converted, err := convert(imported, r)
+	converted, err := convert(imported, properties, r, files.fetched[path.Clean(r.Name)])
 	if err != nil {
 		return files.toParent.Encode(message{Failure: err.Error(), Unsupported: errors.Is(err, fault.ErrUnsupported), OverLimit: errors.Is(err, fault.ErrLimit)})
 	}

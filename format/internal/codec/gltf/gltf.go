@@ -92,40 +92,52 @@ func item[T any](r *reader, list []T, name string, index int, from string) *T {
 }
 
 // Reader returns a reading.Func. It hands glTF 1, and the geometry of a file that Draco has packed, to the other reader.
-func Reader(other func(job *reading.Job, data []byte, ext string) (*scene.Model, error)) reading.Func {
+func Reader(other Fallback) reading.Func {
 	return func(job *reading.Job, data []byte) (*scene.Model, error) {
-		r := &reader{
-			job: job, model: &scene.Model{Orientation: mgl32.Ident4()}, allowance: 1<<25 + 16*len(data),
-			buffers: map[int][]byte{}, files: map[string][]byte{}, meshesOf: map[int][]int{}, images: map[int]*scene.Image{},
-			anchored: map[int]bool{}, fitted: map[[2]int]bool{},
-		}
-		ext := ".gltf"
-		if bytes.HasPrefix(data, []byte(glbMagic)) {
-			ext = ".glb"
-		}
-		if r.parse(data); errors.Is(r.err, errVersionOne) {
-			return other(job, data, ext)
-		}
-		if r.checkExtensions(); r.err != nil {
-			return nil, r.err
-		}
-		if !slices.Contains(r.ExtensionsRequired, draco) {
-			r.build()
-			r.model.Unread = r.unread()
-			return r.model, r.err
-		}
-		var err error
-		if r.model, err = other(job, data, ext); err != nil {
+		model, err := read(job, data, other)
+		if err != nil {
 			return nil, err
 		}
-		// Assimp keeps the order of the materials, and adds its default one last, as addMaterials does.
-		r.model.Materials, r.model.Unread = nil, r.unread()
-		r.addMaterials()
-		for i := range r.model.Meshes {
-			r.model.Meshes[i].Material = min(r.model.Meshes[i].Material, len(r.model.Materials)-1)
-		}
+		model.MetresPerUnit = 1
+		return model, nil
+	}
+}
+
+// A Fallback reads a file as the format that an extension stands for.
+type Fallback func(job *reading.Job, data []byte, ext string) (*scene.Model, error)
+
+func read(job *reading.Job, data []byte, other Fallback) (*scene.Model, error) {
+	r := &reader{
+		job: job, model: &scene.Model{Orientation: mgl32.Ident4()}, allowance: 1<<25 + 16*len(data),
+		buffers: map[int][]byte{}, files: map[string][]byte{}, meshesOf: map[int][]int{}, images: map[int]*scene.Image{},
+		anchored: map[int]bool{}, fitted: map[[2]int]bool{},
+	}
+	ext := ".gltf"
+	if bytes.HasPrefix(data, []byte(glbMagic)) {
+		ext = ".glb"
+	}
+	if r.parse(data); errors.Is(r.err, errVersionOne) {
+		return other(job, data, ext)
+	}
+	if r.checkExtensions(); r.err != nil {
+		return nil, r.err
+	}
+	if !slices.Contains(r.ExtensionsRequired, draco) {
+		r.build()
+		r.model.Unread = r.unread()
 		return r.model, r.err
 	}
+	var err error
+	if r.model, err = other(job, data, ext); err != nil {
+		return nil, err
+	}
+	// Assimp keeps the order of the materials, and adds its default one last, as addMaterials does.
+	r.model.Materials, r.model.Unread = nil, r.unread()
+	r.addMaterials()
+	for i := range r.model.Meshes {
+		r.model.Meshes[i].Material = min(r.model.Meshes[i].Material, len(r.model.Materials)-1)
+	}
+	return r.model, r.err
 }
 
 var (

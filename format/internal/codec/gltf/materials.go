@@ -92,7 +92,7 @@ func (r *reader) image(index int, from string) *scene.Image {
 	if made := r.images[index]; made != nil || source == nil {
 		return made
 	}
-	ref := reading.TextureRef{Name: cmp.Or(source.Name, place), Where: r.job.At(place)}
+	ref := reading.TextureRef{Name: cmp.Or(source.Name, place), Where: r.job.At(place), HasSampler: true}
 	if source.BufferView != nil {
 		ref.Data, _ = r.view(*source.BufferView, place)
 	} else if data, isData, _ := decodeDataURI(source.URI); isData {

@@ -86,6 +86,7 @@ func Write(job *writing.Job) ([]byte, error) {
 	if len(job.Model.Parts)+job.Model.BoneCount() == 0 {
 		return nil, fault.Unsupported("the model shows no mesh, and has no skeleton")
 	}
+	warnOfUnits(job)
 	w := writer{
 		job: job, model: job.Model, carriers: map[int][]int{}, meshes: map[string]int{}, skins: map[int]*skinMap{},
 		materials: map[int]int{}, images: map[*scene.Image]int{}, inputs: map[string]int{},
@@ -100,6 +101,17 @@ func Write(job *writing.Job) ([]byte, error) {
 	}
 	w.linkNodes()
 	return w.container()
+}
+
+// warnOfUnits tells when the numbers will not be the metres that glTF takes them for. A model in metres that the caller
+// has scaled is meant to change its size.
+func warnOfUnits(job *writing.Job) {
+	const tolerance = 1e-4
+	unit := job.Model.MetresPerUnit
+	written := unit / float64(job.Model.Orientation.Col(0).Vec3().Len())
+	if unit > 0 && math.Abs(unit-1) > tolerance && math.Abs(written-1) > tolerance {
+		job.Lose("glTF counts in metres, and one unit of these numbers is %.6g m; --scale %.6g makes them metres", written, unit)
+	}
 }
 
 func (w *writer) container() ([]byte, error) {
