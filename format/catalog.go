@@ -179,6 +179,9 @@ func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog)
 	if err := job.CheckTriangles("", geometry.TriangleCount(model)); err != nil { // with its attachments
 		return nil, err
 	}
+	if err := geometry.CheckExtent(job, model); err != nil {
+		return nil, err
+	}
 	if err := texture.Resolve(job, model); err != nil {
 		return nil, err
 	}

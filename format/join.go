@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"plinth/format/internal/geometry"
 	"plinth/format/internal/reading"
 	"plinth/scene"
 )
@@ -22,7 +23,16 @@ func (a *Asset) MayHoldClips() bool {
 // LoadClips reads an asset for Join. It is Load without the textures, so its result cannot be drawn.
 func (a *Asset) LoadClips(ctx context.Context) (model *scene.Model, err error) {
 	defer refuseToPanic(a.file.String(), &err)
-	return readModel(reading.NewJob(ctx, a.file, a.limits))
+	job := reading.NewJob(ctx, a.file, a.limits)
+	model, err = readModel(job)
+	if err != nil {
+		return nil, err
+	}
+	if err := geometry.CheckExtent(job, model); err != nil {
+		return nil, err
+	}
+	model.Diagnostics = job.Diagnostics
+	return model, nil
 }
 
 // Join returns a copy of a model that also has another's clips. They move the nodes of the same names.
@@ -32,6 +42,7 @@ func Join(model, source *scene.Model) (*scene.Model, error) {
 	}
 	joined := *model
 	joined.Clips = slices.Clone(model.Clips)
+	joined.Diagnostics = slices.Concat(model.Diagnostics, geometry.ClipProblems(source))
 	nodes, strangers, added := matchNodes(model, source), map[int]bool{}, false
 	if err := checkMD5Skeleton(model, source, nodes); err != nil {
 		return nil, err
@@ -64,7 +75,7 @@ func Join(model, source *scene.Model) (*scene.Model, error) {
 	if !added {
 		return nil, fmt.Errorf("%s: its clips cannot be added to %s, which has none of the bones that they move, such as %q", source.Name, model.Name, example)
 	}
-	report := reading.Report{Diagnostics: slices.Clone(model.Diagnostics)}
+	report := reading.Report{Diagnostics: joined.Diagnostics}
 	report.Add(partialClip, source.Name, "the model lacks %d of the bones that these clips move, such as %q", len(strangers), example)
 	joined.Diagnostics = report.Diagnostics
 	return &joined, nil

@@ -2,6 +2,9 @@ package scene
 
 import "github.com/go-gl/mathgl/mgl32"
 
+// MaxClipSeconds is the longest that a loaded clip lasts: a day.
+const MaxClipSeconds = 86400
+
 // A Clip is one animation.
 type Clip struct {
 	Name      string

@@ -76,6 +76,7 @@ func CheckClips(job *reading.Job, model *scene.Model) {
 		if !(clip.Duration >= 0) || math.IsInf(clip.Duration, 0) {
 			clip.Duration = 0
 		}
+		trimClip(job, model, i)
 	}
 }
 

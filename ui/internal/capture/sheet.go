@@ -51,7 +51,7 @@ func strips(s *viewer.Subject) (all []strip) {
 		run.Log(anim.EnterState{State: state.Name}, 0)
 		if spans := run.Spans(); len(spans) > 0 {
 			span, start := spans[len(spans)-1], viewer.Schedule{Cues: []viewer.Cue{{Input: anim.EnterState{State: state.Name}}}}
-			all = append(all, newStrip(state.Name, span.Clip+", ", start, span.Duration/span.Speed, span.Looping))
+			all = append(all, newStrip(state.Name, span.Clip+", ", start, min(span.Duration/span.Speed, scene.MaxClipSeconds), span.Looping))
 		}
 	}
 	if len(all) > 0 {

@@ -112,7 +112,7 @@ func (s *Subject) ScenarioEnd() float64 {
 	}
 	for _, span := range s.Run.Follow(nil, last).Spans() {
 		if !span.Waiting && math.IsInf(span.End, 1) {
-			tail = max(tail, span.Start+span.Duration/span.Speed-last+0.5)
+			tail = max(tail, span.Start+min(span.Duration/span.Speed, scene.MaxClipSeconds)-last+0.5)
 		}
 	}
 	return math.Ceil(10*(last+tail)) / 10
