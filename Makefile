@@ -1,12 +1,14 @@
 GO ?= go
 LINT_VERSION := v2.15.0
 LINT := bin/golangci-lint-$(LINT_VERSION)
+APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
+APIDIFF := bin/apidiff-$(APIDIFF_VERSION)
 
 PREFIX ?= /usr/local
 DIST ?= dist
 export GO PREFIX DESTDIR DIST DLLS
 
-.PHONY: build run test lint bench install uninstall deb windows app clean
+.PHONY: build run test race lint api bench install uninstall deb windows app clean
 
 build:
 	@.ci/packages build
@@ -22,15 +24,24 @@ test:
 	$(GO) test -timeout 30m ./...
 	$(GO) test -tags noassimp ./format/...
 
-lint: $(LINT)
+lint: $(LINT) $(APIDIFF)
 	@.ci/packages test
 	$(GO) vet ./...
 	$(GO) vet -tags noassimp ./format/...
 	$(LINT) run
+	.ci/api $(APIDIFF)
+
+api: $(APIDIFF)
+	@.ci/packages build
+	.ci/api $(APIDIFF)
 
 $(LINT):
 	GOBIN='$(CURDIR)/bin' $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 	mv bin/golangci-lint $@
+
+$(APIDIFF):
+	GOBIN='$(CURDIR)/bin' $(GO) install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
+	mv bin/apidiff $@
 
 # Runs Plinth against F3D and VTK. KNIGHT names an animated GLB, and VTK_PYTHON a Python that has VTK.
 KNIGHT ?= $(if $(PLINTH_CORPUS),$(PLINTH_CORPUS)/gltf/KayKit-Knight/Knight.glb)
