@@ -31,6 +31,7 @@ type Crowd struct {
 type crowdBatch struct {
 	crowd      *Crowd
 	first, end int
+	panicked   any // what recover gave, for the caller to raise again
 }
 
 // crowdWork feeds goroutines that all crowds share, since starting one allocates.
@@ -64,7 +65,7 @@ func NewCrowd(model *scene.Model, copies int, spacing float32) *Crowd {
 	}
 	cores := runtime.GOMAXPROCS(0)
 	for core := range cores {
-		c.batches = append(c.batches, crowdBatch{c, copies * core / cores, copies * (core + 1) / cores})
+		c.batches = append(c.batches, crowdBatch{crowd: c, first: copies * core / cores, end: copies * (core + 1) / cores})
 	}
 	return c
 }
@@ -83,12 +84,18 @@ func (c *Crowd) Pose(leader *Poser, clip int, seconds float64) []*scene.Pose {
 	}
 	c.batches[0].pose()
 	c.done.Wait()
+	for i := range c.batches {
+		if cause := c.batches[i].panicked; cause != nil {
+			panic(cause)
+		}
+	}
 	return c.poses
 }
 
 func (b *crowdBatch) pose() {
 	c := b.crowd
 	defer c.done.Done()
+	defer func() { b.panicked = recover() }()
 	for i := b.first; i < b.end; i++ {
 		poser := c.posers[i]
 		poser.Placement = mgl32.Translate3D(c.positions[i].Elem()).Mul4(c.leader.Placement)
