@@ -23,6 +23,7 @@ test:
 	@.ci/packages test
 	$(GO) test -timeout 30m ./...
 	$(GO) test -tags noassimp ./format/...
+	$(GO) test -tags noassimp ./ui/internal/cli -run TestReportedFiles
 
 lint: $(LINT) $(APIDIFF)
 	@.ci/packages test
