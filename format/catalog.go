@@ -97,7 +97,8 @@ func open(ctx context.Context, target vfs.Path, options Options) (catalog *Catal
 	defer refuseToPanic(target.String(), &err)
 	s := scanner{context: ctx, limits: options.limits(), taken: map[string]bool{}}
 	opened := target
-	if target, err = s.start(target); err != nil {
+	target, err = s.start(target)
+	if err != nil {
 		return nil, err
 	}
 	catalog = &Catalog{Name: target.Base(), Assets: s.assets, Diagnostics: s.report.Diagnostics, path: opened, options: options, packages: s.packages}
@@ -164,14 +165,18 @@ func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog)
 	defer refuseToPanic(a.file.String(), &err)
 	job := reading.NewJob(ctx, a.file, a.limits)
 	job.Thorough, job.Relinked = a.catalog.options.Thorough, a.relinked
-	if job.Scene = a.scene; progress != nil {
+	job.Scene = a.scene
+	if progress != nil {
 		job.Progress = progress
 	}
 	tools := pack.Tools{Read: readModel, Join: Join, Edited: a.edited}
 	if a.declared != nil {
 		model, err = a.declared.Load(job, a.surroundings(ctx, others), tools)
-	} else if model, err = readModel(job); err == nil {
-		pack.ApplySidecar(job, model, tools)
+	} else {
+		model, err = readModel(job)
+		if err == nil {
+			pack.ApplySidecar(job, model, tools)
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -185,7 +190,8 @@ func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog)
 	if err := texture.Resolve(job, model); err != nil {
 		return nil, err
 	}
-	if geometry.Finish(model); job.Thorough {
+	geometry.Finish(model)
+	if job.Thorough {
 		pack.CheckMaps(job.Report, model)
 	}
 	model.Diagnostics = job.Diagnostics

@@ -25,7 +25,8 @@ func newTerrain(triangles int) (t terrain) {
 		t.positions = append(t.positions, mgl32.Vec3{float32(x), float32(math.Sin(9*x)+math.Cos(7*z)) / 20, float32(z)})
 		t.normals = append(t.normals, mgl32.Vec3{float32(-0.45 * math.Cos(9*x)), 1, float32(0.35 * math.Sin(7*z))}.Normalize())
 		t.uvs = append(t.uvs, mgl32.Vec2{float32(x), float32(z)})
-		if below := v + side + 1; x < 1 && z < 1 {
+		below := v + side + 1
+		if x < 1 && z < 1 {
 			t.triangles = append(t.triangles, [3]uint32{v, below, v + 1}, [3]uint32{v + 1, below, below + 1})
 		}
 	}
@@ -57,7 +58,8 @@ func (t terrain) textSTL() string {
 func (t terrain) obj(corner string) string {
 	var out []byte
 	for v, p := range t.positions {
-		if out = fmt.Appendf(out, "v %f %f %f\n", p[0], p[1], p[2]); strings.Contains(corner, "/") {
+		out = fmt.Appendf(out, "v %f %f %f\n", p[0], p[1], p[2])
+		if strings.Contains(corner, "/") {
 			out = fmt.Appendf(out, "vt %f %f\nvn %.4f %.4f %.4f\n", t.uvs[v][0], 1-t.uvs[v][1], t.normals[v][0], t.normals[v][1], t.normals[v][2])
 		}
 	}

@@ -109,8 +109,10 @@ func matchNodes(model, source *scene.Model) []int {
 	nodes := make([]int, len(source.Nodes))
 	for i, node := range source.Nodes {
 		var found bool
-		if nodes[i], found = exact[node.Name]; !found {
-			if nodes[i], found = loose[bare(node.Name)]; !found {
+		nodes[i], found = exact[node.Name]
+		if !found {
+			nodes[i], found = loose[bare(node.Name)]
+			if !found {
 				nodes[i] = scene.None
 			}
 		}

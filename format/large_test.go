@@ -66,7 +66,8 @@ func TestALargeLoadReportsProgressAndStopsWhenCancelled(t *testing.T) {
 				cancel()
 			}
 		})
-		if cancel(); !errors.Is(err, context.Canceled) || afterwards.Load() > 0 {
+		cancel()
+		if !errors.Is(err, context.Canceled) || afterwards.Load() > 0 {
 			t.Errorf("%s: got %v, and %d more reports", name, err, afterwards.Load())
 		}
 	}

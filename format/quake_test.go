@@ -26,7 +26,8 @@ func pack(values ...any) string {
 			value = float32(v)
 		}
 		var err error
-		if out, err = binary.Append(out, binary.LittleEndian, value); err != nil {
+		out, err = binary.Append(out, binary.LittleEndian, value)
+		if err != nil {
 			panic(err)
 		}
 	}

@@ -54,7 +54,8 @@ func TestRealModelsKeepTheirClips(t *testing.T) {
 		for ext := range strings.FieldsSeq(targets) {
 			saved := save(t, source, "a"+ext)
 			model := reopen(t, saved)
-			if wantEqual(t, name+" clips as "+ext, len(model.Clips), len(source.Clips)); ext == ".glb" {
+			wantEqual(t, name+" clips as "+ext, len(model.Clips), len(source.Clips))
+			if ext == ".glb" {
 				glbs = append(glbs, saved.Files[0])
 			}
 			for i, clip := range source.Clips[:min(len(source.Clips), 4)] {

@@ -91,7 +91,8 @@ func wantSamePose(t testing.TB, what string, got, want []mgl32.Vec3, share float
 	at := 0
 	for triangle := range slices.Chunk(want, 3) {
 		for tries := 0; !slices.EqualFunc(got[at:at+3], triangle, near); at = (at + 3) % len(got) {
-			if tries++; tries > len(got)/3 {
+			tries++
+			if tries > len(got)/3 {
 				t.Errorf("%s: no triangle lies within %g of %v", what, slack, triangle)
 				return
 			}
@@ -162,7 +163,8 @@ func (m maker) mesh(name string, joints int) scene.Mesh {
 	count := 4 + m.IntN(8)
 	for v := range uint32(count) {
 		mesh.Positions, mesh.Normals = append(mesh.Positions, m.vector(8)), append(mesh.Normals, m.rotation().Rotate(mgl32.Vec3{1, 0, 0}))
-		if mesh.UVs[0] = append(mesh.UVs[0], mgl32.Vec2{m.Float32(), m.Float32()}); v >= 2 {
+		mesh.UVs[0] = append(mesh.UVs[0], mgl32.Vec2{m.Float32(), m.Float32()})
+		if v >= 2 {
 			mesh.Indices = append(mesh.Indices, v-2, v-1, v)
 		}
 	}

@@ -246,7 +246,8 @@ func TestWhatIsShrunkAwayAtRestKeepsItsShapeInMD5(t *testing.T) {
 func strip(triangles int) *scene.Model {
 	mesh := scene.Mesh{Name: "strip"}
 	for v := range uint32(triangles + 2) {
-		if mesh.Positions = append(mesh.Positions, mgl32.Vec3{float32(v/2) / 16, float32(v % 2), 0}); v >= 2 {
+		mesh.Positions = append(mesh.Positions, mgl32.Vec3{float32(v/2) / 16, float32(v % 2), 0})
+		if v >= 2 {
 			mesh.Indices = append(mesh.Indices, v-2+v%2, v-1-v%2, v)
 		}
 	}
@@ -298,7 +299,8 @@ func TestNoFileIsReplacedUnasked(t *testing.T) {
 		t.Errorf("got %v, want that b.mtl exists", err)
 	}
 	options.Force = true
-	if _, err = format.Save(t.Context(), filepath.Join(folder, "c.obj"), model, options); err == nil {
+	_, err = format.Save(t.Context(), filepath.Join(folder, "c.obj"), model, options)
+	if err == nil {
 		t.Error("a folder was replaced")
 	}
 	kept, _ := os.ReadFile(filepath.Join(folder, "b.mtl"))

@@ -144,7 +144,8 @@ func (s *scanner) scan(folder vfs.Path, at position) {
 	if metadata, found := pack.Metadata(folder); found && (isPack || !at.inPackage && (metadata.Ext() == ".dei" || at.depth == 0)) {
 		at.inPackage = s.addPackage(folder, at, isPack || metadata.Ext() == ".dei") || at.inPackage
 	}
-	if id, _ := pack.Identify(folder.Base()); isPack {
+	id, _ := pack.Identify(folder.Base())
+	if isPack {
 		at.prefix += id + "."
 	} else {
 		at.prefix = ""
@@ -205,7 +206,8 @@ func (s *scanner) addPackage(folder vfs.Path, at position, certain bool) bool {
 		return true
 	}
 	opened, excess, err := pack.Open(folder, at.prefix)
-	if s.excess += int64(excess); err != nil {
+	s.excess += int64(excess)
+	if err != nil {
 		if certain {
 			s.fail(folder, err)
 		}

@@ -58,7 +58,8 @@ func (a *Asset) ChangeSetup(before, after *scene.Setup) (change *SetupChange, er
 		return nil, err
 	}
 	change = &SetupChange{Found: editor.Text(), Files: map[string][]byte{}}
-	if change.Setup, err = editor.Write(before, after); err != nil {
+	change.Setup, err = editor.Write(before, after)
+	if err != nil {
 		return nil, err
 	}
 	change.Written, change.Shared = editor.Text(), editor.Shared
@@ -68,7 +69,8 @@ func (a *Asset) ChangeSetup(before, after *scene.Setup) (change *SetupChange, er
 			continue
 		}
 		change.container = edit.File.Dir().Container()
-		if change.Archive = change.container.String(); !vfs.IsArchiveName(change.Archive) {
+		change.Archive = change.container.String()
+		if !vfs.IsArchiveName(change.Archive) {
 			change.Archive = strings.TrimSuffix(change.Archive, filepath.Ext(change.Archive)) + ".zip"
 		}
 	}

@@ -201,7 +201,8 @@ func TestSavingAnArchiveWritesACopy(t *testing.T) {
 		must(t, made.WriteArchive(&copied))
 		wantEqual(t, "what is written", fmt.Sprint(made.Archive, len(made.Files)), filepath.Join(root, name)+"0")
 		model := files{name: copied.String()}.load(t, name)
-		if wantNoProblem(t, model); !model.Equal(&want) {
+		wantNoProblem(t, model)
+		if !model.Equal(&want) {
 			t.Errorf("%s: got %+v", name, model.Setup)
 		}
 	}
@@ -234,13 +235,15 @@ func TestSettingAnyPriorityOfARealPackageTakesOneLine(t *testing.T) {
 				original, err := os.ReadFile(sequence.Origin.File)
 				must(t, err)
 				removed, added := differingLines(string(original), string(made.Files[sequence.Origin.File]))
-				if sequences++; len(made.Files) != 1 || len(removed) > 1 || len(added) != 1 || !strings.Contains(added[0], "41") {
+				sequences++
+				if len(made.Files) != 1 || len(removed) > 1 || len(added) != 1 || !strings.Contains(added[0], "41") {
 					t.Errorf("%s, %s: %q became %q", asset.ID, state.Name, removed, added)
 				}
 			}
 		}
 	}
-	if t.Log(sequences, "sequences"); sequences < 30 {
+	t.Log(sequences, "sequences")
+	if sequences < 30 {
 		t.Errorf("there were only %d sequences", sequences)
 	}
 }

@@ -74,7 +74,8 @@ func (c *Catalog) siblings(ctx context.Context) []*pack.Package {
 				s.visit(folder.Child(entry.Name), entry, position{prefix: prefixOf(opened), depth: 1})
 			}
 		}
-		if opened = folder; !nested {
+		opened = folder
+		if !nested {
 			return s.packages
 		}
 		if _, found := pack.Metadata(folder); found {

@@ -39,7 +39,8 @@ func TestTexturesAreFoundWhereverTheyEndedUp(t *testing.T) {
 		{"skin.png", "game/textures/skin.png", true},
 	} {
 		model := naming(tc.written).with(files{tc.lies: pixels(green)}).load(t, "game/models/a.dmf")
-		if wantMap(t, &model.Materials[0], scene.DiffuseMap, green); tc.noted {
+		wantMap(t, &model.Materials[0], scene.DiffuseMap, green)
+		if tc.noted {
 			wantProblem(t, model.Diagnostics, "texture-found", filepath.FromSlash(tc.lies))
 		} else {
 			wantNoProblem(t, model)

@@ -77,7 +77,8 @@ func stage(temporary, target string, write func(io.Writer) error) error {
 		return err
 	}
 	buffered := bufio.NewWriterSize(file, 1<<16)
-	if err = write(buffered); err == nil {
+	err = write(buffered)
+	if err == nil {
 		err = buffered.Flush()
 	}
 	if err == nil && statErr == nil {

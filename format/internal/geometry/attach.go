@@ -39,7 +39,8 @@ func Attach(model, other *scene.Model, attachment scene.Attachment, parent int) 
 		model.Nodes = append(model.Nodes, node)
 	}
 	for _, part := range other.Parts {
-		if part.Mesh, part.Node = firstMesh+part.Mesh, moved(part.Node); part.Skin != scene.None {
+		part.Mesh, part.Node = firstMesh+part.Mesh, moved(part.Node)
+		if part.Skin != scene.None {
 			part.Skin += firstSkin
 		}
 		model.Parts = append(model.Parts, part)
@@ -81,7 +82,8 @@ func attachMeshes(model, other *scene.Model, name string) {
 		}
 		pass.Meshes, model.Meshes = append(pass.Meshes, len(model.Meshes)), append(model.Meshes, mesh)
 	}
-	if model.Materials = append(model.Materials, other.Materials...); len(model.Passes) > 0 {
+	model.Materials = append(model.Materials, other.Materials...)
+	if len(model.Passes) > 0 {
 		pass.ShaderName = "model.skeletal.generic"
 		model.Passes = append(model.Passes, pass)
 	}

@@ -49,7 +49,8 @@ func Audit(job *reading.Job, model *scene.Model) {
 type tally struct{ count, first int }
 
 func (t *tally) add(index int) {
-	if t.count++; t.count == 1 {
+	t.count++
+	if t.count == 1 {
 		t.first = index
 	}
 }

@@ -127,7 +127,8 @@ func checkMesh(job *reading.Job, place string, mesh *scene.Mesh) error {
 		}
 	}
 	if first := slices.IndexFunc(mesh.Positions, func(p mgl32.Vec3) bool { return !Finite(p[:]) }); first >= 0 {
-		if dropNonFinite(mesh); len(mesh.Indices) == 0 {
+		dropNonFinite(mesh)
+		if len(mesh.Indices) == 0 {
 			return fmt.Errorf("the position of vertex %d is not a finite number", first)
 		}
 		job.Add(brokenVertices, job.At(place), "some positions are not finite numbers, first that of vertex %d; what uses them is left out", first)

@@ -184,7 +184,8 @@ func addTangents(mesh *scene.Mesh, uvSet int) {
 			normal := Unit(mesh.Normals[v])
 			tangent = tangent.Sub(normal.Mul(normal.Dot(tangent)))
 		}
-		if mesh.Tangents[v] = Unit(tangent).Vec4(1); classes[v] != upright {
+		mesh.Tangents[v] = Unit(tangent).Vec4(1)
+		if classes[v] != upright {
 			mesh.Tangents[v][3] = -1
 		}
 	}

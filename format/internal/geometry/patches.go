@@ -40,7 +40,8 @@ func PatchMesh(grids []Grid, origin mgl64.Vec3) scene.Mesh {
 				uv = grid.UVs[i]
 			}
 			mesh.Positions, mesh.UVs[0], patch.Points = append(mesh.Positions, Narrow(p.Sub(origin))), append(mesh.UVs[0], uv), append(patch.Points, v)
-			if above := v + uint32(grid.Columns); column < across && row < up {
+			if column < across && row < up {
+				above := v + uint32(grid.Columns)
 				mesh.Indices = append(mesh.Indices, v, v+1, above, v+1, above+1, above)
 			}
 		}

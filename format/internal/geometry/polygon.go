@@ -32,7 +32,8 @@ func (t *Triangulator) Report(job *reading.Job) {
 
 // Cut makes triangles of a polygon, which may be concave or not quite flat. They have its own winding.
 func (t *Triangulator) Cut(outline []mgl64.Vec3, triangle func(a, b, c int)) {
-	if t.spent -= comparisonsEach * len(outline); len(outline) == 4 && isConvexQuad((*[4]mgl64.Vec3)(outline)) {
+	t.spent -= comparisonsEach * len(outline)
+	if len(outline) == 4 && isConvexQuad((*[4]mgl64.Vec3)(outline)) {
 		triangle(0, 1, 2)
 		triangle(0, 2, 3)
 		return
@@ -61,7 +62,8 @@ func (t *Triangulator) Cut(outline []mgl64.Vec3, triangle func(a, b, c int)) {
 		t.left = append(t.left, i)
 	}
 	for left, at, misses := t.left, 0, 0; len(left) >= 3; {
-		if t.spent += len(left); t.spent > spareComparisons {
+		t.spent += len(left)
+		if t.spent > spareComparisons {
 			for i := 2; i < len(left); i++ {
 				triangle(left[0], left[i-1], left[i])
 			}

@@ -52,7 +52,8 @@ func Recentre(model *scene.Model, translations []mgl64.Vec3) {
 	locals, worlds := make([]mgl64.Mat4, len(model.Nodes)), make([]mgl64.Mat4, len(model.Nodes)+1)
 	worlds[0] = mgl64.Ident4()
 	for i, node := range model.Nodes {
-		if locals[i] = widenMatrix(node.Matrix); translations != nil {
+		locals[i] = widenMatrix(node.Matrix)
+		if translations != nil {
 			locals[i].SetCol(3, translations[i].Vec4(1))
 		}
 		worlds[1+i] = worlds[1+node.Parent].Mul4(locals[i])
@@ -108,7 +109,8 @@ func Recentre(model *scene.Model, translations []mgl64.Vec3) {
 		node.Matrix.SetCol(3, node.Rest.Translation.Vec4(1))
 	}
 	for _, part := range model.Parts {
-		if mesh, shift := &model.Meshes[part.Mesh], owed[1+part.Node]; shift != (mgl64.Vec3{}) && part.Skin == scene.None {
+		mesh, shift := &model.Meshes[part.Mesh], owed[1+part.Node]
+		if shift != (mgl64.Vec3{}) && part.Skin == scene.None {
 			mesh.Positions = slices.Clone(mesh.Positions) // readers may share them between meshes
 			for v, p := range mesh.Positions {
 				mesh.Positions[v] = Narrow(Widen(p).Sub(shift))

@@ -30,7 +30,8 @@ func readBMPHeader(data []byte) (h bmpHeader, err error) {
 	if len(data) < bmpFileHeader+12 {
 		return h, errCutOff
 	}
-	if h.size = uint32At(data, 14); h.size == 12 { // OS/2's
+	h.size = uint32At(data, 14)
+	if h.size == 12 { // OS/2's
 		h.width, h.height, h.bits = uint16At(data, 18), uint16At(data, 20), uint16At(data, 24)
 		return h, nil
 	}
@@ -38,7 +39,8 @@ func readBMPHeader(data []byte) (h bmpHeader, err error) {
 		return h, errCutOff
 	}
 	h.width, h.height, h.bits, h.compression = uint32At(data, 18), int(int32(uint32At(data, 22))), uint16At(data, 28), uint32At(data, 30)
-	if h.topDown = h.height < 0; h.topDown {
+	h.topDown = h.height < 0
+	if h.topDown {
 		h.height *= -1
 	}
 	return h, nil
@@ -126,7 +128,8 @@ func unpackBMP(runs []byte, h bmpHeader) []byte {
 	}
 	for perByte := h.compression; len(runs) >= 2; {
 		count, code := int(runs[0]), runs[1]
-		switch runs = runs[2:]; {
+		runs = runs[2:]
+		switch {
 		case count > 0:
 			for i := range count {
 				put(code, i)

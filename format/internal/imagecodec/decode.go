@@ -76,7 +76,8 @@ func checked(c codec) codec {
 	const pixelsEach, spare = 1024, 1 << 20
 	size := c.size
 	c.size = func(data []byte) (width, height int, err error) {
-		if width, height, err = size(data); err == nil && width*height > spare+pixelsEach*len(data) {
+		width, height, err = size(data)
+		if err == nil && width*height > spare+pixelsEach*len(data) {
 			err = errTooShort
 		}
 		return width, height, err

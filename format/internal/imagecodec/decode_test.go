@@ -42,7 +42,8 @@ func pcx(planes byte, lines string) string {
 func dds(code, block string) string {
 	header := [ddsHeaderSize]byte{12: 2, 16: 1, 80: ddsFlagCompressed}
 	copy(header[:], "DDS ")
-	if copy(header[84:], code); code == "" {
+	copy(header[84:], code)
+	if code == "" {
 		header[80], header[88] = 0x40, 16
 		for i, mask := range []uint32{0xf800, 0x7e0, 0x1f} {
 			binary.LittleEndian.PutUint32(header[92+4*i:], mask)

@@ -92,7 +92,8 @@ func (d *pngDecoder) open(data []byte) bool {
 			return false
 		}
 		end := chunkHeader + int(binary.BigEndian.Uint32(rest))
-		if kind = string(rest[4:chunkHeader]); kind == "tRNS" || crc32.ChecksumIEEE(rest[4:end]) != binary.BigEndian.Uint32(rest[end:]) {
+		kind = string(rest[4:chunkHeader])
+		if kind == "tRNS" || crc32.ChecksumIEEE(rest[4:end]) != binary.BigEndian.Uint32(rest[end:]) {
 			return false
 		}
 		if kind == "IDAT" {

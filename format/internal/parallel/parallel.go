@@ -26,7 +26,8 @@ func together(copies int, work func()) {
 			work()
 		})
 	}
-	if running.Wait(); cause != nil {
+	running.Wait()
+	if cause != nil {
 		panic(cause)
 	}
 }
@@ -70,14 +71,17 @@ func Stream[T any](fill func(*T) (bool, error), work func(*T), take func(*T) err
 			func() {
 				filling.Lock()
 				defer filling.Unlock()
-				if before, latest = latest, taken; !stopped.Load() {
+				before, latest = latest, taken
+				if !stopped.Load() {
 					more, failure = fill(&block)
 				}
 			}()
-			if more = more && failure == nil; more {
+			more = more && failure == nil
+			if more {
 				work(&block)
 			}
-			if <-before; more && err == nil {
+			<-before
+			if more && err == nil {
 				failure = take(&block)
 			}
 			if err == nil {

@@ -14,7 +14,8 @@ func TestAStreamKeepsItsOrderAndStopsAtTheFirstError(t *testing.T) {
 	err := Stream(func(n *int) (bool, error) { filled++; *n = filled; return true, nil },
 		func(n *int) { runtime.Gosched(); *n *= 2 },
 		func(n *int) error {
-			if taken = append(taken, *n); *n >= 1000 {
+			taken = append(taken, *n)
+			if *n >= 1000 {
 				return stop
 			}
 			return nil

@@ -67,7 +67,8 @@ func (r *Report) Keep(diagnostics ...scene.Diagnostic) {
 			continue
 		}
 		r.seen[d] = true
-		if r.counts[d.Code]++; r.counts[d.Code] > mostOfAKind {
+		r.counts[d.Code]++
+		if r.counts[d.Code] > mostOfAKind {
 			d.Message = fmt.Sprintf("there are more problems of this kind; only the first %d are listed", mostOfAKind)
 		}
 		r.Diagnostics = append(r.Diagnostics, d)

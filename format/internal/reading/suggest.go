@@ -42,7 +42,8 @@ func distance(a, b []rune) int {
 			if a[i] != b[j] {
 				change++
 			}
-			if row[j+1] = min(change, above[j+1]+1, row[j]+1); i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+			row[j+1] = min(change, above[j+1]+1, row[j]+1)
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
 				row[j+1] = min(row[j+1], twoAbove[j-1]+1)
 			}
 		}

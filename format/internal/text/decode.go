@@ -93,7 +93,8 @@ func withoutLoneReturns(data []byte) []byte {
 		if next < 0 {
 			return data
 		}
-		if at += next; at+1 < len(data) && data[at+1] == '\n' {
+		at += next
+		if at+1 < len(data) && data[at+1] == '\n' {
 			continue
 		}
 		if !copied {

@@ -38,7 +38,8 @@ func NumberAt(data []byte, start int) (value float64, end int) {
 		}
 		decimals = at - first
 	}
-	if digits += decimals; digits == 0 {
+	digits += decimals
+	if digits == 0 {
 		return 0, start
 	}
 	if at < len(data) && data[at]|0x20 == 'e' {
@@ -83,7 +84,8 @@ func Integer(token []byte) (int, bool) {
 	}
 	var value int64
 	for _, c := range digits {
-		if value = value*10 + int64(c-'0'); c-'0' > 9 || value > math.MaxInt32 {
+		value = value*10 + int64(c-'0')
+		if c-'0' > 9 || value > math.MaxInt32 {
 			return 0, false
 		}
 	}

@@ -70,7 +70,8 @@ func Resolve(job *reading.Job, model *scene.Model) error {
 	}
 	for _, reflection := range reflections {
 		where := job.Textures[reflection.Image].Where
-		if reflection.Image = outcomes[index[reflection.Image]].image; reflection.Image == nil {
+		reflection.Image = outcomes[index[reflection.Image]].image
+		if reflection.Image == nil {
 			continue
 		}
 		if size := reflection.Image.Pixels.Rect.Size(); size.X != 6*size.Y {
@@ -173,7 +174,8 @@ func (l *loader) load(ref *reading.TextureRef, report *reading.Report) *scene.Im
 	switch link, linked := l.job.Relinked[ref.Name]; {
 	case linked:
 		file = link
-		if made, err = l.decodeFile(ref.Name, file); err == nil {
+		made, err = l.decodeFile(ref.Name, file)
+		if err == nil {
 			report.Add(relinked.About(ref.Name), ref.Where, "texture %q is relinked to %s", ref.Name, file)
 		}
 	case ref.Pixels != nil:
@@ -184,13 +186,15 @@ func (l *loader) load(ref *reading.TextureRef, report *reading.Report) *scene.Im
 		})
 	default:
 		var found bool
-		if file, found = locate(ref, report); !found {
+		file, found = locate(ref, report)
+		if !found {
 			return nil
 		}
 		made, err = l.decodeFile(ref.Name, file)
 	}
 	for _, filter := range ref.Filters {
-		if source := made; err == nil {
+		if err == nil {
+			source := made
 			made, err = l.once(fmt.Sprintf("%p/%v", source, filter), func() (*scene.Image, error) { return l.filter(source, file, filter) })
 		}
 	}

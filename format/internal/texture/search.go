@@ -163,7 +163,8 @@ func (s *search) try(folder vfs.Path, name string) (match, bool) {
 		if file, ok := folder.Find(name); ok {
 			return match{file, true}, true
 		}
-		if stem, bare = strings.TrimSuffix(name, ext), false; !s.loose {
+		stem, bare = strings.TrimSuffix(name, ext), false
+		if !s.loose {
 			return match{}, false
 		}
 	}

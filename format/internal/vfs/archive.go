@@ -66,7 +66,8 @@ func (p Path) Enter() (Path, error) {
 	p.store.mutex.Unlock()
 	if a == nil {
 		var err error
-		if a, err = openArchive(p); err != nil {
+		a, err = openArchive(p)
+		if err != nil {
 			return Path{}, err
 		}
 		p.store.mutex.Lock()

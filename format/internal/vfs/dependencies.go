@@ -38,7 +38,8 @@ func (p Path) noteRead() {
 	p.store.mutex.Lock()
 	defer p.store.mutex.Unlock()
 	seen := &p.store.seen
-	if seen.use(filepath.Dir(name)); err == nil {
+	seen.use(filepath.Dir(name))
+	if err == nil {
 		seen.use(filepath.Dir(target))
 	}
 	if _, known := seen.files[name]; !known {

@@ -69,7 +69,8 @@ func (p Path) Container() Path {
 		if !inArchive {
 			return p
 		}
-		if p = (Path{store: p.store, tree: a, name: "."}); a.depth == 1 {
+		p = (Path{store: p.store, tree: a, name: "."})
+		if a.depth == 1 {
 			return p
 		}
 		p = a.file
@@ -120,7 +121,8 @@ func (p Path) repackArchive(a *archive, out *zip.Writer, left map[string]Edit) e
 			err = addFile(out, file.Name, edit.Data)
 		case names[file] != "" && slices.ContainsFunc(slices.Collect(maps.Keys(left)), holdsEdit):
 			var nested bytes.Buffer
-			if inner, err = inner.Enter(); err == nil {
+			inner, err = inner.Enter()
+			if err == nil {
 				err = inner.Repack(&nested)
 			}
 			if err == nil {

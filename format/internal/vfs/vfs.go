@@ -322,14 +322,16 @@ func (p Path) walk(relative string) (found Path, folder, ok bool) {
 				return Path{}, false, false
 			}
 			var err error
-			if p, err = p.Enter(); err != nil {
+			p, err = p.Enter()
+			if err != nil {
 				return Path{}, false, false
 			}
 		}
 		switch element {
 		case "", ".":
 		case "..":
-			if p, ok = p.Parent(); !ok {
+			p, ok = p.Parent()
+			if !ok {
 				return Path{}, false, false
 			}
 		default:

@@ -15,7 +15,8 @@ var white = mgl32.Vec4{1, 1, 1, 1}
 // ToGamma and ToLinear are the sRGB transfer functions. They leave alpha alone.
 func ToGamma(color mgl32.Vec4) mgl32.Vec4 {
 	for i, c := range color[:3] {
-		if color[i] = 12.92 * c; c > 0.0031308 {
+		color[i] = 12.92 * c
+		if c > 0.0031308 {
 			color[i] = float32(1.055*math.Pow(float64(c), 1/2.4) - 0.055)
 		}
 	}
@@ -25,7 +26,8 @@ func ToGamma(color mgl32.Vec4) mgl32.Vec4 {
 // ToLinear is the reverse of ToGamma.
 func ToLinear(color mgl32.Vec4) mgl32.Vec4 {
 	for i, c := range color[:3] {
-		if color[i] = c / 12.92; c > 0.04045 {
+		color[i] = c / 12.92
+		if c > 0.04045 {
 			color[i] = float32(math.Pow((float64(c)+0.055)/1.055, 2.4))
 		}
 	}
@@ -35,7 +37,8 @@ func ToLinear(color mgl32.Vec4) mgl32.Vec4 {
 // Clamped brings a colour into 0..1.
 func Clamped(color mgl32.Vec4) mgl32.Vec4 {
 	for i, c := range color {
-		if color[i] = min(c, 1); !(c > 0) {
+		color[i] = min(c, 1)
+		if !(c > 0) {
 			color[i] = 0
 		}
 	}

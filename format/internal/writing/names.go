@@ -58,7 +58,8 @@ func Word(name string) string {
 // Some lists the first few of many names, each once.
 func Some(names []string) string {
 	const most = 4
-	if _, names = Distinct(names); len(names) > most+1 {
+	_, names = Distinct(names)
+	if len(names) > most+1 {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
 	return strings.Join(names, ", ")
@@ -73,7 +74,8 @@ func (j *Job) ClipNames(mostBytes int, fit func(string) string) []string {
 		if len(wanted) > mostBytes { // "Armature|Walk" is told apart by its end
 			wanted = cmp.Or(wanted[strings.LastIndexByte(wanted, '|')+1:], wanted)
 		}
-		if all = append(all, names.Unique(fit(wanted))); all[i] != clip.Name && clip.Name != "" {
+		all = append(all, names.Unique(fit(wanted)))
+		if all[i] != clip.Name && clip.Name != "" {
 			changed = append(changed, fmt.Sprintf("%q to %q", clip.Name, all[i]))
 		}
 	}

@@ -104,7 +104,8 @@ func (r *Rig) boundAt(pose *scene.Pose) bool {
 	box := scene.EmptyBounds()
 	for _, part := range r.job.Triangles() {
 		mesh, posed := &r.job.Model.Meshes[part.Mesh], r.job.Still(pose, part).Positions
-		if box.Join(scene.BoundsOf(posed)); part.Skin == scene.None {
+		box.Join(scene.BoundsOf(posed))
+		if part.Skin == scene.None {
 			continue
 		}
 		for v, point := range mesh.Positions {
@@ -183,7 +184,8 @@ func (r *Rig) addJoints(pose *scene.Pose, keep func(node int) bool) {
 	var names Names
 	r.JointOf = slices.Repeat([]int{scene.None}, 1+len(model.Nodes))
 	for i, node := range model.Nodes {
-		if r.JointOf[1+i] = r.JointOf[1+node.Parent]; !wanted[i] {
+		r.JointOf[1+i] = r.JointOf[1+node.Parent]
+		if !wanted[i] {
 			continue
 		}
 		matrix := pose.NodeMatrix(i)
@@ -201,7 +203,8 @@ func (r *Rig) AddRoot() {
 	var names Names
 	roots := 0
 	for _, joint := range r.Joints {
-		if names.Unique(joint.Name); joint.Parent == scene.None {
+		names.Unique(joint.Name)
+		if joint.Parent == scene.None {
 			roots++
 		}
 	}
@@ -221,7 +224,8 @@ func (r *Rig) AddRoot() {
 	for _, mesh := range r.Meshes {
 		for v, influences := range mesh.Influences {
 			for k := range influences {
-				if influences[k].Joint++; influences[k].Joint == 0 {
+				influences[k].Joint++
+				if influences[k].Joint == 0 {
 					root.Box.Add(mesh.Positions[v])
 				}
 			}
@@ -277,7 +281,8 @@ func (j *RigJoint) Inside(point mgl32.Vec3) mgl32.Vec3 {
 func (r *Rig) Place(joint int, pose *scene.Pose) (place scene.Transform, scaled bool) {
 	const tolerance = 0.01
 	j := &r.Joints[joint]
-	if place = j.Bind; j.Node == scene.None {
+	place = j.Bind
+	if j.Node == scene.None {
 		return place, false
 	}
 	matrix := pose.NodeMatrix(j.Node)

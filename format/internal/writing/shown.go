@@ -28,10 +28,12 @@ func (j *Job) Shown() *scene.Model {
 		if len(mesh.Indices) == 0 {
 			continue
 		}
-		if model.Parts = append(model.Parts, part); ready[part.Mesh] {
+		model.Parts = append(model.Parts, part)
+		if ready[part.Mesh] {
 			continue
 		}
-		if ready[part.Mesh], *mesh = true, Welded(*mesh); pass != scene.None {
+		ready[part.Mesh], *mesh = true, Welded(*mesh)
+		if pass != scene.None {
 			mesh.Material = len(model.Materials)
 			model.Materials = append(model.Materials, j.passMaterial(pass, part.Mesh))
 		} else if j.Looks.Variant != scene.None {
@@ -76,7 +78,8 @@ func (j *Job) passMaterial(pass, mesh int) scene.Material {
 		m.Equation, m.Maps[scene.NormalMap] = scene.Unlit, scene.Map{}
 	}
 	for kind := range m.Maps {
-		if m.Maps[kind].NoMips = false; u.OffsetUV != (mgl32.Vec2{}) {
+		m.Maps[kind].NoMips = false
+		if u.OffsetUV != (mgl32.Vec2{}) {
 			m.Maps[kind].Transform = new(mgl32.Translate2D(u.OffsetUV[0], u.OffsetUV[1]))
 		}
 	}
@@ -118,7 +121,8 @@ func UnitNormals(mesh *scene.Mesh) []mgl32.Vec3 {
 	normals := slices.Clone(mesh.Normals)
 	var smooth []mgl32.Vec3
 	for v := range normals {
-		if normals[v] = geometry.Unit(normals[v]); normals[v] == (mgl32.Vec3{}) && mesh.Primitive == scene.Triangles {
+		normals[v] = geometry.Unit(normals[v])
+		if normals[v] == (mgl32.Vec3{}) && mesh.Primitive == scene.Triangles {
 			if smooth == nil {
 				smooth = geometry.SharedNormals(mesh.Positions, mesh.Indices, geometry.Sequence(len(normals)))
 			}

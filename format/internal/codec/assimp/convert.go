@@ -76,7 +76,8 @@ func convert(source *C.struct_aiScene, properties *C.struct_aiPropertyStore, r r
 	skins := make([]int, source.mNumMeshes)
 	for i, mesh := range array(source.mMeshes, source.mNumMeshes) {
 		var err error
-		if skins[i], err = c.addMesh(mesh, homes[i]); err != nil {
+		skins[i], err = c.addMesh(mesh, homes[i])
+		if err != nil {
 			return nil, fmt.Errorf("mesh %d: %w", i, err)
 		}
 	}
@@ -112,7 +113,8 @@ func (c *converter) addNodes() error {
 	bare := map[string]bool{}
 	for stack := []visit{{c.source.mRootNode, scene.None}}; len(stack) > 0; {
 		v := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; v.node == nil {
+		stack = stack[:len(stack)-1]
+		if v.node == nil {
 			continue
 		}
 		index, name, local := len(c.Model.Nodes), goString(&v.node.mName), matrix(&v.node.mTransformation)
@@ -159,13 +161,15 @@ func (c *converter) addMesh(source *C.struct_aiMesh, home int) (skin int, err er
 	}
 	if bitangents := vectors(source.mBitangents, count); len(bitangents) > 0 && len(mesh.Normals) > 0 {
 		for v, tangent := range vectors(source.mTangents, count) {
-			if mesh.Tangents = append(mesh.Tangents, geometry.Unit(tangent).Vec4(1)); mesh.Normals[v].Cross(tangent).Dot(bitangents[v]) < 0 {
+			mesh.Tangents = append(mesh.Tangents, geometry.Unit(tangent).Vec4(1))
+			if mesh.Normals[v].Cross(tangent).Dot(bitangents[v]) < 0 {
 				mesh.Tangents[v][3] = -1
 			}
 		}
 	}
 	c.copyTargets(&mesh, source, home)
-	if skin, err = c.addSkin(&mesh, source, home); err != nil {
+	skin, err = c.addSkin(&mesh, source, home)
+	if err != nil {
 		return 0, err
 	}
 	geometry.Weld(&mesh)

@@ -151,7 +151,8 @@ func (c *converter) imageName(name string) imageName {
 		}
 	}
 	index := slices.IndexFunc(textures, func(t *C.struct_aiTexture) bool { return goString(&t.mFilename) == name })
-	if base := func(file string) string { return path.Base(strings.ReplaceAll(file, `\`, "/")) }; index < 0 {
+	base := func(file string) string { return path.Base(strings.ReplaceAll(file, `\`, "/")) }
+	if index < 0 {
 		index = slices.IndexFunc(textures, func(t *C.struct_aiTexture) bool { return base(goString(&t.mFilename)) == base(name) })
 	}
 	return imageName{Name: name, Embedded: index}

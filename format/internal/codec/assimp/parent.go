@@ -73,7 +73,8 @@ func Read(job *reading.Job, data []byte, ext string) (*scene.Model, error) {
 	}
 	for _, use := range imported.Textures {
 		ref := imported.ref(use.Image)
-		if ref.Filters = use.Filters; use.Opacity != nil {
+		ref.Filters = use.Filters
+		if use.Opacity != nil {
 			opacity := imported.ref(*use.Opacity)
 			ref.Opacity = &opacity
 		}
@@ -115,7 +116,8 @@ func startWorker(ctx context.Context, allowed allowance) (*worker, error) {
 	w.command = exec.CommandContext(w.context, executable)
 	w.command.Env = append(os.Environ(), workerVariable+"=1")
 	w.command.Stderr = &w.stderr
-	if w.input, err = w.command.StdinPipe(); err == nil {
+	w.input, err = w.command.StdinPipe()
+	if err == nil {
 		w.output, err = w.command.StdoutPipe()
 	}
 	if err == nil {
@@ -136,7 +138,8 @@ func (w *worker) converse(job *reading.Job, r request) (*result, error) {
 	err := toWorker.Encode(r)
 	for err == nil {
 		last = message{}
-		if err = fromWorker.Decode(&last); err != nil || last.Wanted == "" {
+		err = fromWorker.Decode(&last)
+		if err != nil || last.Wanted == "" {
 			break
 		}
 		err = toWorker.Encode(serve(job, last.Wanted))

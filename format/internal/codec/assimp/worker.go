@@ -65,7 +65,8 @@ func work() error {
 	}
 	confine(r.MemoryBytes)
 	files.fetched = map[string]fetchedFile{path.Clean(r.Name): keep(r.Data)}
-	if r.Data = nil; !r.Patient {
+	r.Data = nil
+	if !r.Patient {
 		go endIfStuck()
 	}
 

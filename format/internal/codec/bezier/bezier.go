@@ -98,7 +98,8 @@ func finish(job *reading.Job, s *text.Scanner, grids []geometry.Grid) (*scene.Mo
 		}
 	}
 	mesh := geometry.PatchMesh(grids, far.Origin())
-	if mesh.Name = "patches"; enclosed(&mesh) < 0 {
+	mesh.Name = "patches"
+	if enclosed(&mesh) < 0 {
 		geometry.FlipPatches(&mesh)
 	}
 	material := scene.NewMaterial("")

@@ -67,7 +67,8 @@ func boneAxes(bone *scene.DMFBone) [3]mgl32.Vec3 {
 	}
 	var x mgl32.Vec3
 	for _, y := range []mgl32.Vec3{geometry.Unit(bone.YAxis), {0, 1, 0}, {0, 0, -1}} {
-		if x = y.Cross(z); x.Len() > 1e-4 {
+		x = y.Cross(z)
+		if x.Len() > 1e-4 {
 			break
 		}
 	}

@@ -89,7 +89,8 @@ func (p *parser) setCorner(s *statement) bool {
 	if f == 0 || end < len(s.name) {
 		return false
 	}
-	if value := p.number(s); uint(s.index) < 3 {
+	value := p.number(s)
+	if uint(s.index) < 3 {
 		f.set(&p.triangle[s.index], value)
 	} else {
 		p.job.Add(badIndex, p.job.At(reading.Line(s.line)), "%s: a triangle has corners 0 to 2", s.text)

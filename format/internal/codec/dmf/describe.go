@@ -83,7 +83,8 @@ func (t textureNames) part(name string, m *scene.Material) scene.DMFPart {
 		part.Textures[0], used = t.of(cmp.Or(diffuse, t.job.Blank()), ""), 1
 	}
 	if light != nil {
-		if part.Textures[1], used = t.of(light, ""), 2; normals != nil {
+		part.Textures[1], used = t.of(light, ""), 2
+		if normals != nil {
 			t.job.Lose("a part of DMF has a light map or a normal map, so the latter is left out")
 		}
 	} else if normals != nil {
@@ -109,7 +110,8 @@ func describeCorners(job *writing.Job, mesh *writing.RigMesh, material *scene.Ma
 			c.Position[axis], _ = strconv.ParseFloat(string(writing.AppendNumber(nil, number)), 64)
 		}
 		c.Position = c.Position.Add(mgl64.Vec3{origin[0], origin[1], -origin[2]})
-		if c.Normal = mirror(geometry.FaceNormal(&mesh.Mesh, i/3)); len(normals) > 0 {
+		c.Normal = mirror(geometry.FaceNormal(&mesh.Mesh, i/3))
+		if len(normals) > 0 {
 			c.Normal = mirror(normals[v])
 		}
 		if len(mesh.Influences[v]) > 1 {
@@ -141,7 +143,8 @@ func describeBones(rig *writing.Rig, origin mgl32.Vec3) []scene.DMFBone {
 	}
 	for i := range bones {
 		bone := &bones[i]
-		if bone.ParentSpace = bone.ObjectSpace; bone.Parent != scene.None {
+		bone.ParentSpace = bone.ObjectSpace
+		if bone.Parent != scene.None {
 			parent := &bones[bone.Parent]
 			reach[i] = cmp.Or(reach[i], reach[bone.Parent].Mul(0.5))
 			bone.ParentSpace = inBone(parent, bone.ObjectSpace.Sub(parent.ObjectSpace)).Sub(mgl32.Vec3{0, 0, parent.Length})

@@ -55,11 +55,13 @@ func (l *lexer) next(s *statement) (err error) {
 	for l.at < len(l.data) && nameBytes[l.data[l.at]] {
 		l.at++
 	}
-	if s.name = l.data[start:l.at]; len(s.name) == 0 {
+	s.name = l.data[start:l.at]
+	if len(s.name) == 0 {
 		return fmt.Errorf("%q stands where a property's name or a section tag should", l.data[start])
 	}
 	if l.skipSpace() && l.data[l.at] == '[' {
-		if s.index, err = l.index(); err != nil {
+		s.index, err = l.index()
+		if err != nil {
 			return err
 		}
 	}

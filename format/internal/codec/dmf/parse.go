@@ -61,7 +61,8 @@ func parse(job *reading.Job, data []byte) (*parser, error) {
 	l.at += len(magic)
 	var s statement
 	for reported := 0; l.skipSpace(); {
-		if p.err = l.next(&s); p.err == nil {
+		p.err = l.next(&s)
+		if p.err == nil {
 			p.take(&s)
 		}
 		if p.err == nil && p.section == triangleSection && !p.skipping {
@@ -140,7 +141,8 @@ func (p *parser) open(s *statement) {
 		p.keepUnknown(s)
 		return
 	}
-	if p.counts[p.section]++; p.section != pointSection {
+	p.counts[p.section]++
+	if p.section != pointSection {
 		p.err = p.job.CheckItems(p.counts[p.section], strings.ToLower(p.section)+"s")
 	}
 }
@@ -288,7 +290,8 @@ func parseNumber(token []byte) (float64, bool) {
 	if value, ok := text.Number(token); ok {
 		return value, true
 	}
-	if token = bytes.TrimSpace(token); len(token) == 0 {
+	token = bytes.TrimSpace(token)
+	if len(token) == 0 {
 		return 0, true
 	}
 	return text.Number(token)

@@ -28,8 +28,11 @@ func Write(job *writing.Job) ([]byte, error) {
 	if KeepsAll(job.Given) {
 		job.LoseAllBut(^(writing.Clips | writing.States | writing.Deformers))
 		copyTextures(job)
-	} else if file = describe(job); len(file.Parts)+len(file.Bones)+len(job.Model.Shapes) == 0 {
-		return nil, job.NoTriangles()
+	} else {
+		file = describe(job)
+		if len(file.Parts)+len(file.Bones)+len(job.Model.Shapes) == 0 {
+			return nil, job.NoTriangles()
+		}
 	}
 	w := writer{job: job, unknown: map[unknownPlace][]string{}, counts: map[string]int{}}
 	for _, u := range file.Unknown {
@@ -38,7 +41,8 @@ func Write(job *writing.Job) ([]byte, error) {
 	}
 	w.line(0, magic)
 	w.line(0, "FilterType(%s)", file.FilterType)
-	if w.line(0, "CullingType(%s)", file.CullingType); file.BoundMultiplier != 1 {
+	w.line(0, "CullingType(%s)", file.CullingType)
+	if file.BoundMultiplier != 1 {
 		w.numbers(0, "", "BoundMultiplier", file.BoundMultiplier)
 	}
 	w.close(modelSection, 0)
@@ -174,7 +178,8 @@ func (w *writer) shape(shape scene.Shape) {
 
 // bone always gives the axes and the length, since the engine's defaults for them are not known for sure.
 func (w *writer) bone(bone *scene.DMFBone) {
-	if w.named(boneSection, bone.Name); bone.Parent != scene.None {
+	w.named(boneSection, bone.Name)
+	if bone.Parent != scene.None {
 		w.line(1, "ParentIndex(%d)", bone.Parent)
 	}
 	if bone.HasObjectSpace {
@@ -185,7 +190,8 @@ func (w *writer) bone(bone *scene.DMFBone) {
 	}
 	w.numbers(1, "YAxis", xyz, bone.YAxis[:]...)
 	w.numbers(1, "ZAxis", xyz, bone.ZAxis[:]...)
-	if w.numbers(1, "", "Length", bone.Length); bone.UserData != (mgl32.Vec3{}) {
+	w.numbers(1, "", "Length", bone.Length)
+	if bone.UserData != (mgl32.Vec3{}) {
 		w.numbers(1, "UserData", xyz, bone.UserData[:]...)
 	}
 	w.close(boneSection, 1)

@@ -70,7 +70,8 @@ func (r *reader) buffer(index int, from string) []byte {
 			r.fail(at("buffers", index), "%w", fault.Missing("its file %q was not found beside the model", b.URI))
 			return nil
 		}
-		if data = r.files[file.String()]; data == nil {
+		data = r.files[file.String()]
+		if data == nil {
 			data, err = r.job.For(file).Read()
 			r.files[file.String()], r.allowance = data, r.allowance+16*len(data)
 		}
@@ -87,7 +88,8 @@ func (r *reader) view(index int, from string) (data []byte, stride int) {
 	if v == nil {
 		return nil, 0
 	}
-	if data = r.buffers[v.Buffer]; data == nil {
+	data = r.buffers[v.Buffer]
+	if data == nil {
 		data = r.buffer(v.Buffer, at("bufferViews", index))
 	}
 	if v.ByteOffset < 0 || v.ByteLength < 0 || v.ByteOffset > len(data) || v.ByteLength > len(data)-v.ByteOffset {
@@ -140,7 +142,8 @@ func unpack[T float32 | uint32](r *reader, place string, from run, borrow bool) 
 	}
 	into := alloc.Make[T](count)
 	bytes, size := unsafe.Slice((*byte)(unsafe.Pointer(&into[0])), 4*count), 4*from.width
-	switch kind := components[from.componentType]; {
+	kind := components[from.componentType]
+	switch {
 	case asIs && stride == size:
 		copy(bytes, data)
 	case asIs:
@@ -222,7 +225,8 @@ func (r *reader) floats(index int, from string, allowed ...int) []float32 {
 		numbers = r.decoded[index]
 	}
 	if numbers == nil || !slices.Contains(allowed, widths[r.Accessors[index].Type]) {
-		if numbers = decode[float32](r, index, from, r.borrows, allowed...); r.err == nil {
+		numbers = decode[float32](r, index, from, r.borrows, allowed...)
+		if r.err == nil {
 			r.decoded[index] = numbers
 		}
 	}

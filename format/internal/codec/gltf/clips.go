@@ -30,7 +30,8 @@ func (r *reader) addClip(index int) {
 			Node: r.nodeOf[*channel.Target.Node], Property: target.property,
 			Times: r.floats(sampler.Input, place, 1), Values: r.floats(sampler.Output, place, target.width),
 		}
-		if c.Interpolation, known = interpolations[sampler.Interpolation]; !known {
+		c.Interpolation, known = interpolations[sampler.Interpolation]
+		if !known {
 			r.fail(place, "%q is not an interpolation", sampler.Interpolation)
 		}
 		if !r.spend(len(c.Values)/2, place, "keys") || len(c.Times) == 0 { // channels may share them

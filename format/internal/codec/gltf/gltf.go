@@ -74,7 +74,8 @@ func (r *reader) fail(place, format string, args ...any) {
 
 // spend takes from the allowance, and reports whether reading may go on.
 func (r *reader) spend(numbers int, place, things string) bool {
-	if r.allowance -= numbers; r.allowance < 0 {
+	r.allowance -= numbers
+	if r.allowance < 0 {
 		r.fail(place, "%w", fault.Limit("it has more %s than a file of this size can hold", things))
 	}
 	return r.err == nil
@@ -116,10 +117,12 @@ func read(job *reading.Job, data []byte, other Fallback) (*scene.Model, error) {
 	if bytes.HasPrefix(data, []byte(glbMagic)) {
 		ext = ".glb"
 	}
-	if r.parse(data); errors.Is(r.err, errVersionOne) {
+	r.parse(data)
+	if errors.Is(r.err, errVersionOne) {
 		return other(job, data, ext)
 	}
-	if r.checkExtensions(); r.err != nil {
+	r.checkExtensions()
+	if r.err != nil {
 		return nil, r.err
 	}
 	if !slices.Contains(r.ExtensionsRequired, draco) {
@@ -128,7 +131,8 @@ func read(job *reading.Job, data []byte, other Fallback) (*scene.Model, error) {
 		return r.model, r.err
 	}
 	var err error
-	if r.model, err = other(job, data, ext); err != nil {
+	r.model, err = other(job, data, ext)
+	if err != nil {
 		return nil, err
 	}
 	// Assimp keeps the order of the materials, and adds its default one last, as addMaterials does.
@@ -148,7 +152,8 @@ var (
 
 func (r *reader) parse(data []byte) {
 	if bytes.HasPrefix(data, []byte(glbMagic)) {
-		if data = r.unpackGLB(data); r.err != nil {
+		data = r.unpackGLB(data)
+		if r.err != nil {
 			return
 		}
 	}

@@ -108,7 +108,8 @@ func (d *jsonDecoder) accept(c byte) bool {
 func (d *jsonDecoder) more(items int, closing byte) bool {
 	if items == 0 {
 		d.at++
-		if d.depth++; d.depth > limit.Nesting {
+		d.depth++
+		if d.depth > limit.Nesting {
 			d.stop(limit.TooDeep("JSON values", limit.Nesting))
 		}
 	}
@@ -120,7 +121,8 @@ func (d *jsonDecoder) more(items int, closing byte) bool {
 		d.unexpected(`"," or "` + string(closing) + `"`)
 	}
 	if closing == '}' {
-		if d.key = d.text(); !d.accept(':') {
+		d.key = d.text()
+		if !d.accept(':') {
 			d.unexpected(`":"`)
 		}
 	}
@@ -265,13 +267,15 @@ members:
 }
 
 func (d *jsonDecoder) list(v reflect.Value, l *layout) {
-	if v.SetZero(); l.kind == reflect.Slice {
+	v.SetZero()
+	if l.kind == reflect.Slice {
 		v.Grow(1) // an empty list is not an absent one
 	}
 	size, most := int64(v.Type().Elem().Size()), 32<<20+12*int64(len(d.data)) // a bare "{}" can stand for hundreds of bytes
 	for i := 0; d.more(i, ']'); i++ {
 		if l.kind == reflect.Slice {
-			if d.made += size; d.made > most && !d.limits.AnyExpansion {
+			d.made += size
+			if d.made > most && !d.limits.AnyExpansion {
 				d.stop(limit.Check(d.made, most, "bytes decoded from its JSON"))
 				return
 			}

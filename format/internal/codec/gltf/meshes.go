@@ -92,13 +92,16 @@ func vertexAttribute[T ~[2]float32 | ~[3]float32 | ~[4]float32](p *primitive, at
 }
 
 func (p *primitive) read() (mesh scene.Mesh) {
-	if p.count = len(attribute[mgl32.Vec3](p.reader, p.Attributes, "POSITION", p.place)); p.count == 0 {
+	p.count = len(attribute[mgl32.Vec3](p.reader, p.Attributes, "POSITION", p.place))
+	if p.count == 0 {
 		return mesh
 	}
-	if p.readIndices(&mesh); p.err != nil {
+	p.readIndices(&mesh)
+	if p.err != nil {
 		return mesh
 	}
-	if mesh.Material = len(p.Materials); p.Material != nil && item(p.reader, p.Materials, "materials", *p.Material, p.place) != nil {
+	mesh.Material = len(p.Materials)
+	if p.Material != nil && item(p.reader, p.Materials, "materials", *p.Material, p.place) != nil {
 		mesh.Material = *p.Material
 	}
 	mesh.Positions, mesh.Normals = vertexAttribute[mgl32.Vec3](p, p.Attributes, "POSITION"), vertexAttribute[mgl32.Vec3](p, p.Attributes, "NORMAL")
@@ -148,7 +151,8 @@ func (p *primitive) readIndices(mesh *scene.Mesh) {
 		mesh.Primitive = map[int]scene.Primitive{pointsMode: scene.Points, linesMode: scene.Lines, trianglesMode: scene.Triangles}[mode]
 		mesh.Indices = indices[:len(indices)-len(indices)%mesh.Primitive.Corners()]
 	case lineLoopMode, lineStripMode:
-		if mesh.Primitive = scene.Lines; mode == lineLoopMode && len(indices) > 1 {
+		mesh.Primitive = scene.Lines
+		if mode == lineLoopMode && len(indices) > 1 {
 			indices = append(indices, indices[0])
 		}
 		for i := 1; i < len(indices); i++ {

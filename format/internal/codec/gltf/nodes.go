@@ -42,7 +42,8 @@ func (r *reader) build() {
 	translations := make([]mgl64.Vec3, len(r.model.Nodes))
 	for i := range r.model.Nodes {
 		node := &r.model.Nodes[i]
-		if translations[i] = geometry.Widen(node.Rest.Translation); i < len(order) {
+		translations[i] = geometry.Widen(node.Rest.Translation)
+		if i < len(order) {
 			translations[i] = r.Nodes[order[i]].translation()
 		}
 		// An animation that was exported alone has no skin to say what its bones are.
@@ -77,7 +78,8 @@ func (r *reader) addNodes() (order []int) {
 		}
 	}
 	var cut []int
-	if order, r.nodeOf, cut = geometry.ParentsFirst(parents); len(cut) > 0 {
+	order, r.nodeOf, cut = geometry.ParentsFirst(parents)
+	if len(cut) > 0 {
 		r.fail(at("nodes", cut[0]), "it is its own ancestor")
 	}
 	for _, i := range order {

@@ -115,7 +115,8 @@ func warnOfUnits(job *writing.Job) {
 }
 
 func (w *writer) container() ([]byte, error) {
-	if w.binary = padded(w.binary, 0); len(w.binary) > 0 {
+	w.binary = padded(w.binary, 0)
+	if len(w.binary) > 0 {
 		w.Buffers = []outBuffer{{len(w.binary)}}
 	}
 	source, err := json.Marshal(&w.output)

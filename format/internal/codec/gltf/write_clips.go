@@ -87,7 +87,8 @@ func (w *writer) tracks(clip *scene.Clip) (tracks []track) {
 func (w *writer) track(c *scene.Channel, target outTarget) track {
 	t := track{outTarget: target, interpolation: c.Interpolation, times: slices.Clone(c.Times)}
 	for k := range t.times { // they must rise, from 0 on
-		if t.times[k] = max(t.times[k], 0); k > 0 && t.times[k] <= t.times[k-1] {
+		t.times[k] = max(t.times[k], 0)
+		if k > 0 && t.times[k] <= t.times[k-1] {
 			t.times[k] = max(math.Nextafter32(t.times[k-1], math.MaxFloat32), 1e-9)
 		}
 	}
@@ -127,7 +128,8 @@ func (w *writer) value(property scene.Property, value []float32, node int, isTan
 func (t *track) holdUntil(end float32) {
 	last := t.keys[len(t.keys)-1]
 	held := slices.Clone(last)
-	if width := len(last) / 3; t.interpolation == scene.Cubic {
+	width := len(last) / 3
+	if t.interpolation == scene.Cubic {
 		clear(last[2*width:])
 		clear(held[:width])
 	}

@@ -99,11 +99,14 @@ func (w *writer) material(index int) int {
 	w.setEquation(&out, m)
 	normals := m.Maps[scene.NormalMap]
 	normals.Image = w.job.GreenUp(normals.Image)
-	if out.NormalMap = w.textureUse(normals); out.NormalMap != nil {
+	out.NormalMap = w.textureUse(normals)
+	if out.NormalMap != nil {
 		out.NormalMap.Scale = &m.NormalScale
 	}
-	if out.OcclusionMap = w.textureUse(m.Maps[scene.LightMap]); out.OcclusionMap != nil {
-		if out.OcclusionMap.Strength = new(share(m.Occlusion)); !m.Linear {
+	out.OcclusionMap = w.textureUse(m.Maps[scene.LightMap])
+	if out.OcclusionMap != nil {
+		out.OcclusionMap.Strength = new(share(m.Occlusion))
+		if !m.Linear {
 			w.job.Lose("GLB has no light maps, so they become occlusion maps, which darken only ambient light")
 		}
 	}

@@ -70,7 +70,8 @@ func (w *writer) attributes(mesh *scene.Mesh) map[string]int {
 	material := &w.model.Materials[mesh.Material]
 	attributes := map[string]int{"POSITION": w.addBounded(flat(mesh.Positions), 3, vertexData)}
 	if normals := writing.UnitNormals(mesh); len(normals) > 0 {
-		if attributes["NORMAL"] = addAccessor(w, flat(normals), 3, vertexData); len(mesh.Tangents) > 0 {
+		attributes["NORMAL"] = addAccessor(w, flat(normals), 3, vertexData)
+		if len(mesh.Tangents) > 0 {
 			attributes["TANGENT"] = addAccessor(w, flat(unitTangents(mesh.Tangents, normals)), 4, vertexData)
 		}
 	}
@@ -102,7 +103,8 @@ func unitTangents(tangents []mgl32.Vec4, normals []mgl32.Vec3) []mgl32.Vec4 {
 	units := make([]mgl32.Vec4, len(tangents))
 	for v, tangent := range tangents {
 		for _, along := range []mgl32.Vec3{tangent.Vec3(), normals[v].Cross(mgl32.Vec3{0, 1, 0}), {1, 0, 0}} {
-			if along = geometry.Unit(along); along != (mgl32.Vec3{}) {
+			along = geometry.Unit(along)
+			if along != (mgl32.Vec3{}) {
 				units[v] = along.Vec4(float32(math.Copysign(1, float64(tangent[3]))))
 				break
 			}

@@ -35,7 +35,8 @@ type skinMap struct {
 
 func unitRotation(q mgl32.Quat) [4]float32 {
 	length := q.Len()
-	if unit := q.Scale(1 / length); length > 0 && geometry.Finite([]float32{length}) {
+	unit := q.Scale(1 / length)
+	if length > 0 && geometry.Finite([]float32{length}) {
 		return unit.V.Vec4(unit.W)
 	}
 	return [4]float32{3: 1}
@@ -149,7 +150,8 @@ func (w *writer) addParts() error {
 			w.meshes[key] = w.addMesh(b, meshes[b], skin)
 		}
 		node := &w.Nodes[carrier]
-		if node.Mesh = new(w.meshes[key]); skin != nil {
+		node.Mesh = new(w.meshes[key])
+		if skin != nil {
 			node.Skin = &skin.index
 		}
 		if b.targets > 0 {

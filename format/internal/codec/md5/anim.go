@@ -48,7 +48,8 @@ func parseAnimation(s *text.Scanner) (*animation, error) {
 		case "numjoints":
 			joints = s.Count("joints", 8)
 		case "framerate":
-			if a.rate = s.Number(); a.rate <= 0 {
+			a.rate = s.Number()
+			if a.rate <= 0 {
 				s.Fail("the frame rate is %g", a.rate)
 			}
 		case "numanimatedcomponents":
@@ -70,7 +71,8 @@ func parseAnimation(s *text.Scanner) (*animation, error) {
 			for s.Expect("{"); s.Until("}"); placed++ {
 				var base [6]float32
 				readVector(s, base[:3])
-				if readVector(s, base[3:]); placed < len(a.joints) {
+				readVector(s, base[3:])
+				if placed < len(a.joints) {
 					a.joints[placed].base = base
 				}
 			}
@@ -104,7 +106,8 @@ func (a *animation) readHierarchy(s *text.Scanner, width int) {
 			s.Fail("joint %q takes %d numbers from number %d, and a frame has %d", joint.name, count, joint.first, width)
 		}
 		// Joints that all take the same numbers would multiply them.
-		if moving += min(1, int(joint.flags)); moving > width {
+		moving += min(1, int(joint.flags))
+		if moving > width {
 			s.Fail("%d joints move, and a frame has only %d numbers", moving, width)
 		}
 		a.joints = append(a.joints, joint)

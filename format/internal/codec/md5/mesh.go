@@ -237,7 +237,8 @@ func (r *meshReader) addMesh(vertices []meshVertex, weights []meshWeight, indice
 			sum, total = sum.Add(plain.Mul(w.bias)), total+w.bias
 			influences = append(influences, geometry.Influence{Joint: w.joint, Weight: w.bias})
 		}
-		if mesh.Positions[v] = plain; total > 0 {
+		mesh.Positions[v] = plain
+		if total > 0 {
 			mesh.Positions[v] = sum.Mul(1 / total)
 		}
 		mesh.UVs[0][v] = vertex.uv

@@ -68,7 +68,8 @@ func hasHardEdges(mesh writing.RigMesh) bool {
 	points, distinct := writing.Distinct(mesh.Positions)
 	first := make([]mgl32.Vec3, len(distinct))
 	for v, normal := range mesh.Normals {
-		if first[points[v]] = cmp.Or(first[points[v]], normal); first[points[v]].Dot(normal) < crease {
+		first[points[v]] = cmp.Or(first[points[v]], normal)
+		if first[points[v]].Dot(normal) < crease {
 			return true
 		}
 	}
@@ -231,7 +232,8 @@ func sampleFrame(job *writing.Job, rig *writing.Rig, clip int, seconds float64) 
 	for j := range rig.Joints {
 		joint := &rig.Joints[j]
 		var scaled bool
-		if places[j], scaled = rig.Place(j, pose); clip == scene.None {
+		places[j], scaled = rig.Place(j, pose)
+		if clip == scene.None {
 			places[j] = joint.Bind
 		} else if scaled {
 			rig.Scaled[joint.Name] = true

@@ -64,7 +64,8 @@ func (b *block) fill(file *vfs.File, from int64) error {
 func wholeStatements(data []byte) int {
 	for data = bytes.TrimSuffix(data, []byte("\r")); ; { // which may be half of a line's end
 		end := bytes.LastIndexAny(data, "\r\n")
-		if data = bytes.TrimSpace(data[:max(0, end)]); end < 0 || !bytes.HasSuffix(data, []byte(`\`)) {
+		data = bytes.TrimSpace(data[:max(0, end)])
+		if end < 0 || !bytes.HasSuffix(data, []byte(`\`)) {
 			return end + 1
 		}
 	}
@@ -77,8 +78,11 @@ func (b *block) scan() {
 		s := statement{at: lines.at, line: lines.number}
 		if end := b.scanPlain(&s); end > 0 {
 			lines.at, lines.number = end, lines.number+1
-		} else if s.kind = otherStatement; !lines.nextLine() {
-			continue
+		} else {
+			s.kind = otherStatement
+			if !lines.nextLine() {
+				continue
+			}
 		}
 		b.statements = append(b.statements, s)
 	}
@@ -125,7 +129,8 @@ func (b *block) scanNumbers(s *statement, at int, least, most int32) (next int) 
 	data, numbers := b.text, b.numbers
 	for {
 		var isWord bool
-		if at, isWord = nextWord(data, at); !isWord {
+		at, isWord = nextWord(data, at)
+		if !isWord {
 			break
 		}
 		value, end := text.NumberAt(data, at)
@@ -146,15 +151,18 @@ func (b *block) scanCorners(s *statement, at int) (next int) {
 	data, corners := b.text, b.corners
 	for {
 		var isWord bool
-		if at, isWord = nextWord(data, at); !isWord {
+		at, isWord = nextWord(data, at)
+		if !isWord {
 			break
 		}
 		var c corner
-		if c.position, at = indexAt(data, at); c.position == 0 {
+		c.position, at = indexAt(data, at)
+		if c.position == 0 {
 			return 0
 		}
 		if at < len(data) && data[at] == '/' {
-			if c.uv, at = indexAt(data, at+1); at < len(data) && data[at] == '/' {
+			c.uv, at = indexAt(data, at+1)
+			if at < len(data) && data[at] == '/' {
 				c.normal, at = indexAt(data, at+1)
 			}
 		}

@@ -47,7 +47,8 @@ type batcher struct {
 func (p *parser) add(primitive scene.Primitive, corners ...corner) {
 	if p.current == nil || p.key.primitive != primitive {
 		p.key.primitive = primitive
-		if p.current = p.byKey[p.key]; p.current == nil {
+		p.current = p.byKey[p.key]
+		if p.current == nil {
 			p.current = &batch{batchKey: p.key, number: int32(len(p.batches)), lowest: int32(p.positions.Len())}
 			p.byKey[p.key], p.batches = p.current, append(p.batches, p.current)
 		}

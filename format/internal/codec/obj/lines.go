@@ -34,7 +34,8 @@ func (l *lineReader) nextLine() bool {
 		for more := true; more; l.line = l.physical() {
 			var part []byte
 			part, more = bytes.CutSuffix(l.line, []byte(`\`))
-			if joined = append(append(joined, part...), ' '); !more {
+			joined = append(append(joined, part...), ' ')
+			if !more {
 				break
 			}
 		}
@@ -82,12 +83,14 @@ func (l *lineReader) numbers(into []float64, least int) (int, error) {
 			return i, nil
 		}
 		var ok bool
-		if into[i], ok = text.Number(word); ok {
+		into[i], ok = text.Number(word)
+		if ok {
 			continue
 		}
 		// Other readers stop at a sign in the middle, as in "3.1+e2", and so such files are in use.
 		if sign := 1 + bytes.IndexAny(word[1:], "+-"); sign > 0 {
-			if into[i], ok = text.Number(word[:sign]); ok {
+			into[i], ok = text.Number(word[:sign])
+			if ok {
 				l.stray = word
 				continue
 			}

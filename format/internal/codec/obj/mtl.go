@@ -76,7 +76,8 @@ func (b *library) material(name string, hasVertexColors bool) scene.Material {
 	if name != "" && len(b.opened) > 0 && !b.incomplete && !b.job.Full(unknownMaterial) {
 		b.job.Add(unknownMaterial, b.job.At(reading.Line(b.usedAt[name])), "no material library has %q%s", name, reading.DidYouMean(name, b.names))
 	}
-	if material = plainMaterial(name); hasVertexColors {
+	material = plainMaterial(name)
+	if hasVertexColors {
 		material.Color = mgl32.Vec4{1, 1, 1, 1}
 	}
 	return material
@@ -92,7 +93,8 @@ func (b *library) open(written string, line int) {
 	for _, names := range [][]string{{written}, strings.Fields(written), {b.job.File.Stem() + ".mtl"}} {
 		found := false
 		for _, name := range names {
-			if b.sought[name] = true; len(b.sought) > mostLibraries {
+			b.sought[name] = true
+			if len(b.sought) > mostLibraries {
 				b.incomplete = true
 				b.job.Add(badStatement, b.job.At(""), "it names material libraries over the limit of %d; the rest are not read", mostLibraries)
 				return
@@ -158,7 +160,8 @@ func (d *definition) statement(keyword string, l *lineReader, ref reading.Textur
 			l.line = slices.Concat(parts[2], []byte(" "), parts[1])
 		}
 		use, strength := readMapOptions(l)
-		switch ref.Name = l.rest(); {
+		ref.Name = l.rest()
+		switch {
 		case ref.Name == "":
 		case !isMap:
 			d.opacity = &ref
@@ -218,7 +221,8 @@ func readMapOptions(l *lineReader) (use scene.Map, strength float32) {
 		if !known {
 			break
 		}
-		if *l = ahead; count > 0 && string(l.word()) == "on" && option == "-clamp" {
+		*l = ahead
+		if count > 0 && string(l.word()) == "on" && option == "-clamp" {
 			use.WrapU, use.WrapV = scene.Clamp, scene.Clamp
 		}
 		for i := range -count {
@@ -226,7 +230,8 @@ func readMapOptions(l *lineReader) (use scene.Map, strength float32) {
 			if !ok {
 				break
 			}
-			switch *l = ahead; option {
+			*l = ahead
+			switch option {
 			case "-o":
 				offset[i] = float32(number)
 			case "-s":
@@ -246,7 +251,8 @@ func readMapOptions(l *lineReader) (use scene.Map, strength float32) {
 // finish lets a map replace its colour, as the programs that write these files do.
 func (d *definition) finish(job *reading.Job) scene.Material {
 	white := mgl32.Vec3{1, 1, 1}
-	if d.Specular = d.Specular.Mul(0.5); d.matte || d.Glossiness <= 1 { // four lights would wash out what was tuned under one
+	d.Specular = d.Specular.Mul(0.5)
+	if d.matte || d.Glossiness <= 1 { // four lights would wash out what was tuned under one
 		d.Specular = mgl32.Vec3{}
 	}
 	if d.Color[3] <= 0 { // exporters disagree on which end is opaque, and nobody means a mesh to be invisible

@@ -55,7 +55,8 @@ func Matches(decoded []byte) bool {
 	hasVertex := false
 	for lines := (lineReader{data: decoded[:bytes.LastIndexByte(decoded, '\n')+1]}); lines.next(); {
 		keyword := string(lines.word())
-		if hasVertex = hasVertex || keyword == "v"; !slices.Contains(strings.Fields("v vt vn vp f l p o g s usemtl mtllib cstype deg surf parm end"), keyword) {
+		hasVertex = hasVertex || keyword == "v"
+		if !slices.Contains(strings.Fields("v vt vn vp f l p o g s usemtl mtllib cstype deg surf parm end"), keyword) {
 			return false
 		}
 	}
@@ -112,7 +113,8 @@ func (p *parser) take(b *block) error {
 			p.addNormal(numbers)
 			numbers = numbers[s.count:]
 		case plainFace:
-			if done = p.resolve(corners[:s.count]); done { // if not, reading its text says why
+			done = p.resolve(corners[:s.count])
+			if done { // if not, reading its text says why
 				p.addPolygon(corners[:s.count])
 			}
 			corners = corners[s.count:]
@@ -191,7 +193,8 @@ func (p *parser) statement(l *lineReader) error {
 func (p *parser) addPosition(numbers []float64) {
 	at := mgl64.Vec3(numbers)
 	p.positions.Add(position{Vec3: at})
-	if p.recentrer.Add(at); len(numbers) >= 6 {
+	p.recentrer.Add(at)
+	if len(numbers) >= 6 {
 		p.addColor(mgl32.Vec4{float32(numbers[3]), float32(numbers[4]), float32(numbers[5]), 1})
 	} else if len(numbers) == 4 && numbers[3] != 1 {
 		p.freeForm.weights[int32(p.positions.Len()-1)] = numbers[3]
@@ -239,7 +242,8 @@ func (p *parser) element(l *lineReader, kind byte) error {
 }
 
 func (p *parser) addPolygon(corners []corner) {
-	if p.triangles += len(corners) - 2; len(corners) == 3 {
+	p.triangles += len(corners) - 2
+	if len(corners) == 3 {
 		p.add(scene.Triangles, corners...)
 		return
 	}

@@ -129,7 +129,8 @@ func (s *surface) readBorders(l *lineReader) error {
 // endSurface makes a patch of each segment, as far as it lies in the surface's ranges.
 func (p *parser) endSurface() error {
 	f, s := &p.freeForm, p.freeForm.open
-	if f.open = nil; s == nil {
+	f.open = nil
+	if s == nil {
 		return nil
 	}
 	var counts [2]int
@@ -167,7 +168,8 @@ func (p *parser) segment(s *surface, at [2]int, width int) (grid geometry.Grid, 
 			weight = 1
 		}
 		position := p.positions.At(int(c.position)).Mul(weight)
-		if controls[i], mapped = (control{position[0], position[1], position[2], weight}), mapped && c.uv != scene.None; mapped {
+		controls[i], mapped = (control{position[0], position[1], position[2], weight}), mapped && c.uv != scene.None
+		if mapped {
 			uv := p.uvs.At(int(c.uv))
 			controls[i][4], controls[i][5] = float64(uv[0]), float64(uv[1])
 		}
@@ -185,7 +187,8 @@ func (p *parser) segment(s *surface, at [2]int, width int) (grid geometry.Grid, 
 	}
 	grid.Columns = columns
 	for _, c := range controls {
-		if grid.Points = append(grid.Points, mgl64.Vec3(c[:3]).Mul(1/c[3])); s.rational {
+		grid.Points = append(grid.Points, mgl64.Vec3(c[:3]).Mul(1/c[3]))
+		if s.rational {
 			grid.Weights = append(grid.Weights, float32(c[3]))
 		}
 		if mapped {

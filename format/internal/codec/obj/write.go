@@ -58,7 +58,8 @@ func (w *writer) points(mesh *scene.Mesh) []int {
 				w.text = strconv.AppendFloat(append(w.text, ' '), origin[axis]+float64(number), 'f', -1, 64)
 			}
 		}
-		if color := writing.Clamped(point[1].Vec4(1)); colored {
+		if colored {
+			color := writing.Clamped(point[1].Vec4(1))
 			w.text = writing.AppendNumbers(w.text, color[:3]...)
 		}
 	})
@@ -124,7 +125,8 @@ func (w *writer) material(index int) string {
 		if picture != nil {
 			color = mgl32.Vec3{1, 1, 1}
 		}
-		if numbers(keyword, color[:]...); picture != nil {
+		numbers(keyword, color[:]...)
+		if picture != nil {
 			w.library = fmt.Appendf(w.library, "map_%s %s\n", keyword, writing.Without(w.job.ImageFile(picture), ""))
 		}
 	}
@@ -135,7 +137,8 @@ func (w *writer) material(index int) string {
 		return w.job.Tinted(m.Maps[kind].Image, color)
 	}
 	opacity, diffuse := m.Color[3], m.Maps[scene.DiffuseMap].Image
-	if m.Color[3] = 1; diffuse != nil {
+	m.Color[3] = 1
+	if diffuse != nil {
 		diffuse = w.job.Diffuse(&m)
 	}
 	slot("Kd", m.Color.Vec3(), diffuse)

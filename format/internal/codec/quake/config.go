@@ -38,7 +38,10 @@ func readConfig(job *reading.Job, player bool) (lines []configLine) {
 	file, found := job.File.Dir().Find(job.File.Stem() + "_" + configFile)
 	if found {
 		player = false // the model's own list, which counts its own frames
-	} else if file, found = job.File.Dir().Find(configFile); !found {
+	} else {
+		file, found = job.File.Dir().Find(configFile)
+	}
+	if !found {
 		return nil
 	}
 	job = job.For(file)
@@ -57,7 +60,8 @@ func readConfig(job *reading.Job, player bool) (lines []configLine) {
 			break
 		}
 		line := configLine{name: fmt.Sprint("animation", len(lines)), where: job.At(reading.Line(i + 1))}
-		if line.first, line.count, line.looping, line.rate = int(s.Number()), int(s.Number()), s.Number() > 0, s.Number(); s.Err() != nil {
+		line.first, line.count, line.looping, line.rate = int(s.Number()), int(s.Number()), s.Number() > 0, s.Number()
+		if s.Err() != nil {
 			job.Add(badConfig, line.where, "%s is not four numbers, so it is skipped", text.Quote(strings.TrimSpace(numbers)))
 			line.count = 0
 		}

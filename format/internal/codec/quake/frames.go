@@ -53,7 +53,8 @@ func (t *take) keyTimes() []float32 {
 func (t *take) clip() scene.Clip {
 	clip := scene.Clip{Name: t.name, FrameRate: t.rate, Cyclic: true}
 	if len(t.frames) > 1 {
-		if clip.Duration = float64(len(t.frames)) / t.rate; t.times != nil {
+		clip.Duration = float64(len(t.frames)) / t.rate
+		if t.times != nil {
 			clip.Duration = float64(t.times[len(t.frames)])
 		}
 	}

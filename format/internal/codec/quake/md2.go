@@ -95,7 +95,8 @@ func parseMD2(job *reading.Job, data []byte) (mesh scene.Mesh, skins []string, e
 		var corners [3]packedCorner
 		for c := range corners {
 			point, uv := raw.Uint16(triangle, c), raw.Uint16(triangle, 3+c)
-			if corners[c].point = point; point >= int(h.Points) || len(uvs) > 0 && uv >= int(h.UVs) {
+			corners[c].point = point
+			if point >= int(h.Points) || len(uvs) > 0 && uv >= int(h.UVs) {
 				r.Fail("triangle %d uses point %d of %d, and texture coordinate %d of %d", len(packed.Indices)/3, point, h.Points, uv, h.UVs)
 			} else if len(uvs) > 0 {
 				corners[c].uv = mgl32.Vec2{float32(raw.Int16(uvs, 2*uv)) / float32(max(1, h.SkinWidth)), float32(raw.Int16(uvs, 2*uv+1)) / float32(max(1, h.SkinHeight))}

@@ -88,13 +88,15 @@ func parseMD3(job *reading.Job, data []byte) (*md3, error) {
 		r.Seek("surfaces", at)
 		s := raw.Struct[md3SurfaceHeader](r, "a surface's header")
 		// Surfaces that all point at the same bytes would multiply them.
-		if unclaimed -= 12*int(s.Triangles) + 8*int(s.Vertices)*int(h.Frames); s.Frames != h.Frames || s.EndAt < int32(r.Offset()-at) {
+		unclaimed -= 12*int(s.Triangles) + 8*int(s.Vertices)*int(h.Frames)
+		if s.Frames != h.Frames || s.EndAt < int32(r.Offset()-at) {
 			r.Fail("surface %d claims %d of the model's %d frames, in %d bytes", surface, s.Frames, h.Frames, s.EndAt)
 		}
 		if err := job.Advance(float64(surface) / float64(h.Surfaces)); err != nil {
 			r.Fail("%w", err)
 		}
-		if m.readSurface(r, at, &s); unclaimed < 0 {
+		m.readSurface(r, at, &s)
+		if unclaimed < 0 {
 			r.Fail("its surfaces claim more bytes than the file has")
 		}
 		at += int(s.EndAt)

@@ -75,7 +75,8 @@ func dress(model *scene.Model, parts ...*md3) {
 	if i := slices.Index(names, defaultSkin); i > 0 {
 		names = slices.Concat(names[i:i+1], names[:i], names[i+1:])
 	}
-	if job := parts[0].job; len(names) == 0 {
+	if len(names) == 0 {
+		job := parts[0].job
 		if !slices.ContainsFunc(shaders, func(name string) bool { return name != "" && exists(job, name) }) {
 			for _, image := range imagesBeside(job) {
 				addSkin(model, imageStem(image), addMaterial(job, model, image, scene.Blend), len(model.Meshes))

@@ -111,7 +111,8 @@ func (r *mdlReader) material(name string, indices, palette []byte) scene.Materia
 		}
 		rgb := palette[3*int(index):][:3]
 		copy(diffuse.Pix[4*i:], rgb)
-		if diffuse.Pix[4*i+3] = 255; index >= firstFullbright {
+		diffuse.Pix[4*i+3] = 255
+		if index >= firstFullbright {
 			copy(glow.Pix[4*i:], rgb)
 			material.Emission = mgl32.Vec3{0.5, 0.5, 0.5} // which brings even the shaded side to about full
 		}
@@ -216,7 +217,8 @@ func groupTake(name string, first int, ends []byte) take {
 	t := take{name: name, frames: frameRange(first, len(ends)/4), rate: defaultRate}
 	times := []float32{0}
 	for i := range t.frames {
-		if times = append(times, raw.Float(ends, i)); !(times[i+1] > times[i] && times[i+1] < 1e6) {
+		times = append(times, raw.Float(ends, i))
+		if !(times[i+1] > times[i] && times[i+1] < 1e6) {
 			return t
 		}
 	}

@@ -45,7 +45,8 @@ func readPlayer(job *reading.Job) *scene.Model {
 		if err == nil {
 			part.addTo(model, parent)
 			if joint := []string{"tag_torso", "tag_head", ""}[i]; joint != "" {
-				if parent = part.tagNode(joint); parent == scene.None {
+				parent = part.tagNode(joint)
+				if parent == scene.None {
 					err = fmt.Errorf("it has no %s", joint)
 				}
 			}

@@ -21,7 +21,8 @@ func addMaterial(job *reading.Job, model *scene.Model, image string, alpha scene
 		return i
 	}
 	material := scene.NewMaterial(image)
-	if material.Alpha = alpha; image == "" {
+	material.Alpha = alpha
+	if image == "" {
 		material.Color = scene.PlainColor()
 	} else {
 		material.Maps[scene.DiffuseMap].Image = job.Texture(reading.TextureRef{Name: image})
@@ -34,7 +35,8 @@ func addMaterial(job *reading.Job, model *scene.Model, image string, alpha scene
 func addSkin(model *scene.Model, name string, material, meshes int) {
 	variant := scene.Variant{Name: name}
 	for i, mesh := range model.Meshes {
-		if variant.Materials = append(variant.Materials, mesh.Material); i < meshes {
+		variant.Materials = append(variant.Materials, mesh.Material)
+		if i < meshes {
 			variant.Materials[i] = material
 		}
 	}

@@ -37,7 +37,8 @@ func WriteMD2(job *writing.Job) ([]byte, error) {
 	}
 	frames := make([]scene.Mesh, len(moments))
 	for f, m := range moments {
-		if frames[f] = joinParts(job, job.Pose(m.clip, m.seconds), parts); job.Context.Err() != nil {
+		frames[f] = joinParts(job, job.Pose(m.clip, m.seconds), parts)
+		if job.Context.Err() != nil {
 			return nil, job.Context.Err()
 		}
 	}
@@ -74,7 +75,8 @@ func WriteMD2(job *writing.Job) ([]byte, error) {
 	var worst float32
 	var packed [][4]uint8
 	for f := range frames {
-		if data, packed = appendMD2Frame(data, moments[f].name, &frames[f], pointOf, points, &worst); f == 0 {
+		data, packed = appendMD2Frame(data, moments[f].name, &frames[f], pointOf, points, &worst)
+		if f == 0 {
 			loseSmallTriangles(job, &frames[f], pointOf, packed)
 		}
 	}
@@ -162,7 +164,8 @@ func loseSmallTriangles(job *writing.Job, frame *scene.Mesh, pointOf []int, pack
 			}
 		}
 		area := func(p [3]mgl64.Vec3) float64 { return p[1].Sub(p[0]).Cross(p[2].Sub(p[0])).Len() / 2 }
-		if whole += area(exact); area(rounded) == 0 {
+		whole += area(exact)
+		if area(rounded) == 0 {
 			lost += area(exact)
 		}
 	}

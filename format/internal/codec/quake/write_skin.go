@@ -100,7 +100,8 @@ func (s *md2Skin) addChoices(job *writing.Job, shown *scene.Image, mesh int) {
 			draw.NearestNeighbor.Scale(enlarged, enlarged.Rect, choice.Pixels, choice.Pixels.Rect, draw.Src, nil)
 			choice = &scene.Image{Name: choice.Name, Source: choice.Source, Pixels: enlarged}
 		}
-		if s.files = append(s.files, job.ImageFile(choice)); i == 0 && !writing.Absent(choice) {
+		s.files = append(s.files, job.ImageFile(choice))
+		if i == 0 && !writing.Absent(choice) {
 			s.size = size
 		}
 	}

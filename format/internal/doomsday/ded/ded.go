@@ -61,7 +61,8 @@ func tokenize(source string) (tokens []token, err error) {
 			length = len(comment)
 		case c == '"':
 			for length < len(rest) && rest[length] != '"' {
-				if length++; rest[length-1] == '\\' {
+				length++
+				if rest[length-1] == '\\' {
 					length++
 				}
 			}
@@ -91,9 +92,11 @@ func (d *Definitions) Read(data []byte) error {
 			return fmt.Errorf("line %d: the file is cut off after %s", tokens[0].line, text.Quote(tokens[0].text))
 		}
 		head, opener := tokens[:end], tokens[end]
-		if tokens = tokens[end+1:]; opener.is("{") {
+		tokens = tokens[end+1:]
+		if opener.is("{") {
 			var values block
-			if values, tokens, err = readBlock(tokens, opener.line); err == nil {
+			values, tokens, err = readBlock(tokens, opener.line)
+			if err == nil {
 				d.define(head, values, latest)
 			}
 		}
@@ -117,10 +120,12 @@ func readBlock(tokens []token, line int) (values block, rest []token, err error)
 			}
 			values[strings.Join(words, " ")] = statement[equals+1].text
 		}
-		if start = i + 1; t.is("{") {
+		start = i + 1
+		if t.is("{") {
 			depth++
 		} else if t.is("}") {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return values, tokens[i+1:], nil
 			}
 		}
@@ -144,7 +149,8 @@ func (d *Definitions) define(head []token, values block, latest map[string]block
 	}
 	made := block{}
 	if len(head) > 2 && strings.EqualFold(head[1].text, "Mods") {
-		if made = all[strings.ToUpper(head[2].text)]; made == nil {
+		made = all[strings.ToUpper(head[2].text)]
+		if made == nil {
 			return
 		}
 	} else if copies {

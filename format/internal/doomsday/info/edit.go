@@ -46,7 +46,8 @@ func (d *Document) apply(splices ...splice) error {
 				done = s.End
 			}
 		}
-		if edited.WriteString(source[done:]); edited.String() == source {
+		edited.WriteString(source[done:])
+		if edited.String() == source {
 			continue
 		}
 		data, err := d.Files[name].Read()
@@ -111,14 +112,16 @@ func (d *Document) replaceValue(e *element, value string) splice {
 	source, place := d.texts[e.place.File], e.place
 	switch {
 	case e.isList || isList(value) || e.values[0].isScript:
-		if value = " " + value; !e.isAttribute && !strings.HasSuffix(value, ">") {
+		value = " " + value
+		if !e.isAttribute && !strings.HasSuffix(value, ">") {
 			value = " =" + value
 		}
 		place.Start = e.named.End
 	case strings.Contains(source[e.named.End:e.values[0].place.Start], ":"): // the rest of the line, as it stands
 		return splice{e.values[0].place, strings.Trim(value, `"`)}
 	default:
-		if place = e.values[0].place; source[place.Start] == '"' && !strings.HasPrefix(value, `"`) {
+		place = e.values[0].place
+		if source[place.Start] == '"' && !strings.HasPrefix(value, `"`) {
 			value = Quoted(value)
 		}
 	}

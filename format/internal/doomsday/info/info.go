@@ -169,7 +169,8 @@ func (d *Document) include(from vfs.Path, e *element) error {
 }
 
 func (d *Document) count(values int, place script.Place) error {
-	if d.values += values; d.values > mostValues {
+	d.values += values
+	if d.values > mostValues {
 		return failAt(place, "inheriting and including have made values %w of %d", limit.ErrExceeded, mostValues)
 	}
 	return nil
@@ -272,9 +273,11 @@ func (d *Document) recordAt(path []string) *script.Record {
 func (d *Document) setKey(record *script.Record, name string, e *element, self *script.Record) {
 	items := make([]script.Value, len(e.values))
 	for i, v := range e.values {
-		if items[i] = script.Text(v.text); v.isScript {
+		items[i] = script.Text(v.text)
+		if v.isScript {
 			var ran bool
-			if items[i], ran = d.run(v, self); !ran {
+			items[i], ran = d.run(v, self)
+			if !ran {
 				return
 			}
 		}

@@ -93,7 +93,8 @@ func (d *Document) bodyOf(block *element) body {
 			inner = indent
 		}
 	}
-	if b.newline = "\n" + inner; strings.Contains(b.source, "\r\n") {
+	b.newline = "\n" + inner
+	if strings.Contains(b.source, "\r\n") {
 		b.newline = "\r" + b.newline
 	}
 	step, _ := strings.CutPrefix(inner, outer)
@@ -114,7 +115,8 @@ func (b body) add(block *element, text string) splice {
 	before := strings.TrimRight(b.source[:b.closing], blanks)
 	gap := " "
 	if count := len(block.children); count > 0 && !strings.HasSuffix(before, ";") {
-		if gap = "  "; slices.ContainsFunc(block.children[count-1].values, func(v value) bool { return v.isScript }) && !block.children[count-1].isList {
+		gap = "  "
+		if slices.ContainsFunc(block.children[count-1].values, func(v value) bool { return v.isScript }) && !block.children[count-1].isList {
 			gap = "; " // a script would run on into it
 		}
 	}
@@ -131,7 +133,8 @@ func (d *Document) insertKey(block *element, key Key) splice {
 	if b.newline != "" && !strings.Contains(key.Name, ".") {
 		for i, child := range block.children {
 			if _, first := indentAt(b.source, child.place.Start); child.kind != "" && first {
-				if wide, _ := withComments(b.source, child.place); i == 0 || block.children[i-1].isAttribute {
+				if i == 0 || block.children[i-1].isAttribute {
+					wide, _ := withComments(b.source, child.place)
 					return b.at(wide.Start, key.String()+b.newline)
 				}
 				return b.at(lineEnd(b.source, block.children[i-1].place.End), b.newline+key.String())

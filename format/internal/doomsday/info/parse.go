@@ -101,7 +101,8 @@ func (p *parser) skipComment() {
 	length := len(p.restOfLine())
 	if rest := p.source[p.at:]; strings.HasPrefix(rest, "#>") && !p.unclosed {
 		end := strings.Index(rest, "<#")
-		if p.unclosed = end < 0; end >= 0 {
+		p.unclosed = end < 0
+		if end >= 0 {
 			p.blockComments = append(p.blockComments, p.line)
 			length = end + len("<#")
 		}
@@ -143,7 +144,8 @@ func (p *parser) takeTrimmed(length int) value {
 
 // value reads a word, or strings that follow one another.
 func (p *parser) value(wanted string) (value, error) {
-	if p.made++; p.made > 2*mostValues { // each has a name too
+	p.made++
+	if p.made > 2*mostValues { // each has a name too
 		return value{}, p.fail(p.line, "it has values %w of %d", limit.ErrExceeded, mostValues)
 	}
 	if p.peek() != '"' {
@@ -210,7 +212,8 @@ func (p *parser) element() (element, error) {
 	case p.accept('='):
 		p.accept('$') // the engine keeps such a value as text
 		quoted := p.peek() == '"'
-		if v, err = p.value("the value of " + text.Quote(e.name)); !quoted {
+		v, err = p.value("the value of " + text.Quote(e.name))
+		if !quoted {
 			p.accept(';')
 		}
 	case p.peek() == '<':
@@ -246,7 +249,8 @@ func (p *parser) list(e *element) error {
 
 func (p *parser) block(e *element) (err error) {
 	defer func() { p.depth-- }()
-	if p.depth++; p.depth > limit.Nesting {
+	p.depth++
+	if p.depth > limit.Nesting {
 		return p.fail(p.line, "%w", limit.TooDeep("blocks", limit.Nesting))
 	}
 	opens := func() bool { return p.peek() == '{' || p.peek() == '(' }

@@ -87,7 +87,8 @@ func readTimeline(name string, b block) *scene.Timeline {
 		}
 		text := script.AsText(source.Value)
 		program, err := script.Parse(text, source.Place)
-		if info.ReportScript(b.report, err); err == nil {
+		info.ReportScript(b.report, err)
+		if err == nil {
 			timeline.Scripts = append(timeline.Scripts, scene.TimedScript{At: stored.number("at", 0), Source: text, Program: program})
 		}
 	}

@@ -50,11 +50,13 @@ func (a *Asset) dresser(job *reading.Job, around Surroundings, tools Tools) *dre
 func (a *Asset) Load(job *reading.Job, around Surroundings, tools Tools) (*scene.Model, error) {
 	d := a.dresser(job, around, tools)
 	var err error
-	if job.File, err = d.modelFile(); err != nil {
+	job.File, err = d.modelFile()
+	if err != nil {
 		return nil, err
 	}
 	job.Engine = true
-	if d.model, err = tools.Read(job); err != nil {
+	d.model, err = tools.Read(job)
+	if err != nil {
 		return nil, err
 	}
 	d.model.Name, d.model.AssetID = a.ID, a.ID
@@ -70,7 +72,8 @@ func (a *Asset) Load(job *reading.Job, around Surroundings, tools Tools) (*scene
 	d.addMaterials(variants)
 	d.model.States = nil
 	d.addSetup()
-	if d.addTiming(around.Definitions); job.Thorough {
+	d.addTiming(around.Definitions)
+	if job.Thorough {
 		d.checkKeys()
 		d.checkEngine()
 	}

@@ -46,7 +46,8 @@ func (d *dresser) checkNodes() {
 	uses := make([]int, len(model.Meshes))
 	for _, part := range model.Parts {
 		uses[part.Mesh]++
-		switch name := model.MeshName(part.Mesh); {
+		name := model.MeshName(part.Mesh)
+		switch {
 		case len(model.Meshes[part.Mesh].Targets) > 0 && uses[part.Mesh] == 1:
 			d.job.Add(morphing, d.job.At(""), "the mesh %q has morph targets or vertex frames, and the game plays neither", name)
 		case part.Skin != scene.None:
@@ -146,7 +147,8 @@ func (d *dresser) checkPasses() {
 			drawn[mesh] = true
 		}
 		uniforms, known := d.uniformsOf(pass)
-		if shared, allKnown = append(shared, uniforms...), allKnown && known; !known {
+		shared, allKnown = append(shared, uniforms...), allKnown && known
+		if !known {
 			continue
 		}
 		if common := min(len(maps), len(longest)); !slices.Equal(maps[:common], longest[:common]) {

@@ -32,7 +32,8 @@ func (d *dresser) addGameKeys() {
 		Package: own.ID, Title: own.Title, Origin: info.OriginOf(top.Place), Globals: own.document.Root, ID: d.asset.ID, Modules: own.modules,
 		Weapon: strings.HasPrefix(d.asset.ID, weaponPrefix), Offset: top.vector("offset", mgl32.Vec3{}),
 	}
-	if d.model.Game = game; !game.Weapon {
+	d.model.Game = game
+	if !game.Weapon {
 		game.Autoscale, game.Yaw, game.Pitch = top.flag("autoscale", false), d.alignment("alignment.yaw"), d.alignment("alignment.pitch")
 		return
 	}
@@ -91,7 +92,8 @@ func (d *dresser) addTiming(sources iter.Seq[ded.Source]) {
 	var game *ded.Definitions
 	for source := range sources {
 		definitions := d.readDefinitions(ded.New(), source)
-		if known = definitions.Timing(thing, states) != nil; known || game == nil {
+		known = definitions.Timing(thing, states) != nil
+		if known || game == nil {
 			game, name = definitions, source.Name
 		}
 		if known {

@@ -34,7 +34,8 @@ func (d *dresser) variants() []variant {
 	variants := []variant{d.readVariant(defaultVariant, materials)}
 	for _, b := range within(d, materials.descendants(isVariant, false), d.mostVariants(), "variants of these meshes") {
 		b.warnIfDotted()
-		if v := d.readVariant(b.name, b); b.name == defaultVariant {
+		v := d.readVariant(b.name, b)
+		if b.name == defaultVariant {
 			variants[0] = v
 		} else {
 			variants = append(variants, v)

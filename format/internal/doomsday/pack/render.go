@@ -69,7 +69,8 @@ func (d *dresser) newPass(render, b block, variants []variant) scene.Pass {
 	pass := scene.Pass{Enabled: true, Source: scene.SourceAlpha, Destination: scene.OneMinusSourceAlpha, DepthWrite: true}
 
 	material := b.text("material", defaultVariant)
-	if pass.Variant = slices.IndexFunc(variants, func(v variant) bool { return v.name == material }); pass.Variant < 0 {
+	pass.Variant = slices.IndexFunc(variants, func(v variant) bool { return v.name == material })
+	if pass.Variant < 0 {
 		d.job.Add(unknownVariant, b.whereIs("material"), "there is no material %q, so the default one is used%s", material,
 			reading.DidYouMean(material, reading.NamesOf(variants, func(v variant) string { return v.name })))
 		pass.Variant = 0
@@ -81,7 +82,8 @@ func (d *dresser) newPass(render, b block, variants []variant) scene.Pass {
 	}
 	pass.ShaderName = chooser.text("shader", genericShader)
 	var builtin bool
-	if pass.Shader, builtin = builtinShaders[pass.ShaderName]; !builtin {
+	pass.Shader, builtin = builtinShaders[pass.ShaderName]
+	if !builtin {
 		pass.Custom, pass.Shader = d.customShader(pass.ShaderName, chooser.whereIs("shader"))
 	}
 	if b.Record != render.Record {
@@ -145,7 +147,8 @@ func (d *dresser) readPass(pass *scene.Pass, b block) (key string, err error) {
 
 func choose[T any](chosen *T, word string, choices map[string]T) error {
 	var known bool
-	if *chosen, known = choices[word]; !known {
+	*chosen, known = choices[word]
+	if !known {
 		words := slices.Sorted(maps.Keys(choices))
 		return fmt.Errorf("%q is not one of %s%s", word, strings.Join(words, ", "), reading.DidYouMean(word, words))
 	}

@@ -153,7 +153,8 @@ func (d *dresser) attach(attachment scene.Attachment) {
 	}
 	node := scene.None
 	if attachment.Node != "" {
-		if node = d.model.FindNode(attachment.Node); node == scene.None {
+		node = d.model.FindNode(attachment.Node)
+		if node == scene.None {
 			d.job.Add(unknownNode, b.whereIs("node"), "the model has no node %q%s", attachment.Node, d.nearNode(attachment.Node))
 			return
 		}

@@ -105,7 +105,8 @@ func (d *dresser) customShader(name, where string) (*scene.CustomShader, scene.S
 	custom, made := d.shaders.made[name]
 	if !made {
 		var err error
-		if custom, err = d.readShader(b, inherits); err != nil {
+		custom, err = d.readShader(b, inherits)
+		if err != nil {
 			d.job.Add(brokenShader, b.where(), "the shader %q cannot be used, so a built-in one stands in for it: %v", name, err)
 		}
 		d.shaders.made[name] = custom
@@ -134,7 +135,8 @@ func (d *dresser) readShader(b block, inherits bool) (*scene.CustomShader, error
 		}
 	}
 	var err error
-	if custom.Vertex, err = d.stage(b, "vertex", ".vsh", inherits); err == nil {
+	custom.Vertex, err = d.stage(b, "vertex", ".vsh", inherits)
+	if err == nil {
 		custom.Fragment, err = d.stage(b, "fragment", ".fsh", inherits)
 	}
 	if err != nil {

@@ -80,7 +80,8 @@ func ApplySidecar(job *reading.Job, model *scene.Model, tools Tools) {
 		job.Add(packageOnly, d.top.inner("render").whereFirst(), "render passes are for packages, so they are ignored")
 	}
 	d.replaceMaps()
-	if d.addSetup(); job.Thorough {
+	d.addSetup()
+	if job.Thorough {
 		d.checkKeys()
 	}
 }
@@ -105,7 +106,8 @@ func (d *dresser) replaceMapsOf(material *scene.Material, maps block) {
 			continue
 		}
 		// A colour multiplies its map, and one that stood alone would hide it.
-		if white := (mgl32.Vec3{1, 1, 1}); material.Maps[kind].Image == nil {
+		if material.Maps[kind].Image == nil {
+			white := mgl32.Vec3{1, 1, 1}
 			switch kind {
 			case scene.DiffuseMap:
 				material.Color = white.Vec4(material.Color[3])

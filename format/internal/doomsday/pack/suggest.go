@@ -12,7 +12,8 @@ import (
 
 func near[T any](d *dresser, wrong string, items []T, name func(T) string) string {
 	const mostCompared = 100_000 // so that thousands of wrong names do not take minutes
-	if d.compared += len(items); d.compared > mostCompared {
+	d.compared += len(items)
+	if d.compared > mostCompared {
 		return ""
 	}
 	return reading.DidYouMean(wrong, reading.NamesOf(items, name))

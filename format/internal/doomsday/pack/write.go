@@ -77,14 +77,16 @@ func (w *writer) addModel() error {
 	for _, spinner := range w.job.Given.Spinners {
 		nodes = append(nodes, spinner.Node, w.model.Nodes[spinner.Node].Parent)
 	}
-	if w.rig = md5.NewRig(w.job, nodes); len(w.rig.Meshes) == 0 {
+	w.rig = md5.NewRig(w.job, nodes)
+	if len(w.rig.Meshes) == 0 {
 		return w.job.NoTriangles()
 	}
 	if err := w.job.Limit(w.trimWeights(), engineBones, "bones with weights", "weight the meshes to fewer"); err != nil {
 		return err
 	}
 	w.clips = w.job.ClipNames(100, func(name string) string {
-		if name = strings.ToLower(writing.Word(name)); !scene.IsBlockName(name) || name == "next" || name == "timeline" {
+		name = strings.ToLower(writing.Word(name))
+		if !scene.IsBlockName(name) || name == "next" || name == "timeline" {
 			return "clip_" + name
 		}
 		return name
@@ -227,7 +229,8 @@ func (w *writer) animationBlock() info.Block {
 			if node := w.model.FindNode(s.Node); s.Node != "" && node != scene.None {
 				s.Node = w.jointName(node)
 			}
-			if timelines = append(timelines, s.Timeline); s.Blend != 0 || s.Speed != 1 || state.Next != "" || state.Timeline != nil || state.Name == scene.MovementState {
+			timelines = append(timelines, s.Timeline)
+			if s.Blend != 0 || s.Speed != 1 || state.Next != "" || state.Timeline != nil || state.Name == scene.MovementState {
 				w.job.Lose("blend, speed, next, movement and a state's own timeline are written, but the game ignores them")
 			}
 		}

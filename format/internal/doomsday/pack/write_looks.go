@@ -31,7 +31,8 @@ func (w *writer) declaredLooks() looks {
 		l.variants = append(l.variants, renumbered)
 	}
 	for i, pass := range w.model.Passes {
-		if l.passes[i].Meshes = nil; len(l.passes) > 1 {
+		l.passes[i].Meshes = nil
+		if len(l.passes) > 1 {
 			l.passes[i].Name = cmp.Or(pass.Name, "model") // attachments have joined it
 		}
 		for number, mesh := range w.rig.Meshes {
@@ -83,7 +84,8 @@ func passFor(m *scene.Material) scene.Pass {
 	set := func(name string, value float32) {
 		pass.Variables = append(pass.Variables, scene.Variable{Name: name, Value: []float32{value}})
 	}
-	if pass.Name = "translucent"; m.Alpha != scene.Blend {
+	pass.Name = "translucent"
+	if m.Alpha != scene.Blend {
 		pass.Name, pass.ShaderName = "solid", nameOf(scene.OpaqueShader, builtinShaders)
 	}
 	if m.Alpha == scene.Mask {
