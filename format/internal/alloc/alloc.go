@@ -4,17 +4,17 @@ package alloc
 import "unsafe"
 
 // Make is make, for an array that is about to be filled. A program that has just started spends more time in getting
-// its memory, a page at a time, than in reading a binary file; so a large array asks for large pages.
+// its memory, a page at a time, than in reading a binary file; so a large array asks for huge pages.
 func Make[T any](count int) []T {
-	const largePage = 2 << 20
+	const hugePageSize = 2 << 20
 	items := make([]T, count)
 	if count == 0 {
 		return items
 	}
-	if size := count * int(unsafe.Sizeof(items[0])); size >= largePage {
+	if size := count * int(unsafe.Sizeof(items[0])); size >= hugePageSize {
 		bytes := unsafe.Slice((*byte)(unsafe.Pointer(&items[0])), size)
-		inner := bytes[-uintptr(unsafe.Pointer(&bytes[0]))%largePage:]
-		preferLargePages(inner[:len(inner)/largePage*largePage])
+		inner := bytes[-uintptr(unsafe.Pointer(&bytes[0]))%hugePageSize:]
+		adviseHugePages(inner[:len(inner)/hugePageSize*hugePageSize])
 	}
 	return items
 }

@@ -2,4 +2,4 @@
 
 package alloc
 
-func preferLargePages([]byte) {}
+func adviseHugePages([]byte) {}

@@ -57,7 +57,7 @@ func library(name string, config func(io.Reader) (image.Config, error), decode f
 }
 
 var codecs = []codec{
-	{"PNG", func(data []byte) bool { return bytes.HasPrefix(data, []byte("\x89PNG")) }, pngSize, decodePNG},
+	{"PNG", isPNG, pngSize, decodePNG},
 	checked(library("JPEG", jpeg.DecodeConfig, jpeg.Decode, "\xff\xd8")),
 	library("GIF", gif.DecodeConfig, gif.Decode, "GIF8"),
 	checked(codec{"BMP", isBMP, bmpSize, decodeBMP}),
