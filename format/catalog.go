@@ -94,7 +94,7 @@ func OpenFS(ctx context.Context, files fs.FS, name string, options Options) (*Ca
 }
 
 func open(ctx context.Context, target vfs.Path, options Options) (catalog *Catalog, err error) {
-	defer refuseToPanic(target.String(), &err)
+	defer recoverAsError(target.String(), &err)
 	s := scanner{context: ctx, limits: options.limits(), taken: map[string]bool{}}
 	opened := target
 	target, err = s.start(target)
@@ -162,7 +162,7 @@ func IsImage(name string) bool {
 // Load reads the asset's model and decodes its textures. Progress may be nil. A package's asset may use
 // the packages and the game definitions of the other catalogues.
 func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog) (model *scene.Model, err error) {
-	defer refuseToPanic(a.file.String(), &err)
+	defer recoverAsError(a.file.String(), &err)
 	job := reading.NewJob(ctx, a.file, a.limits)
 	job.Thorough, job.Relinked = a.catalog.options.Thorough, a.relinked
 	job.Scene = a.scene
@@ -171,7 +171,7 @@ func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog)
 	}
 	tools := pack.Tools{Read: readModel, Join: Join, Edited: a.edited}
 	if a.declared != nil {
-		model, err = a.declared.Load(job, a.surroundings(ctx, others), tools)
+		model, err = a.declared.Load(job, a.dependencies(ctx, others), tools)
 	} else {
 		model, err = readModel(job)
 		if err == nil {
@@ -206,8 +206,8 @@ func (a *Asset) Audit(ctx context.Context, model *scene.Model) []scene.Diagnosti
 	return job.Diagnostics
 }
 
-// refuseToPanic is the last guard: a fault in a reader must not take the window, and its edits, with it.
-func refuseToPanic(file string, err *error) {
+// recoverAsError is the last guard: a fault in a reader must not take the window, and its edits, with it.
+func recoverAsError(file string, err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("%s: a fault in Plinth stopped the reading: %v", file, cause)
 	}

@@ -73,7 +73,7 @@ func (t terrain) obj(corner string) string {
 	return string(out)
 }
 
-const bareCorner, fullCorner = " %d", " %d/%[1]d/%[1]d"
+const bareFaceVertex, fullFaceVertex = " %d", " %d/%[1]d/%[1]d"
 
 // dmf has the properties and the layout of the engine's own exporter.
 func (t terrain) dmf() string {
@@ -155,13 +155,13 @@ func (t terrain) glb(parts, imageSide int) string {
 
 // stripes returns a PNG file that is different for each seed.
 func stripes(side, seed int) string {
-	picture := image.NewNRGBA(image.Rect(0, 0, side, side))
+	img := image.NewNRGBA(image.Rect(0, 0, side, side))
 	for i := range side * side {
 		x, y := i%side, i/side
-		copy(picture.Pix[4*i:], []byte{byte(seed + x*y/8), byte(seed/4 + (x+y)/4%2*90), byte(3*x ^ y), 255})
+		copy(img.Pix[4*i:], []byte{byte(seed + x*y/8), byte(seed/4 + (x+y)/4%2*90), byte(3*x ^ y), 255})
 	}
 	var out strings.Builder
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, picture); err != nil {
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, img); err != nil {
 		panic(err)
 	}
 	return out.String()

@@ -260,7 +260,7 @@ func TestBadGLTFNamesItsPlace(t *testing.T) {
 		{`"nodes"`, `"extensionsRequired":["EXT_meshopt_compression"],"nodes"`, "it needs EXT_meshopt_compression"},
 		{`"mesh":0`, `"mesh":4`, "nodes[0]: it refers to meshes[4], and there are 1"},
 		{`"mesh":0`, `"mesh":0,"children":[0]`, "nodes[0]: it is its own ancestor"},
-		{`5126,"count":3`, `5126,"count":2`, "corner 2 uses vertex 2 of 2"},
+		{`5126,"count":3`, `5126,"count":2`, "index 2 uses vertex 2 of 2"},
 		{`5126,"count":3`, `5126,"count":4`, "accessors[0]: 4 elements of 12 bytes"},
 		{`5126,"count":3`, `5126,"count":2000000000`, "accessors[0]: its count of 2000000000"},
 		{`"byteLength":36`, `"byteLength":99`, "bufferViews[0]: it takes 99 bytes"},

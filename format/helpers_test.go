@@ -154,12 +154,12 @@ func (f files) surviveCuts(t testing.TB, name, cut string) {
 
 // pixels returns a PNG file with the colours in one row.
 func pixels(colors ...color.NRGBA) string {
-	picture := image.NewNRGBA(image.Rect(0, 0, len(colors), 1))
+	img := image.NewNRGBA(image.Rect(0, 0, len(colors), 1))
 	for x, c := range colors {
-		picture.SetNRGBA(x, 0, c)
+		img.SetNRGBA(x, 0, c)
 	}
 	var out bytes.Buffer
-	if err := png.Encode(&out, picture); err != nil {
+	if err := png.Encode(&out, img); err != nil {
 		panic(err)
 	}
 	return out.String()
@@ -173,9 +173,9 @@ var (
 
 func wantMap(t testing.TB, material *scene.Material, kind scene.MapKind, want color.NRGBA) {
 	t.Helper()
-	if picture := material.Maps[kind].Image; picture == nil {
+	if img := material.Maps[kind].Image; img == nil {
 		t.Errorf("material %q has no %v map, want %v", material.Name, kind, want)
-	} else if got := picture.Pixels.NRGBAAt(0, 0); got != want {
+	} else if got := img.Pixels.NRGBAAt(0, 0); got != want {
 		t.Errorf("the %v map of material %q is %v, want %v", kind, material.Name, got, want)
 	}
 }

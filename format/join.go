@@ -22,7 +22,7 @@ func (a *Asset) MayHoldClips() bool {
 
 // LoadClips reads an asset for Join. It is Load without the textures, so its result cannot be drawn.
 func (a *Asset) LoadClips(ctx context.Context) (model *scene.Model, err error) {
-	defer refuseToPanic(a.file.String(), &err)
+	defer recoverAsError(a.file.String(), &err)
 	job := reading.NewJob(ctx, a.file, a.limits)
 	model, err = readModel(job)
 	if err != nil {
@@ -43,7 +43,7 @@ func Join(model, source *scene.Model) (*scene.Model, error) {
 	joined := *model
 	joined.Clips = slices.Clone(model.Clips)
 	joined.Diagnostics = slices.Concat(model.Diagnostics, geometry.ClipProblems(source))
-	nodes, strangers, added := matchNodes(model, source), map[int]bool{}, false
+	nodes, unmatched, added := matchNodes(model, source), map[int]bool{}, false
 	if err := checkMD5Skeleton(model, source, nodes); err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func Join(model, source *scene.Model) (*scene.Model, error) {
 		var channels []scene.Channel
 		for _, channel := range clip.Channels {
 			if node := nodes[channel.Node]; node == scene.None {
-				strangers[channel.Node] = true
+				unmatched[channel.Node] = true
 			} else {
 				channel.Node = node
 				channels = append(channels, channel)
@@ -68,15 +68,15 @@ func Join(model, source *scene.Model) (*scene.Model, error) {
 		}
 		added = true
 	}
-	if len(strangers) == 0 {
+	if len(unmatched) == 0 {
 		return &joined, nil
 	}
-	example := source.Nodes[slices.Min(slices.Collect(maps.Keys(strangers)))].Name
+	example := source.Nodes[slices.Min(slices.Collect(maps.Keys(unmatched)))].Name
 	if !added {
 		return nil, fmt.Errorf("%s: its clips cannot be added to %s, which has none of the bones that they move, such as %q", source.Name, model.Name, example)
 	}
 	report := reading.Report{Diagnostics: joined.Diagnostics}
-	report.Add(partialClip, source.Name, "the model lacks %d of the bones that these clips move, such as %q", len(strangers), example)
+	report.Add(partialClip, source.Name, "the model lacks %d of the bones that these clips move, such as %q", len(unmatched), example)
 	joined.Diagnostics = report.Diagnostics
 	return &joined, nil
 }
@@ -88,7 +88,7 @@ func checkMD5Skeleton(model, source *scene.Model, nodes []int) error {
 			continue
 		}
 		if theirs, ours := source.Nodes[node.Parent].Name, model.Nodes[model.Nodes[nodes[i]].Parent].Name; theirs != ours {
-			return fmt.Errorf("%s: its joint %q hangs from %q, and that of %s from %q", source.Name, node.Name, theirs, model.Name, ours)
+			return fmt.Errorf("%s: joint %q has parent %q in the clip, but %q in %s", source.Name, node.Name, theirs, ours, model.Name)
 		}
 	}
 	return nil

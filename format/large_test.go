@@ -22,9 +22,9 @@ func TestLargeFilesHoldEveryCorner(t *testing.T) {
 	for _, triangle := range hills.triangles {
 		want = append(want, hills.positions[triangle[0]], hills.positions[triangle[1]], hills.positions[triangle[2]])
 	}
-	full := hills.obj(fullCorner)
+	full := hills.obj(fullFaceVertex)
 	all := files{
-		"a.glb": hills.glb(1, 0), "binary.stl": hills.binarySTL(), "text.stl": hills.textSTL(), "bare.obj": hills.obj(bareCorner),
+		"a.glb": hills.glb(1, 0), "binary.stl": hills.binarySTL(), "text.stl": hills.textSTL(), "bare.obj": hills.obj(bareFaceVertex),
 		"continued.obj": hills.obj(" \\\r\n%d"), "comments.obj": strings.ReplaceAll(full, "\n", " # é\n"),
 	}
 	for form, text := range savedForms(full) {
@@ -45,14 +45,14 @@ func TestLargeFilesHoldEveryCorner(t *testing.T) {
 func TestAFaultFarIntoAFileNamesItsLine(t *testing.T) {
 	text := strings.Repeat("v 0 0 0\n", 100_000) + strings.Repeat("f 1 -2 \\\n 3\n", 50_000) + "f 1 2 100001\n"
 	for _, ending := range []string{"\n", "\r\n", "\r"} {
-		files{"a.obj": strings.ReplaceAll(text, "\n", ending)}.refuse(t, "a.obj", "line 200001: a corner uses vertex 100001 of 100000")
+		files{"a.obj": strings.ReplaceAll(text, "\n", ending)}.refuse(t, "a.obj", "line 200001: a face uses vertex 100001 of 100000")
 	}
 }
 
 func TestALargeLoadReportsProgressAndStopsWhenCancelled(t *testing.T) {
 	hills := newTerrain(40000)
 	for name, content := range map[string]string{
-		"a.obj": hills.obj(fullCorner), "binary.stl": hills.binarySTL(), "text.stl": hills.textSTL(), "a.dmf": newTerrain(5000).dmf(),
+		"a.obj": hills.obj(fullFaceVertex), "binary.stl": hills.binarySTL(), "text.stl": hills.textSTL(), "a.dmf": newTerrain(5000).dmf(),
 		"a.md5mesh": hills.md5(), "a.md5anim": md5Animation(60, 1500), "a.bpt": bpt(10000), "a.glb": newTerrain(2).glb(300, 0),
 	} {
 		catalog, err := format.Open(t.Context(), filepath.Join(files{name: content}.write(t), name), format.Options{})

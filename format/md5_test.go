@@ -98,7 +98,7 @@ func TestMD5FindsItsAnimations(t *testing.T) {
 	wantEqual(t, "clips", clipNames(model), "bat flap partial Walk")
 	wantProblem(t, model.Diagnostics, "clip-joints", "bat_partial", `"leg"`)
 	wantProblem(t, model.Diagnostics, "clip-refused", "bat_stranger", "none of its 2 joints")
-	wantProblem(t, model.Diagnostics, "clip-refused", "bat_rehung", "hangs from")
+	wantProblem(t, model.Diagnostics, "clip-refused", "bat_rehung", "in the clip, but")
 	wantProblem(t, model.Diagnostics, "clip-refused", "bat_cut", "line 20", "cut off")
 }
 

@@ -101,8 +101,8 @@ func TestOBJGeometry(t *testing.T) {
 func TestBadOBJ(t *testing.T) {
 	wantProblem(t, files{"a.obj": wholeOBJ}.load(t, "a.obj").Diagnostics, "file-missing", "line 2", "my paints.mtl")
 	for text, want := range map[string]string{
-		"v 0 0 0\n\nf 1 1 9": "line 3: a corner uses vertex 9 of 1",
-		"v 0 0 0\nf 0 1 1":   "line 2: a corner uses vertex 0 of 1",
+		"v 0 0 0\n\nf 1 1 9": "line 3: a face uses vertex 9 of 1",
+		"v 0 0 0\nf 0 1 1":   "line 2: a face uses vertex 0 of 1",
 		"v 0 0":              "line 1: it has 2 numbers, and needs 3",
 		"v 0 nan 0":          `line 1: "nan" is not a number`,
 		"# nothing":          "no mesh",

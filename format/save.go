@@ -97,7 +97,7 @@ func (e *ExistsError) Error() string {
 	if len(e.Files) == 1 {
 		return e.Files[0] + " exists already"
 	}
-	return writing.Some(e.Files) + " exist already"
+	return writing.ListNames(e.Files) + " exist already"
 }
 
 func (e *ExistsError) Unwrap() error { return fs.ErrExist }
@@ -112,7 +112,7 @@ func Save(ctx context.Context, name string, model *scene.Model, options SaveOpti
 		return Saved{}, err
 	}
 	job := writing.NewJob(ctx, name, options.Animator)
-	job.Title, job.Given, job.Looks, job.Rate = target.Title, model, options.Looks, options.FrameRate
+	job.Title, job.Source, job.MaterialState, job.Rate = target.Title, model, options.Looks, options.FrameRate
 	data, err := target.run(job)
 	if err != nil {
 		return Saved{}, fmt.Errorf("%s cannot be written: %w", name, err)
@@ -152,18 +152,18 @@ func (t Target) run(job *writing.Job) (data []byte, err error) {
 	if info, err := os.Stat(job.Folder); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("there is no folder %s", job.Folder)
 	}
-	axes, model := mgl32.Ident4(), job.Given
+	axes, model := mgl32.Ident4(), job.Source
 	if t.quakeAxes {
 		axes = geometry.QuakeAxes()
 	}
 	switch {
 	case t.Extension == ".dmf" && dmf.KeepsAll(model):
 	case t.Extension == pack.Extension && model.Game != nil:
-		model = pack.Declared(model, job.Looks)
+		model = pack.Declared(model, job.MaterialState)
 	default:
-		model = job.Shown()
+		model = job.VisibleModel()
 	}
-	job.Take(model, axes)
+	job.SetModel(model, axes)
 	return t.write(job)
 }
 
@@ -180,7 +180,7 @@ func warnOfLeftovers(job *writing.Job, target Target) {
 		}
 	}
 	if len(left) > 0 {
-		job.Lose("files that are not of this export lie beside it, and will load with it: %s", writing.Some(left))
+		job.ReportLoss("files that are not of this export lie beside it, and will load with it: %s", writing.ListNames(left))
 	}
 }
 

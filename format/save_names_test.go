@@ -27,9 +27,9 @@ func TestNamesStayNamesInEveryExport(t *testing.T) {
 	}
 	model.Meshes[0].Name, model.Materials[0].Name = hostileName, hostileName
 	model.Meshes[0].UVs = [][]mgl32.Vec2{make([]mgl32.Vec2, 3)}
-	picture := image.NewNRGBA(image.Rect(0, 0, 1, 1))
-	picture.SetNRGBA(0, 0, red)
-	model.Materials[0].Maps[scene.DiffuseMap].Image = &scene.Image{Name: hostileName, Source: hostileName, Pixels: picture, Opaque: true}
+	img := image.NewNRGBA(image.Rect(0, 0, 1, 1))
+	img.SetNRGBA(0, 0, red)
+	model.Materials[0].Maps[scene.DiffuseMap].Image = &scene.Image{Name: hostileName, Source: hostileName, Pixels: img, Opaque: true}
 	want := corners(t, model, "", 0)
 	for _, target := range format.Targets() {
 		saved := save(t, model, "org.ex"+target.Extension)

@@ -36,9 +36,9 @@ func cornerColor(model *scene.Model, corner int) color.NRGBA {
 	}
 	material, vertex := model.MaterialOf(mesh, scene.None), model.Meshes[mesh].Indices[corner]
 	shown, tint := color.NRGBA{255, 255, 255, 255}, material.Color
-	if picture := material.Maps[scene.DiffuseMap].Image; picture != nil {
-		uv, size := model.Meshes[mesh].UVs[0][vertex], picture.Pixels.Rect.Size()
-		shown = picture.Pixels.NRGBAAt(int(uv[0]*float32(size.X)), int(uv[1]*float32(size.Y)))
+	if img := material.Maps[scene.DiffuseMap].Image; img != nil {
+		uv, size := model.Meshes[mesh].UVs[0][vertex], img.Pixels.Rect.Size()
+		shown = img.Pixels.NRGBAAt(int(uv[0]*float32(size.X)), int(uv[1]*float32(size.Y)))
 	}
 	for i, channel := range []*uint8{&shown.R, &shown.G, &shown.B} {
 		if colors := model.Meshes[mesh].Colors; colors != nil {

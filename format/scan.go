@@ -38,8 +38,8 @@ type scanner struct {
 	linked       []string // the folders that links have led to
 }
 
-// mostExcess keeps many small packages, each within its own limits, from taking minutes together.
-const mostExcess = 8_000_000
+// maxExcess keeps many small packages, each within its own limits, from taking minutes together.
+const maxExcess = 8_000_000
 
 // A position is where in the tree a folder lies.
 type position struct {
@@ -201,7 +201,7 @@ func isPatchList(file vfs.Path) bool {
 
 // addPackage reports whether the folder's models belong to the package.
 func (s *scanner) addPackage(folder vfs.Path, at position, certain bool) bool {
-	if err := s.limits.CheckExpansion(s.excess, mostExcess, "steps in the packages before it"); err != nil {
+	if err := s.limits.CheckExpansion(s.excess, maxExcess, "steps in the packages before it"); err != nil {
 		s.fail(folder, fmt.Errorf("%s: %w", folder, err))
 		return true
 	}

@@ -47,7 +47,7 @@ type SetupChange struct {
 // ChangeSetup applies the edits that led from one setup to another to the files as they are now. It changes only what
 // was edited, and keeps every comment and space. States and sequences are told apart by their serials, or else by name.
 func (a *Asset) ChangeSetup(before, after *scene.Setup) (change *SetupChange, err error) {
-	defer refuseToPanic(a.file.String(), &err)
+	defer recoverAsError(a.file.String(), &err)
 	var editor *pack.Editor
 	if a.declared != nil {
 		editor, err = a.declared.Edit()

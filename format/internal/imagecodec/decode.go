@@ -31,8 +31,8 @@ var (
 	errTooShort = errors.New("the file is too short for the size that it claims; it is cut off or damaged")
 )
 
-// mostInflation is how many times its size a deflated stream can unpack to.
-const mostInflation = 1032
+// maxInflation is how many times its size a deflated stream can unpack to.
+const maxInflation = 1032
 
 // A codec reads one format. Its size is asked first, so that nothing is allocated for an image past the limit.
 type codec struct {
@@ -92,8 +92,8 @@ type Decoder struct {
 }
 
 // A few bytes can stand for a large image of one colour. A model may have usualGrowth bytes of pixels for each byte of
-// an image's file, and mostExcess more in all: enough for one image of the largest size.
-const usualGrowth, mostExcess = 256, 1 << 30
+// an image's file, and maxExcess more in all: enough for one image of the largest size.
+const usualGrowth, maxExcess = 256, 1 << 30
 
 // reserve accounts for pixels that are about to be made from so many bytes.
 func (d *Decoder) reserve(pixelBytes, fileBytes int) error {
@@ -101,7 +101,7 @@ func (d *Decoder) reserve(pixelBytes, fileBytes int) error {
 	if excess <= 0 {
 		return nil
 	}
-	err := d.Limits.CheckExpansion(d.excess.Add(excess), mostExcess, "bytes of pixels out of very small files")
+	err := d.Limits.CheckExpansion(d.excess.Add(excess), maxExcess, "bytes of pixels out of very small files")
 	if err != nil {
 		d.excess.Add(-excess)
 	}

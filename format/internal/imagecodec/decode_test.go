@@ -22,9 +22,9 @@ import (
 	"plinth/format/internal/limit"
 )
 
-func encoded(encode func(io.Writer, image.Image) error, picture image.Image) string {
+func encoded(encode func(io.Writer, image.Image) error, img image.Image) string {
 	var out bytes.Buffer
-	if err := encode(&out, picture); err != nil {
+	if err := encode(&out, img); err != nil {
 		panic(err)
 	}
 	return out.String()
@@ -109,8 +109,8 @@ func samples() map[string]sample {
 
 func TestEveryKindOfImage(t *testing.T) {
 	for name, s := range samples() {
-		if picture, err := (&Decoder{Limits: limit.Default()}).Decode([]byte(s.data)); err != nil || !slices.Equal(picture.Pix, s.want) {
-			t.Errorf("%s: got %+v, %v; want %v", name, picture, err, s.want)
+		if img, err := (&Decoder{Limits: limit.Default()}).Decode([]byte(s.data)); err != nil || !slices.Equal(img.Pix, s.want) {
+			t.Errorf("%s: got %+v, %v; want %v", name, img, err, s.want)
 		}
 		if _, err := (&Decoder{Limits: limit.Default()}).Decode([]byte(s.data[:len(s.data)/8])); errors.Is(err, fault.ErrCorrupt) == errors.Is(err, fault.ErrUnsupported) {
 			t.Errorf("%s: an eighth of it gives %v", name, err)
@@ -153,8 +153,8 @@ func FuzzDecode(f *testing.F) {
 		f.Add([]byte(s.data))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if picture, err := (&Decoder{Limits: limit.Limits{ImageSide: 512}}).Decode(data); err == nil && len(picture.Pix) != 4*picture.Rect.Dx()*picture.Rect.Dy() {
-			t.Errorf("an image of %v has %d bytes", picture.Rect, len(picture.Pix))
+		if img, err := (&Decoder{Limits: limit.Limits{ImageSide: 512}}).Decode(data); err == nil && len(img.Pix) != 4*img.Rect.Dx()*img.Rect.Dy() {
+			t.Errorf("an image of %v has %d bytes", img.Rect, len(img.Pix))
 		}
 	})
 }

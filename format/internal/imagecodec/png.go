@@ -29,7 +29,7 @@ func decodePNG(data []byte) (image.Image, error) {
 		return nil, err
 	}
 	channels := map[byte]int{0: 1, 2: 3, 3: 1, 4: 2, 6: 4}[data[pngColorAt]]
-	if width/8*channels*int(data[pngDepthAt]) > mostInflation*len(data)/max(1, height) {
+	if width/8*channels*int(data[pngDepthAt]) > maxInflation*len(data)/max(1, height) {
 		return nil, errTooShort
 	}
 	return png.Decode(bytes.NewReader(data))

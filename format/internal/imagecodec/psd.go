@@ -185,10 +185,10 @@ func (p *psd) readPlanes(count int) ([][]byte, error) {
 
 // unpackRows reads PackBits rows, which follow a table of the lengths of the rows of all channels.
 func (p *psd) unpackRows(data []byte, rows, rowSize int) ([]byte, error) {
-	const mostGrowth = 64 // two bytes stand for up to 128
+	const maxGrowth = 64 // two bytes stand for up to 128
 	lengthSize := p.sizeOf(2)
 	tableSize := int(p.Channels) * int(p.Height) * lengthSize
-	if len(data) < tableSize || rowSize/mostGrowth > (len(data)-tableSize)/rows {
+	if len(data) < tableSize || rowSize/maxGrowth > (len(data)-tableSize)/rows {
 		return nil, errTooShort
 	}
 	table, rest := data[:tableSize], data[tableSize:]

@@ -111,13 +111,13 @@ func tgaColor(pixel []byte, grey, hasAlphaBit bool) color.NRGBA {
 }
 
 // fillUnusedAlpha mends the images of programs that write a fourth channel and leave it zero.
-func fillUnusedAlpha(picture *image.NRGBA) {
-	for i := 3; i < len(picture.Pix); i += 4 {
-		if picture.Pix[i] != 0 {
+func fillUnusedAlpha(img *image.NRGBA) {
+	for i := 3; i < len(img.Pix); i += 4 {
+		if img.Pix[i] != 0 {
 			return
 		}
 	}
-	for i := 3; i < len(picture.Pix); i += 4 {
-		picture.Pix[i] = 255
+	for i := 3; i < len(img.Pix); i += 4 {
+		img.Pix[i] = 255
 	}
 }

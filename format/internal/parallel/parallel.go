@@ -55,12 +55,12 @@ func Ranges(count int, work func(from, to int)) {
 // Stream passes blocks through three steps, and uses each T again for a later block. Fill takes them in turn, until it
 // reports that there are no more. Work has several at once. Take gets them one at a time, in the order of filling.
 func Stream[T any](fill func(*T) (bool, error), work func(*T), take func(*T) error) (err error) {
-	const mostWorkers = 8 // more would only wait for take
+	const maxWorkers = 8 // more would only wait for take
 	var filling sync.Mutex
 	var stopped atomic.Bool
 	latest := make(chan struct{}) // closed once the block that was filled last has been taken
 	close(latest)
-	together(min(runtime.GOMAXPROCS(0), mostWorkers), func() {
+	together(min(runtime.GOMAXPROCS(0), maxWorkers), func() {
 		defer stopped.Store(true)
 		var block T
 		pass := func() (more bool) {

@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	// mostInflation is how many times its size a deflated stream can unpack to.
-	mostInflation = 1032
+	// maxInflation is how many times its size a deflated stream can unpack to.
+	maxInflation = 1032
 
 	// Archives may unpack to usualGrowth times their size, and so much more in all, or in one file that is no image.
 	// Models pack to a tenth or so.
@@ -94,10 +94,10 @@ func openArchive(p Path) (*archive, error) {
 	if err := p.checkSeal(); err != nil {
 		return nil, err
 	}
-	p.noteRead()
+	p.recordRead()
 	data, err := p.tree.section(p.name)
 	if err != nil {
-		return nil, bare(err)
+		return nil, withoutPath(err)
 	}
 	reader, err := zip.NewReader(data, data.Size())
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
@@ -197,7 +197,7 @@ func (a *archive) stored(name string) (*zip.File, *io.SectionReader, error) {
 	if err != nil {
 		return nil, nil, fault.Corrupt("its header in the archive is damaged (%w)", err)
 	}
-	if file.CompressedSize64 > uint64(max(0, a.data.Size()-offset)) || file.UncompressedSize64/mostInflation > file.CompressedSize64 {
+	if file.CompressedSize64 > uint64(max(0, a.data.Size()-offset)) || file.UncompressedSize64/maxInflation > file.CompressedSize64 {
 		return nil, nil, fault.Corrupt("the archive gives it a size that it cannot have")
 	}
 	return file, io.NewSectionReader(a.data, offset, int64(file.CompressedSize64)), nil

@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// sightings are what a store has seen on disk, so that it can tell when that has changed.
-type sightings struct {
+// dependencies are the files that a store has read or looked for on disk, so that it can tell when they have changed.
+type dependencies struct {
 	files map[string]fs.FileInfo // as they were when first read; nil for one that was not there
 	// folders holds those that were read from or searched in vain, with a number that is higher for a later use.
 	folders map[string]int
@@ -20,7 +20,7 @@ type sightings struct {
 	uses    int
 }
 
-func (s *sightings) use(folder string) {
+func (s *dependencies) use(folder string) {
 	if s.folders == nil {
 		s.files, s.folders, s.missed = map[string]fs.FileInfo{}, map[string]int{}, map[string]bool{}
 	}
@@ -28,7 +28,7 @@ func (s *sightings) use(folder string) {
 	s.folders[folder] = s.uses
 }
 
-func (p Path) noteRead() {
+func (p Path) recordRead() {
 	if _, onDisk := p.tree.(disk); !onDisk {
 		return
 	}
@@ -47,7 +47,7 @@ func (p Path) noteRead() {
 	}
 }
 
-func (p Path) noteMiss(name string) {
+func (p Path) recordMiss(name string) {
 	if _, onDisk := p.tree.(disk); onDisk {
 		p.store.mutex.Lock()
 		defer p.store.mutex.Unlock()

@@ -34,7 +34,7 @@ func (p Path) open(isImage bool) (*File, error) {
 	if edit, edited := p.store.edits[p.String()]; edited {
 		return InMemory(edit.Data), nil
 	}
-	p.noteRead()
+	p.recordRead()
 	entry, err := p.Stat()
 	if err != nil {
 		return nil, err
@@ -52,10 +52,10 @@ func (p Path) open(isImage bool) (*File, error) {
 	}
 	if p.OnDisk() {
 		file, err := os.Open(p.name)
-		return &File{SectionReader: io.NewSectionReader(file, 0, entry.Size), onDisk: file}, bare(err)
+		return &File{SectionReader: io.NewSectionReader(file, 0, entry.Size), onDisk: file}, withoutPath(err)
 	}
 	data, err := p.tree.read(p.name)
-	return InMemory(data), bare(err)
+	return InMemory(data), withoutPath(err)
 }
 
 // Close lets the file go.
@@ -74,7 +74,7 @@ func (f *File) Fill(buffer []byte, offset int64) error {
 	if errors.Is(err, io.EOF) {
 		return fault.System(errors.New("it was cut off while it was read"))
 	}
-	return bare(err)
+	return withoutPath(err)
 }
 
 // All returns the whole file. Advance hears how much is done, from 0 to 1, and may stop the reading.

@@ -58,7 +58,7 @@ type Store struct {
 	archives map[string]*archive
 	unpacked int64
 	packed   int64 // the size of the outermost archives
-	seen     sightings
+	seen     dependencies
 	edits    map[string]Edit // by the file's name for messages
 }
 
@@ -209,18 +209,18 @@ func (p Path) Absolute(name string) (Path, bool) {
 // Stat describes the file or folder.
 func (p Path) Stat() (Entry, error) {
 	entry, err := p.tree.stat(p.name)
-	return entry, bare(err)
+	return entry, withoutPath(err)
 }
 
 // Head returns a file's first bytes, or all of a shorter one.
 func (p Path) Head(count int) ([]byte, error) {
 	section, err := p.tree.section(p.name)
 	if err != nil {
-		return nil, bare(err)
+		return nil, withoutPath(err)
 	}
 	head := make([]byte, min(int64(count), section.Size()))
 	_, err = io.ReadFull(section, head)
-	return head, bare(err)
+	return head, withoutPath(err)
 }
 
 // List returns a folder's entries, sorted by name.
@@ -241,7 +241,7 @@ func (p Path) listing() (*listing, error) {
 	}
 	entries, err := p.tree.list(p.name)
 	if err != nil {
-		return nil, bare(err)
+		return nil, withoutPath(err)
 	}
 	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
 	l := &listing{entries: entries, folded: make(map[string][]int, len(entries)), byBytes: map[string]int{}}
@@ -295,7 +295,7 @@ func (p Path) lookUp(name string) (Entry, bool) {
 		return entry, true
 	}
 	if len(matches) == 0 {
-		p.noteMiss(name)
+		p.recordMiss(name)
 		return Entry{}, false
 	}
 	return l.entries[matches[0]], true
@@ -345,8 +345,8 @@ func (p Path) walk(relative string) (found Path, folder, ok bool) {
 	return p, folder, true
 }
 
-// bare drops the operation and the name from a system error, since callers name the file themselves.
-func bare(err error) error {
+// withoutPath drops the operation and the name from a system error, since callers name the file themselves.
+func withoutPath(err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}

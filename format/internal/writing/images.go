@@ -23,8 +23,8 @@ type derivation struct {
 	opaque, flipGreen bool
 }
 
-// Blank returns a small white image.
-func (j *Job) Blank() *scene.Image {
+// WhiteImage returns a small white image.
+func (j *Job) WhiteImage() *scene.Image {
 	const side = 4
 	if j.derived[derivation{}] == nil {
 		pixels := &image.NRGBA{Pix: bytes.Repeat([]byte{255}, 4*side*side), Stride: 4 * side, Rect: image.Rect(0, 0, side, side)}
@@ -33,12 +33,12 @@ func (j *Job) Blank() *scene.Image {
 	return j.derived[derivation{}]
 }
 
-func (j *Job) tinted(picture *scene.Image, tint mgl32.Vec4, opaque bool) *scene.Image {
+func (j *Job) tinted(img *scene.Image, tint mgl32.Vec4, opaque bool) *scene.Image {
 	tint = Clamped(tint)
-	if tint.ApproxEqualThreshold(white, 1e-3) && (picture == nil || picture.Opaque || !opaque) {
-		return picture
+	if tint.ApproxEqualThreshold(white, 1e-3) && (img == nil || img.Opaque || !opaque) {
+		return img
 	}
-	return j.derive(derivation{from: cmp.Or(picture, j.Blank()), tint: tint, opaque: opaque})
+	return j.derive(derivation{from: cmp.Or(img, j.WhiteImage()), tint: tint, opaque: opaque})
 }
 
 // GreenUp returns a normal map whose green points to the top of the image.
@@ -50,7 +50,7 @@ func (j *Job) GreenUp(normals *scene.Image) *scene.Image {
 }
 
 func (j *Job) derive(how derivation) *scene.Image {
-	if Absent(how.from) {
+	if IsPlaceholder(how.from) {
 		return how.from
 	}
 	if j.derived[how] != nil {
@@ -72,25 +72,25 @@ func (j *Job) derive(how derivation) *scene.Image {
 	return j.derived[how]
 }
 
-// Absent reports whether an image only stands in for one that could not be had.
-func Absent(picture *scene.Image) bool { return picture.Source == "" }
+// IsPlaceholder reports whether an image only stands in for one that could not be had.
+func IsPlaceholder(img *scene.Image) bool { return img.Source == "" }
 
 // Encode returns an image as the content of a PNG or a JPEG file, and the extension of that.
-func Encode(picture *scene.Image) (data []byte, ext string) {
-	if bytes.HasPrefix(picture.File, []byte("\xff\xd8")) {
-		return picture.File, ".jpg"
+func Encode(img *scene.Image) (data []byte, ext string) {
+	if bytes.HasPrefix(img.File, []byte("\xff\xd8")) {
+		return img.File, ".jpg"
 	}
-	return EncodePNG(picture), ".png"
+	return EncodePNG(img), ".png"
 }
 
 // EncodePNG is Encode where the kind of file is fixed.
-func EncodePNG(picture *scene.Image) []byte {
-	if bytes.HasPrefix(picture.File, []byte("\x89PNG")) {
-		return picture.File
+func EncodePNG(img *scene.Image) []byte {
+	if bytes.HasPrefix(img.File, []byte("\x89PNG")) {
+		return img.File
 	}
 	var file bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture.Pixels); err != nil {
-		panic(fmt.Sprintf("the image %q has no pixels: %v", picture.Name, err))
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, img.Pixels); err != nil {
+		panic(fmt.Sprintf("the image %q has no pixels: %v", img.Name, err))
 	}
 	return file.Bytes()
 }
@@ -101,12 +101,12 @@ func ImageStem(name string) string {
 	return strings.TrimSuffix(base, path.Ext(base))
 }
 
-// spareSources keeps the names of the model's own textures from being handed out, so that not even a forced export
+// reserveSourceNames keeps the names of the model's own textures from being handed out, so that not even a forced export
 // into their folder replaces one.
-func (j *Job) spareSources() {
+func (j *Job) reserveSourceNames() {
 	folder, _ := filepath.Abs(j.Folder)
 	spared := map[string]bool{}
-	for _, material := range j.Given.Materials {
+	for _, material := range j.Source.Materials {
 		for _, use := range material.Maps {
 			if use.Image == nil || spared[use.Image.Source] {
 				continue
@@ -122,34 +122,34 @@ func (j *Job) spareSources() {
 // NewImageStem returns an unused name for an image file. It begins with the model's, so that several exports can
 // share a folder.
 func (j *Job) NewImageStem(name string) string {
-	j.imageNames.MostBytes = 56 // the Quake formats have 64 for a name
-	own, stem := Word(j.Stem), strings.Trim(Word(ImageStem(name)), "_")
-	if len(stem) > len(own) && strings.EqualFold(stem[:len(own)+1], own+"_") {
-		return j.imageNames.Unique(own + stem[len(own):])
+	j.imageNames.MaxBytes = 56 // the Quake formats have 64 for a name
+	prefix, stem := SafeName(j.Stem), strings.Trim(SafeName(ImageStem(name)), "_")
+	if len(stem) > len(prefix) && strings.EqualFold(stem[:len(prefix)+1], prefix+"_") {
+		return j.imageNames.Unique(prefix + stem[len(prefix):])
 	}
-	return j.imageNames.Unique(own + "_" + cmp.Or(stem, "texture"))
+	return j.imageNames.Unique(prefix + "_" + cmp.Or(stem, "texture"))
 }
 
 // ImageFile adds an image's file, once, and returns its name. An absent image keeps the name that it had.
-func (j *Job) ImageFile(picture *scene.Image) string {
-	if Absent(picture) {
-		j.LoseImage(picture)
-		return picture.Name
+func (j *Job) ImageFile(img *scene.Image) string {
+	if IsPlaceholder(img) {
+		j.ReportMissingImage(img)
+		return img.Name
 	}
-	if j.imageFiles[picture] == "" {
-		j.imageFiles[picture] = j.AddImage(j.NewImageStem(picture.Name), picture)
+	if j.imageFiles[img] == "" {
+		j.imageFiles[img] = j.AddImage(j.NewImageStem(img.Name), img)
 	}
-	return j.imageFiles[picture]
+	return j.imageFiles[img]
 }
 
 // AddImage adds an image's file under a given stem, and returns its name.
-func (j *Job) AddImage(stem string, picture *scene.Image) string {
-	data, ext := Encode(picture)
-	j.Files = append(j.Files, File{Name: stem + ext, Data: data, Image: picture})
+func (j *Job) AddImage(stem string, img *scene.Image) string {
+	data, ext := Encode(img)
+	j.Files = append(j.Files, File{Name: stem + ext, Data: data, Image: img})
 	return stem + ext
 }
 
-// LoseImage tells of an absent image.
-func (j *Job) LoseImage(picture *scene.Image) {
-	j.Lose("the texture %q is missing, so no image is written for it", picture.Name)
+// ReportMissingImage tells of an absent image.
+func (j *Job) ReportMissingImage(img *scene.Image) {
+	j.ReportLoss("the texture %q is missing, so no image is written for it", img.Name)
 }

@@ -29,7 +29,7 @@ type Animator interface {
 type File struct {
 	Name  string
 	Data  []byte
-	Image *scene.Image // what the data encodes, if it is a picture
+	Image *scene.Image // what the data encodes, if it is an image
 }
 
 // A Job is the writing of one model.
@@ -41,9 +41,9 @@ type Job struct {
 	// Rate, unless 0, replaces each clip's own frames a second where a format has frames.
 	Rate float64
 
-	// Given is the model as the caller has it, and Looks is how it shows.
-	Given *scene.Model
-	Looks *scene.MaterialState
+	// Source is the model as the caller has it, and Looks is how it shows.
+	Source        *scene.Model
+	MaterialState *scene.MaterialState
 	// Model has only the parts that are to be written, and each mesh's own material is the one that it shows with.
 	Model *scene.Model
 	// Pose poses Model in the format's axes. Each call overwrites the pose of the one before.
@@ -58,7 +58,7 @@ type Job struct {
 	derived    map[derivation]*scene.Image
 }
 
-// NewJob returns a job that has yet to be given its model with Take.
+// NewJob returns a job that has yet to be given its model with SetModel.
 func NewJob(ctx context.Context, name string, animator Animator) *Job {
 	base := filepath.Base(name)
 	return &Job{
@@ -67,26 +67,26 @@ func NewJob(ctx context.Context, name string, animator Animator) *Job {
 	}
 }
 
-// Take makes a model the one to write. The axes are those that a reader of the format would turn it by.
-func (j *Job) Take(model *scene.Model, axes mgl32.Mat4) {
-	turned, back := *model, axes.Transpose()
-	turned.Orientation = back.Mul4(model.Orientation)
-	for axis := range turned.Origin {
-		turned.Origin[axis] = geometry.Widen(back.Row(axis).Vec3()).Dot(model.Origin)
+// SetModel makes a model the one to write. The axes are those that a reader of the format would rotate it by.
+func (j *Job) SetModel(model *scene.Model, axes mgl32.Mat4) {
+	oriented, back := *model, axes.Transpose()
+	oriented.Orientation = back.Mul4(model.Orientation)
+	for axis := range oriented.Origin {
+		oriented.Origin[axis] = geometry.Widen(back.Row(axis).Vec3()).Dot(model.Origin)
 	}
-	j.Model, j.Pose = &turned, j.animator.Poses(&turned)
-	j.spareSources()
+	j.Model, j.Pose = &oriented, j.animator.Poses(&oriented)
+	j.reserveSourceNames()
 }
 
-// Still returns a part's mesh as posed.
-func (j *Job) Still(pose *scene.Pose, part scene.Part) scene.Mesh {
+// PosedMesh returns a part's mesh as posed.
+func (j *Job) PosedMesh(pose *scene.Pose, part scene.Part) scene.Mesh {
 	return j.animator.Still(j.Model, pose, part)
 }
 
 // Origin returns what a format of float32 has to add to each point.
 func (j *Job) Origin() mgl32.Vec3 {
 	if j.Model.Origin.Len() > 0 {
-		j.Lose("the model stands so far from the origin that %s keeps its shape only coarsely", j.Title)
+		j.ReportLoss("the model lies so far from the origin that %s keeps its shape only coarsely", j.Title)
 	}
 	return geometry.Narrow(j.Model.Origin)
 }
@@ -94,8 +94,8 @@ func (j *Job) Origin() mgl32.Vec3 {
 // Add makes a file beside the main one.
 func (j *Job) Add(name string, data []byte) { j.Files = append(j.Files, File{Name: name, Data: data}) }
 
-// Lose tells, once, of something that the files will not have as the model does.
-func (j *Job) Lose(format string, args ...any) {
+// ReportLoss tells, once, of something that the files will not have as the model does.
+func (j *Job) ReportLoss(format string, args ...any) {
 	if loss := fmt.Sprintf(format, args...); !slices.Contains(j.Losses, loss) {
 		j.Losses = append(j.Losses, loss)
 	}

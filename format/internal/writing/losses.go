@@ -31,18 +31,18 @@ const (
 	SpecularMaps
 	Emission
 	LightMaps
-	Physical // metalness and roughness
+	MetalRoughness // metalness and roughness
 	Wrapping
-	TwoSides
+	DoubleSided
 	Transparency
-	CutOffs
+	AlphaTest
 	Unlit
 	Deformers
 	Channels // a DMF's
 )
 
-// LoseAllBut tells of what the model has beyond the features that the format holds.
-func (j *Job) LoseAllBut(held Features) {
+// ReportLossesExcept tells of what the model has beyond the features that the format holds.
+func (j *Job) ReportLossesExcept(held Features) {
 	var lost []string
 	check := func(feature Features, has bool, what string) {
 		if has && held&feature == 0 {
@@ -79,7 +79,7 @@ func (j *Job) LoseAllBut(held Features) {
 	count(States, len(model.Timelines), "timeline")
 	count(States, len(model.Spinners), "rotation variable")
 	check(Deformers, len(model.Deformers.Flexes)+len(model.Deformers.Splines) > 0, "flex springs and spline bones")
-	check(Passes, slices.ContainsFunc(j.Given.Passes, func(p scene.Pass) bool { return p.Name != "" || p.Custom != nil }), "passes and shaders")
+	check(Passes, slices.ContainsFunc(j.Source.Passes, func(p scene.Pass) bool { return p.Name != "" || p.Custom != nil }), "passes and shaders")
 	count(Skins, len(model.Variants)-1, "other skin")
 	count(Shapes, len(model.Shapes), "collision shape")
 	check(LinesAndPoints, anyMesh(func(m *scene.Mesh) bool { return m.Primitive != scene.Triangles }), "lines and points")
@@ -95,25 +95,25 @@ func (j *Job) LoseAllBut(held Features) {
 		}), "specular maps")
 		check(Emission, anyMaterial(func(m *scene.Material) bool { return m.Emission != mgl32.Vec3{} }), "emission")
 		check(LightMaps, hasMap(scene.LightMap), "light or occlusion maps")
-		check(Physical, anyMaterial(func(m *scene.Material) bool { return m.Equation == scene.MetalRough }), "metalness and roughness")
+		check(MetalRoughness, anyMaterial(func(m *scene.Material) bool { return m.Equation == scene.MetalRough }), "metalness and roughness")
 		check(UVSets, anyMaterial(mixesUVs), "maps with different texture coordinates")
 		check(Wrapping, anyMap(func(m scene.Map) bool { return m.WrapU != scene.Repeat || m.WrapV != scene.Repeat }), "clamped or mirrored textures")
-		check(TwoSides, anyMaterial(func(m *scene.Material) bool { return m.DoubleSided }), "back faces")
+		check(DoubleSided, anyMaterial(func(m *scene.Material) bool { return m.DoubleSided }), "back faces")
 		check(Unlit, anyMaterial(func(m *scene.Material) bool { return m.Equation == scene.Unlit }), "unlit materials")
-		check(Transparency, anyMesh(func(m *scene.Mesh) bool { return seeThrough(m, &model.Materials[m.Material]) }), "transparency")
-		check(CutOffs, held&Transparency != 0 && anyMesh(func(m *scene.Mesh) bool {
-			return model.Materials[m.Material].Alpha == scene.Mask && seeThrough(m, &model.Materials[m.Material])
+		check(Transparency, anyMesh(func(m *scene.Mesh) bool { return isTransparent(m, &model.Materials[m.Material]) }), "transparency")
+		check(AlphaTest, held&Transparency != 0 && anyMesh(func(m *scene.Mesh) bool {
+			return model.Materials[m.Material].Alpha == scene.Mask && isTransparent(m, &model.Materials[m.Material])
 		}), "alpha cut-offs, so those surfaces blend")
 	}
 	if len(lost) > 0 {
-		j.Lose("%s cannot hold the model's %s", j.Title, strings.Join(lost, "; "))
+		j.ReportLoss("%s cannot hold the model's %s", j.Title, strings.Join(lost, "; "))
 	}
 	if len(model.Unread) > 0 {
-		j.Lose("what Plinth has not read of the source is left out: %s", strings.Join(model.Unread, ", "))
+		j.ReportLoss("what Plinth has not read of the source is left out: %s", strings.Join(model.Unread, ", "))
 	}
 }
 
-func seeThrough(mesh *scene.Mesh, material *scene.Material) bool {
+func isTransparent(mesh *scene.Mesh, material *scene.Material) bool {
 	diffuse := material.Maps[scene.DiffuseMap].Image
 	return material.Alpha != scene.Opaque && (material.Color[3] < 1 || diffuse != nil && !diffuse.Opaque ||
 		slices.ContainsFunc(mesh.Colors, func(c mgl32.Vec4) bool { return c[3] < 1 }))
@@ -125,6 +125,6 @@ func Colored(mesh *scene.Mesh) bool {
 }
 
 func mixesUVs(material *scene.Material) bool {
-	leader := leadingMap(material)
-	return slices.ContainsFunc(material.Maps[:scene.LightMap], func(m scene.Map) bool { return m.Image != nil && !sameUVs(m, leader) })
+	primary := primaryMap(material)
+	return slices.ContainsFunc(material.Maps[:scene.LightMap], func(m scene.Map) bool { return m.Image != nil && !sameUVs(m, primary) })
 }

@@ -45,10 +45,10 @@ func Clamped(color mgl32.Vec4) mgl32.Vec4 {
 	return color
 }
 
-// Classic returns the nearest material for the older formats. Its colours are in gamma space, and all its maps but the
+// ClassicMaterial returns the nearest material for the older formats. Its colours are in gamma space, and all its maps but the
 // light map use the coordinates of UVs.
-func (j *Job) Classic(material *scene.Material) scene.Material {
-	m, leader := *material, leadingMap(material)
+func (j *Job) ClassicMaterial(material *scene.Material) scene.Material {
+	m, primary := *material, primaryMap(material)
 	if m.Linear {
 		m.Linear, m.Color = false, ToGamma(m.Color)
 		m.Specular, m.Emission = ToGamma(m.Specular.Vec4(1)).Vec3(), ToGamma(m.Emission.Vec4(1)).Vec3()
@@ -66,7 +66,7 @@ func (j *Job) Classic(material *scene.Material) scene.Material {
 		m.Maps[scene.EmissionMap] = scene.Map{}
 	}
 	for kind, use := range m.Maps[:scene.LightMap] {
-		if !sameUVs(use, leader) {
+		if !sameUVs(use, primary) {
 			m.Maps[kind] = scene.Map{}
 		}
 	}
@@ -91,15 +91,15 @@ func (j *Job) Diffuse(m *scene.Material) *scene.Image {
 }
 
 // Tinted returns one of a classic material's other maps times its colour, or nil if the colour is black.
-func (j *Job) Tinted(picture *scene.Image, color mgl32.Vec3) *scene.Image {
+func (j *Job) Tinted(img *scene.Image, color mgl32.Vec3) *scene.Image {
 	if color == (mgl32.Vec3{}) {
 		return nil
 	}
-	return j.tinted(cmp.Or(picture, j.Blank()), color.Vec4(1), false)
+	return j.tinted(cmp.Or(img, j.WhiteImage()), color.Vec4(1), false)
 }
 
-// leadingMap returns the map whose coordinates a format with one set gets.
-func leadingMap(material *scene.Material) scene.Map {
+// primaryMap returns the map whose coordinates a format with one set gets.
+func primaryMap(material *scene.Material) scene.Map {
 	for _, use := range material.Maps[:scene.LightMap] {
 		if use.Image != nil {
 			return use
@@ -114,11 +114,11 @@ func sameUVs(a, b scene.Map) bool {
 
 // UVs returns a mesh's texture coordinates for a format that has one set and no transforms.
 func (j *Job) UVs(mesh *scene.Mesh) []mgl32.Vec2 {
-	return MapUVs(mesh, leadingMap(&j.Model.Materials[mesh.Material]))
+	return TransformedUVs(mesh, primaryMap(&j.Model.Materials[mesh.Material]))
 }
 
-// MapUVs returns where each vertex lies on a map: at (0, 0) if the mesh lacks the set.
-func MapUVs(mesh *scene.Mesh, use scene.Map) []mgl32.Vec2 {
+// TransformedUVs returns where each vertex lies on a map: at (0, 0) if the mesh lacks the set.
+func TransformedUVs(mesh *scene.Mesh, use scene.Map) []mgl32.Vec2 {
 	uvs := make([]mgl32.Vec2, len(mesh.Positions))
 	if use.UVSet < len(mesh.UVs) {
 		copy(uvs, mesh.UVs[use.UVSet])
@@ -140,8 +140,8 @@ func (j *Job) VertexColor(mesh *scene.Mesh, vertex uint32, tint mgl32.Vec4) mgl3
 	case len(mesh.Colors) == 0 || mesh.Colors[vertex] == white:
 		return tint
 	case j.Model.Materials[mesh.Material].Linear:
-		return times(ToGamma(mesh.Colors[vertex]), tint)
+		return modulate(ToGamma(mesh.Colors[vertex]), tint)
 	default:
-		return times(mesh.Colors[vertex], tint)
+		return modulate(mesh.Colors[vertex], tint)
 	}
 }

@@ -12,9 +12,9 @@ import (
 
 // Names hands out names that differ in more than their letter case, as files must. Its zero value is ready.
 type Names struct {
-	// MostBytes, unless 0, cuts them short.
-	MostBytes int
-	uses      map[string]int
+	// MaxBytes, unless 0, cuts them short.
+	MaxBytes int
+	uses     map[string]int
 }
 
 // Unique returns the name or, if that is taken, the name and a number.
@@ -23,7 +23,7 @@ func (n *Names) Unique(wanted string) string {
 		n.uses = map[string]int{}
 	}
 	cut := func(suffix string) string {
-		room := cmp.Or(n.MostBytes, math.MaxInt) - len(suffix)
+		room := cmp.Or(n.MaxBytes, math.MaxInt) - len(suffix)
 		return strings.ToValidUTF8(wanted[:min(len(wanted), room)], "") + suffix
 	}
 	name := cut("")
@@ -35,8 +35,8 @@ func (n *Names) Unique(wanted string) string {
 	return name
 }
 
-// Without replaces the forbidden characters of a name, and any control character.
-func Without(name, forbidden string) string {
+// ReplaceForbidden replaces the forbidden characters of a name, and any control character.
+func ReplaceForbidden(name, forbidden string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || strings.ContainsRune(forbidden, r) {
 			return '_'
@@ -45,8 +45,8 @@ func Without(name, forbidden string) string {
 	}, name)
 }
 
-// Word leaves only what is safe in a file's name on any system, and as one word in any text format.
-func Word(name string) string {
+// SafeName leaves only what is safe in a file's name on any system, and as one word in any text format.
+func SafeName(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' {
 			return r
@@ -55,10 +55,10 @@ func Word(name string) string {
 	}, name)
 }
 
-// Some lists the first few of many names, each once.
-func Some(names []string) string {
+// ListNames lists the first few of many names, each once.
+func ListNames(names []string) string {
 	const most = 4
-	_, names = Distinct(names)
+	_, names = Deduplicate(names)
 	if len(names) > most+1 {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
@@ -66,12 +66,12 @@ func Some(names []string) string {
 }
 
 // ClipNames returns a name for each clip that fits the format, and tells of those that change.
-func (j *Job) ClipNames(mostBytes int, fit func(string) string) []string {
-	names := Names{MostBytes: mostBytes}
+func (j *Job) ClipNames(maxBytes int, fit func(string) string) []string {
+	names := Names{MaxBytes: maxBytes}
 	var all, changed []string
 	for i, clip := range j.Model.Clips {
 		wanted := cmp.Or(clip.Name, "clip"+strconv.Itoa(i))
-		if len(wanted) > mostBytes { // "Armature|Walk" is told apart by its end
+		if len(wanted) > maxBytes { // "Armature|Walk" is told apart by its end
 			wanted = cmp.Or(wanted[strings.LastIndexByte(wanted, '|')+1:], wanted)
 		}
 		all = append(all, names.Unique(fit(wanted)))
@@ -80,7 +80,7 @@ func (j *Job) ClipNames(mostBytes int, fit func(string) string) []string {
 		}
 	}
 	if len(changed) > 0 {
-		j.Lose("clips are renamed to suit %s: %s", j.Title, Some(changed))
+		j.ReportLoss("clips are renamed to suit %s: %s", j.Title, ListNames(changed))
 	}
 	return slices.Clip(all)
 }

@@ -11,14 +11,14 @@ import (
 	"plinth/scene"
 )
 
-// A Rig is a model as one skeleton whose joints only turn and move, with every mesh weighted to it. A rigid part has
+// A Rig is a model as one skeleton whose joints only rotate and translate, with every mesh weighted to it. A rigid part has
 // one weight. Whatever scale the nodes had is in the vertices.
 type Rig struct {
 	Joints []RigJoint // parents come first
 	Meshes []RigMesh
 	// JointOf gives, by 1 + node, the joint that the node moves with, or scene.None.
 	JointOf []int
-	// Scaled is for a writer to gather the names of the joints that Place has found scaled.
+	// Scaled is for a writer to gather the names of the joints that ModelTransform has found scaled.
 	Scaled map[string]bool
 
 	job   *Job
@@ -31,10 +31,10 @@ type RigJoint struct {
 	Parent int
 	Node   int             // scene.None for the root that the rig has added
 	Bind   scene.Transform // in the model's space
-	// Box holds the vertices that it pulls on, in its own space.
+	// Box holds the vertices that it influences, in its own space.
 	Box scene.Bounds
 
-	unbind mgl32.Mat3 // undoes the node's turn and scale in the bind pose
+	inverseBindLinear mgl32.Mat3 // undoes the node's rotation and scale in the bind pose
 }
 
 // A RigMesh is a part in the bind pose.
@@ -49,14 +49,14 @@ type RigMesh struct {
 func (j *Job) NewRig(animated bool, keep func(node int) bool) *Rig {
 	bound := *j.Model
 	if animated {
-		bound.Nodes = grownNodes(j.Model)
+		bound.Nodes = unshrunkNodes(j.Model)
 	}
 	r := &Rig{job: j, Scaled: map[string]bool{}, nodes: bound.Nodes}
 	rest := j.animator.Poses(&bound)(scene.None, 0)
 	pose := &scene.Pose{Matrices: slices.Clone(rest.Matrices), SkinStart: rest.SkinStart, Morphs: rest.Morphs}
-	if animated && !r.boundAt(pose) {
+	if animated && !r.isBindPose(pose) {
 		r.moveToBindPose(pose)
-		j.Lose("the model's rest pose is not the one that it was bound in, so with no clip it stands in the latter")
+		j.ReportLoss("the model's rest pose is not the one that it was bound in, so with no clip it shows the bind pose")
 	}
 	r.addJoints(pose, keep)
 	for _, part := range j.Triangles() {
@@ -65,9 +65,9 @@ func (j *Job) NewRig(animated bool, keep func(node int) bool) *Rig {
 	return r
 }
 
-// grownNodes gives those that are shrunk away at rest, such as a muzzle flash, the largest size that a clip gives them.
+// unshrunkNodes gives those that are shrunk away at rest, such as a muzzle flash, the largest size that a clip gives them.
 // Their vertices would else be bound to one point.
-func grownNodes(model *scene.Model) []scene.Node {
+func unshrunkNodes(model *scene.Model) []scene.Node {
 	const shrunk = 1e-3 // of the volume
 	volume := func(scale mgl32.Vec3) float32 { return mgl32.Abs(scale[0] * scale[1] * scale[2]) }
 	nodes := slices.Clone(model.Nodes)
@@ -86,7 +86,7 @@ func grownNodes(model *scene.Model) []scene.Node {
 	return nodes
 }
 
-// eachWeight visits every pull of a skin's joint on a vertex.
+// eachWeight visits every influence of a skin's joint on a vertex.
 func eachWeight(mesh *scene.Mesh, vertex int, visit func(joint int, weight float32)) {
 	for _, set := range mesh.Weights {
 		for k, weight := range set.Weights[vertex] {
@@ -97,13 +97,13 @@ func eachWeight(mesh *scene.Mesh, vertex int, visit func(joint int, weight float
 	}
 }
 
-// boundAt reports whether all the joints of each vertex agree on where it is, so that the pose can serve as the bind pose.
-func (r *Rig) boundAt(pose *scene.Pose) bool {
+// isBindPose reports whether all the joints of each vertex agree on where it is, so that the pose can serve as the bind pose.
+func (r *Rig) isBindPose(pose *scene.Pose) bool {
 	const tolerance = 0.001 // of the model's radius
 	var spread float32
 	box := scene.EmptyBounds()
 	for _, part := range r.job.Triangles() {
-		mesh, posed := &r.job.Model.Meshes[part.Mesh], r.job.Still(pose, part).Positions
+		mesh, posed := &r.job.Model.Meshes[part.Mesh], r.job.PosedMesh(pose, part).Positions
 		box.Join(scene.BoundsOf(posed))
 		if part.Skin == scene.None {
 			continue
@@ -165,8 +165,8 @@ func inverse(m mgl32.Mat4) mgl32.Mat4 {
 	return mgl32.Ident4()
 }
 
-// Turn returns the rotation that is left of a matrix without its scale, shear and mirror.
-func Turn(m mgl32.Mat3) mgl32.Quat {
+// RotationOf returns the rotation that is left of a matrix without its scale, shear and mirror.
+func RotationOf(m mgl32.Mat3) mgl32.Quat {
 	z := geometry.Unit(m.Col(2))
 	x := geometry.Unit(geometry.Unit(m.Col(1)).Cross(z))
 	if x == (mgl32.Vec3{}) {
@@ -190,10 +190,10 @@ func (r *Rig) addJoints(pose *scene.Pose, keep func(node int) bool) {
 		}
 		matrix := pose.NodeMatrix(i)
 		joint := RigJoint{
-			Name: names.Unique(cmp.Or(Without(node.Name, `"`), "joint"+strconv.Itoa(i))), Parent: r.JointOf[1+i], Node: i,
-			Bind: scene.Identity(), Box: scene.EmptyBounds(), unbind: inverse(*matrix).Mat3(),
+			Name: names.Unique(cmp.Or(ReplaceForbidden(node.Name, `"`), "joint"+strconv.Itoa(i))), Parent: r.JointOf[1+i], Node: i,
+			Bind: scene.Identity(), Box: scene.EmptyBounds(), inverseBindLinear: inverse(*matrix).Mat3(),
 		}
-		joint.Bind.Translation, joint.Bind.Rotation = matrix.Col(3).Vec3().Add(origin), Turn(matrix.Mat3())
+		joint.Bind.Translation, joint.Bind.Rotation = matrix.Col(3).Vec3().Add(origin), RotationOf(matrix.Mat3())
 		r.JointOf[1+i], r.Joints = len(r.Joints), append(r.Joints, joint)
 	}
 }
@@ -236,7 +236,7 @@ func (r *Rig) AddRoot() {
 
 func (r *Rig) addMesh(pose *scene.Pose, part scene.Part) {
 	model, origin := r.job.Model, r.job.Origin()
-	mesh := RigMesh{Mesh: r.job.Still(pose, part), Part: part}
+	mesh := RigMesh{Mesh: r.job.PosedMesh(pose, part), Part: part}
 	for v := range mesh.Positions {
 		mesh.Positions[v] = mesh.Positions[v].Add(origin)
 		influences := []geometry.Influence{{Joint: r.JointOf[1+part.Node], Weight: 1}}
@@ -246,7 +246,7 @@ func (r *Rig) addMesh(pose *scene.Pose, part scene.Part) {
 		for _, influence := range influences {
 			if influence.Joint != scene.None {
 				joint := &r.Joints[influence.Joint]
-				joint.Box.Add(joint.Inside(mesh.Positions[v]))
+				joint.Box.Add(joint.ToJointSpace(mesh.Positions[v]))
 			}
 		}
 		mesh.Influences = append(mesh.Influences, influences)
@@ -271,14 +271,14 @@ func Influences(mesh *scene.Mesh, vertex int, renumber func(joint int) int) (inf
 	return influences
 }
 
-// Inside takes a point of the bind pose to the joint's space.
-func (j *RigJoint) Inside(point mgl32.Vec3) mgl32.Vec3 {
+// ToJointSpace takes a point of the bind pose to the joint's space.
+func (j *RigJoint) ToJointSpace(point mgl32.Vec3) mgl32.Vec3 {
 	return j.Bind.Rotation.Conjugate().Rotate(point.Sub(j.Bind.Translation))
 }
 
-// Place returns a joint's transform in the model's space, and whether the pose also scales its vertices, which a rig
+// ModelTransform returns a joint's transform in the model's space, and whether the pose also scales its vertices, which a rig
 // cannot do.
-func (r *Rig) Place(joint int, pose *scene.Pose) (place scene.Transform, scaled bool) {
+func (r *Rig) ModelTransform(joint int, pose *scene.Pose) (place scene.Transform, scaled bool) {
 	const tolerance = 0.01
 	j := &r.Joints[joint]
 	place = j.Bind
@@ -286,8 +286,8 @@ func (r *Rig) Place(joint int, pose *scene.Pose) (place scene.Transform, scaled 
 		return place, false
 	}
 	matrix := pose.NodeMatrix(j.Node)
-	change := matrix.Mat3().Mul3(j.unbind)
-	turn := Turn(change)
+	change := matrix.Mat3().Mul3(j.inverseBindLinear)
+	turn := RotationOf(change)
 	place.Translation, place.Rotation = matrix.Col(3).Vec3().Add(geometry.Narrow(r.job.Model.Origin)), turn.Mul(j.Bind.Rotation).Normalize()
 	left := change.Sub(turn.Mat4().Mat3())
 	return place, !j.Box.Empty() && slices.ContainsFunc(left[:], func(n float32) bool { return mgl32.Abs(n) > tolerance })

@@ -32,8 +32,8 @@ type converter struct {
 	report reading.Report
 	// nodes finds a node by name. Channels and weights mean the one without meshes, where two share a name.
 	nodes map[string]int
-	// holders finds a node that has meshes by name.
-	holders map[string]int
+	// meshNodes finds a node that has meshes by name.
+	meshNodes map[string]int
 }
 
 // array views a C array, which may be null.
@@ -56,12 +56,12 @@ func vectors(first *C.struct_aiVector3D, count C.uint) []mgl32.Vec3 {
 }
 
 func convert(source *C.struct_aiScene, properties *C.struct_aiPropertyStore, r request, main fetchedFile) (*result, error) {
-	c := &converter{source: source, properties: properties, ext: path.Ext(r.Name), engine: r.Engine, nodes: map[string]int{}, holders: map[string]int{}}
+	c := &converter{source: source, properties: properties, ext: path.Ext(r.Name), engine: r.Engine, nodes: map[string]int{}, meshNodes: map[string]int{}}
 	if err := c.addNodes(); err != nil {
 		return nil, err
 	}
 	c.addMaterials()
-	if len(c.Model.Parts) == 0 && len(c.Model.Nodes) > 0 { // some importers hang a lone mesh from no node
+	if len(c.Model.Parts) == 0 && len(c.Model.Nodes) > 0 { // some importers attach a lone mesh to no node
 		for mesh := range int(source.mNumMeshes) {
 			c.Model.Parts = append(c.Model.Parts, scene.Part{Mesh: mesh})
 		}
@@ -69,14 +69,14 @@ func convert(source *C.struct_aiScene, properties *C.struct_aiPropertyStore, r r
 	if len(c.Model.Nodes) == 0 {
 		return nil, fault.Unsupported("it finds no mesh and no skeleton")
 	}
-	homes := make([]int, source.mNumMeshes) // a node that carries each mesh
+	ownerNodes := make([]int, source.mNumMeshes) // a node that carries each mesh
 	for _, part := range slices.Backward(c.Model.Parts) {
-		homes[part.Mesh] = part.Node
+		ownerNodes[part.Mesh] = part.Node
 	}
 	skins := make([]int, source.mNumMeshes)
 	for i, mesh := range array(source.mMeshes, source.mNumMeshes) {
 		var err error
-		skins[i], err = c.addMesh(mesh, homes[i])
+		skins[i], err = c.addMesh(mesh, ownerNodes[i])
 		if err != nil {
 			return nil, fmt.Errorf("mesh %d: %w", i, err)
 		}
@@ -129,7 +129,7 @@ func (c *converter) addNodes() error {
 			if mesh >= c.source.mNumMeshes {
 				return fmt.Errorf("node %q uses mesh %d of %d", name, mesh, c.source.mNumMeshes)
 			}
-			c.Model.Parts, c.holders[name] = append(c.Model.Parts, scene.Part{Mesh: int(mesh), Node: index}), index
+			c.Model.Parts, c.meshNodes[name] = append(c.Model.Parts, scene.Part{Mesh: int(mesh), Node: index}), index
 		}
 		for _, child := range slices.Backward(array(v.node.mChildren, v.node.mNumChildren)) {
 			stack = append(stack, visit{child, index})
@@ -139,7 +139,7 @@ func (c *converter) addNodes() error {
 }
 
 // addMesh returns the index of the mesh's skin, or scene.None.
-func (c *converter) addMesh(source *C.struct_aiMesh, home int) (skin int, err error) {
+func (c *converter) addMesh(source *C.struct_aiMesh, ownerNode int) (skin int, err error) {
 	count := source.mNumVertices
 	mesh := scene.Mesh{
 		Name: goString(&source.mName), Material: min(int(source.mMaterialIndex), len(c.Model.Materials)-1),
@@ -167,8 +167,8 @@ func (c *converter) addMesh(source *C.struct_aiMesh, home int) (skin int, err er
 			}
 		}
 	}
-	c.copyTargets(&mesh, source, home)
-	skin, err = c.addSkin(&mesh, source, home)
+	c.copyTargets(&mesh, source, ownerNode)
+	skin, err = c.addSkin(&mesh, source, ownerNode)
 	if err != nil {
 		return 0, err
 	}
@@ -190,9 +190,9 @@ func copyFaces(mesh *scene.Mesh, source *C.struct_aiMesh) error {
 		mesh.Primitive, mesh.Indices = scene.Points, geometry.Sequence(len(mesh.Positions))
 		return nil
 	}
-	if corners := faces[0].mNumIndices; corners == 1 {
+	if vertexCount := faces[0].mNumIndices; vertexCount == 1 {
 		mesh.Primitive = scene.Points
-	} else if corners == 2 {
+	} else if vertexCount == 2 {
 		mesh.Primitive = scene.Lines
 	}
 	mesh.Indices = make([]uint32, 0, len(faces)*mesh.Primitive.Corners())
@@ -210,7 +210,7 @@ func copyFaces(mesh *scene.Mesh, source *C.struct_aiMesh) error {
 	return nil
 }
 
-func (c *converter) copyTargets(mesh *scene.Mesh, source *C.struct_aiMesh, home int) {
+func (c *converter) copyTargets(mesh *scene.Mesh, source *C.struct_aiMesh, ownerNode int) {
 	offsets := func(moved, rest []mgl32.Vec3) []mgl32.Vec3 {
 		if len(moved) != len(rest) {
 			return nil
@@ -227,12 +227,12 @@ func (c *converter) copyTargets(mesh *scene.Mesh, source *C.struct_aiMesh, home 
 			Normals:   offsets(vectors(target.mNormals, target.mNumVertices), mesh.Normals),
 		})
 	}
-	if node := &c.Model.Nodes[home]; len(mesh.Targets) > len(node.Morph) {
+	if node := &c.Model.Nodes[ownerNode]; len(mesh.Targets) > len(node.Morph) {
 		node.Morph = make([]float32, len(mesh.Targets))
 	}
 }
 
-func (c *converter) addSkin(mesh *scene.Mesh, source *C.struct_aiMesh, home int) (int, error) {
+func (c *converter) addSkin(mesh *scene.Mesh, source *C.struct_aiMesh, ownerNode int) (int, error) {
 	if source.mNumBones == 0 {
 		return scene.None, nil
 	}
@@ -260,7 +260,7 @@ func (c *converter) addSkin(mesh *scene.Mesh, source *C.struct_aiMesh, home int)
 	}
 	weigher.Report(&c.report, fmt.Sprintf("mesh %q", mesh.Name))
 	if weigher.UsedAnchor() {
-		joints = append(joints, scene.Joint{Node: home, InverseBind: mgl32.Ident4()})
+		joints = append(joints, scene.Joint{Node: ownerNode, InverseBind: mgl32.Ident4()})
 	}
 	c.Model.Skins = append(c.Model.Skins, scene.Skin{Joints: joints})
 	return len(c.Model.Skins) - 1, nil

@@ -30,12 +30,12 @@ func (c *converter) clip(source *C.struct_aiAnimation) scene.Clip {
 		}
 		add(vectorChannel(node, scene.Translation, array(keys.mPositionKeys, keys.mNumPositionKeys), rate))
 		add(vectorChannel(node, scene.Scale, array(keys.mScalingKeys, keys.mNumScalingKeys), rate))
-		turns := scene.Channel{Node: node, Property: scene.Rotation}
+		rotations := scene.Channel{Node: node, Property: scene.Rotation}
 		for _, key := range array(keys.mRotationKeys, keys.mNumRotationKeys) {
-			turns.Times = append(turns.Times, float32(float64(key.mTime)/rate))
-			turns.Values = append(turns.Values, float32(key.mValue.x), float32(key.mValue.y), float32(key.mValue.z), float32(key.mValue.w))
+			rotations.Times = append(rotations.Times, float32(float64(key.mTime)/rate))
+			rotations.Values = append(rotations.Values, float32(key.mValue.x), float32(key.mValue.y), float32(key.mValue.z), float32(key.mValue.w))
 		}
-		add(turns)
+		add(rotations)
 	}
 	for _, keys := range array(source.mMorphMeshChannels, source.mNumMorphMeshChannels) {
 		add(c.morphChannel(keys, rate))
@@ -55,7 +55,7 @@ func vectorChannel(node int, property scene.Property, keys []C.struct_aiVectorKe
 // morphChannel gives every target a weight at every key. Assimp lists only those that have a key of their own there.
 func (c *converter) morphChannel(source *C.struct_aiMeshMorphAnim, rate float64) scene.Channel {
 	name, _, _ := strings.Cut(goString(&source.mName), "*") // the FBX importer adds the geometry's number
-	node, found := c.holders[name]
+	node, found := c.meshNodes[name]
 	if !found || len(c.Model.Nodes[node].Morph) == 0 {
 		return scene.Channel{}
 	}

@@ -130,11 +130,11 @@ func (c *converter) addMap(material *scene.Material, source sourceMaterial, kind
 	if set := int(source.number("$tex.uvwsrc", slot, 0)); set > 0 && set < scene.MaxUVSets {
 		made.UVSet = set
 	}
-	neutral := [5]float32{0, 0, 1, 1, 0} // a shift, a scale and a turn about the image's middle, with V upward
+	neutral := [5]float32{0, 0, 1, 1, 0} // an offset, a scale and a rotation about the image's middle, with V upward
 	if t := neutral; source.numbers("$tex.uvtrafo", slot, t[:]) && t != neutral && t[2] != 0 && t[3] != 0 {
 		flip := mgl32.Translate2D(0, 1).Mul3(mgl32.Scale2D(1, -1))
-		turn := mgl32.Translate2D(0.5, 0.5).Mul3(mgl32.HomogRotate2D(t[4])).Mul3(mgl32.Translate2D(-0.5, -0.5))
-		transform := flip.Mul3(mgl32.Translate2D(t[0], t[1])).Mul3(turn).Mul3(mgl32.Scale2D(t[2], t[3])).Mul3(flip)
+		rotation := mgl32.Translate2D(0.5, 0.5).Mul3(mgl32.HomogRotate2D(t[4])).Mul3(mgl32.Translate2D(-0.5, -0.5))
+		transform := flip.Mul3(mgl32.Translate2D(t[0], t[1])).Mul3(rotation).Mul3(mgl32.Scale2D(t[2], t[3])).Mul3(flip)
 		made.Transform = &transform
 	}
 	material.Maps[kind] = made

@@ -55,7 +55,7 @@ func Read(job *reading.Job, data []byte, ext string) (*scene.Model, error) {
 	if err != nil {
 		return nil, job.Fail("", "Assimp's process could not be started: %w", fault.System(err))
 	}
-	imported, err := w.converse(job, request{Name: job.File.Stem() + ext, Data: data, Engine: job.Engine, Patient: job.Limits.AnyExpansion})
+	imported, err := w.exchange(job, request{Name: job.File.Stem() + ext, Data: data, Engine: job.Engine, Patient: job.Limits.AnyExpansion})
 	if err != nil {
 		return nil, job.Fail("", "%w", err)
 	}
@@ -130,8 +130,8 @@ func startWorker(ctx context.Context, allowed allowance) (*worker, error) {
 	return w, nil
 }
 
-// converse serves the worker until it has a result. The worker has ended when it returns.
-func (w *worker) converse(job *reading.Job, r request) (*result, error) {
+// exchange serves the worker until it has a result. The worker has ended when it returns.
+func (w *worker) exchange(job *reading.Job, r request) (*result, error) {
 	r.MemoryBytes = w.allowance.memoryBytes
 	toWorker, fromWorker := gob.NewEncoder(w.input), gob.NewDecoder(w.output)
 	var last message

@@ -26,7 +26,7 @@ func importWith(ctx context.Context, t *testing.T, allowed allowance, data strin
 	}
 	interfere(w)
 	job := reading.NewJob(ctx, vfs.NewStore(limit.Default()).Disk(t.TempDir()+"/a.off"), limit.Default())
-	_, err = w.converse(job, request{Name: "a.off", Data: []byte(data)})
+	_, err = w.exchange(job, request{Name: "a.off", Data: []byte(data)})
 	if w.command.ProcessState == nil {
 		t.Error("the worker is still running")
 	}

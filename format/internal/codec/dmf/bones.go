@@ -11,10 +11,10 @@ import (
 
 var (
 	badParent = reading.Warning("bone-parent", "Give the bone the index of another bone that is not below it, or -1.")
-	badBone   = reading.Warning("weights-invalid", "Give each corner the index of a bone, counted from 0.")
+	badBone   = reading.Warning("weights-invalid", "Give each vertex the index of a bone, counted from 0.")
 )
 
-// addBones makes a node for each bone, and one skin whose last joint holds the corners that have no bone.
+// addBones makes a node for each bone, and one skin whose last joint holds the vertices that have no bone.
 func addBones(job *reading.Job, model *scene.Model, origin mgl64.Vec3) {
 	bones := model.DMF.Bones
 	if len(bones) == 0 {
@@ -76,20 +76,20 @@ func boneAxes(bone *scene.DMFBone) [3]mgl32.Vec3 {
 	return [3]mgl32.Vec3{x, z.Cross(x), z}
 }
 
-// weigh uses only a corner's bone index. Its position in the bone's space says again what X, Y and Z say.
-func weigh(job *reading.Job, mesh *scene.Mesh, part *scene.DMFPart, boneCount int) {
-	weigher, strays := geometry.NewWeigher(mesh, boneCount), 0
+// addWeights uses only a vertex's bone index. Its position in the bone's space says again what X, Y and Z say.
+func addWeights(job *reading.Job, mesh *scene.Mesh, part *scene.DMFPart, boneCount int) {
+	weigher, unknownBones := geometry.NewWeigher(mesh, boneCount), 0
 	for v := range part.Corners {
 		joint := round(float64(part.Corners[v].Bone[3]))
 		if joint >= boneCount {
-			strays++
+			unknownBones++
 		}
 		if !part.Corners[v].HasBone || joint < 0 || joint >= boneCount {
 			joint = boneCount
 		}
 		weigher.Set(v, []geometry.Influence{{Joint: joint, Weight: 1}})
 	}
-	if strays > 0 {
-		job.Add(badBone, job.At(reading.Line(part.Line)), "the BDW of %d corners is past the last of the %d bones, so they do not move", strays, boneCount)
+	if unknownBones > 0 {
+		job.Add(badBone, job.At(reading.Line(part.Line)), "the BDW of %d vertices is past the last of the %d bones, so they do not move", unknownBones, boneCount)
 	}
 }

@@ -58,7 +58,7 @@ func Read(job *reading.Job, data []byte) (*scene.Model, error) {
 		mesh.Material = i
 		placed := scene.Part{Mesh: i, Node: scene.None, Skin: scene.None}
 		if len(p.file.Bones) > 0 {
-			weigh(job, &mesh, part, len(p.file.Bones))
+			addWeights(job, &mesh, part, len(p.file.Bones))
 			placed.Skin = 0
 		}
 		model.Meshes, model.Parts = append(model.Meshes, mesh), append(model.Parts, placed)
@@ -96,9 +96,9 @@ func buildMesh(part *scene.DMFPart, origin mgl64.Vec3) scene.Mesh {
 		mesh.Detail = &part.Detail
 	}
 	for v := range part.Corners {
-		corner := &part.Corners[v]
-		mesh.Positions[v], mesh.Normals[v] = mirror(geometry.Narrow(corner.Position.Sub(origin))), mirror(corner.Normal)
-		mesh.Colors[v], mesh.UVs[0][v], mesh.UVs[1][v] = corner.Color, corner.UV[0], corner.UV[1]
+		vertex := &part.Corners[v]
+		mesh.Positions[v], mesh.Normals[v] = mirror(geometry.Narrow(vertex.Position.Sub(origin))), mirror(vertex.Normal)
+		mesh.Colors[v], mesh.UVs[0][v], mesh.UVs[1][v] = vertex.Color, vertex.UV[0], vertex.UV[1]
 	}
 	for t := range count / 3 {
 		mesh.Indices[3*t+1], mesh.Indices[3*t+2] = mesh.Indices[3*t+2], mesh.Indices[3*t+1]

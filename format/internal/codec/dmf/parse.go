@@ -43,7 +43,7 @@ type parser struct {
 	counts    map[string]int
 	triangles int
 	triangle  []scene.DMFCorner // the latest
-	// spare is room for corners that no part has taken yet, so that they are allocated once.
+	// spare is room for vertices that no part has taken yet, so that they are allocated once.
 	spare []scene.DMFCorner
 	err   error
 }
@@ -63,10 +63,10 @@ func parse(job *reading.Job, data []byte) (*parser, error) {
 	for reported := 0; l.skipSpace(); {
 		p.err = l.next(&s)
 		if p.err == nil {
-			p.take(&s)
+			p.addStatement(&s)
 		}
 		if p.err == nil && p.section == triangleSection && !p.skipping {
-			l.plainCorners(p.triangle)
+			l.plainVertexFields(p.triangle)
 		}
 		if p.err == nil && l.at-reported > 1<<20 {
 			reported, p.err = l.at, job.Advance(float64(l.at)/float64(len(data)))
@@ -78,11 +78,11 @@ func parse(job *reading.Job, data []byte) (*parser, error) {
 	return p, nil
 }
 
-func (p *parser) take(s *statement) {
+func (p *parser) addStatement(s *statement) {
 	switch {
 	case s.section:
 		p.open(s)
-	case !p.skipping && p.section == triangleSection && p.setCorner(s):
+	case !p.skipping && p.section == triangleSection && p.setVertexField(s):
 	case !p.skipping && p.set(strings.ToLower(string(s.name)), s):
 	default:
 		p.keepUnknown(s)
@@ -162,7 +162,7 @@ func (p *parser) addTriangle() {
 
 func last[T any](items []T) *T { return &items[len(items)-1] }
 
-// set handles every property but a corner's. It reports whether the grammar has it in this section.
+// set handles every property but a vertex's. It reports whether the grammar has it in this section.
 func (p *parser) set(name string, s *statement) bool {
 	switch {
 	case p.section == modelSection && p.setModel(name, s),

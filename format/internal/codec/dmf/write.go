@@ -25,8 +25,8 @@ func KeepsAll(model *scene.Model) bool {
 // Write is a writing.Func. It lays the file out as the format's own editor does.
 func Write(job *writing.Job) ([]byte, error) {
 	file := job.Model.DMF
-	if KeepsAll(job.Given) {
-		job.LoseAllBut(^(writing.Clips | writing.States | writing.Deformers))
+	if KeepsAll(job.Source) {
+		job.ReportLossesExcept(^(writing.Clips | writing.States | writing.Deformers))
 		copyTextures(job)
 	} else {
 		file = describe(job)
@@ -74,11 +74,11 @@ func copyTextures(job *writing.Job) {
 			}
 			switch {
 			case image == nil || written[strings.ToLower(stem)]:
-			case writing.Absent(image):
-				job.LoseImage(image)
+			case writing.IsPlaceholder(image):
+				job.ReportMissingImage(image)
 			case filepath.Dir(image.Source) != job.Folder || !strings.EqualFold(writing.ImageStem(image.Source), stem):
 				written[strings.ToLower(stem)] = true
-				job.AddImage(writing.Without(stem, `<>:"|?*`), image)
+				job.AddImage(writing.ReplaceForbidden(stem, `<>:"|?*`), image)
 			}
 		}
 	}
@@ -109,7 +109,7 @@ func (w *writer) line(depth int, format string, args ...any) {
 		encoded, fits := charmap.Windows1252.EncodeRune(r)
 		if !fits {
 			encoded = '_'
-			w.job.Lose("DMF has only the letters of Windows-1252, so others become _")
+			w.job.ReportLoss("DMF has only the letters of Windows-1252, so others become _")
 		}
 		w.text = append(w.text, encoded)
 	}
@@ -220,18 +220,18 @@ func (w *writer) part(part *scene.DMFPart) {
 		w.line(1, "MaxDetailLevel(%d)", part.Detail.Max)
 	}
 	w.close(partSection, 1)
-	for corners := range slices.Chunk(part.Corners, 3) {
+	for vertices := range slices.Chunk(part.Corners, 3) {
 		w.newLine(1)
 		w.text = append(w.text, "<"+triangleSection+">"...)
-		for c := range corners {
-			w.corner(&corners[c], [...]string{"[0]", "[1]", "[2]"}[c])
+		for c := range vertices {
+			w.vertex(&vertices[c], [...]string{"[0]", "[1]", "[2]"}[c])
 		}
 		w.close(triangleSection, 2)
 	}
 }
 
-// corner leaves a default out only with its whole group, as real files do.
-func (w *writer) corner(c *scene.DMFCorner, index string) {
+// vertex leaves a default out only with its whole group, as real files do.
+func (w *writer) vertex(c *scene.DMFCorner, index string) {
 	w.newLine(2)
 	for axis, number := range c.Position {
 		w.open("", "XYZ"[axis:axis+1], index)

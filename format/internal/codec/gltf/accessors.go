@@ -73,7 +73,7 @@ func (r *reader) buffer(index int, from string) []byte {
 		data = r.files[file.String()]
 		if data == nil {
 			data, err = r.job.For(file).Read()
-			r.files[file.String()], r.allowance = data, r.allowance+16*len(data)
+			r.files[file.String()], r.budget = data, r.budget+16*len(data)
 		}
 	}
 	if err != nil {
@@ -99,14 +99,14 @@ func (r *reader) view(index int, from string) (data []byte, stride int) {
 	return data[v.ByteOffset:][:v.ByteLength], v.ByteStride
 }
 
-// A run says where elements lie in a buffer view.
-type run struct {
+// An accessorRange says where elements lie in a buffer view.
+type accessorRange struct {
 	view, offset, count, width, componentType int
 	normalized                                bool
 }
 
 // locate returns the bytes from a run's first element on, and how far apart the elements are.
-func (r *reader) locate(place string, from run) (data []byte, stride int) {
+func (r *reader) locate(place string, from accessorRange) (data []byte, stride int) {
 	kind, known := components[from.componentType]
 	if !known {
 		r.fail(place, "%d is not a component type", from.componentType)
@@ -130,7 +130,7 @@ var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
 
 // unpack returns count * width numbers. If they may be borrowed, and lie in the file as they would in memory, they are
 // not copied.
-func unpack[T float32 | uint32](r *reader, place string, from run, borrow bool) []T {
+func unpack[T float32 | uint32](r *reader, place string, from accessorRange, borrow bool) []T {
 	data, stride := r.locate(place, from)
 	if data == nil {
 		return nil
@@ -178,9 +178,9 @@ func decode[T float32 | uint32](r *reader, index int, from string, borrow bool, 
 	if !slices.Contains(allowed, width) {
 		r.fail(from, "it cannot use %s, whose type is %q", place, a.Type)
 	} else if a.BufferView != nil {
-		r.view(*a.BufferView, place) // which loads its buffer, and so raises the allowance
+		r.view(*a.BufferView, place) // which loads its buffer, and so raises the budget
 	}
-	if a.Count < 0 || a.Count > r.allowance/max(1, width) {
+	if a.Count < 0 || a.Count > r.budget/max(1, width) {
 		refusal := fault.Limit
 		if a.Count < 0 {
 			refusal = fault.Corrupt
@@ -190,20 +190,20 @@ func decode[T float32 | uint32](r *reader, index int, from string, borrow bool, 
 	if r.err != nil {
 		return nil
 	}
-	r.allowance -= a.Count * width
+	r.budget -= a.Count * width
 	var numbers []T
 	if a.BufferView == nil {
 		numbers = make([]T, a.Count*width)
 	} else {
-		numbers = unpack[T](r, place, run{*a.BufferView, a.ByteOffset, a.Count, width, a.ComponentType, a.Normalized}, borrow && a.Sparse == nil)
+		numbers = unpack[T](r, place, accessorRange{*a.BufferView, a.ByteOffset, a.Count, width, a.ComponentType, a.Normalized}, borrow && a.Sparse == nil)
 	}
 	if s := a.Sparse; s != nil {
 		if s.Count < 0 || s.Count > a.Count {
 			r.fail(place, "it replaces %d of its %d elements", s.Count, a.Count)
 			return nil
 		}
-		elements := unpack[uint32](r, place, run{s.Indices.BufferView, s.Indices.ByteOffset, s.Count, 1, s.Indices.ComponentType, false}, true)
-		values := unpack[T](r, place, run{s.Values.BufferView, s.Values.ByteOffset, s.Count, width, a.ComponentType, a.Normalized}, true)
+		elements := unpack[uint32](r, place, accessorRange{s.Indices.BufferView, s.Indices.ByteOffset, s.Count, 1, s.Indices.ComponentType, false}, true)
+		values := unpack[T](r, place, accessorRange{s.Values.BufferView, s.Values.ByteOffset, s.Count, width, a.ComponentType, a.Normalized}, true)
 		if r.err != nil {
 			return nil
 		}

@@ -25,8 +25,8 @@ const (
 	draco     = "KHR_draco_mesh_compression"
 	glbMagic  = "glTF"
 	glbHeader = 20 // with the first chunk's
-	// mostScenes is how many are offered as assets.
-	mostScenes = 1000
+	// maxScenes is how many are offered as assets.
+	maxScenes = 1000
 )
 
 var (
@@ -55,8 +55,8 @@ type reader struct {
 	decoded [][]float32       // by accessor
 	// borrows says that accessors may point into their buffers. That keeps all of a buffer in memory.
 	borrows bool
-	// allowance is how many more numbers may be decoded. Accessors can overlap, or have no bytes behind them at all.
-	allowance int
+	// budget is how many more numbers may be decoded. Accessors can overlap, or have no bytes behind them at all.
+	budget int
 
 	nodeOf   []int         // the model's node, by the file's
 	meshesOf map[int][]int // the model's meshes, by the file's
@@ -72,10 +72,10 @@ func (r *reader) fail(place, format string, args ...any) {
 	}
 }
 
-// spend takes from the allowance, and reports whether reading may go on.
+// spend takes from the budget, and reports whether reading may go on.
 func (r *reader) spend(numbers int, place, things string) bool {
-	r.allowance -= numbers
-	if r.allowance < 0 {
+	r.budget -= numbers
+	if r.budget < 0 {
 		r.fail(place, "%w", fault.Limit("it has more %s than a file of this size can hold", things))
 	}
 	return r.err == nil
@@ -109,7 +109,7 @@ type Fallback func(job *reading.Job, data []byte, ext string) (*scene.Model, err
 
 func read(job *reading.Job, data []byte, other Fallback) (*scene.Model, error) {
 	r := &reader{
-		job: job, model: &scene.Model{Orientation: mgl32.Ident4()}, allowance: 1<<25 + 16*len(data),
+		job: job, model: &scene.Model{Orientation: mgl32.Ident4()}, budget: 1<<25 + 16*len(data),
 		buffers: map[int][]byte{}, files: map[string][]byte{}, meshesOf: map[int][]int{}, images: map[int]*scene.Image{},
 		anchored: map[int]bool{}, fitted: map[[2]int]bool{},
 	}
@@ -260,7 +260,7 @@ func OtherScenes(file vfs.Path) (others []SceneName) {
 	}
 	var top struct{ Scene int }
 	decodeJSON(text.Decode(source), limit.Default(), &top)
-	for i, s := range scenes[:min(len(scenes), mostScenes)] {
+	for i, s := range scenes[:min(len(scenes), maxScenes)] {
 		if i != top.Scene {
 			others = append(others, SceneName{i, cmp.Or(s.Name, fmt.Sprint("scene ", i))})
 		}

@@ -132,12 +132,12 @@ func (p *primitive) readIndices(mesh *scene.Mesh) {
 	} else {
 		indices = decode[uint32](p.reader, *p.Indices, p.place+" indices", false, 1) // later steps change them
 	}
-	if !p.spend(len(indices), p.place, "corners") {
+	if !p.spend(len(indices), p.place, "indices") {
 		return
 	}
 	if !geometry.InRange(indices, p.count) {
 		bad := slices.IndexFunc(indices, func(v uint32) bool { return int(v) >= p.count })
-		p.fail(p.place, "corner %d uses vertex %d of %d", bad, indices[bad], p.count)
+		p.fail(p.place, "index %d uses vertex %d of %d", bad, indices[bad], p.count)
 	}
 	if len(indices) < p.count/2 {
 		p.kept = slices.Compact(slices.Sorted(slices.Values(indices)))

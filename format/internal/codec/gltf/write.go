@@ -70,25 +70,25 @@ type writer struct {
 	model  *scene.Model
 	binary []byte
 
-	space     *int             // the node of the model's own space, once one is needed
-	parents   []int            // by node
-	carriers  map[int][]int    // by the model's node: the nodes that have its meshes with targets
-	meshes    map[string]int   // by the parts that make them
-	skins     map[int]*skinMap // by the model's
-	materials map[int]int
-	images    map[*scene.Image]int
-	inputs    map[string]int // accessors, by their times
+	space      *int             // the node of the model's own space, once one is needed
+	parents    []int            // by node
+	morphNodes map[int][]int    // by the model's node: the nodes that have its meshes with targets
+	meshes     map[string]int   // by the parts that make them
+	skins      map[int]*skinMap // by the model's
+	materials  map[int]int
+	images     map[*scene.Image]int
+	inputs     map[string]int // accessors, by their times
 }
 
 // Write is a writing.Func for GLB.
 func Write(job *writing.Job) ([]byte, error) {
-	job.LoseAllBut(^(writing.States | writing.Passes | writing.Skins | writing.Shapes | writing.Channels | writing.Deformers))
+	job.ReportLossesExcept(^(writing.States | writing.Passes | writing.Skins | writing.Shapes | writing.Channels | writing.Deformers))
 	if len(job.Model.Parts)+job.Model.BoneCount() == 0 {
 		return nil, fault.Unsupported("the model shows no mesh, and has no skeleton")
 	}
 	warnOfUnits(job)
 	w := writer{
-		job: job, model: job.Model, carriers: map[int][]int{}, meshes: map[string]int{}, skins: map[int]*skinMap{},
+		job: job, model: job.Model, morphNodes: map[int][]int{}, meshes: map[string]int{}, skins: map[int]*skinMap{},
 		materials: map[int]int{}, images: map[*scene.Image]int{}, inputs: map[string]int{},
 	}
 	w.Asset.Version, w.Asset.Generator = "2.0", "Plinth"
@@ -110,7 +110,7 @@ func warnOfUnits(job *writing.Job) {
 	unit := job.Model.MetresPerUnit
 	written := unit / float64(job.Model.Orientation.Col(0).Vec3().Len())
 	if unit > 0 && math.Abs(unit-1) > tolerance && math.Abs(written-1) > tolerance {
-		job.Lose("glTF counts in metres, and one unit of these numbers is %.6g m; --scale %.6g makes them metres", written, unit)
+		job.ReportLoss("glTF counts in metres, and one unit of these numbers is %.6g m; --scale %.6g makes them metres", written, unit)
 	}
 }
 
@@ -192,8 +192,8 @@ func (w *writer) addBounded(numbers []float32, width, target int) int {
 	return index
 }
 
-// flat lays vectors end to end. What is not a number becomes 0.
-func flat[V ~[2]float32 | ~[3]float32 | ~[4]float32 | ~[16]float32](vectors []V) []float32 {
+// flatten lays vectors end to end. What is not a number becomes 0.
+func flatten[V ~[2]float32 | ~[3]float32 | ~[4]float32 | ~[16]float32](vectors []V) []float32 {
 	var blank V
 	numbers := make([]float32, 0, len(vectors)*len(blank))
 	for _, vector := range vectors {

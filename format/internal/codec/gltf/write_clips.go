@@ -70,7 +70,7 @@ func (w *writer) addAnimation(clip *scene.Clip) {
 func (w *writer) tracks(clip *scene.Clip) (tracks []track) {
 	taken := map[outTarget]bool{}
 	for _, c := range slices.Backward(clip.Channels) {
-		path, nodes := "weights", w.carriers[c.Node]
+		path, nodes := "weights", w.morphNodes[c.Node]
 		if c.Property <= scene.Scale {
 			path, nodes = [...]string{"translation", "rotation", "scale"}[c.Property], []int{c.Node}
 		}

@@ -96,7 +96,7 @@ func (w *writer) material(index int) int {
 		out.AlphaCutoff = new(max(m.AlphaLimit, 0))
 	}
 	out.PBR.Color, out.PBR.ColorMap, out.PBR.Roughness = writing.Clamped(inLinearLight(m, m.Color)), w.textureUse(m.Maps[scene.DiffuseMap]), 1
-	w.setEquation(&out, m)
+	w.setShadingModel(&out, m)
 	normals := m.Maps[scene.NormalMap]
 	normals.Image = w.job.GreenUp(normals.Image)
 	out.NormalMap = w.textureUse(normals)
@@ -107,7 +107,7 @@ func (w *writer) material(index int) int {
 	if out.OcclusionMap != nil {
 		out.OcclusionMap.Strength = new(share(m.Occlusion))
 		if !m.Linear {
-			w.job.Lose("GLB has no light maps, so they become occlusion maps, which darken only ambient light")
+			w.job.ReportLoss("GLB has no light maps, so they become occlusion maps, which darken only ambient light")
 		}
 	}
 	emission := inLinearLight(m, m.Emission.Vec4(1))
@@ -120,7 +120,7 @@ func (w *writer) material(index int) int {
 	return w.materials[index]
 }
 
-func (w *writer) setEquation(out *outMaterial, m *scene.Material) {
+func (w *writer) setShadingModel(out *outMaterial, m *scene.Material) {
 	switch m.Equation {
 	case scene.MetalRough:
 		out.PBR.Metalness, out.PBR.Roughness, out.PBR.MetalMap = share(m.Metalness), share(m.Roughness), w.textureUse(m.Maps[scene.SpecularMap])
@@ -136,22 +136,22 @@ func (w *writer) setEquation(out *outMaterial, m *scene.Material) {
 	case scene.Classic:
 		// A faint highlight is nearest to a rough surface, since glTF's is always as strong.
 		strength, gloss := slices.Max(m.Specular[:]), m.Glossiness
-		if picture := m.Maps[scene.SpecularMap].Image; picture != nil {
-			mean := meanColor(picture)
+		if img := m.Maps[scene.SpecularMap].Image; img != nil {
+			mean := meanColor(img)
 			strength, gloss = strength*slices.Max(mean[:3]), gloss*mean[3]
-			w.job.Lose("GLB has no specular maps, so such a surface is equally rough all over")
+			w.job.ReportLoss("GLB has no specular maps, so such a surface is equally rough all over")
 		}
 		out.PBR.Roughness = share(1 + (writing.RoughnessOf(gloss)-1)*float32(math.Sqrt(float64(share(strength)))))
 	}
 }
 
-func meanColor(picture *scene.Image) (mean mgl32.Vec4) {
+func meanColor(img *scene.Image) (mean mgl32.Vec4) {
 	var sums [4]int
-	for i, value := range picture.Pixels.Pix {
+	for i, value := range img.Pixels.Pix {
 		sums[i%4] += int(value)
 	}
 	for i, sum := range sums {
-		mean[i] = float32(4*sum) / float32(255*len(picture.Pixels.Pix))
+		mean[i] = float32(4*sum) / float32(255*len(img.Pixels.Pix))
 	}
 	return mean
 }
@@ -168,8 +168,8 @@ func (w *writer) textureUse(use scene.Map) *outTextureUse {
 	if use.Image == nil {
 		return nil
 	}
-	if writing.Absent(use.Image) {
-		w.job.LoseImage(use.Image)
+	if writing.IsPlaceholder(use.Image) {
+		w.job.ReportMissingImage(use.Image)
 		return nil
 	}
 	wraps := [...]int{scene.Clamp: clampToEdge, scene.Mirror: mirroredRepeat}
@@ -190,14 +190,14 @@ func (w *writer) textureUse(use scene.Map) *outTextureUse {
 	return out
 }
 
-func (w *writer) image(picture *scene.Image) int {
-	if _, written := w.images[picture]; !written {
-		data, ext := writing.Encode(picture)
-		w.images[picture] = len(w.Images)
+func (w *writer) image(img *scene.Image) int {
+	if _, written := w.images[img]; !written {
+		data, ext := writing.Encode(img)
+		w.images[img] = len(w.Images)
 		w.Images = append(w.Images, outImage{
-			Name: writing.ImageStem(picture.Name), MimeType: map[string]string{".png": "image/png", ".jpg": "image/jpeg"}[ext],
+			Name: writing.ImageStem(img.Name), MimeType: map[string]string{".png": "image/png", ".jpg": "image/jpeg"}[ext],
 			BufferView: w.addView(0, func(buffer []byte) []byte { return append(buffer, data...) }),
 		})
 	}
-	return w.images[picture]
+	return w.images[img]
 }

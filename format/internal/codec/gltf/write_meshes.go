@@ -30,7 +30,7 @@ type outPrimitive struct {
 	Targets    []map[string]int `json:"targets,omitempty"`
 }
 
-func (w *writer) addMesh(b bundle, meshes []int, skin *skinMap) int {
+func (w *writer) addMesh(b meshKey, meshes []int, skin *skinMap) int {
 	made := outMesh{Name: b.name, targets: b.targets}
 	for _, index := range meshes {
 		mesh := &w.model.Meshes[index]
@@ -68,11 +68,11 @@ func (w *writer) addIndices(mesh *scene.Mesh) int {
 
 func (w *writer) attributes(mesh *scene.Mesh) map[string]int {
 	material := &w.model.Materials[mesh.Material]
-	attributes := map[string]int{"POSITION": w.addBounded(flat(mesh.Positions), 3, vertexData)}
+	attributes := map[string]int{"POSITION": w.addBounded(flatten(mesh.Positions), 3, vertexData)}
 	if normals := writing.UnitNormals(mesh); len(normals) > 0 {
-		attributes["NORMAL"] = addAccessor(w, flat(normals), 3, vertexData)
+		attributes["NORMAL"] = addAccessor(w, flatten(normals), 3, vertexData)
 		if len(mesh.Tangents) > 0 {
-			attributes["TANGENT"] = addAccessor(w, flat(unitTangents(mesh.Tangents, normals)), 4, vertexData)
+			attributes["TANGENT"] = addAccessor(w, flatten(unitTangents(mesh.Tangents, normals)), 4, vertexData)
 		}
 	}
 	sets := 0
@@ -87,14 +87,14 @@ func (w *writer) attributes(mesh *scene.Mesh) map[string]int {
 		}
 	}
 	for set := range sets {
-		attributes[fmt.Sprint("TEXCOORD_", set)] = addAccessor(w, flat(writing.MapUVs(mesh, scene.Map{UVSet: set})), 2, vertexData)
+		attributes[fmt.Sprint("TEXCOORD_", set)] = addAccessor(w, flatten(writing.TransformedUVs(mesh, scene.Map{UVSet: set})), 2, vertexData)
 	}
 	if writing.Colored(mesh) {
 		colors := make([]mgl32.Vec4, len(mesh.Colors))
 		for v, color := range mesh.Colors {
 			colors[v] = writing.Clamped(inLinearLight(material, color))
 		}
-		attributes["COLOR_0"] = addAccessor(w, flat(colors), 4, vertexData)
+		attributes["COLOR_0"] = addAccessor(w, flatten(colors), 4, vertexData)
 	}
 	return attributes
 }
@@ -143,7 +143,7 @@ func (w *writer) target(mesh *scene.Mesh, index int) map[string]int {
 		if len(offsets) == 0 {
 			return make([]float32, 3*len(mesh.Positions))
 		}
-		return flat(offsets)
+		return flatten(offsets)
 	}
 	attributes := map[string]int{"POSITION": w.addBounded(filled(mesh.Targets[index].Positions), 3, vertexData)}
 	if len(mesh.Normals) > 0 && slices.ContainsFunc(mesh.Targets, func(t scene.Target) bool { return len(t.Normals) > 0 }) {

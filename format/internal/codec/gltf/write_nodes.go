@@ -53,7 +53,7 @@ func (w *writer) addNode(name string, parent int, t scene.Transform, matrix mgl3
 	}
 	shear := t.Matrix().Mat3().Sub(matrix.Mat3())
 	if slices.ContainsFunc(shear[:], func(n float32) bool { return mgl32.Abs(n) > 1e-3*t.Scale.Len() }) {
-		w.job.Lose("the nodes of glTF cannot be sheared, so those that are lose it")
+		w.job.ReportLoss("the nodes of glTF cannot be sheared, so those that are lose it")
 	}
 	w.Nodes, w.parents = append(w.Nodes, node), append(w.parents, parent)
 	return len(w.Nodes) - 1
@@ -68,17 +68,17 @@ func (w *writer) addNodes() {
 		w.addNode(node.Name, node.Parent, node.Rest, node.Matrix)
 	}
 	if w.model.Orientation != mgl32.Ident4() || w.model.Origin != (mgl64.Vec3{}) {
-		w.spaceNode()
+		w.rootNode()
 	}
 	// The engine cancels the transform of a package's first node.
 	if nodes := w.model.Nodes; w.model.Game != nil && len(nodes) > 0 && nodes[0].Matrix != mgl32.Ident4() && nodes[0].Matrix.Det() != 0 {
-		space, back := w.spaceNode(), nodes[0].Matrix.Inv()
-		w.adopt(space, w.addNode("", space, scene.Decompose(back), back))
+		space, back := w.rootNode(), nodes[0].Matrix.Inv()
+		w.reparent(space, w.addNode("", space, scene.Decompose(back), back))
 	}
 }
 
-// adopt moves the model's roots from one parent to another.
-func (w *writer) adopt(from, to int) {
+// reparent moves the model's roots from one parent to another.
+func (w *writer) reparent(from, to int) {
 	for i, parent := range w.parents {
 		if parent == from && i != to {
 			w.parents[i] = to
@@ -86,18 +86,18 @@ func (w *writer) adopt(from, to int) {
 	}
 }
 
-// spaceNode returns the node above all others, which turns the model to glTF's axes.
-func (w *writer) spaceNode() int {
+// rootNode returns the node above all others, which rotates the model to glTF's axes.
+func (w *writer) rootNode() int {
 	if w.space == nil {
 		w.space = new(w.addNode(w.job.Stem, scene.None, scene.Decompose(w.model.Orientation), w.model.Orientation))
 		w.Nodes[*w.space].Translation = w.Nodes[*w.space].Translation.Add(w.model.Origin)
-		w.adopt(scene.None, *w.space)
+		w.reparent(scene.None, *w.space)
 	}
 	return *w.space
 }
 
-// under returns the file's node for one of the model's, or for its own space.
-func (w *writer) under(node int) int {
+// nodeFor returns the file's node for one of the model's, or for its own space.
+func (w *writer) nodeFor(node int) int {
 	if node == scene.None && w.space != nil {
 		return *w.space
 	}
@@ -114,17 +114,17 @@ func (w *writer) linkNodes() {
 	}
 }
 
-// A bundle is the parts that make one mesh of glTF. Its primitives must agree in their skin and their targets.
-type bundle struct {
+// A meshKey is the parts that make one mesh of glTF. Its primitives must agree in their skin and their targets.
+type meshKey struct {
 	node, skin, targets int
 	name                string
 }
 
 func (w *writer) addParts() error {
-	var order []bundle
-	meshes, bundles := map[bundle][]int{}, map[int]int{}
+	var order []meshKey
+	meshes, bundles := map[meshKey][]int{}, map[int]int{}
 	for _, part := range w.model.Parts {
-		b := bundle{node: part.Node, skin: part.Skin, name: w.model.Meshes[part.Mesh].Name}
+		b := meshKey{node: part.Node, skin: part.Skin, name: w.model.Meshes[part.Mesh].Name}
 		if part.Node != scene.None {
 			b.targets = len(w.model.Meshes[part.Mesh].Targets)
 		}
@@ -143,7 +143,7 @@ func (w *writer) addParts() error {
 		}
 		carrier := b.node
 		if b.node == scene.None || bundles[b.node] > 1 {
-			carrier = w.addPlainNode(b.name, w.under(b.node))
+			carrier = w.addPlainNode(b.name, w.nodeFor(b.node))
 		}
 		key := fmt.Sprint(b.skin, b.targets, meshes[b])
 		if _, made := w.meshes[key]; !made {
@@ -155,7 +155,7 @@ func (w *writer) addParts() error {
 			node.Skin = &skin.index
 		}
 		if b.targets > 0 {
-			w.carriers[b.node] = append(w.carriers[b.node], carrier)
+			w.morphNodes[b.node] = append(w.morphNodes[b.node], carrier)
 			if rest := w.model.Nodes[b.node].Morph; slices.ContainsFunc(rest, func(weight float32) bool { return weight != 0 }) {
 				node.Weights = make([]float32, b.targets)
 				copy(node.Weights, rest)
@@ -215,7 +215,7 @@ func (w *writer) addSkin(joints []scene.Joint) {
 	for _, joint := range joints {
 		node := joint.Node
 		if node == scene.None || taken[node] {
-			node = w.addPlainNode("", w.under(node))
+			node = w.addPlainNode("", w.nodeFor(node))
 		}
 		joint.InverseBind.SetRow(3, mgl32.Vec4{3: 1})
 		taken[node], skin.Joints, binds = true, append(skin.Joints, node), append(binds, joint.InverseBind)
@@ -225,8 +225,8 @@ func (w *writer) addSkin(joints []scene.Joint) {
 		roots[node] = true
 	}
 	if len(roots) > 1 {
-		w.spaceNode()
+		w.rootNode()
 	}
-	skin.InverseBindMatrices = addAccessor(w, flat(binds), 16, 0)
+	skin.InverseBindMatrices = addAccessor(w, flatten(binds), 16, 0)
 	w.Skins = append(w.Skins, skin)
 }

@@ -150,7 +150,7 @@ func (a *animation) clip(name string, model *scene.Model) (clip scene.Clip, stra
 			continue
 		}
 		if inClip, inModel := a.parentName(joint), parentName(model, node); inClip != inModel {
-			return clip, nil, fmt.Errorf("its joint %q hangs from %q, and the mesh's from %q", joint.name, inClip, inModel)
+			return clip, nil, fmt.Errorf("joint %q has parent %q in the clip, but %q in the model", joint.name, inClip, inModel)
 		}
 		keys := len(times)
 		if joint.flags == 0 {

@@ -137,7 +137,7 @@ func (r *meshReader) readJoints() {
 		}
 		node := scene.NewMatrixNode(name, parent, local)
 		node.Bone = true
-		// The engine cancels the transform of a model's first node, so the joints hang from one that has none.
+		// The engine cancels the transform of a model's first node, so the joints get a parent that has none.
 		if len(joints) == 0 {
 			r.model.Nodes = []scene.Node{scene.NewNode("", scene.None, scene.Identity())}
 		}
@@ -217,7 +217,7 @@ func (r *meshReader) readMesh() {
 
 func (r *meshReader) addMesh(vertices []meshVertex, weights []meshWeight, indices []uint32, shader string, line int) {
 	// This bounds the work when every vertex claims every weight.
-	const mostWeights = 256
+	const maxWeights = 256
 	mesh := scene.Mesh{
 		Indices: indices, Material: len(r.model.Materials),
 		Positions: make([]mgl32.Vec3, len(vertices)), UVs: [][]mgl32.Vec2{make([]mgl32.Vec2, len(vertices))},
@@ -225,7 +225,7 @@ func (r *meshReader) addMesh(vertices []meshVertex, weights []meshWeight, indice
 	weigher := geometry.NewWeigher(&mesh, len(r.bind))
 	var influences []geometry.Influence
 	for v, vertex := range vertices {
-		if vertex.first < 0 || vertex.count < 0 || vertex.count > mostWeights || vertex.first+vertex.count > len(weights) {
+		if vertex.first < 0 || vertex.count < 0 || vertex.count > maxWeights || vertex.first+vertex.count > len(weights) {
 			r.FailAt(vertex.line, "vertex %d uses %d weights from number %d, and the mesh has %d", v, vertex.count, vertex.first, len(weights))
 			return
 		}

@@ -16,18 +16,18 @@ import (
 
 const (
 	header = "MD5Version 10\ncommandline \"\"\n\n"
-	// mostKeys bounds the memory that a very long clip would take: frames times joints.
-	mostKeys = 20_000_000
+	// maxKeys bounds the memory that a very long clip would take: frames times joints.
+	maxKeys = 20_000_000
 )
 
 // Write is a writing.Func. The clips go beside the mesh, as NAME_CLIP.md5anim.
 func Write(job *writing.Job) ([]byte, error) {
-	job.LoseAllBut(writing.Clips | writing.Bones | writing.Tags | writing.Materials | writing.NormalMaps | writing.SpecularMaps | writing.Emission | writing.Transparency)
+	job.ReportLossesExcept(writing.Clips | writing.Bones | writing.Tags | writing.Materials | writing.NormalMaps | writing.SpecularMaps | writing.Emission | writing.Transparency)
 	rig := NewRig(job, nil)
 	if len(rig.Meshes) == 0 && job.Model.BoneCount() == 0 {
 		return nil, job.NoTriangles()
 	}
-	for clip, name := range job.ClipNames(128, func(name string) string { return writing.Without(name, `<>:"/\|?*`) }) {
+	for clip, name := range job.ClipNames(128, func(name string) string { return writing.ReplaceForbidden(name, `<>:"/\|?*`) }) {
 		data, err := WriteAnimation(job, rig, clip)
 		if err != nil {
 			return nil, err
@@ -58,14 +58,14 @@ func NewRig(job *writing.Job, nodes []int) *writing.Rig {
 	rig := job.NewRig(len(job.Model.Clips) > 0, func(node int) bool { return moved[node] || slices.Contains(nodes, node) })
 	rig.AddRoot()
 	if slices.ContainsFunc(rig.Meshes, hasHardEdges) {
-		job.Lose("MD5 has no normals, so hard edges become smooth")
+		job.ReportLoss("MD5 has no normals, so hard edges become smooth")
 	}
 	return rig
 }
 
 func hasHardEdges(mesh writing.RigMesh) bool {
 	const crease = 0.9 // a cosine
-	points, distinct := writing.Distinct(mesh.Positions)
+	points, distinct := writing.Deduplicate(mesh.Positions)
 	first := make([]mgl32.Vec3, len(distinct))
 	for v, normal := range mesh.Normals {
 		first[points[v]] = cmp.Or(first[points[v]], normal)
@@ -78,7 +78,7 @@ func hasHardEdges(mesh writing.RigMesh) bool {
 
 // Maps returns a material as images alone, by scene.MapKind.
 func Maps(job *writing.Job, material *scene.Material) (images [scene.LightMap]*scene.Image) {
-	m := job.Classic(material)
+	m := job.ClassicMaterial(material)
 	images[scene.DiffuseMap], images[scene.NormalMap] = job.Diffuse(&m), m.Maps[scene.NormalMap].Image
 	if specular := m.Maps[scene.SpecularMap].Image; specular != nil {
 		images[scene.SpecularMap] = job.Tinted(specular, m.Specular)
@@ -89,7 +89,7 @@ func Maps(job *writing.Job, material *scene.Material) (images [scene.LightMap]*s
 
 // addShader names a lone diffuse map outright, and several maps by their stem.
 func addShader(job *writing.Job, images [scene.LightMap]*scene.Image) string {
-	diffuse := cmp.Or(images[scene.DiffuseMap], job.Blank())
+	diffuse := cmp.Or(images[scene.DiffuseMap], job.WhiteImage())
 	switch images {
 	case [scene.LightMap]*scene.Image{}:
 		return ""
@@ -99,10 +99,10 @@ func addShader(job *writing.Job, images [scene.LightMap]*scene.Image) string {
 	stem := job.NewImageStem(diffuse.Name)
 	images[scene.DiffuseMap] = diffuse
 	for kind, suffix := range []string{"_d", "_local", "_s", "_e"} {
-		if picture := images[kind]; picture != nil && writing.Absent(picture) {
-			job.LoseImage(picture)
-		} else if picture != nil {
-			job.AddImage(stem+suffix, picture)
+		if img := images[kind]; img != nil && writing.IsPlaceholder(img) {
+			job.ReportMissingImage(img)
+		} else if img != nil {
+			job.AddImage(stem+suffix, img)
 		}
 	}
 	return stem
@@ -123,7 +123,7 @@ func storedRotation(q mgl32.Quat) mgl32.Vec3 {
 // WriteMesh returns an .md5mesh. It comes after the animations, to tell what they have lost.
 func WriteMesh(job *writing.Job, rig *writing.Rig, shaderOf func(*writing.RigMesh) string) []byte {
 	if len(rig.Scaled) > 0 {
-		job.Lose("the joints of MD5 cannot scale, so these keep their size in the clips: %s", writing.Some(slices.Sorted(maps.Keys(rig.Scaled))))
+		job.ReportLoss("the joints of MD5 cannot scale, so these keep their size in the clips: %s", writing.ListNames(slices.Sorted(maps.Keys(rig.Scaled))))
 	}
 	text := fmt.Appendf([]byte(header), "numJoints %d\nnumMeshes %d\n\njoints {\n", len(rig.Joints), len(rig.Meshes))
 	for _, joint := range rig.Joints {
@@ -135,7 +135,7 @@ func WriteMesh(job *writing.Job, rig *writing.Rig, shaderOf func(*writing.RigMes
 	for i := range rig.Meshes {
 		mesh := &rig.Meshes[i]
 		text = fmt.Appendf(text, "\nmesh {\n\t// meshes: %s\n\tshader \"%s\"\n\n\tnumverts %d\n",
-			writing.Word(mesh.Name), writing.Without(shaderOf(mesh), `"`), len(mesh.Positions))
+			writing.SafeName(mesh.Name), writing.ReplaceForbidden(shaderOf(mesh), `"`), len(mesh.Positions))
 		weights := 0
 		for v, uv := range job.UVs(&mesh.Mesh) {
 			text = fmt.Appendf(appendVector(fmt.Appendf(text, "\tvert %d", v), uv[:]...), " %d %d\n", weights, len(mesh.Influences[v]))
@@ -148,7 +148,7 @@ func WriteMesh(job *writing.Job, rig *writing.Rig, shaderOf func(*writing.RigMes
 		text, weights = fmt.Appendf(text, "\n\tnumweights %d\n", weights), 0
 		for v, influences := range mesh.Influences {
 			for _, influence := range influences {
-				offset := rig.Joints[influence.Joint].Inside(mesh.Positions[v])
+				offset := rig.Joints[influence.Joint].ToJointSpace(mesh.Positions[v])
 				text = writing.AppendNumbers(fmt.Appendf(text, "\tweight %d %d", weights, influence.Joint), influence.Weight)
 				text = append(appendVector(text, offset[:]...), '\n')
 				weights++
@@ -163,12 +163,12 @@ func WriteMesh(job *writing.Job, rig *writing.Rig, shaderOf func(*writing.RigMes
 func WriteAnimation(job *writing.Job, rig *writing.Rig, clip int) ([]byte, error) {
 	rate, count := 24.0, 1
 	if clip != scene.None {
-		rate = max(1, math.Round(job.RateOf(&job.Model.Clips[clip])))
+		rate = max(1, math.Round(job.FrameRateOf(&job.Model.Clips[clip])))
 		count = writing.FrameCount(&job.Model.Clips[clip], rate)
 	}
-	if count*len(rig.Joints) > mostKeys {
+	if count*len(rig.Joints) > maxKeys {
 		return nil, fault.Limit("the clip %q would take %d frames of %d joints, which is over the limit of %d keys; lower --fps",
-			job.Model.ClipName(clip), count, len(rig.Joints), mostKeys)
+			job.Model.ClipName(clip), count, len(rig.Joints), maxKeys)
 	}
 	frames, boxes := make([][][6]float32, count), make([]scene.Bounds, count)
 	for f := range frames {
@@ -232,7 +232,7 @@ func sampleFrame(job *writing.Job, rig *writing.Rig, clip int, seconds float64) 
 	for j := range rig.Joints {
 		joint := &rig.Joints[j]
 		var scaled bool
-		places[j], scaled = rig.Place(j, pose)
+		places[j], scaled = rig.ModelTransform(j, pose)
 		if clip == scene.None {
 			places[j] = joint.Bind
 		} else if scaled {

@@ -18,18 +18,18 @@ const blockSize = 256 << 10
 
 // A block is some whole lines of the file.
 type block struct {
-	raw, text  []byte // as read, and decoded
-	end        int64  // in the file
-	lines      int
-	statements []statement
-	numbers    []float64 // of the plain vertices, one after another
-	corners    []corner  // of the plain faces, as written; 0 is an absent index
+	raw, text    []byte // as read, and decoded
+	end          int64  // in the file
+	lines        int
+	statements   []statement
+	numbers      []float64    // of the plain vertices, one after another
+	faceVertices []faceVertex // of the plain faces, as written; 0 is an absent index
 }
 
 type statement struct {
 	at, line int // in the block; the line counts from 0
 	kind     statementKind
-	count    int32 // of its numbers or corners
+	count    int32 // of its numbers or face vertices
 }
 
 type statementKind uint8
@@ -72,7 +72,7 @@ func wholeStatements(data []byte) int {
 }
 
 func (b *block) scan() {
-	b.text, b.statements, b.numbers, b.corners = text.Decode(b.raw), b.statements[:0], b.numbers[:0], b.corners[:0]
+	b.text, b.statements, b.numbers, b.faceVertices = text.Decode(b.raw), b.statements[:0], b.numbers[:0], b.faceVertices[:0]
 	lines := lineReader{data: b.text}
 	for lines.at < len(b.text) {
 		s := statement{at: lines.at, line: lines.number}
@@ -98,7 +98,7 @@ func (b *block) scanPlain(s *statement) (next int) {
 	switch {
 	case line[0] == 'f' && isBlank(line[1]):
 		s.kind = plainFace
-		return b.scanCorners(s, s.at+1)
+		return b.scanFaceVertices(s, s.at+1)
 	case line[0] != 'v':
 		return 0
 	case isBlank(line[1]):
@@ -147,15 +147,15 @@ func (b *block) scanNumbers(s *statement, at int, least, most int32) (next int) 
 	return at + 1
 }
 
-func (b *block) scanCorners(s *statement, at int) (next int) {
-	data, corners := b.text, b.corners
+func (b *block) scanFaceVertices(s *statement, at int) (next int) {
+	data, faceVertices := b.text, b.faceVertices
 	for {
 		var isWord bool
 		at, isWord = nextWord(data, at)
 		if !isWord {
 			break
 		}
-		var c corner
+		var c faceVertex
 		c.position, at = indexAt(data, at)
 		if c.position == 0 {
 			return 0
@@ -166,13 +166,13 @@ func (b *block) scanCorners(s *statement, at int) (next int) {
 				c.normal, at = indexAt(data, at+1)
 			}
 		}
-		corners = append(corners, c)
+		faceVertices = append(faceVertices, c)
 		s.count++
 	}
 	if at == len(data) || data[at] != '\n' || s.count < 3 {
 		return 0
 	}
-	b.corners = corners
+	b.faceVertices = faceVertices
 	return at + 1
 }
 

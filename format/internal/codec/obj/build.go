@@ -26,9 +26,9 @@ type batchKey struct {
 	primitive      scene.Primitive
 }
 
-// A vertex is one of a batch's different corners.
+// A vertex is one of a batch's different face vertices.
 type vertex struct {
-	corner
+	faceVertex
 	batch   int32
 	index   uint32 // in its batch
 	earlier int32  // one past the vertex before it at its position
@@ -44,7 +44,7 @@ type batcher struct {
 	triangles int
 }
 
-func (p *parser) add(primitive scene.Primitive, corners ...corner) {
+func (p *parser) add(primitive scene.Primitive, faceVertices ...faceVertex) {
 	if p.current == nil || p.key.primitive != primitive {
 		p.key.primitive = primitive
 		p.current = p.byKey[p.key]
@@ -53,24 +53,24 @@ func (p *parser) add(primitive scene.Primitive, corners ...corner) {
 			p.byKey[p.key], p.batches = p.current, append(p.batches, p.current)
 		}
 	}
-	for _, c := range corners {
+	for _, c := range faceVertices {
 		p.current.indices.Add(p.vertexFor(c))
 	}
 }
 
-// vertexFor returns a corner's index in the current batch.
-func (p *parser) vertexFor(c corner) uint32 {
+// vertexFor returns a face vertex's index in the current batch.
+func (p *parser) vertexFor(c faceVertex) uint32 {
 	// A position has few vertices, and where it has many, joining only the latest ones keeps the work linear.
-	const mostCompared = 16
+	const maxCompared = 16
 	b, at := p.current, p.positions.At(int(c.position))
-	for next, tries := at.latest, 0; next > 0 && tries < mostCompared; tries++ {
+	for next, tries := at.latest, 0; next > 0 && tries < maxCompared; tries++ {
 		v := p.vertices.At(int(next - 1))
 		if v.uv == c.uv && v.normal == c.normal && v.batch == b.number {
 			return v.index
 		}
 		next = v.earlier
 	}
-	p.vertices.Add(vertex{corner: c, batch: b.number, index: uint32(b.vertices), earlier: at.latest})
+	p.vertices.Add(vertex{faceVertex: c, batch: b.number, index: uint32(b.vertices), earlier: at.latest})
 	at.latest = int32(p.vertices.Len())
 	b.hasUVs, b.hasNormals, b.lowest = b.hasUVs || c.uv != scene.None, b.hasNormals || c.normal != scene.None, min(b.lowest, c.position)
 	b.vertices++
@@ -80,7 +80,7 @@ func (p *parser) vertexFor(c corner) uint32 {
 func (p *parser) build() *scene.Model {
 	if len(p.batches) == 0 { // a cloud of points
 		for v := range int32(p.positions.Len()) {
-			c := corner{v, scene.None, scene.None}
+			c := faceVertex{v, scene.None, scene.None}
 			if p.normals.Len() == p.positions.Len() {
 				c.normal = v
 			}

@@ -36,8 +36,8 @@ type library struct {
 	incomplete bool
 }
 
-// mostLibraries bounds the searching that a model can ask for.
-const mostLibraries = 1000
+// maxLibraries bounds the searching that a model can ask for.
+const maxLibraries = 1000
 
 func newLibrary(job *reading.Job) library {
 	return library{job: job, byName: map[string]scene.Material{}, usedAt: map[string]int{}, sought: map[string]bool{}}
@@ -94,9 +94,9 @@ func (b *library) open(written string, line int) {
 		found := false
 		for _, name := range names {
 			b.sought[name] = true
-			if len(b.sought) > mostLibraries {
+			if len(b.sought) > maxLibraries {
 				b.incomplete = true
-				b.job.Add(badStatement, b.job.At(""), "it names material libraries over the limit of %d; the rest are not read", mostLibraries)
+				b.job.Add(badStatement, b.job.At(""), "it names material libraries over the limit of %d; the rest are not read", maxLibraries)
 				return
 			}
 			if file, exists := texture.FindFile(folder, name); exists {
@@ -112,8 +112,8 @@ func (b *library) open(written string, line int) {
 	b.job.Add(reading.MissingFile, b.job.At(reading.Line(line)), "the material library %q was not found", written)
 }
 
-// A definition gathers one material's statements, since their order is free.
-type definition struct {
+// A materialDefinition gathers one material's statements, since their order is free.
+type materialDefinition struct {
 	scene.Material
 	refs        [scene.MapKinds]*reading.TextureRef
 	opacity     *reading.TextureRef
@@ -132,11 +132,11 @@ func (b *library) read(file vfs.Path) {
 		b.incomplete = true
 		job.Add(reading.MissingFile, job.At(""), "%v", err)
 	}
-	var definitions []*definition
+	var definitions []*materialDefinition
 	for l := (lineReader{data: text.Decode(data)}); l.next(); {
 		keyword := strings.ToLower(string(l.word()))
 		if keyword == "newmtl" {
-			definitions = append(definitions, &definition{Material: plainMaterial(l.rest())})
+			definitions = append(definitions, &materialDefinition{Material: plainMaterial(l.rest())})
 		} else if len(definitions) > 0 {
 			ref := reading.TextureRef{Where: job.At(reading.Line(l.number)), Folders: []vfs.Path{file.Dir(), b.job.File.Dir()}}
 			if err := definitions[len(definitions)-1].statement(keyword, &l, ref); err != nil {
@@ -149,7 +149,7 @@ func (b *library) read(file vfs.Path) {
 	}
 }
 
-func (d *definition) statement(keyword string, l *lineReader, ref reading.TextureRef) error {
+func (d *materialDefinition) statement(keyword string, l *lineReader, ref reading.TextureRef) error {
 	slots := map[string]scene.MapKind{
 		"map_kd": scene.DiffuseMap, "map_ks": scene.SpecularMap, "map_ke": scene.EmissionMap, "map_emissive": scene.EmissionMap,
 		"norm": scene.NormalMap, "map_kn": scene.NormalMap, "bump": scene.NormalMap, "map_bump": scene.NormalMap,
@@ -249,7 +249,7 @@ func readMapOptions(l *lineReader) (use scene.Map, strength float32) {
 }
 
 // finish lets a map replace its colour, as the programs that write these files do.
-func (d *definition) finish(job *reading.Job) scene.Material {
+func (d *materialDefinition) finish(job *reading.Job) scene.Material {
 	white := mgl32.Vec3{1, 1, 1}
 	d.Specular = d.Specular.Mul(0.5)
 	if d.matte || d.Glossiness <= 1 { // four lights would wash out what was tuned under one

@@ -24,8 +24,8 @@ var (
 	skipped = reading.Warning("obj-skipped", "Export it as polygons.")
 )
 
-// A corner holds indices from 0. An absent UV or normal is scene.None.
-type corner struct{ position, uv, normal int32 }
+// A faceVertex holds indices from 0. An absent UV or normal is scene.None.
+type faceVertex struct{ position, uv, normal int32 }
 
 // A position is a "v" statement.
 type position struct {
@@ -46,7 +46,7 @@ type parser struct {
 
 	batcher
 	triangulator geometry.Triangulator
-	polygon      []corner
+	polygon      []faceVertex
 	outline      []mgl64.Vec3
 }
 
@@ -87,7 +87,7 @@ func read(job *reading.Job, file *vfs.File) (*scene.Model, error) {
 		}
 		offset = b.end
 		return true, nil
-	}, (*block).scan, p.take)
+	}, (*block).scan, p.addBlock)
 	if err != nil {
 		return nil, err
 	}
@@ -98,8 +98,8 @@ func read(job *reading.Job, file *vfs.File) (*scene.Model, error) {
 	return p.build(), nil
 }
 
-func (p *parser) take(b *block) error {
-	numbers, corners := b.numbers, b.corners
+func (p *parser) addBlock(b *block) error {
+	numbers, faceVertices := b.numbers, b.faceVertices
 	for i := range b.statements {
 		s, done := &b.statements[i], true
 		switch s.kind {
@@ -113,11 +113,11 @@ func (p *parser) take(b *block) error {
 			p.addNormal(numbers)
 			numbers = numbers[s.count:]
 		case plainFace:
-			done = p.resolve(corners[:s.count])
+			done = p.resolve(faceVertices[:s.count])
 			if done { // if not, reading its text says why
-				p.addPolygon(corners[:s.count])
+				p.addPolygon(faceVertices[:s.count])
 			}
-			corners = corners[s.count:]
+			faceVertices = faceVertices[s.count:]
 		default:
 			done = false
 		}
@@ -135,7 +135,7 @@ func (p *parser) take(b *block) error {
 }
 
 // resolve turns the indices that are written into ones from 0, and reports whether they all exist.
-func (p *parser) resolve(corners []corner) bool {
+func (p *parser) resolve(faceVertices []faceVertex) bool {
 	ok := true
 	index := func(written int32, count int) int32 {
 		if written < 0 {
@@ -145,8 +145,8 @@ func (p *parser) resolve(corners []corner) bool {
 		ok = ok && int(written) <= count
 		return written - 1
 	}
-	for i := range corners {
-		c := &corners[i]
+	for i := range faceVertices {
+		c := &faceVertices[i]
 		c.position, c.uv, c.normal = index(c.position, p.positions.Len()), index(c.uv, p.uvs.Len()), index(c.normal, p.normals.Len())
 	}
 	return ok
@@ -222,39 +222,39 @@ func (p *parser) addColor(color mgl32.Vec4) {
 func (p *parser) element(l *lineReader, kind byte) error {
 	p.polygon = p.polygon[:0]
 	for word := l.word(); len(word) > 0; word = l.word() {
-		c, err := p.corner(word)
+		c, err := p.faceVertex(word)
 		if err != nil {
 			return err
 		}
 		p.polygon = append(p.polygon, c)
 	}
-	switch corners := p.polygon; {
-	case kind == 'p' || len(corners) == 1:
-		p.add(scene.Points, corners...)
-	case kind == 'l' || len(corners) == 2:
-		for i := 1; i < len(corners); i++ {
-			p.add(scene.Lines, corners[i-1:i+1]...)
+	switch faceVertices := p.polygon; {
+	case kind == 'p' || len(faceVertices) == 1:
+		p.add(scene.Points, faceVertices...)
+	case kind == 'l' || len(faceVertices) == 2:
+		for i := 1; i < len(faceVertices); i++ {
+			p.add(scene.Lines, faceVertices[i-1:i+1]...)
 		}
-	case len(corners) > 2:
-		p.addPolygon(corners)
+	case len(faceVertices) > 2:
+		p.addPolygon(faceVertices)
 	}
 	return nil
 }
 
-func (p *parser) addPolygon(corners []corner) {
-	p.triangles += len(corners) - 2
-	if len(corners) == 3 {
-		p.add(scene.Triangles, corners...)
+func (p *parser) addPolygon(faceVertices []faceVertex) {
+	p.triangles += len(faceVertices) - 2
+	if len(faceVertices) == 3 {
+		p.add(scene.Triangles, faceVertices...)
 		return
 	}
 	p.outline = p.outline[:0]
-	for _, c := range corners {
+	for _, c := range faceVertices {
 		p.outline = append(p.outline, p.positions.At(int(c.position)).Vec3)
 	}
-	p.triangulator.Cut(p.outline, func(a, b, c int) { p.add(scene.Triangles, corners[a], corners[b], corners[c]) })
+	p.triangulator.Cut(p.outline, func(a, b, c int) { p.add(scene.Triangles, faceVertices[a], faceVertices[b], faceVertices[c]) })
 }
 
-func (p *parser) corner(word []byte) (corner, error) {
+func (p *parser) faceVertex(word []byte) (faceVertex, error) {
 	indices, rest := [3]int32{scene.None, scene.None, scene.None}, word
 	for i, count := range [3]int{p.positions.Len(), p.uvs.Len(), p.normals.Len()} {
 		digits := rest
@@ -268,16 +268,16 @@ func (p *parser) corner(word []byte) (corner, error) {
 		}
 		written, ok := text.Integer(digits)
 		if !ok {
-			return corner{}, fmt.Errorf("%s is not a corner, such as 1 or 1/2/3", text.Quote(word))
+			return faceVertex{}, fmt.Errorf("%s is not a face vertex, such as 1 or 1/2/3", text.Quote(word))
 		}
 		index := written - 1
 		if written < 0 {
 			index = count + written
 		}
 		if index < 0 || index >= count {
-			return corner{}, fmt.Errorf("a corner uses %s %d of %d", [3]string{"vertex", "texture coordinate", "normal"}[i], written, count)
+			return faceVertex{}, fmt.Errorf("a face uses %s %d of %d", [3]string{"vertex", "texture coordinate", "normal"}[i], written, count)
 		}
 		indices[i] = int32(index)
 	}
-	return corner{indices[0], indices[1], indices[2]}, nil
+	return faceVertex{indices[0], indices[1], indices[2]}, nil
 }

@@ -36,12 +36,12 @@ type surface struct {
 	degrees  [2]int
 	rational bool
 	ranges   [2][2]float64 // that are drawn, in u and v
-	borders  [2][]float64  // of its segments
-	points   []corner
+	knots    [2][]float64  // of its segments
+	points   []faceVertex
 }
 
-// A control is a control point as it is blended: its position times its weight, the weight, and its UV.
-type control [6]float64
+// A controlPoint is a control point as it is blended: its position times its weight, the weight, and its UV.
+type controlPoint [6]float64
 
 func (p *parser) freeFormStatement(keyword string, l *lineReader) error {
 	f := &p.freeForm
@@ -58,7 +58,7 @@ func (p *parser) freeFormStatement(keyword string, l *lineReader) error {
 	case "surf":
 		return p.beginSurface(l)
 	case "parm":
-		return f.open.readBorders(l)
+		return f.open.readKnots(l)
 	case "trim", "hole":
 		if f.open != nil {
 			p.job.Add(untrimmed, p.job.At(reading.Line(l.number)), "the surface is shown whole, without its %q curve", keyword)
@@ -94,7 +94,7 @@ func (p *parser) beginSurface(l *lineReader) error {
 	}
 	f.open = &surface{line: l.number, degrees: f.degrees, rational: f.rational, ranges: [2][2]float64{{ranges[0], ranges[1]}, {ranges[2], ranges[3]}}}
 	for word := l.word(); len(word) > 0; word = l.word() {
-		c, err := p.corner(word)
+		c, err := p.faceVertex(word)
 		if weight, given := f.weights[c.position]; err == nil && f.rational && given && !(weight >= 1e-20) {
 			err = fmt.Errorf("vertex %d has the weight %g, and a rational surface needs one above 0", c.position+1, weight)
 		}
@@ -106,8 +106,8 @@ func (p *parser) beginSurface(l *lineReader) error {
 	return nil
 }
 
-// readBorders does nothing for a curve, or for a surface that is not shown.
-func (s *surface) readBorders(l *lineReader) error {
+// readKnots does nothing for a curve, or for a surface that is not shown.
+func (s *surface) readKnots(l *lineReader) error {
 	if s == nil {
 		return nil
 	}
@@ -118,10 +118,10 @@ func (s *surface) readBorders(l *lineReader) error {
 	}
 	for word := l.word(); len(word) > 0; word = l.word() {
 		value, ok := text.Number(word)
-		if known := s.borders[axis]; !ok || len(known) > 0 && value <= known[len(known)-1] {
+		if known := s.knots[axis]; !ok || len(known) > 0 && value <= known[len(known)-1] {
 			return fmt.Errorf("the values of parm %s must be rising numbers, and one is %s", name, text.Quote(word))
 		}
-		s.borders[axis] = append(s.borders[axis], value)
+		s.knots[axis] = append(s.knots[axis], value)
 	}
 	return nil
 }
@@ -135,20 +135,20 @@ func (p *parser) endSurface() error {
 	}
 	var counts [2]int
 	for axis := range counts {
-		if len(s.borders[axis]) == 0 {
-			s.borders[axis] = s.ranges[axis][:]
+		if len(s.knots[axis]) == 0 {
+			s.knots[axis] = s.ranges[axis][:]
 		}
-		counts[axis] = s.degrees[axis]*(len(s.borders[axis])-1) + 1
-		if low, high := s.ranges[axis][0], s.ranges[axis][1]; !(max(low, s.borders[axis][0]) < min(high, slices.Max(s.borders[axis]))) {
+		counts[axis] = s.degrees[axis]*(len(s.knots[axis])-1) + 1
+		if low, high := s.ranges[axis][0], s.ranges[axis][1]; !(max(low, s.knots[axis][0]) < min(high, slices.Max(s.knots[axis]))) {
 			return fmt.Errorf("the surface of line %d is empty: %s runs from %g to %g, and its parm values are %s",
-				s.line, "uv"[axis:axis+1], low, high, strings.Trim(fmt.Sprint(s.borders[axis]), "[]"))
+				s.line, "uv"[axis:axis+1], low, high, strings.Trim(fmt.Sprint(s.knots[axis]), "[]"))
 		}
 	}
 	if len(s.points) != counts[0]*counts[1] {
 		return fmt.Errorf("the surface of line %d has %d control points, and its degrees and parm values call for %d by %d", s.line, len(s.points), counts[0], counts[1])
 	}
-	for row := range len(s.borders[1]) - 1 {
-		for column := range len(s.borders[0]) - 1 {
+	for row := range len(s.knots[1]) - 1 {
+		for column := range len(s.knots[0]) - 1 {
 			if grid, shown := p.segment(s, [2]int{column, row}, counts[0]); shown {
 				p.add(patchKind)
 				p.current.grids = append(p.current.grids, grid)
@@ -160,7 +160,7 @@ func (p *parser) endSurface() error {
 
 func (p *parser) segment(s *surface, at [2]int, width int) (grid geometry.Grid, shown bool) {
 	columns, rows := s.degrees[0]+1, s.degrees[1]+1
-	controls, mapped := make([]control, columns*rows), true
+	controls, mapped := make([]controlPoint, columns*rows), true
 	for i := range controls {
 		c := s.points[(at[1]*s.degrees[1]+i/columns)*width+at[0]*s.degrees[0]+i%columns]
 		weight, given := p.freeForm.weights[c.position]
@@ -168,14 +168,14 @@ func (p *parser) segment(s *surface, at [2]int, width int) (grid geometry.Grid, 
 			weight = 1
 		}
 		position := p.positions.At(int(c.position)).Mul(weight)
-		controls[i], mapped = (control{position[0], position[1], position[2], weight}), mapped && c.uv != scene.None
+		controls[i], mapped = (controlPoint{position[0], position[1], position[2], weight}), mapped && c.uv != scene.None
 		if mapped {
 			uv := p.uvs.At(int(c.uv))
 			controls[i][4], controls[i][5] = float64(uv[0]), float64(uv[1])
 		}
 	}
 	for axis, lines := range [2]int{rows, columns} {
-		from, to := s.borders[axis][at[axis]], s.borders[axis][at[axis]+1]
+		from, to := s.knots[axis][at[axis]], s.knots[axis][at[axis]+1]
 		low, high := max(0, (s.ranges[axis][0]-from)/(to-from)), min(1, (s.ranges[axis][1]-from)/(to-from))
 		if low >= high {
 			return grid, false
@@ -199,7 +199,7 @@ func (p *parser) segment(s *surface, at [2]int, width int) (grid geometry.Grid, 
 }
 
 // clip cuts a curve down to a range of its parameter, by de Casteljau's construction from each end.
-func clip(points []control, degree, stride int, low, high float64) {
+func clip(points []controlPoint, degree, stride int, low, high float64) {
 	mix := func(i, toward int, share float64) {
 		for c, value := range points[toward*stride] {
 			points[i*stride][c] += (value - points[i*stride][c]) * share

@@ -24,19 +24,19 @@ type writer struct {
 
 // Write is a writing.Func. The materials go beside the model, in NAME.mtl.
 func Write(job *writing.Job) ([]byte, error) {
-	job.LoseAllBut(writing.LinesAndPoints | writing.VertexColors | writing.Materials | writing.NormalMaps | writing.SpecularMaps | writing.Emission |
-		writing.TwoSides | writing.Transparency)
+	job.ReportLossesExcept(writing.LinesAndPoints | writing.VertexColors | writing.Materials | writing.NormalMaps | writing.SpecularMaps | writing.Emission |
+		writing.DoubleSided | writing.Transparency)
 	if len(job.Model.Parts) == 0 {
 		return nil, fault.Unsupported("OBJ holds only meshes, and the model shows none")
 	}
-	library := writing.Without(job.Stem, " #") + ".mtl" // a space would make it two names
+	library := writing.ReplaceForbidden(job.Stem, " #") + ".mtl" // a space would make it two names
 	w := writer{job: job, text: fmt.Appendf(nil, "mtllib %s\n", library), materials: map[int]string{}}
 	pose := job.Pose(scene.None, 0)
 	for _, part := range job.Model.Parts {
 		if err := job.Context.Err(); err != nil {
 			return nil, err
 		}
-		w.mesh(new(job.Still(pose, part)))
+		w.mesh(new(job.PosedMesh(pose, part)))
 	}
 	job.Add(library, w.library)
 	return w.text, nil
@@ -67,7 +67,7 @@ func (w *writer) points(mesh *scene.Mesh) []int {
 
 // list writes a line for each distinct value, and returns every value's index in the file.
 func list[T comparable](w *writer, keyword string, values []T, written *int, write func(T)) []int {
-	indices, distinct := writing.Distinct(values)
+	indices, distinct := writing.Deduplicate(values)
 	for _, value := range distinct {
 		w.text = append(w.text, keyword...)
 		write(value)
@@ -81,7 +81,7 @@ func list[T comparable](w *writer, keyword string, values []T, written *int, wri
 }
 
 func (w *writer) mesh(mesh *scene.Mesh) {
-	w.text = fmt.Appendf(w.text, "\no %s\n", w.meshNames.Unique(cmp.Or(writing.Without(mesh.Name, `#\`), "mesh")))
+	w.text = fmt.Appendf(w.text, "\no %s\n", w.meshNames.Unique(cmp.Or(writing.ReplaceForbidden(mesh.Name, `#\`), "mesh")))
 	points := w.points(mesh)
 	var uvs, normals []int
 	if mesh.Primitive == scene.Triangles {
@@ -91,9 +91,9 @@ func (w *writer) mesh(mesh *scene.Mesh) {
 		normals = list(w, "vn", writing.UnitNormals(mesh), &w.normals, func(n mgl32.Vec3) { w.text = writing.AppendNumbers(w.text, n[:]...) })
 	}
 	w.text = fmt.Appendf(w.text, "usemtl %s\n", w.material(mesh.Material))
-	for corners := range slices.Chunk(mesh.Indices, mesh.Primitive.Corners()) {
+	for faceVertices := range slices.Chunk(mesh.Indices, mesh.Primitive.Corners()) {
 		w.text = append(w.text, "flp"[mesh.Primitive])
-		for _, v := range corners {
+		for _, v := range faceVertices {
 			w.text = strconv.AppendInt(append(w.text, ' '), int64(points[v]), 10)
 			if len(uvs)+len(normals) > 0 {
 				w.text = append(w.text, '/')
@@ -115,19 +115,19 @@ func (w *writer) material(index int) string {
 	if name, written := w.materials[index]; written {
 		return name
 	}
-	m := w.job.Classic(&w.job.Model.Materials[index])
-	name := w.libraryNames.Unique(cmp.Or(writing.Without(m.Name, `# \`), "material"))
+	m := w.job.ClassicMaterial(&w.job.Model.Materials[index])
+	name := w.libraryNames.Unique(cmp.Or(writing.ReplaceForbidden(m.Name, `# \`), "material"))
 	w.materials[index], w.library = name, fmt.Appendf(w.library, "newmtl %s\n", name)
 	numbers := func(keyword string, values ...float32) {
 		w.library = append(writing.AppendNumbers(append(w.library, keyword...), values...), '\n')
 	}
-	slot := func(keyword string, color mgl32.Vec3, picture *scene.Image) {
-		if picture != nil {
+	slot := func(keyword string, color mgl32.Vec3, img *scene.Image) {
+		if img != nil {
 			color = mgl32.Vec3{1, 1, 1}
 		}
 		numbers(keyword, color[:]...)
-		if picture != nil {
-			w.library = fmt.Appendf(w.library, "map_%s %s\n", keyword, writing.Without(w.job.ImageFile(picture), ""))
+		if img != nil {
+			w.library = fmt.Appendf(w.library, "map_%s %s\n", keyword, writing.ReplaceForbidden(w.job.ImageFile(img), ""))
 		}
 	}
 	tinted := func(kind scene.MapKind, color mgl32.Vec3) *scene.Image {

@@ -195,9 +195,9 @@ func (b *builder) batchFor(key batchKey) *batch {
 // vertexFor returns the index of a vertex in its mesh.
 func (b *builder) vertexFor(key vertexKey) uint32 {
 	// Where one vertex is split very often, sharing only the latest copies keeps the work linear.
-	const mostCompared = 16
+	const maxCompared = 16
 	next := b.latest[key.source]
-	for tries := 0; next > 0 && tries < mostCompared; tries++ {
+	for tries := 0; next > 0 && tries < maxCompared; tries++ {
 		known := b.vertices.At(int(next - 1))
 		if known.vertexKey == key {
 			return known.index

@@ -104,8 +104,8 @@ func (e *element) has(fields ...field) bool {
 	return true
 }
 
-// leastBytes returns the size of the smallest record that the element can have.
-func (e *element) leastBytes(isBinary bool) (size int) {
+// minBytes returns the size of the smallest record that the element can have.
+func (e *element) minBytes(isBinary bool) (size int) {
 	for _, p := range e.properties {
 		switch {
 		case !isBinary:

@@ -89,7 +89,7 @@ func (p *parser) checkElements() error {
 		if len(e.properties) == 0 || e.count == 0 {
 			continue
 		}
-		size := e.leastBytes(p.header.byteOrder != nil)
+		size := e.minBytes(p.header.byteOrder != nil)
 		if e.count > left/size {
 			return p.job.Fail(place, "%d records of %s do not fit in the %d bytes that remain; the file is cut off or damaged", e.count, text.Quote(e.name), left)
 		}

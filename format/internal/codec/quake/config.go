@@ -13,8 +13,8 @@ const (
 	configFile = "animation.cfg"
 	// The beginnings of a player's animations' names say which half they move.
 	bothPrefix, torsoPrefix, legsPrefix = "BOTH_", "TORSO_", "LEGS_"
-	// mostAnimations bounds the work, since each line may take every frame.
-	mostAnimations = 1000
+	// maxAnimations bounds the work, since each line may take every frame.
+	maxAnimations = 1000
 )
 
 var badConfig = reading.Warning("animation-config", "Each line is: first frame, number of frames, looping frames, frames a second.")
@@ -55,8 +55,8 @@ func readConfig(job *reading.Job, player bool) (lines []configLine) {
 		if trimmed := strings.TrimSpace(numbers); trimmed == "" || !strings.ContainsAny(trimmed[:1], "+-.0123456789") {
 			continue // sex, footsteps and the like
 		}
-		if len(lines) == mostAnimations {
-			job.Add(badConfig, job.At(reading.Line(i+1)), "it lists animations over the limit of %d; the rest are skipped", mostAnimations)
+		if len(lines) == maxAnimations {
+			job.Add(badConfig, job.At(reading.Line(i+1)), "it lists animations over the limit of %d; the rest are skipped", maxAnimations)
 			break
 		}
 		line := configLine{name: fmt.Sprint("animation", len(lines)), where: job.At(reading.Line(i + 1))}
@@ -105,22 +105,22 @@ func namePlayerLines(lines []configLine) {
 	}
 }
 
-// take reports whether the line has frames, and the model has them all.
-func (l configLine) take(m *md3) (take, bool) {
+// sequence reports whether the line has frames, and the model has them all.
+func (l configLine) sequence(m *md3) (sequence, bool) {
 	count := max(l.count, -l.count)
 	if count > 0 && (l.first < 0 || l.first > len(m.frames) || count > len(m.frames)-l.first || count < 0) {
 		m.job.Add(badConfig, l.where, "%s takes %d frames from frame %d, and %s has %d", l.name, count, l.first, m.job.File.Base(), len(m.frames))
-		return take{}, false
+		return sequence{}, false
 	}
 	if count <= 0 {
-		return take{}, false
+		return sequence{}, false
 	}
 	m.keys += int64(count * (1 + len(m.tags)))
 	if err := m.job.Limits.CheckExpansion(m.keys, 1<<20+int64(4*len(m.frames)*(1+len(m.tags))), "keys in all its animations"); err != nil {
 		m.job.Add(badConfig, l.where, "%s is skipped: %v", l.name, err)
-		return take{}, false
+		return sequence{}, false
 	}
-	t := take{name: l.name, frames: frameRange(l.first, count), rate: l.rate, looping: l.looping}
+	t := sequence{name: l.name, frames: frameRange(l.first, count), rate: l.rate, looping: l.looping}
 	if l.count < 0 {
 		slices.Reverse(t.frames)
 	}
@@ -130,8 +130,8 @@ func (l configLine) take(m *md3) (take, bool) {
 	return t, true
 }
 
-// configuredTakes returns the animations of a model that is not a whole player. It may be a half of one.
-func configuredTakes(m *md3) (takes []take) {
+// configuredSequences returns the animations of a model that is not a whole player. It may be a half of one.
+func configuredSequences(m *md3) (sequences []sequence) {
 	stem, half := strings.ToLower(m.job.File.Stem()), ""
 	if strings.HasPrefix(stem, "lower") {
 		half = legsPrefix
@@ -140,10 +140,10 @@ func configuredTakes(m *md3) (takes []take) {
 	}
 	for _, line := range readConfig(m.job, half != "") {
 		if moved := halfOf(line.name); half == "" || moved == half || moved == bothPrefix || moved == "" {
-			if t, fits := line.take(m); fits {
-				takes = append(takes, t)
+			if t, fits := line.sequence(m); fits {
+				sequences = append(sequences, t)
 			}
 		}
 	}
-	return takes
+	return sequences
 }

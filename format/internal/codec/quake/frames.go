@@ -21,8 +21,8 @@ import (
 // defaultRate is the frames a second of a clip that gives none.
 const defaultRate = 10
 
-// A take is a run of frames that makes a clip.
-type take struct {
+// A sequence is a run of frames that makes a clip.
+type sequence struct {
 	name    string
 	frames  []int
 	rate    float64
@@ -38,7 +38,7 @@ func frameRange(first, count int) []int {
 	return frames
 }
 
-func (t *take) keyTimes() []float32 {
+func (t *sequence) keyTimes() []float32 {
 	if t.times != nil {
 		return t.times[:len(t.frames)]
 	}
@@ -50,7 +50,7 @@ func (t *take) keyTimes() []float32 {
 }
 
 // clip has no channels yet. It gives the last frame its share of time too, in which a loop blends back to the first.
-func (t *take) clip() scene.Clip {
+func (t *sequence) clip() scene.Clip {
 	clip := scene.Clip{Name: t.name, FrameRate: t.rate, Cyclic: true}
 	if len(t.frames) > 1 {
 		clip.Duration = float64(len(t.frames)) / t.rate
@@ -61,8 +61,8 @@ func (t *take) clip() scene.Clip {
 	return clip
 }
 
-// channel steps a node's meshes through the take. Where they have fewer frames, they stay on their last.
-func (t *take) channel(node, frameCount int) scene.Channel {
+// channel steps a node's meshes through the sequence. Where they have fewer frames, they stay on their last.
+func (t *sequence) channel(node, frameCount int) scene.Channel {
 	c := scene.Channel{Node: node, Property: scene.VertexFrame, Times: t.keyTimes()}
 	for _, frame := range t.frames {
 		c.Values = append(c.Values, float32(min(frame, frameCount-1)))
@@ -75,9 +75,9 @@ func splitNumber(name string) (stem, digits string) {
 	return stem, name[len(stem):]
 }
 
-// takesByName joins neighbouring frames whose names differ only in a final number. The first name is that of the
+// sequencesByName joins neighbouring frames whose names differ only in a final number. The first name is that of the
 // given frame.
-func takesByName(names []string, firstFrame int) (takes []take) {
+func sequencesByName(names []string, firstFrame int) (sequences []sequence) {
 	for start := 0; start < len(names); {
 		stem, _ := splitNumber(names[start])
 		end := start + 1
@@ -92,15 +92,15 @@ func takesByName(names []string, firstFrame int) (takes []take) {
 			if byHundreds {
 				name = names[i][:len(stem)+1]
 			}
-			if i == start || takes[len(takes)-1].name != name {
-				takes = append(takes, take{name: name, rate: defaultRate})
+			if i == start || sequences[len(sequences)-1].name != name {
+				sequences = append(sequences, sequence{name: name, rate: defaultRate})
 			}
-			latest := &takes[len(takes)-1]
+			latest := &sequences[len(sequences)-1]
 			latest.frames = append(latest.frames, firstFrame+i)
 		}
 		start = end
 	}
-	return takes
+	return sequences
 }
 
 // countsInHundreds knows names such as pain101 to pain304, where the first digit tells three animations apart.
@@ -129,20 +129,20 @@ func addFrame(mesh *scene.Mesh, name string, positions, normals []mgl32.Vec3) {
 type packedMesh struct {
 	scene.Mesh
 	points   []uint32 // by vertex: the file's point
-	vertexOf map[packedCorner]uint32
+	vertexOf map[packedVertex]uint32
 }
 
-type packedCorner struct {
+type packedVertex struct {
 	point int
 	uv    mgl32.Vec2
 }
 
-// addTriangle takes its corners clockwise.
-func (m *packedMesh) addTriangle(corners [3]packedCorner) {
+// addTriangle takes its vertices clockwise.
+func (m *packedMesh) addTriangle(corners [3]packedVertex) {
 	if m.vertexOf == nil {
-		m.vertexOf, m.UVs = map[packedCorner]uint32{}, [][]mgl32.Vec2{nil}
+		m.vertexOf, m.UVs = map[packedVertex]uint32{}, [][]mgl32.Vec2{nil}
 	}
-	for _, corner := range []packedCorner{corners[0], corners[2], corners[1]} {
+	for _, corner := range []packedVertex{corners[0], corners[2], corners[1]} {
 		vertex, known := m.vertexOf[corner]
 		if !known {
 			vertex = uint32(len(m.points))
@@ -157,7 +157,7 @@ func (m *packedMesh) unpackFrame(job *reading.Job, r *raw.Reader, name string, p
 	// A small file can claim many triangles on few points, in many frames.
 	frames := int64(len(m.Targets) + 1)
 	if err := cmp.Or(
-		limit.Check(frames*int64(len(m.Indices)), job.Limits.Triangles, "corners in all its frames"),
+		limit.Check(frames*int64(len(m.Indices)), job.Limits.Triangles, "indices in all its frames"),
 		job.Limits.CheckExpansion(frames*int64(len(m.points)), 1<<22+frames*4*int64(len(packed)), "vertices in all its frames"),
 		job.Context.Err(),
 	); err != nil {
@@ -178,8 +178,8 @@ func (m *packedMesh) unpackFrame(job *reading.Job, r *raw.Reader, name string, p
 // newModel returns a model with nothing in it, on Quake's axes.
 func newModel() *scene.Model { return &scene.Model{Orientation: geometry.QuakeAxes()} }
 
-// addComponent adds a node that carries meshes, and returns its index.
-func addComponent(model *scene.Model, name string, parent int, meshes ...scene.Mesh) int {
+// addMeshNode adds a node that carries meshes, and returns its index.
+func addMeshNode(model *scene.Model, name string, parent int, meshes ...scene.Mesh) int {
 	node := len(model.Nodes)
 	model.Nodes = append(model.Nodes, scene.NewNode(name, parent, scene.Identity()))
 	for _, mesh := range meshes {
@@ -192,15 +192,15 @@ func addComponent(model *scene.Model, name string, parent int, meshes ...scene.M
 	return node
 }
 
-// addTakes makes clips that move every mesh of the model.
-func addTakes(model *scene.Model, takes []take) {
-	if len(takes) == 1 && len(takes[0].frames) == 1 {
+// addSequences makes clips that move every mesh of the model.
+func addSequences(model *scene.Model, sequences []sequence) {
+	if len(sequences) == 1 && len(sequences[0].frames) == 1 {
 		return
 	}
-	for i := range takes {
-		clip := takes[i].clip()
+	for i := range sequences {
+		clip := sequences[i].clip()
 		for _, part := range model.Parts {
-			clip.Channels = append(clip.Channels, takes[i].channel(part.Node, max(1, len(model.Meshes[part.Mesh].Targets))))
+			clip.Channels = append(clip.Channels, sequences[i].channel(part.Node, max(1, len(model.Meshes[part.Mesh].Targets))))
 		}
 		model.Clips = append(model.Clips, clip)
 	}

@@ -37,9 +37,9 @@ func ReadMD2(job *reading.Job, data []byte) (*scene.Model, error) {
 		names = append(names, target.Name)
 	}
 	model := newModel()
-	addComponent(model, mesh.Name, scene.None, mesh)
+	addMeshNode(model, mesh.Name, scene.None, mesh)
 	addWeapon(job, model)
-	addTakes(model, takesByName(names, 0))
+	addSequences(model, sequencesByName(names, 0))
 
 	skins = skinImages(job, skins)
 	for _, image := range skins {
@@ -68,7 +68,7 @@ func addWeapon(job *reading.Job, model *scene.Model) {
 		return
 	}
 	mesh.Material = addMaterial(job, model, append(skinImages(job, skins), "")[0], scene.Opaque)
-	addComponent(model, mesh.Name, scene.None, mesh)
+	addMeshNode(model, mesh.Name, scene.None, mesh)
 	model.Parts[len(model.Parts)-1].Optional = true
 }
 
@@ -85,14 +85,14 @@ func parseMD2(job *reading.Job, data []byte) (mesh scene.Mesh, skins []string, e
 		r.Fail("it claims %d frames of %d points, in %d bytes each", h.Frames, h.Points, h.FrameSize)
 	}
 	for name := range slices.Chunk(r.TakeAt("skins", int(h.SkinsAt), int(h.Skins), skinSize), skinSize) {
-		if len(skins) < mostOffered {
+		if len(skins) < maxOffered {
 			skins = append(skins, text.Name(name))
 		}
 	}
 	uvs := r.TakeAt("texture coordinates", int(h.UVsAt), int(h.UVs), 4)
 	packed := packedMesh{Mesh: scene.Mesh{Name: job.File.Stem()}}
 	for triangle := range slices.Chunk(r.TakeAt("triangles", int(h.TrianglesAt), int(h.Triangles), 12), 12) {
-		var corners [3]packedCorner
+		var corners [3]packedVertex
 		for c := range corners {
 			point, uv := raw.Uint16(triangle, c), raw.Uint16(triangle, 3+c)
 			corners[c].point = point

@@ -42,8 +42,8 @@ type md3 struct {
 
 // A tag is a named place that other models are fixed to.
 type tag struct {
-	name   string
-	places []scene.Transform // by frame
+	name       string
+	transforms []scene.Transform // by frame
 }
 
 // angles holds those that a byte of a normal stands for.
@@ -81,7 +81,7 @@ func parseMD3(job *reading.Job, data []byte) (*md3, error) {
 		numbers, t := record[64:], &m.tags[i%int(h.Tags)]
 		place := mgl32.Mat3FromCols(raw.Vector(numbers, 3), raw.Vector(numbers, 6), raw.Vector(numbers, 9)).Mat4()
 		place.SetCol(3, raw.Vector(numbers, 0).Vec4(1))
-		t.places = append(t.places, scene.Decompose(place))
+		t.transforms = append(t.transforms, scene.Decompose(place))
 	}
 	unclaimed := len(data)
 	for surface, at := 0, int(h.SurfacesAt); surface < int(h.Surfaces) && r.Err() == nil; surface++ {
@@ -147,9 +147,9 @@ func (m *md3) readSurface(r *raw.Reader, at int, s *md3SurfaceHeader) {
 // addTo adds the surfaces on one node, and after it a node for each tag.
 func (m *md3) addTo(model *scene.Model, parent int) {
 	m.firstMesh = len(model.Meshes)
-	m.node = addComponent(model, m.job.File.Stem(), parent, m.surfaces...)
+	m.node = addMeshNode(model, m.job.File.Stem(), parent, m.surfaces...)
 	for _, t := range m.tags {
-		node := scene.NewNode(t.name, m.node, t.places[0])
+		node := scene.NewNode(t.name, m.node, t.transforms[0])
 		node.Tag, node.Bone = true, len(m.surfaces) == 0 // with nothing else, the tags are what there is to see
 		model.Nodes = append(model.Nodes, node)
 	}
@@ -163,14 +163,14 @@ func (m *md3) tagNode(name string) int {
 	return scene.None
 }
 
-// channels moves the surfaces and the tags through a take.
-func (m *md3) channels(t *take) []scene.Channel {
+// channels moves the surfaces and the tags through a sequence.
+func (m *md3) channels(t *sequence) []scene.Channel {
 	channels := []scene.Channel{t.channel(m.node, len(m.frames))}
 	for i := range m.tags {
 		moves := scene.Channel{Node: m.node + 1 + i, Property: scene.Translation, Times: channels[0].Times}
 		turns := scene.Channel{Node: moves.Node, Property: scene.Rotation, Times: moves.Times}
 		for _, frame := range channels[0].Values {
-			place := m.tags[i].places[int(frame)]
+			place := m.tags[i].transforms[int(frame)]
 			moves.Values = append(moves.Values, place.Translation[:]...)
 			turns.Values = append(append(turns.Values, place.Rotation.V[:]...), place.Rotation.W)
 		}
@@ -190,17 +190,17 @@ func ReadMD3(job *reading.Job, data []byte) (*scene.Model, error) {
 	}
 	model := newModel()
 	m.addTo(model, scene.None)
-	dress(model, m)
+	applySkins(model, m)
 	if len(m.frames) == 1 {
 		return model, nil
 	}
-	takes := configuredTakes(m)
-	if len(takes) == 0 {
-		takes = takesByName(m.frames, 0)
+	sequences := configuredSequences(m)
+	if len(sequences) == 0 {
+		sequences = sequencesByName(m.frames, 0)
 	}
-	for i := range takes {
-		clip := takes[i].clip()
-		clip.Channels = m.channels(&takes[i])
+	for i := range sequences {
+		clip := sequences[i].clip()
+		clip.Channels = m.channels(&sequences[i])
 		model.Clips = append(model.Clips, clip)
 	}
 	return model, nil

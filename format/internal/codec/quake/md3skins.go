@@ -21,7 +21,7 @@ func (m *md3) skinFiles() map[string]map[string]string {
 		file := folder.Child(entry.Name)
 		name, ours := strings.CutPrefix(strings.ToLower(file.Stem()), stem)
 		name = strings.TrimPrefix(name, ".md3")
-		if !ours || file.Ext() != ".skin" || name != "" && name[0] != '_' || len(skins) == mostOffered {
+		if !ours || file.Ext() != ".skin" || name != "" && name[0] != '_' || len(skins) == maxOffered {
 			continue
 		}
 		data, err := file.Read()
@@ -49,8 +49,8 @@ func imageOf(skin map[string]string, surface string) string {
 	return skin[surface]
 }
 
-// dress gives the parts' surfaces their materials, with a variant for each skin.
-func dress(model *scene.Model, parts ...*md3) {
+// applySkins gives the parts' surfaces their materials, with a variant for each skin.
+func applySkins(model *scene.Model, parts ...*md3) {
 	skins := make([]map[string]map[string]string, len(parts))
 	named := map[string]bool{}
 	var shaders []string

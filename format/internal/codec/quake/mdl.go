@@ -60,12 +60,12 @@ func ReadMDL(job *reading.Job, data []byte) (*scene.Model, error) {
 	}
 	r.readSkins()
 	r.readTriangles()
-	takes := r.readFrames()
+	sequences := r.readFrames()
 	if r.Err() != nil {
 		return nil, job.Fail("", "%w", r.Err())
 	}
-	addComponent(r.model, r.mesh.Name, scene.None, r.mesh.Mesh)
-	addTakes(r.model, takes)
+	addMeshNode(r.model, r.mesh.Name, scene.None, r.mesh.Mesh)
+	addSequences(r.model, sequences)
 	for i, material := range r.model.Materials {
 		addSkin(r.model, material.Name, i, 1)
 	}
@@ -77,7 +77,7 @@ func ReadMDL(job *reading.Job, data []byte) (*scene.Model, error) {
 
 func (r *mdlReader) number(thing string) int { return int(raw.Struct[int32](r.Reader, thing)) }
 
-// readSkins offers each picture of an animated skin as a skin.
+// readSkins offers each image of an animated skin as a skin.
 func (r *mdlReader) readSkins() {
 	var palette []byte
 	for skin := 0; skin < int(r.Skins) && r.Err() == nil; skin++ {
@@ -94,7 +94,7 @@ func (r *mdlReader) readSkins() {
 			if palette == nil {
 				palette = findPalette(r.job)
 			}
-			if len(r.model.Materials) < 8*mostOffered {
+			if len(r.model.Materials) < 8*maxOffered {
 				r.model.Materials = append(r.model.Materials, r.material(name, indices, palette))
 			}
 		}
@@ -162,7 +162,7 @@ func (r *mdlReader) readTriangles() {
 	uvs := r.Take("texture coordinates", int(r.Points), 12)
 	size := mgl32.Vec2{float32(max(1, r.SkinWidth)), float32(max(1, r.SkinHeight))}
 	for triangle := range slices.Chunk(r.Take("triangles", int(r.Triangles), 16), 16) {
-		var corners [3]packedCorner
+		var corners [3]packedVertex
 		for c := range corners {
 			point := raw.Int32(triangle, 1+c)
 			if point < 0 || point >= int(r.Points) {
@@ -174,14 +174,14 @@ func (r *mdlReader) readTriangles() {
 			if onSeam, onBack := raw.Int32(uvs, 3*point) != 0, raw.Int32(triangle, 0) == 0; onSeam && onBack {
 				across += int(r.SkinWidth) / 2
 			}
-			corners[c] = packedCorner{point, mgl32.Vec2{(float32(across) + 0.5) / size[0], (float32(down) + 0.5) / size[1]}}
+			corners[c] = packedVertex{point, mgl32.Vec2{(float32(across) + 0.5) / size[0], (float32(down) + 0.5) / size[1]}}
 		}
 		r.mesh.addTriangle(corners)
 	}
 }
 
-// readFrames makes a take of each group of frames, and joins the others by name.
-func (r *mdlReader) readFrames() (takes []take) {
+// readFrames makes a sequence of each group of frames, and joins the others by name.
+func (r *mdlReader) readFrames() (sequences []sequence) {
 	const boundsSize, nameSize = 8, 16
 	frameSize := boundsSize + nameSize + 4*int(r.Points)
 	unpack := func(count int) (names []string) {
@@ -192,7 +192,9 @@ func (r *mdlReader) readFrames() (takes []take) {
 		return names
 	}
 	var loose []string
-	joinLoose := func() { takes, loose = append(takes, takesByName(loose, len(r.mesh.Targets)-len(loose))...), nil }
+	joinLoose := func() {
+		sequences, loose = append(sequences, sequencesByName(loose, len(r.mesh.Targets)-len(loose))...), nil
+	}
 	for frame := 0; frame < int(r.Frames) && r.Err() == nil; frame++ {
 		if r.number("a frame") == 0 {
 			loose = append(loose, unpack(1)...)
@@ -205,16 +207,16 @@ func (r *mdlReader) readFrames() (takes []take) {
 		if names := unpack(count); len(names) == 0 {
 			r.Fail("a group has no frames")
 		} else {
-			takes = append(takes, groupTake(takesByName(names, first)[0].name, first, ends))
+			sequences = append(sequences, groupSequence(sequencesByName(names, first)[0].name, first, ends))
 		}
 	}
 	joinLoose()
-	return takes
+	return sequences
 }
 
-// groupTake gets the time at which each frame ends. Where those make no sense, the frames are even.
-func groupTake(name string, first int, ends []byte) take {
-	t := take{name: name, frames: frameRange(first, len(ends)/4), rate: defaultRate}
+// groupSequence gets the time at which each frame ends. Where those make no sense, the frames are even.
+func groupSequence(name string, first int, ends []byte) sequence {
+	t := sequence{name: name, frames: frameRange(first, len(ends)/4), rate: defaultRate}
 	times := []float32{0}
 	for i := range t.frames {
 		times = append(times, raw.Float(ends, i))

@@ -57,7 +57,7 @@ func readPlayer(job *reading.Job) *scene.Model {
 		}
 		parts = append(parts, part)
 	}
-	dress(model, parts...)
+	applySkins(model, parts...)
 	animatePlayer(model, parts[0], parts[1])
 	return model
 }
@@ -68,7 +68,7 @@ func animatePlayer(model *scene.Model, legs, torso *md3) {
 	lines := readConfig(legs.job, true)
 	if len(lines) == 0 {
 		for _, part := range []*md3{legs, torso} {
-			for _, t := range takesByName(part.frames, 0) {
+			for _, t := range sequencesByName(part.frames, 0) {
 				clip := t.clip()
 				clip.Name, clip.Channels = part.job.File.Stem()+" "+t.name, part.channels(&t)
 				model.Clips = append(model.Clips, clip)
@@ -79,7 +79,7 @@ func animatePlayer(model *scene.Model, legs, torso *md3) {
 	// A clip of one half shows the other standing, since frame 0 is the beginning of a death.
 	standing := func(part *md3, name string) []scene.Channel {
 		if i := slices.IndexFunc(lines, func(l configLine) bool { return strings.EqualFold(l.name, name) }); i >= 0 {
-			if t, fits := lines[i].take(part); fits {
+			if t, fits := lines[i].sequence(part); fits {
 				t.frames = t.frames[:1]
 				return part.channels(&t)
 			}
@@ -93,7 +93,7 @@ func animatePlayer(model *scene.Model, legs, torso *md3) {
 		if half == torsoPrefix {
 			moved = torso
 		}
-		t, fits := line.take(moved)
+		t, fits := line.sequence(moved)
 		if !fits || model.FindClip(t.name) != scene.None {
 			continue
 		}

@@ -12,8 +12,8 @@ import (
 	"plinth/scene"
 )
 
-// mostOffered bounds the decoding when a model lies in a folder full of pictures.
-const mostOffered = 32
+// maxOffered bounds the decoding when a model lies in a folder full of images.
+const maxOffered = 32
 
 // addMaterial returns the index of a material with that diffuse map, or with none for "".
 func addMaterial(job *reading.Job, model *scene.Model, image string, alpha scene.AlphaMode) int {
@@ -53,7 +53,7 @@ func exists(job *reading.Job, image string) bool {
 	return found
 }
 
-// imagesBeside lists the pictures that may be skins of the job's model, those named after it first. Icons and
+// imagesBeside lists the images that may be skins of the job's model, those named after it first. Icons and
 // Photoshop's working files are left out, and so are the images named after another model there.
 func imagesBeside(job *reading.Job) (images []string) {
 	folder, own := job.File.Dir(), strings.ToLower(job.File.Stem())
@@ -79,7 +79,7 @@ func imagesBeside(job *reading.Job) (images []string) {
 		return 1
 	}
 	slices.SortStableFunc(images, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
-	return images[:min(len(images), mostOffered)]
+	return images[:min(len(images), maxOffered)]
 }
 
 // skinImages returns the named images or, if none of them is there, first those beside the model.

@@ -12,55 +12,55 @@ import (
 )
 
 const (
-	// holds is what MD2 and MD3 both keep. Morphs become frames.
-	holds       = writing.Clips | writing.Morphs | writing.Materials
-	fewerFrames = "lower --fps, or bake one pose with --clip and --time"
-	fewerFaces  = "simplify the model, or write GLB"
+	// supportedFeatures is what MD2 and MD3 both keep. Morphs become frames.
+	supportedFeatures = writing.Clips | writing.Morphs | writing.Materials
+	fewerFrames       = "lower --fps, or bake one pose with --clip and --time"
+	fewerFaces        = "simplify the model, or write GLB"
 )
 
-// A moment is one frame to write.
-type moment struct {
+// A frameSample is one frame to write.
+type frameSample struct {
 	name    string
 	clip    int
 	seconds float64
 }
 
-// A reel is the frames of one clip.
-type reel struct {
+// A clipFrames is the frames of one clip.
+type clipFrames struct {
 	name         string
 	first, count int
 	rate         float64
 }
 
 // planFrames lays the clips end to end, after the given frames.
-func planFrames(job *writing.Job, frames []moment, names []string, most int, rateOf func(*scene.Clip) float64) ([]moment, []reel, error) {
-	var reels []reel
+func planFrames(job *writing.Job, frames []frameSample, names []string, most int, rateOf func(*scene.Clip) float64) ([]frameSample, []clipFrames, error) {
+	var ranges []clipFrames
 	total := len(frames)
 	for i := range job.Model.Clips {
 		rate := rateOf(&job.Model.Clips[i])
-		reels = append(reels, reel{names[i], total, writing.CyclicFrameCount(&job.Model.Clips[i], rate), rate})
-		total += reels[i].count
+		ranges = append(ranges, clipFrames{names[i], total, writing.CyclicFrameCount(&job.Model.Clips[i], rate), rate})
+		total += ranges[i].count
 	}
 	if err := job.Limit(total, most, "frames", fewerFrames); err != nil {
 		return nil, nil, err
 	}
-	for clip, r := range reels {
+	for clip, r := range ranges {
 		for f := range r.count {
 			number := fmt.Sprintf("%02d", f+1)
 			if _, digits := splitNumber(r.name); digits != "" {
 				number = "_" + number
 			}
-			frames = append(frames, moment{r.name[:min(len(r.name), 15-len(number))] + number, clip, float64(f) / r.rate})
+			frames = append(frames, frameSample{r.name[:min(len(r.name), 15-len(number))] + number, clip, float64(f) / r.rate})
 		}
 	}
 	if len(frames) == 0 {
-		frames = []moment{{name: "frame01", clip: scene.None}}
+		frames = []frameSample{{name: "frame01", clip: scene.None}}
 	}
-	return frames, reels, nil
+	return frames, ranges, nil
 }
 
-// fixed returns a name in a field of that size, with a zero byte after it.
-func fixed(name string, size int) []byte {
+// fixedName returns a name in a field of that size, with a zero byte after it.
+func fixedName(name string, size int) []byte {
 	field := make([]byte, size)
 	copy(field, strings.ToValidUTF8(name[:min(len(name), size-1)], ""))
 	return field
@@ -75,11 +75,11 @@ func pack[T any](data []byte, value T) []byte {
 	return data
 }
 
-// loseDetail tells of rounding that is coarse enough to see.
-func loseDetail(job *writing.Job, worst float32, box scene.Bounds, remedy string) {
+// reportQuantization tells of rounding that is coarse enough to see.
+func reportQuantization(job *writing.Job, worst float32, box scene.Bounds, remedy string) {
 	const visible = 0.002
 	if size := farthestAxis(box.Size()); worst > visible*size {
-		job.Lose("%s rounds positions by up to %.2g, which is %.3g%% of the model's size%s", job.Title, worst, min(100, 100*worst/size), remedy)
+		job.ReportLoss("%s rounds positions by up to %.2g, which is %.3g%% of the model's size%s", job.Title, worst, min(100, 100*worst/size), remedy)
 	}
 }
 
@@ -89,7 +89,7 @@ func farthestAxis(offset mgl32.Vec3) float32 {
 
 // diffuseOf returns the one image that stands for a material, or nil for none.
 func diffuseOf(job *writing.Job, material int) *scene.Image {
-	m := job.Classic(&job.Model.Materials[material])
+	m := job.ClassicMaterial(&job.Model.Materials[material])
 	if m.Maps[scene.DiffuseMap].Image == nil && m.Color == scene.PlainColor() {
 		return nil
 	}

@@ -31,12 +31,12 @@ func WriteMD2(job *writing.Job) ([]byte, error) {
 	if err := job.Limit(triangles, md2Triangles, "triangles", fewerFaces); err != nil {
 		return nil, err
 	}
-	moments, err := planMD2Frames(job)
+	samples, err := planMD2Frames(job)
 	if err != nil {
 		return nil, err
 	}
-	frames := make([]scene.Mesh, len(moments))
-	for f, m := range moments {
+	frames := make([]scene.Mesh, len(samples))
+	for f, m := range samples {
 		frames[f] = joinParts(job, job.Pose(m.clip, m.seconds), parts)
 		if job.Context.Err() != nil {
 			return nil, job.Context.Err()
@@ -55,9 +55,9 @@ func WriteMD2(job *writing.Job) ([]byte, error) {
 	data := make([]byte, binary.Size(h))
 	h.SkinsAt = int32(len(data))
 	for _, name := range skin.files {
-		data = append(data, fixed(name, 64)...)
+		data = append(data, fixedName(name, 64)...)
 	}
-	texelOf, texels := writing.Distinct(skin.texels)
+	texelOf, texels := writing.Deduplicate(skin.texels)
 	h.UVsAt, h.UVs, data = int32(len(data)), int32(len(texels)), pack(data, texels)
 	h.TrianglesAt = int32(len(data))
 	var commands []byte // the same triangles again, as the strips that the OpenGL renderers draw
@@ -75,12 +75,12 @@ func WriteMD2(job *writing.Job) ([]byte, error) {
 	var worst float32
 	var packed [][4]uint8
 	for f := range frames {
-		data, packed = appendMD2Frame(data, moments[f].name, &frames[f], pointOf, points, &worst)
+		data, packed = appendMD2Frame(data, samples[f].name, &frames[f], pointOf, points, &worst)
 		if f == 0 {
-			loseSmallTriangles(job, &frames[f], pointOf, packed)
+			reportCollapsedTriangles(job, &frames[f], pointOf, packed)
 		}
 	}
-	loseDetail(job, worst, scene.BoundsOf(frames[0].Positions), "")
+	reportQuantization(job, worst, scene.BoundsOf(frames[0].Positions), "")
 	h.CommandsAt, data = int32(len(data)), pack(append(data, commands...), int32(0))
 	h.Commands, h.EndOfTheModel = int32(len(commands)/4+1), int32(len(data))
 	pack(data[:0], h)
@@ -88,17 +88,17 @@ func WriteMD2(job *writing.Job) ([]byte, error) {
 }
 
 // planMD2Frames names the frames for their clips, since the format has no other way to tell those apart.
-func planMD2Frames(job *writing.Job) ([]moment, error) {
+func planMD2Frames(job *writing.Job) ([]frameSample, error) {
 	// Room is left for a frame's number. A reader trims what parts the two.
-	names := job.ClipNames(11, func(name string) string { return cmp.Or(strings.TrimRight(writing.Word(name), "_-"), "clip") })
-	frames, reels, err := planFrames(job, nil, names, md2Frames, func(clip *scene.Clip) float64 {
+	names := job.ClipNames(11, func(name string) string { return cmp.Or(strings.TrimRight(writing.SafeName(name), "_-"), "clip") })
+	frames, ranges, err := planFrames(job, nil, names, md2Frames, func(clip *scene.Clip) float64 {
 		if clip.Cyclic { // each of its frames stays one
-			return job.RateOf(clip)
+			return job.FrameRateOf(clip)
 		}
 		return cmp.Or(job.Rate, defaultRate)
 	})
-	if slices.ContainsFunc(reels, func(r reel) bool { return r.count > 1 && r.rate != defaultRate }) {
-		job.Lose("MD2 has no frame rate, so the clips play at %d frames a second", defaultRate)
+	if slices.ContainsFunc(ranges, func(r clipFrames) bool { return r.count > 1 && r.rate != defaultRate }) {
+		job.ReportLoss("MD2 has no frame rate, so the clips play at %d frames a second", defaultRate)
 	}
 	if job.Model.Format == "md2" && job.Rate == 0 { // games find frames by name
 		part := job.Triangles()[0]
@@ -115,7 +115,7 @@ func planMD2Frames(job *writing.Job) ([]moment, error) {
 func joinParts(job *writing.Job, pose *scene.Pose, parts []scene.Part) (joined scene.Mesh) {
 	origin := job.Origin()
 	for _, part := range parts {
-		mesh := job.Still(pose, part)
+		mesh := job.PosedMesh(pose, part)
 		for _, v := range mesh.Indices {
 			joined.Indices = append(joined.Indices, v+uint32(len(joined.Positions)))
 		}
@@ -147,14 +147,14 @@ func sharedPoints(frames []scene.Mesh) (pointOf []int, count int) {
 			paths[v] = path{pointOf[v], frame.Positions[v]}
 		}
 		var distinct []path
-		pointOf, distinct = writing.Distinct(paths)
+		pointOf, distinct = writing.Deduplicate(paths)
 		count = len(distinct)
 	}
 	return pointOf, count
 }
 
-// loseSmallTriangles tells when rounding flattens much of the surface, as it does to small things that lie far apart.
-func loseSmallTriangles(job *writing.Job, frame *scene.Mesh, pointOf []int, packed [][4]uint8) {
+// reportCollapsedTriangles tells when rounding flattens much of the surface, as it does to small things that lie far apart.
+func reportCollapsedTriangles(job *writing.Job, frame *scene.Mesh, pointOf []int, packed [][4]uint8) {
 	var whole, lost float64
 	for corners := range slices.Chunk(frame.Indices, 3) {
 		var exact, rounded [3]mgl64.Vec3
@@ -171,7 +171,7 @@ func loseSmallTriangles(job *writing.Job, frame *scene.Mesh, pointOf []int, pack
 	}
 	const visible = 0.02
 	if lost > visible*whole {
-		job.Lose("MD2 has 256 steps along each axis, so %.0f%% of the surface collapses; MD3 has more", 100*lost/whole)
+		job.ReportLoss("MD2 has 256 steps along each axis, so %.0f%% of the surface collapses; MD3 has more", 100*lost/whole)
 	}
 }
 
@@ -190,7 +190,7 @@ func appendMD2Frame(data []byte, name string, frame *scene.Mesh, pointOf []int, 
 		}
 	}
 	for point, normal := range normals {
-		packed[point][3] = nearestDirection(geometry.Unit(normal))
+		packed[point][3] = nearestNormal(geometry.Unit(normal))
 	}
-	return pack(append(pack(pack(data, step), box.Min), fixed(name, 16)...), packed), packed
+	return pack(append(pack(pack(data, step), box.Min), fixedName(name, 16)...), packed), packed
 }

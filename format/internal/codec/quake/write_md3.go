@@ -34,7 +34,7 @@ type md3Surface struct {
 
 // WriteMD3 is a writing.Func. Its first frame is the rest pose, and NAME_animation.cfg lists the clips.
 func WriteMD3(job *writing.Job) ([]byte, error) {
-	job.LoseAllBut(holds | writing.Tags | writing.Skins | writing.Transparency)
+	job.ReportLossesExcept(supportedFeatures | writing.Tags | writing.Skins | writing.Transparency)
 	job.AddNormals()
 	parts, surfaces := job.Triangles(), splitSurfaces(job)
 	var tags []int
@@ -48,11 +48,11 @@ func WriteMD3(job *writing.Job) ([]byte, error) {
 	if len(surfaces)+len(tags) == 0 {
 		return nil, job.NoTriangles()
 	}
-	var rest []moment
+	var rest []frameSample
 	if !slices.ContainsFunc(job.Model.Clips, func(c scene.Clip) bool { return c.Cyclic }) || !restsAsFirstFrame(job, parts) {
-		rest = []moment{{name: "rest", clip: scene.None}}
+		rest = []frameSample{{name: "rest", clip: scene.None}}
 	}
-	moments, reels, err := planFrames(job, rest, job.ClipNames(63, func(name string) string { return writing.Without(name, " ") }), md3Frames, job.RateOf)
+	samples, ranges, err := planFrames(job, rest, job.ClipNames(63, func(name string) string { return writing.ReplaceForbidden(name, " ") }), md3Frames, job.FrameRateOf)
 	if err := cmp.Or(
 		job.Limit(len(surfaces), md3Surfaces, fmt.Sprintf("surfaces (of up to %d vertices and %d triangles)", md3Vertices, md3Triangles), fewerFaces),
 		job.Limit(len(tags), md3Tags, "tags", "remove some"), err,
@@ -61,15 +61,15 @@ func WriteMD3(job *writing.Job) ([]byte, error) {
 	}
 
 	w := md3Writer{job: job, parts: parts, surfaces: surfaces, tags: tags}
-	for _, m := range moments {
+	for _, m := range samples {
 		if err := cmp.Or(job.Context.Err(), w.addFrame(m)); err != nil {
 			return nil, err
 		}
 	}
-	loseDetail(job, w.worst, w.firstBox, "; --scale makes it larger")
+	reportQuantization(job, w.worst, w.firstBox, "; --scale makes it larger")
 	h := md3Header{
-		Magic: int32(binary.LittleEndian.Uint32([]byte("IDP3"))), Version: 15, Name: [64]byte(fixed(job.Stem, 64)),
-		Frames: int32(len(moments)), Tags: int32(len(tags)), Surfaces: int32(len(surfaces)),
+		Magic: int32(binary.LittleEndian.Uint32([]byte("IDP3"))), Version: 15, Name: [64]byte(fixedName(job.Stem, 64)),
+		Frames: int32(len(samples)), Tags: int32(len(tags)), Surfaces: int32(len(surfaces)),
 	}
 	h.FramesAt = int32(binary.Size(h))
 	h.TagsAt, h.SurfacesAt = h.FramesAt+int32(len(w.frames)), h.FramesAt+int32(len(w.frames)+len(w.tagFrames))
@@ -79,15 +79,15 @@ func WriteMD3(job *writing.Job) ([]byte, error) {
 	}
 	h.EndOfTheModel = int32(len(data))
 	pack(data[:0], h)
-	addConfig(job, reels)
+	addConfig(job, ranges)
 	addSkinFiles(job, surfaces)
 	return data, nil
 }
 
 func restsAsFirstFrame(job *writing.Job, parts []scene.Part) bool {
 	return !slices.ContainsFunc(parts, func(part scene.Part) bool {
-		rest := job.Still(job.Pose(scene.None, 0), part).Positions
-		return !slices.Equal(rest, job.Still(job.Pose(0, 0), part).Positions)
+		rest := job.PosedMesh(job.Pose(scene.None, 0), part).Positions
+		return !slices.Equal(rest, job.PosedMesh(job.Pose(0, 0), part).Positions)
 	})
 }
 
@@ -99,15 +99,15 @@ func imageFile(job *writing.Job, material int) string {
 }
 
 func splitSurfaces(job *writing.Job) (surfaces []md3Surface) {
-	names, pose := writing.Names{MostBytes: 63}, job.Pose(scene.None, 0)
+	names, pose := writing.Names{MaxBytes: 63}, job.Pose(scene.None, 0)
 	for p, part := range job.Triangles() {
-		mesh := job.Still(pose, part)
+		mesh := job.PosedMesh(pose, part)
 		uvs := job.UVs(&mesh)
 		var numbers map[uint32]int32
 		for t := range mesh.TriangleCount() {
 			if t == 0 || len(numbers)+3 > md3Vertices || len(surfaces[len(surfaces)-1].indices) == 3*md3Triangles {
 				numbers = map[uint32]int32{}
-				surfaces = append(surfaces, md3Surface{name: names.Unique(cmp.Or(writing.Without(mesh.Name, `,"`), "surface")), part: p, mesh: part.Mesh})
+				surfaces = append(surfaces, md3Surface{name: names.Unique(cmp.Or(writing.ReplaceForbidden(mesh.Name, `,"`), "surface")), part: p, mesh: part.Mesh})
 			}
 			s := &surfaces[len(surfaces)-1]
 			for _, v := range []uint32{mesh.Indices[3*t], mesh.Indices[3*t+2], mesh.Indices[3*t+1]} { // the format's fronts are clockwise
@@ -131,14 +131,14 @@ type md3Writer struct {
 	worst             float32 // rounding
 }
 
-func (w *md3Writer) addFrame(m moment) error {
+func (w *md3Writer) addFrame(m frameSample) error {
 	pose, origin, box := w.job.Pose(m.clip, m.seconds), w.job.Origin(), scene.EmptyBounds()
 	var mesh scene.Mesh
 	var radius float32
 	for i := range w.surfaces {
 		s := &w.surfaces[i]
 		if i == 0 || w.surfaces[i-1].part != s.part {
-			mesh = w.job.Still(pose, w.parts[s.part])
+			mesh = w.job.PosedMesh(pose, w.parts[s.part])
 		}
 		for _, v := range s.vertices {
 			position := mesh.Positions[v].Add(origin)
@@ -164,11 +164,11 @@ func (w *md3Writer) addFrame(m moment) error {
 	if len(w.frames) == 0 {
 		w.firstBox = box
 	}
-	w.frames = append(pack(pack(w.frames, [3]mgl32.Vec3{box.Min, box.Max}), radius), fixed(m.name, 16)...)
+	w.frames = append(pack(pack(w.frames, [3]mgl32.Vec3{box.Min, box.Max}), radius), fixedName(m.name, 16)...)
 	for _, tag := range w.tags {
 		place := pose.NodeMatrix(tag)
-		w.tagFrames = append(w.tagFrames, fixed(w.job.Model.Nodes[tag].Name, 64)...)
-		w.tagFrames = pack(pack(w.tagFrames, place.Col(3).Vec3().Add(origin)), writing.Turn(place.Mat3()).Mat4().Mat3())
+		w.tagFrames = append(w.tagFrames, fixedName(w.job.Model.Nodes[tag].Name, 64)...)
+		w.tagFrames = pack(pack(w.tagFrames, place.Col(3).Vec3().Add(origin)), writing.RotationOf(place.Mat3()).Mat4().Mat3())
 	}
 	return nil
 }
@@ -176,24 +176,24 @@ func (w *md3Writer) addFrame(m moment) error {
 func (s *md3Surface) appendTo(data []byte, magic, frames int32, shader string) []byte {
 	const shaderSize = 68
 	h := md3SurfaceHeader{
-		Magic: magic, Name: [64]byte(fixed(s.name, 64)), Frames: frames, Shaders: 1, Vertices: int32(len(s.vertices)), Triangles: int32(len(s.indices) / 3),
+		Magic: magic, Name: [64]byte(fixedName(s.name, 64)), Frames: frames, Shaders: 1, Vertices: int32(len(s.vertices)), Triangles: int32(len(s.indices) / 3),
 	}
 	h.ShadersAt = int32(binary.Size(h))
 	h.TrianglesAt = h.ShadersAt + shaderSize
 	h.UVsAt = h.TrianglesAt + 12*h.Triangles
 	h.VerticesAt = h.UVsAt + 8*h.Vertices
 	h.EndAt = h.VerticesAt + int32(len(s.frames))
-	data = pack(append(pack(data, h), fixed(shader, 64)...), int32(0))
+	data = pack(append(pack(data, h), fixedName(shader, 64)...), int32(0))
 	return append(pack(pack(data, s.indices), s.uvs), s.frames...)
 }
 
 // addConfig takes a clip to loop if a state loops it, or if no state plays it.
-func addConfig(job *writing.Job, reels []reel) {
-	if len(reels) == 0 {
+func addConfig(job *writing.Job, ranges []clipFrames) {
+	if len(ranges) == 0 {
 		return
 	}
 	text := []byte("// first frame, frames, looping frames, frames a second\n")
-	for clip, r := range reels {
+	for clip, r := range ranges {
 		looping := r.count
 		for _, state := range job.Model.States {
 			if slices.ContainsFunc(state.Sequences, func(s scene.Sequence) bool { return !s.Looping && job.Model.FindClip(s.Clip) == clip }) {
@@ -214,8 +214,8 @@ func addSkinFiles(job *writing.Job, surfaces []md3Surface) {
 	names.Unique(defaultSkin)
 	for i, variant := range job.Model.Variants {
 		name, text := defaultSkin, []byte{}
-		if i != max(0, job.Looks.Variant) {
-			name = names.Unique(writing.Word(variant.Name))
+		if i != max(0, job.MaterialState.Variant) {
+			name = names.Unique(writing.SafeName(variant.Name))
 		}
 		for _, s := range surfaces {
 			text = fmt.Appendf(text, "%s,%s\n", s.name, imageFile(job, variant.Materials[s.mesh]))

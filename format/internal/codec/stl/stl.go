@@ -77,7 +77,7 @@ func newModel(meshes ...scene.Mesh) *scene.Model {
 	return model
 }
 
-// A block is a run of facets. Its corners are joined among themselves first, which is most of the work, and which all
+// A block is a run of facets. Its vertices are welded among themselves first, which is most of the work, and which all
 // cores can do at once.
 type block struct {
 	first, count int
@@ -100,19 +100,19 @@ func readFacets(job *reading.Job, file *vfs.File, facets int) (scene.Mesh, error
 		b.data = slices.Grow(b.data[:0], b.count*facetSize)[:b.count*facetSize]
 		b.err = file.Fill(b.data, headerSize+facetSize*int64(b.first))
 		b.points.Reset(b.count)
-		corners := indices[3*b.first:]
+		vertices := indices[3*b.first:]
 		for f := range b.count {
 			facet := b.data[f*facetSize:][:facetSize]
-			corners[3*f] = b.points.Add(raw.Float(facet, 3), raw.Float(facet, 4), raw.Float(facet, 5))
-			corners[3*f+1] = b.points.Add(raw.Float(facet, 6), raw.Float(facet, 7), raw.Float(facet, 8))
-			corners[3*f+2] = b.points.Add(raw.Float(facet, 9), raw.Float(facet, 10), raw.Float(facet, 11))
+			vertices[3*f] = b.points.Add(raw.Float(facet, 3), raw.Float(facet, 4), raw.Float(facet, 5))
+			vertices[3*f+1] = b.points.Add(raw.Float(facet, 6), raw.Float(facet, 7), raw.Float(facet, 8))
+			vertices[3*f+2] = b.points.Add(raw.Float(facet, 9), raw.Float(facet, 10), raw.Float(facet, 11))
 		}
 	}, func(b *block) error {
 		b.numbers = slices.Grow(b.numbers[:0], len(b.points.Points))[:len(b.points.Points)]
 		points.Number(b.numbers, b.points.Points)
-		corners := indices[3*b.first:][:3*b.count]
-		for i, own := range corners {
-			corners[i] = b.numbers[own]
+		vertices := indices[3*b.first:][:3*b.count]
+		for i, own := range vertices {
+			vertices[i] = b.numbers[own]
 		}
 		return b.err
 	})
@@ -122,14 +122,14 @@ func readFacets(job *reading.Job, file *vfs.File, facets int) (scene.Mesh, error
 func readText(job *reading.Job, data []byte) (*scene.Model, error) {
 	s := job.Scanner(data)
 	var meshes []scene.Mesh
-	var corners alloc.List[mgl64.Vec3]
+	var vertices alloc.List[mgl64.Vec3]
 	var recentrer geometry.Recentrer
 	for s.More() {
 		s.Expect("solid")
 		if err := job.CheckItems(len(meshes)+1, "solids"); err != nil {
 			s.Fail("%w", err)
 		}
-		name, before := s.RestOfLine("facet normal"), corners.Len()
+		name, before := s.RestOfLine("facet normal"), vertices.Len()
 		for !s.Accept("endsolid") && !s.Accept("end") {
 			if !s.More() {
 				job.Add(unfinished, job.At(reading.Line(s.Line())), "it has no endsolid, so it may be cut off")
@@ -142,15 +142,15 @@ func readText(job *reading.Job, data []byte) (*scene.Model, error) {
 			s.Expect("loop")
 			for range 3 {
 				s.Expect("vertex")
-				corner := mgl64.Vec3{s.Number(), s.Number(), s.Number()}
-				corners.Add(corner)
-				recentrer.Add(corner)
+				vertex := mgl64.Vec3{s.Number(), s.Number(), s.Number()}
+				vertices.Add(vertex)
+				recentrer.Add(vertex)
 			}
 			s.Expect("endloop")
 			s.Expect("endfacet")
 		}
 		s.RestOfLine("")
-		meshes = append(meshes, scene.Mesh{Name: name, Indices: alloc.Make[uint32](corners.Len() - before)})
+		meshes = append(meshes, scene.Mesh{Name: name, Indices: alloc.Make[uint32](vertices.Len() - before)})
 	}
 	if s.Err() != nil {
 		return nil, job.Fail("", "%w", s.Err())
@@ -160,7 +160,7 @@ func readText(job *reading.Job, data []byte) (*scene.Model, error) {
 		var points geometry.PointSet
 		points.Reset(len(meshes[m].Indices) / 5)
 		for i := range meshes[m].Indices {
-			p := corners.At(next)
+			p := vertices.At(next)
 			meshes[m].Indices[i] = points.Add(float32(p[0]-origin[0]), float32(p[1]-origin[1]), float32(p[2]-origin[2]))
 			next++
 		}

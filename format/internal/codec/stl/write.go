@@ -13,7 +13,7 @@ import (
 
 // Write is a writing.Func for the binary form.
 func Write(job *writing.Job) ([]byte, error) {
-	job.LoseAllBut(0)
+	job.ReportLossesExcept(0)
 	data := make([]byte, headerSize)
 	copy(data, "Binary STL from Plinth")
 	add := func(v mgl32.Vec3) {
@@ -23,7 +23,7 @@ func Write(job *writing.Job) ([]byte, error) {
 	}
 	pose, origin := job.Pose(scene.None, 0), job.Origin()
 	for _, part := range job.Triangles() {
-		mesh := job.Still(pose, part)
+		mesh := job.PosedMesh(pose, part)
 		for t := range mesh.TriangleCount() {
 			add(geometry.FaceNormal(&mesh, t))
 			for _, v := range mesh.Indices[3*t : 3*t+3] {

@@ -156,9 +156,9 @@ func (d *Definitions) define(head []token, values block, latest map[string]block
 	} else if copies {
 		maps.Copy(made, latest[kind])
 	}
-	const mostKeys = 100 // a thing has half as many, and each copy takes them all
+	const maxKeys = 100 // a thing has half as many, and each copy takes them all
 	for _, key := range slices.Sorted(maps.Keys(values)) {
-		if _, known := made[key]; known || len(made) < mostKeys {
+		if _, known := made[key]; known || len(made) < maxKeys {
 			made[key] = values[key]
 		}
 	}

@@ -168,7 +168,7 @@ func (d *Document) overrides(path string) (removals []splice) {
 }
 
 func (d *Document) removal(e *element) splice {
-	return splice{Place: roomOf(d.texts[e.place.File], e.place)}
+	return splice{Place: extentOf(d.texts[e.place.File], e.place)}
 }
 
 // Rename gives every block at a path another name, in the place of the old one that ends the path.

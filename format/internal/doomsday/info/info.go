@@ -29,10 +29,10 @@ const (
 	// SourceKey names the member that holds the text of a stored script.
 	SourceKey = "__source__"
 
-	// mostValues stops blocks that inherit, or files that include, each other over and over.
-	mostValues = 250_000
-	// mostSteps is for all of a document's scripts together.
-	mostSteps = 4 * script.MaxSteps
+	// maxValues stops blocks that inherit, or files that include, each other over and over.
+	maxValues = 250_000
+	// maxSteps is for all of a document's scripts together.
+	maxSteps = 4 * script.MaxSteps
 )
 
 var (
@@ -170,8 +170,8 @@ func (d *Document) include(from vfs.Path, e *element) error {
 
 func (d *Document) count(values int, place script.Place) error {
 	d.values += values
-	if d.values > mostValues {
-		return failAt(place, "inheriting and including have made values %w of %d", limit.ErrExceeded, mostValues)
+	if d.values > maxValues {
+		return failAt(place, "inheriting and including have made values %w of %d", limit.ErrExceeded, maxValues)
 	}
 	return nil
 }
@@ -182,8 +182,8 @@ func (d *Document) run(source value, self *script.Record) (script.Value, bool) {
 }
 
 func (d *Document) runIn(globals *script.Record, source value, self *script.Record) (script.Value, bool) {
-	if d.Machine.Steps() >= mostSteps {
-		d.report.Add(scriptFailed, Where(source.place), "the script is not run, since those before it have reached the limit of %d steps", mostSteps)
+	if d.Machine.Steps() >= maxSteps {
+		d.report.Add(scriptFailed, Where(source.place), "the script is not run, since those before it have reached the limit of %d steps", maxSteps)
 		return nil, false
 	}
 	program, err := script.Parse(source.text, source.place)

@@ -36,8 +36,8 @@ func withSemicolon(source string, place script.Place) script.Place {
 	return place
 }
 
-// roomOf returns the bytes that go with an element: its lines if it has them to itself, or else the space after it.
-func roomOf(source string, place script.Place) script.Place {
+// extentOf returns the bytes that go with an element: its lines if it has them to itself, or else the space after it.
+func extentOf(source string, place script.Place) script.Place {
 	place = withSemicolon(source, place)
 	place.End = len(source) - len(strings.TrimLeft(source[place.End:], blanks))
 	if _, first := indentAt(source, place.Start); first && lineEnd(source, place.End) == place.End {

@@ -145,8 +145,8 @@ func (p *parser) takeTrimmed(length int) value {
 // value reads a word, or strings that follow one another.
 func (p *parser) value(wanted string) (value, error) {
 	p.made++
-	if p.made > 2*mostValues { // each has a name too
-		return value{}, p.fail(p.line, "it has values %w of %d", limit.ErrExceeded, mostValues)
+	if p.made > 2*maxValues { // each has a name too
+		return value{}, p.fail(p.line, "it has values %w of %d", limit.ErrExceeded, maxValues)
 	}
 	if p.peek() != '"' {
 		if p.wordLength() == 0 {

@@ -97,44 +97,44 @@ func readTimeline(name string, b block) *scene.Timeline {
 }
 
 // checkStates holds the states against the model, and adds its rotation variables.
-func (d *dresser) checkStates() {
-	animation := d.top.inner("animation")
+func (l *assetLoader) checkStates() {
+	animation := l.top.inner("animation")
 	for _, b := range animation.ofKind("variable") {
-		d.addSpinner(b)
+		l.addSpinner(b)
 	}
-	for i := range d.model.States {
-		state := &d.model.States[i]
+	for i := range l.model.States {
+		state := &l.model.States[i]
 		b := animation.inner(state.Name)
-		if state.Next != "" && d.model.FindState(state.Next) == scene.None {
-			d.job.Add(unknownState, b.whereIs("next"), "there is no state %q%s", state.Next, d.nearState(state.Next))
+		if state.Next != "" && l.model.FindState(state.Next) == scene.None {
+			l.job.Add(unknownState, b.whereIs("next"), "there is no state %q%s", state.Next, l.suggestState(state.Next))
 		}
-		if len(d.model.Clips) == 0 && len(state.Sequences) > 0 && d.model.Game != nil {
-			d.job.Add(noClips, d.top.where(), "the model has no clips, so all sequences are dropped")
+		if len(l.model.Clips) == 0 && len(state.Sequences) > 0 && l.model.Game != nil {
+			l.job.Add(noClips, l.top.where(), "the model has no clips, so all sequences are dropped")
 			state.Sequences = nil
 		}
 		for _, s := range state.Sequences {
-			if d.model.FindClip(s.Clip) == scene.None {
-				d.job.Add(unknownClip, s.Origin.String(), "the model has no clip %q%s", s.Clip, d.nearClip(s.Clip))
+			if l.model.FindClip(s.Clip) == scene.None {
+				l.job.Add(unknownClip, s.Origin.String(), "the model has no clip %q%s", s.Clip, l.suggestClip(s.Clip))
 			}
-			if s.Node != "" && d.model.FindNode(s.Node) == scene.None {
-				d.job.Add(unknownNode, b.inner(s.Clip).whereIs("node"), "the model has no node %q%s", s.Node, d.nearNode(s.Node))
+			if s.Node != "" && l.model.FindNode(s.Node) == scene.None {
+				l.job.Add(unknownNode, b.inner(s.Clip).whereIs("node"), "the model has no node %q%s", s.Node, l.suggestNode(s.Node))
 			}
 		}
 	}
 }
 
-func (d *dresser) addSpinner(b block) {
+func (l *assetLoader) addSpinner(b block) {
 	spinner := scene.Spinner{
-		Name: b.name, Node: d.model.FindNode(b.text("node", "")),
+		Name: b.name, Node: l.model.FindNode(b.text("node", "")),
 		Axis: b.vector("axis", mgl32.Vec3{}), Angle: b.number("angle", 0), Speed: b.number("speed", 0),
 	}
 	switch {
 	case b.Member("node") == nil || spinner.Axis == mgl32.Vec3{}:
-		d.job.Add(badValue, b.where(), "the variable %s needs a node and an axis, so it is ignored", b.name)
+		l.job.Add(badValue, b.where(), "the variable %s needs a node and an axis, so it is ignored", b.name)
 	case spinner.Node == scene.None:
-		d.job.Add(unknownNode, b.whereIs("node"), "the model has no node %q%s", b.text("node", ""), d.nearNode(b.text("node", "")))
+		l.job.Add(unknownNode, b.whereIs("node"), "the model has no node %q%s", b.text("node", ""), l.suggestNode(b.text("node", "")))
 	default:
-		d.model.Spinners = slices.DeleteFunc(d.model.Spinners, func(s scene.Spinner) bool { return s.Node == spinner.Node })
-		d.model.Spinners = append(d.model.Spinners, spinner)
+		l.model.Spinners = slices.DeleteFunc(l.model.Spinners, func(s scene.Spinner) bool { return s.Node == spinner.Node })
+		l.model.Spinners = append(l.model.Spinners, spinner)
 	}
 }

@@ -26,13 +26,13 @@ var (
 	mapOrder       = reading.Warning("engine-texture-mapping", "Make each shader's textureMapping the beginning of the longest one.")
 	notInherited   = reading.Warning("material-not-inherited", "Name the material in the pass.")
 	undrawn        = reading.Warning("mesh-undrawn", "List it in the meshes of a pass, or remove it from the model.")
-	idleVariable   = reading.Warning("variable-unknown", "Use a name that the shader's definition declares.")
+	unusedVariable = reading.Warning("variable-unknown", "Use a name that the shader's definition declares.")
 	foreignFormat  = reading.Problem{Severity: scene.Note, Code: "engine-format", Remedy: "Converting the model to a .pack makes an MD5 of it."}
 )
 
 // checkNodes reports what flatten is about to take away.
-func (d *dresser) checkNodes() {
-	model := d.model
+func (l *assetLoader) checkNodes() {
+	model := l.model
 	placed := make([]bool, 1+len(model.Nodes)) // by 1 + node
 	for _, clip := range model.Clips {
 		for _, channel := range clip.Channels {
@@ -49,14 +49,14 @@ func (d *dresser) checkNodes() {
 		name := model.MeshName(part.Mesh)
 		switch {
 		case len(model.Meshes[part.Mesh].Targets) > 0 && uses[part.Mesh] == 1:
-			d.job.Add(morphing, d.job.At(""), "the mesh %q has morph targets or vertex frames, and the game plays neither", name)
+			l.job.Add(morphing, l.job.At(""), "the mesh %q has morph targets or vertex frames, and the game plays neither", name)
 		case part.Skin != scene.None:
 		case placed[1+part.Node]:
-			d.job.Add(rigid, d.job.At(""), "the mesh %q has no bones, so the game does not move it with its node %q", name, model.Nodes[part.Node].Name)
+			l.job.Add(rigid, l.job.At(""), "the mesh %q has no bones, so the game does not move it with its node %q", name, model.Nodes[part.Node].Name)
 		case uses[part.Mesh] > 1:
-			d.job.Add(rigid, d.job.At(""), "the mesh %q is used several times, and the game draws it once", name)
+			l.job.Add(rigid, l.job.At(""), "the mesh %q is used several times, and the game draws it once", name)
 		case worlds[1+part.Node].Col(3).Vec3().Len() > 1e-3*scene.BoundsOf(model.Meshes[part.Mesh].Positions).Radius():
-			d.job.Add(rigid, d.job.At(""), "the mesh %q has no bones, so the game draws it at the origin, and not where its node %q is", name, model.Nodes[part.Node].Name)
+			l.job.Add(rigid, l.job.At(""), "the mesh %q has no bones, so the game draws it at the origin, and not where its node %q is", name, model.Nodes[part.Node].Name)
 		}
 	}
 }
@@ -72,25 +72,25 @@ func changes(c *scene.Channel) bool {
 }
 
 // checkEngine reports where the asset relies on what Plinth does and the game does not.
-func (d *dresser) checkEngine() {
-	d.checkSkinning()
-	d.checkPasses()
-	for _, state := range d.model.States {
+func (l *assetLoader) checkEngine() {
+	l.checkSkinning()
+	l.checkPasses()
+	for _, state := range l.model.States {
 		for _, s := range state.Sequences {
-			if node := d.model.FindNode(s.Node); s.Node != "" && node > 0 {
-				d.job.Add(layered, s.Origin.String(), "%s plays from the node %q; the game does not combine layers, and shows only the one that began last", s.Clip, s.Node)
+			if node := l.model.FindNode(s.Node); s.Node != "" && node > 0 {
+				l.job.Add(layered, s.Origin.String(), "%s plays from the node %q; the game does not combine layers, and shows only the one that began last", s.Clip, s.Node)
 			}
 		}
 	}
-	if format := d.model.Format; format != "fbx" && format != "md5" {
-		d.job.Add(foreignFormat, d.top.whereIs("path"), "the game is known to read FBX and MD5 models, and this one is %s", strings.ToUpper(format))
+	if format := l.model.Format; format != "fbx" && format != "md5" {
+		l.job.Add(foreignFormat, l.top.whereIs("path"), "the game is known to read FBX and MD5 models, and this one is %s", strings.ToUpper(format))
 	}
 }
 
-func (d *dresser) checkSkinning() {
+func (l *assetLoader) checkSkinning() {
 	bones := map[int]bool{} // meshes without bones share one, as scene.None
-	for _, part := range d.model.Parts {
-		mesh, heavy := &d.model.Meshes[part.Mesh], 0
+	for _, part := range l.model.Parts {
+		mesh, heavy := &l.model.Meshes[part.Mesh], 0
 		if part.Skin == scene.None {
 			bones[scene.None] = true
 			continue
@@ -100,7 +100,7 @@ func (d *dresser) checkSkinning() {
 			for _, set := range mesh.Weights {
 				for k, weight := range set.Weights[v] {
 					if weight > 0 {
-						bones[d.model.Skins[part.Skin].Joints[set.Joints[v][k]].Node], count = true, count+1
+						bones[l.model.Skins[part.Skin].Joints[set.Joints[v][k]].Node], count = true, count+1
 					}
 				}
 			}
@@ -109,11 +109,11 @@ func (d *dresser) checkSkinning() {
 			}
 		}
 		if heavy > 0 {
-			d.job.Add(tooManyWeights, d.job.At(""), "%d vertices of the mesh %q have more than %d weights, and the game drops the rest", heavy, d.model.MeshName(part.Mesh), engineWeights)
+			l.job.Add(tooManyWeights, l.job.At(""), "%d vertices of the mesh %q have more than %d weights, and the game drops the rest", heavy, l.model.MeshName(part.Mesh), engineWeights)
 		}
 	}
 	if len(bones) > engineBones {
-		d.job.Add(tooManyBones, d.job.At(""), "the meshes use %d bones, and the game has room for %d", len(bones), engineBones)
+		l.job.Add(tooManyBones, l.job.At(""), "the meshes use %d bones, and the game has room for %d", len(bones), engineBones)
 	}
 }
 
@@ -127,57 +127,57 @@ func mapsOf(pass *scene.Pass) []scene.MapKind {
 }
 
 // uniformsOf returns the names that a pass's shader declares, and false if the shader is not at hand.
-func (d *dresser) uniformsOf(pass *scene.Pass) ([]string, bool) {
-	definition := d.definition(pass.ShaderName)
+func (l *assetLoader) uniformsOf(pass *scene.Pass) ([]string, bool) {
+	definition := l.definition(pass.ShaderName)
 	if definition.Record == nil {
 		return nil, false
 	}
 	return reading.NamesOf(definition.ofKind("variable"), func(b block) string { return b.name }), true
 }
 
-func (d *dresser) checkPasses() {
-	render, drawn := d.top.inner("render"), make([]bool, len(d.model.Meshes))
+func (l *assetLoader) checkPasses() {
+	render, drawn := l.top.inner("render"), make([]bool, len(l.model.Meshes))
 	var longest []scene.MapKind
 	var shared []string
 	allKnown := true
-	for i := range d.model.Passes {
-		pass := &d.model.Passes[i]
+	for i := range l.model.Passes {
+		pass := &l.model.Passes[i]
 		b, maps := render.inner(pass.Name), mapsOf(pass)
 		for _, mesh := range pass.Meshes {
 			drawn[mesh] = true
 		}
-		uniforms, known := d.uniformsOf(pass)
+		uniforms, known := l.uniformsOf(pass)
 		shared, allKnown = append(shared, uniforms...), allKnown && known
 		if !known {
 			continue
 		}
 		if common := min(len(maps), len(longest)); !slices.Equal(maps[:common], longest[:common]) {
-			d.job.Add(mapOrder, pass.Origin.String(), "the shader %s has its maps in another order than the asset's other shaders", pass.ShaderName)
+			l.job.Add(mapOrder, pass.Origin.String(), "the shader %s has its maps in another order than the asset's other shaders", pass.ShaderName)
 		} else if len(maps) > common {
 			longest = maps
 		}
 		if b.Record == nil {
 			continue
 		}
-		d.checkVariables(b, uniforms, pass.ShaderName)
+		l.checkVariables(b, uniforms, pass.ShaderName)
 		if material := render.text("material", defaultVariant); material != defaultVariant && b.Member("material") == nil {
-			d.job.Add(notInherited, b.where(), "the pass %q uses the material default, since it does not inherit %q from the render block", pass.Name, material)
+			l.job.Add(notInherited, b.where(), "the pass %q uses the material default, since it does not inherit %q from the render block", pass.Name, material)
 		}
 	}
 	if allKnown && render.Record != nil {
-		d.checkVariables(render, shared, "any of the asset's shaders")
+		l.checkVariables(render, shared, "any of the asset's shaders")
 	}
 	for mesh := range drawn {
 		if !drawn[mesh] {
-			d.job.Add(undrawn, render.whereFirst(), "the mesh %q is in no pass, so it is never drawn", d.model.MeshName(mesh))
+			l.job.Add(undrawn, render.whereFirst(), "the mesh %q is in no pass, so it is never drawn", l.model.MeshName(mesh))
 		}
 	}
 }
 
-func (d *dresser) checkVariables(b block, uniforms []string, shader string) {
+func (l *assetLoader) checkVariables(b block, uniforms []string, shader string) {
 	for _, variable := range b.ofKind("variable") {
 		if !slices.Contains(uniforms, variable.name) {
-			d.job.Add(idleVariable, variable.where(), "%q is not declared by %s, so in the game it does nothing%s", variable.name, shader, reading.DidYouMean(variable.name, uniforms))
+			l.job.Add(unusedVariable, variable.where(), "%q is not declared by %s, so in the game it does nothing%s", variable.name, shader, reading.DidYouMean(variable.name, uniforms))
 		}
 	}
 }
@@ -198,7 +198,7 @@ func CheckMaps(report *reading.Report, model *scene.Model) {
 			var absent []string
 			for _, kind := range mapsOf(pass) {
 				image := model.MaterialOf(mesh, pass.Variant).Maps[kind].Image
-				if image == nil && kind != scene.DiffuseMap && matters(model, pass, kind) {
+				if image == nil && kind != scene.DiffuseMap && mapHasEffect(model, pass, kind) {
 					absent = append(absent, kind.String())
 				} else if image == nil || image.Source == "" {
 					continue
@@ -214,8 +214,8 @@ func CheckMaps(report *reading.Report, model *scene.Model) {
 	}
 }
 
-// matters is false for a map whose variable is 0, and which no script turns up.
-func matters(model *scene.Model, pass *scene.Pass, kind scene.MapKind) bool {
+// mapHasEffect is false for a map whose variable is 0, and which no script turns up.
+func mapHasEffect(model *scene.Model, pass *scene.Pass, kind scene.MapKind) bool {
 	name := map[scene.MapKind]string{scene.SpecularMap: "uSpecular", scene.EmissionMap: "uEmission"}[kind]
 	variable, declared := find(slices.Concat(pass.Variables, model.Game.Variables), func(v scene.Variable) bool { return v.Name == name })
 	if !declared {

@@ -18,7 +18,7 @@ const (
 	thingPrefix, weaponPrefix, reflectionPrefix = "model.thing.", "model.weapon.", "texture.reflect."
 	// defaultFieldOfView is the engine's, until the player changes it.
 	defaultFieldOfView = 95
-	mostReflections    = 8
+	maxReflections     = 8
 )
 
 var (
@@ -26,20 +26,20 @@ var (
 	otherGameState = reading.Warning("state-not-in-game", "Name it as the game's definitions do, with no S_ before it.")
 )
 
-func (d *dresser) addGameKeys() {
-	own, top := d.asset.Package, d.top
+func (l *assetLoader) addGameKeys() {
+	own, top := l.asset.Package, l.top
 	game := &scene.GameAsset{
-		Package: own.ID, Title: own.Title, Origin: info.OriginOf(top.Place), Globals: own.document.Root, ID: d.asset.ID, Modules: own.modules,
-		Weapon: strings.HasPrefix(d.asset.ID, weaponPrefix), Offset: top.vector("offset", mgl32.Vec3{}),
+		Package: own.ID, Title: own.Title, Origin: info.OriginOf(top.Place), Globals: own.document.Root, ID: l.asset.ID, Modules: own.modules,
+		Weapon: strings.HasPrefix(l.asset.ID, weaponPrefix), Offset: top.vector("offset", mgl32.Vec3{}),
 	}
-	d.model.Game = game
+	l.model.Game = game
 	if !game.Weapon {
-		game.Autoscale, game.Yaw, game.Pitch = top.flag("autoscale", false), d.alignment("alignment.yaw"), d.alignment("alignment.pitch")
+		game.Autoscale, game.Yaw, game.Pitch = top.flag("autoscale", false), l.alignment("alignment.yaw"), l.alignment("alignment.pitch")
 		return
 	}
 	game.Fullbright, game.FieldOfView = top.flag("fullbrightFromWeapon", false), float32(top.number("fov", 0))
 	if game.FieldOfView < 0 || game.FieldOfView >= 180 {
-		d.job.Add(badValue, top.whereIs("fov"), "fov must be from 0 up to 180, so it is ignored")
+		l.job.Add(badValue, top.whereIs("fov"), "fov must be from 0 up to 180, so it is ignored")
 		game.FieldOfView = 0
 	}
 	if game.FieldOfView == 0 {
@@ -47,19 +47,19 @@ func (d *dresser) addGameKeys() {
 	}
 }
 
-func (d *dresser) alignment(key string) (alignment scene.Alignment) {
-	if err := choose(&alignment, strings.ToLower(d.top.text(key, "off")), map[string]scene.Alignment{
+func (l *assetLoader) alignment(key string) (alignment scene.Alignment) {
+	if err := choose(&alignment, strings.ToLower(l.top.text(key, "off")), map[string]scene.Alignment{
 		"view": scene.ToView, "movement": scene.ToMovement, "random": scene.AtRandom, "false": 0, "no": 0, "off": 0,
 	}); err != nil {
-		d.job.Add(badValue, d.top.whereIs(key), "%s: %v", key, err)
+		l.job.Add(badValue, l.top.whereIs(key), "%s: %v", key, err)
 	}
 	return alignment
 }
 
-func (d *dresser) addReflections() {
-	game := d.model.Game
-	for _, p := range d.loaded {
-		for _, b := range p.top(d.job.Report).descendants(isAsset, true) {
+func (l *assetLoader) addReflections() {
+	game := l.model.Game
+	for _, p := range l.loaded {
+		for _, b := range p.top(l.job.Report).descendants(isAsset, true) {
 			place, isReflection := strings.CutPrefix(b.name, reflectionPrefix)
 			for _, key := range []string{"path", "interior.path", "exterior.path"} {
 				name := strings.TrimSpace(place + " " + strings.TrimSuffix(strings.TrimSuffix(key, "path"), "."))
@@ -68,30 +68,30 @@ func (d *dresser) addReflections() {
 					continue
 				}
 				ref := reading.TextureRef{Where: b.whereIs(key), Exact: true}
-				ref.Folders, ref.Name = d.searchPath(p.document, b, key, b.text(key, ""))
-				game.Reflections = append(game.Reflections, scene.Reflection{Name: name, Image: d.job.Texture(ref)})
+				ref.Folders, ref.Name = l.searchPath(p.document, b, key, b.text(key, ""))
+				game.Reflections = append(game.Reflections, scene.Reflection{Name: name, Image: l.job.Texture(ref)})
 			}
 		}
 	}
 	rank := func(r scene.Reflection) int { return -len(r.Name) + len(strings.TrimPrefix(r.Name, "default")) }
 	slices.SortStableFunc(game.Reflections, func(a, b scene.Reflection) int { return rank(a) - rank(b) })
-	game.Reflections = game.Reflections[:min(len(game.Reflections), mostReflections)]
+	game.Reflections = game.Reflections[:min(len(game.Reflections), maxReflections)]
 }
 
 // addTiming takes the first game that knows the asset, with the package's own definitions laid over it. A thing that
 // the package adds itself goes on the first game, or on none.
-func (d *dresser) addTiming(sources iter.Seq[ded.Source]) {
+func (l *assetLoader) addTiming(sources iter.Seq[ded.Source]) {
 	var states []string
-	for _, state := range d.model.States {
+	for _, state := range l.model.States {
 		if state.Name != scene.MovementState {
 			states = append(states, state.Name)
 		}
 	}
-	thing, _ := strings.CutPrefix(d.asset.ID, thingPrefix)
-	name, known := d.asset.Package.ID, false
+	thing, _ := strings.CutPrefix(l.asset.ID, thingPrefix)
+	name, known := l.asset.Package.ID, false
 	var game *ded.Definitions
 	for source := range sources {
-		definitions := d.readDefinitions(ded.New(), source)
+		definitions := l.readDefinitions(ded.New(), source)
 		known = definitions.Timing(thing, states) != nil
 		if known || game == nil {
 			game, name = definitions, source.Name
@@ -100,32 +100,32 @@ func (d *dresser) addTiming(sources iter.Seq[ded.Source]) {
 			break
 		}
 	}
-	own := ded.Source{Files: d.asset.Package.filesIn("defsPath", ded.Extension)}
-	timing := d.readDefinitions(cmp.Or(game, ded.New()), own).Timing(thing, states)
+	own := ded.Source{Files: l.asset.Package.filesIn("defsPath", ded.Extension)}
+	timing := l.readDefinitions(cmp.Or(game, ded.New()), own).Timing(thing, states)
 	if timing == nil {
 		return
 	}
-	strangers := slices.DeleteFunc(slices.Clone(d.model.States), func(state scene.State) bool {
+	strangers := slices.DeleteFunc(slices.Clone(l.model.States), func(state scene.State) bool {
 		_, defined := timing.States[state.Name]
 		return defined || state.Name == scene.MovementState
 	})
 	if !known && len(timing.Entries) == 0 && len(strangers) > 0 { // it only adjusts a game that is not at hand
 		return
 	}
-	timing.Source, d.model.Game.Timing = name, timing
+	timing.Source, l.model.Game.Timing = name, timing
 	for _, state := range strangers {
-		d.job.Add(otherGameState, state.Origin.String(), "the game has no state %s, so it never triggers this one", state.Name)
+		l.job.Add(otherGameState, state.Origin.String(), "the game has no state %s, so it never triggers this one", state.Name)
 	}
 }
 
-func (d *dresser) readDefinitions(into *ded.Definitions, source ded.Source) *ded.Definitions {
+func (l *assetLoader) readDefinitions(into *ded.Definitions, source ded.Source) *ded.Definitions {
 	for _, file := range source.Chosen() {
 		data, err := file.Read()
 		if err == nil {
 			err = into.Read(data)
 		}
 		if err != nil {
-			d.job.Add(badDefinitions, file.String(), "%v", err)
+			l.job.Add(badDefinitions, file.String(), "%v", err)
 		}
 	}
 	return into

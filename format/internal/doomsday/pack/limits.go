@@ -3,20 +3,20 @@ package pack
 import "plinth/format/internal/reading"
 
 // A few bytes of an asset can ask for a whole file, or for something on every mesh.
-const mostFiles, mostPasses = 256, 256
+const maxFiles, maxPasses = 256, 256
 
 var tooMany = reading.Error("over-limit", "Use fewer, or open it with --no-limits.")
 
 // within returns the first items, and reports if that leaves any out.
-func within[T any](d *dresser, items []T, most int, things string) []T {
-	if err := d.job.Limits.CheckExpansion(int64(len(items)), int64(most), things); err != nil {
-		d.job.Add(tooMany, d.top.where(), "%v; the rest are left out", err)
+func within[T any](l *assetLoader, items []T, most int, things string) []T {
+	if err := l.job.Limits.CheckExpansion(int64(len(items)), int64(most), things); err != nil {
+		l.job.Add(tooMany, l.top.where(), "%v; the rest are left out", err)
 		return items[:most]
 	}
 	return items
 }
 
-// mostVariants allows for each having a material for every mesh.
-func (d *dresser) mostVariants() int {
-	return int(d.job.Limits.Items / int64(max(1, len(d.model.Meshes))))
+// maxVariants allows for each having a material for every mesh.
+func (l *assetLoader) maxVariants() int {
+	return int(l.job.Limits.Items / int64(max(1, len(l.model.Meshes))))
 }

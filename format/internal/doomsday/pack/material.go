@@ -28,13 +28,13 @@ type variant struct {
 	declared bool
 }
 
-func (d *dresser) variants() []variant {
-	materials := d.top.inner("material")
+func (l *assetLoader) variants() []variant {
+	materials := l.top.inner("material")
 	isVariant := func(r *script.Record) bool { return strings.EqualFold(r.Kind, "variant") }
-	variants := []variant{d.readVariant(defaultVariant, materials)}
-	for _, b := range within(d, materials.descendants(isVariant, false), d.mostVariants(), "variants of these meshes") {
+	variants := []variant{l.readVariant(defaultVariant, materials)}
+	for _, b := range within(l, materials.descendants(isVariant, false), l.maxVariants(), "variants of these meshes") {
 		b.warnIfDotted()
-		v := d.readVariant(b.name, b)
+		v := l.readVariant(b.name, b)
 		if b.name == defaultVariant {
 			variants[0] = v
 		} else {
@@ -44,15 +44,15 @@ func (d *dresser) variants() []variant {
 	return variants
 }
 
-func (d *dresser) readVariant(name string, b block) variant {
-	v := variant{name: name, meshes: make([]block, len(d.model.Meshes)), declared: b.Record != nil && strings.EqualFold(b.Kind, "variant")}
+func (l *assetLoader) readVariant(name string, b block) variant {
+	v := variant{name: name, meshes: make([]block, len(l.model.Meshes)), declared: b.Record != nil && strings.EqualFold(b.Kind, "variant")}
 	isMesh := func(r *script.Record) bool {
 		return !strings.EqualFold(r.Kind, "variant") && hasAny(r, mapKeys, surfaceKeys)
 	}
 	for _, maps := range b.descendants(isMesh, false) {
-		mesh := d.model.FindMesh(maps.name)
+		mesh := l.model.FindMesh(maps.name)
 		if mesh == scene.None {
-			d.job.Add(unknownMesh, maps.whereFirst(), "the model has no mesh %q, so the rest of the material %q is abandoned%s", maps.name, name, d.nearMesh(maps.name))
+			l.job.Add(unknownMesh, maps.whereFirst(), "the model has no mesh %q, so the rest of the material %q is abandoned%s", maps.name, name, l.suggestMesh(maps.name))
 			break
 		}
 		maps.warnIfDotted()
@@ -62,52 +62,52 @@ func (d *dresser) readVariant(name string, b block) variant {
 }
 
 // addMaterials replaces the model's own materials with one for each mesh in each variant.
-func (d *dresser) addMaterials(variants []variant) {
+func (l *assetLoader) addMaterials(variants []variant) {
 	declared := map[[2]int]bool{}
-	for _, pass := range d.model.Passes {
+	for _, pass := range l.model.Passes {
 		for _, mesh := range pass.Meshes {
 			declared[[2]int{pass.Variant, mesh}] = true
 		}
 	}
 	var materials []scene.Material
-	d.model.Variants = nil
+	l.model.Variants = nil
 	for i, v := range variants {
 		made := scene.Variant{Name: v.name}
-		for mesh := range d.model.Meshes {
+		for mesh := range l.model.Meshes {
 			made.Materials = append(made.Materials, len(materials))
-			materials = append(materials, d.material(v, mesh, declared[[2]int{i, mesh}]))
+			materials = append(materials, l.material(v, mesh, declared[[2]int{i, mesh}]))
 		}
-		d.model.Variants = append(d.model.Variants, made)
+		l.model.Variants = append(l.model.Variants, made)
 	}
-	d.model.Materials = materials
-	for mesh := range d.model.Meshes {
-		d.model.Meshes[mesh].Material = d.model.Variants[0].Materials[mesh]
+	l.model.Materials = materials
+	for mesh := range l.model.Meshes {
+		l.model.Meshes[mesh].Material = l.model.Variants[0].Materials[mesh]
 	}
 }
 
 // material takes each map from its key or, failing that, from the model file. The file's colours are ignored.
-func (d *dresser) material(v variant, mesh int, drawn bool) scene.Material {
-	maps, own := v.meshes[mesh], d.model.MaterialOf(mesh, scene.None)
+func (l *assetLoader) material(v variant, mesh int, drawn bool) scene.Material {
+	maps, own := v.meshes[mesh], l.model.MaterialOf(mesh, scene.None)
 	material := scene.NewMaterial(v.name)
 	material.Alpha = scene.Blend
 	for i, key := range mapKeys[:scene.LightMap] {
 		kind := scene.MapKind(i)
 		var fallback *reading.TextureRef
-		if ref := d.job.Textures[own.Maps[kind].Image]; ref != nil {
+		if ref := l.job.Textures[own.Maps[kind].Image]; ref != nil {
 			copied := *ref
 			copied.Optional = copied.Optional || !drawn
 			fallback = &copied
 		}
 		// A normal map of the file's own comes before the package's heights.
-		sources := []*reading.TextureRef{d.textureAt(maps, key), fallback}
+		sources := []*reading.TextureRef{l.textureAt(maps, key), fallback}
 		if kind == scene.NormalMap {
-			sources = append(sources, d.textureAt(maps, "heightMap"))
+			sources = append(sources, l.textureAt(maps, "heightMap"))
 			if fallback != nil && len(fallback.Filters) > 0 {
 				sources[1], sources[2] = sources[2], sources[1]
 			}
 		}
 		if ref := chain(sources); ref != nil {
-			material.Maps[kind] = scene.Map{Image: d.job.Texture(*ref), NoMips: true}
+			material.Maps[kind] = scene.Map{Image: l.job.Texture(*ref), NoMips: true}
 		}
 	}
 	if material.Maps[scene.SpecularMap].Image != nil {
@@ -117,10 +117,10 @@ func (d *dresser) material(v variant, mesh int, drawn bool) scene.Material {
 		material.Emission = mgl32.Vec3{1, 1, 1}
 	}
 	if v.declared && maps.Record != nil {
-		d.adjust(&material, mesh, readSurface(maps), maps.whereFirst())
+		l.adjust(&material, mesh, readSurface(maps), maps.whereFirst())
 	}
 	if drawn && material.Maps[scene.DiffuseMap].Image == nil {
-		d.job.Add(noDiffuse, d.top.where(), "the mesh %q has no diffuse map in the material %q, so it is white", d.model.MeshName(mesh), v.name)
+		l.job.Add(noDiffuse, l.top.where(), "the mesh %q has no diffuse map in the material %q, so it is white", l.model.MeshName(mesh), v.name)
 	}
 	return material
 }
@@ -139,14 +139,14 @@ func chain(sources []*reading.TextureRef) *reading.TextureRef {
 }
 
 // textureAt returns the image that a key names, or nil if the block lacks the key.
-func (d *dresser) textureAt(maps block, key string) *reading.TextureRef {
+func (l *assetLoader) textureAt(maps block, key string) *reading.TextureRef {
 	written := maps.text(key, "")
 	if written == "" {
 		return nil
 	}
 	ref := &reading.TextureRef{Where: maps.whereIs(key), Exact: true}
 	written, ref.Filters = splitFilters(written)
-	ref.Folders, ref.Name = d.searchPath(d.asset.Package.document, maps, key, written)
+	ref.Folders, ref.Name = l.searchPath(l.asset.Package.document, maps, key, written)
 	if key == "heightMap" {
 		ref.Filters = append(ref.Filters, reading.Filter{Kind: reading.HeightsToNormals})
 	}

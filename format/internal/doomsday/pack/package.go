@@ -1,4 +1,4 @@
-// Package pack reads Doomsday 2 model packages: it lists their assets, and dresses an asset's model with the
+// Package pack reads Doomsday 2 model packages: it lists their assets, and gives an asset's model the
 // materials, passes and states that the package declares.
 package pack
 

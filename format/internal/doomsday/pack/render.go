@@ -43,35 +43,35 @@ var (
 	}
 )
 
-func (d *dresser) addPasses(variants []variant) {
-	render := d.top.inner("render")
-	d.model.Game.Variables = readVariables(render)
-	for _, b := range within(d, render.ofKind("pass"), mostPasses, "passes") {
-		pass := d.newPass(render, b, variants)
+func (l *assetLoader) addPasses(variants []variant) {
+	render := l.top.inner("render")
+	l.model.Game.Variables = readVariables(render)
+	for _, b := range within(l, render.ofKind("pass"), maxPasses, "passes") {
+		pass := l.newPass(render, b, variants)
 		pass.Name, pass.Origin = b.name, info.OriginOf(b.Place)
-		if key, err := d.readPass(&pass, b); err != nil {
-			d.job.Add(droppedPass, b.whereIs(key), "the pass %q is dropped: %v", b.name, err)
+		if key, err := l.readPass(&pass, b); err != nil {
+			l.job.Add(droppedPass, b.whereIs(key), "the pass %q is dropped: %v", b.name, err)
 			continue
 		}
-		d.model.Passes = append(d.model.Passes, pass)
+		l.model.Passes = append(l.model.Passes, pass)
 	}
-	if len(d.model.Passes) == 0 {
-		pass := d.newPass(render, render, variants)
-		for mesh := range d.model.Meshes {
+	if len(l.model.Passes) == 0 {
+		pass := l.newPass(render, render, variants)
+		for mesh := range l.model.Meshes {
 			pass.Meshes = append(pass.Meshes, mesh)
 		}
-		d.model.Passes = []scene.Pass{pass}
+		l.model.Passes = []scene.Pass{pass}
 	}
 }
 
 // newPass reads what a pass and the render block both may say. A pass inherits the shader, but not the material.
-func (d *dresser) newPass(render, b block, variants []variant) scene.Pass {
+func (l *assetLoader) newPass(render, b block, variants []variant) scene.Pass {
 	pass := scene.Pass{Enabled: true, Source: scene.SourceAlpha, Destination: scene.OneMinusSourceAlpha, DepthWrite: true}
 
 	material := b.text("material", defaultVariant)
 	pass.Variant = slices.IndexFunc(variants, func(v variant) bool { return v.name == material })
 	if pass.Variant < 0 {
-		d.job.Add(unknownVariant, b.whereIs("material"), "there is no material %q, so the default one is used%s", material,
+		l.job.Add(unknownVariant, b.whereIs("material"), "there is no material %q, so the default one is used%s", material,
 			reading.DidYouMean(material, reading.NamesOf(variants, func(v variant) string { return v.name })))
 		pass.Variant = 0
 	}
@@ -84,7 +84,7 @@ func (d *dresser) newPass(render, b block, variants []variant) scene.Pass {
 	var builtin bool
 	pass.Shader, builtin = builtinShaders[pass.ShaderName]
 	if !builtin {
-		pass.Custom, pass.Shader = d.customShader(pass.ShaderName, chooser.whereIs("shader"))
+		pass.Custom, pass.Shader = l.customShader(pass.ShaderName, chooser.whereIs("shader"))
 	}
 	if b.Record != render.Record {
 		pass.Variables = readVariables(b)
@@ -115,15 +115,15 @@ func readVariables(b block) (variables []scene.Variable) {
 }
 
 // readPass returns the key that is at fault, with its error.
-func (d *dresser) readPass(pass *scene.Pass, b block) (key string, err error) {
+func (l *assetLoader) readPass(pass *scene.Pass, b block) (key string, err error) {
 	pass.Enabled, pass.DepthWrite = b.flag("enabled", true), b.flag("depthWrite", true)
 	if b.Member("meshes") == nil {
 		return "meshes", errors.New("it has no list of meshes")
 	}
 	for _, name := range b.texts("meshes") {
-		mesh := d.model.FindMesh(name)
+		mesh := l.model.FindMesh(name)
 		if mesh == scene.None {
-			return "meshes", fmt.Errorf("the model has no mesh %q%s", name, d.nearMesh(name))
+			return "meshes", fmt.Errorf("the model has no mesh %q%s", name, l.suggestMesh(name))
 		}
 		pass.Meshes = append(pass.Meshes, mesh)
 	}

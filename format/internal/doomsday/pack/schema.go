@@ -58,24 +58,24 @@ func (s *schema) names() []string {
 type keyChecker struct {
 	report *reading.Report
 	// forGame reports Plinth's additions too, each once.
-	forGame bool
-	told    map[string]bool
-	seen    map[*script.Record]bool // a script can tie records into a ring
+	forGame  bool
+	reported map[string]bool
+	seen     map[*script.Record]bool // a script can tie records into a ring
 }
 
 // checkKeys reports what nothing reads.
-func (d *dresser) checkKeys() {
-	c := keyChecker{report: d.job.Report, forGame: d.model.Game != nil, told: map[string]bool{}, seen: map[*script.Record]bool{}}
-	c.check(d.top.Record, assetSchema(), "an asset", 0)
+func (l *assetLoader) checkKeys() {
+	c := keyChecker{report: l.job.Report, forGame: l.model.Game != nil, reported: map[string]bool{}, seen: map[*script.Record]bool{}}
+	c.check(l.top.Record, assetSchema(), "an asset", 0)
 	if !c.forGame {
 		return
 	}
 	// A package may have keys of its own, so only a near miss counts.
 	known := strings.Fields("title version license tags author contact notes requires recommends extras alias contains importPath defsPath")
-	for name, member := range d.asset.Package.document.Root.All() {
+	for name, member := range l.asset.Package.document.Root.All() {
 		hint := reading.DidYouMean(name, known)
 		if _, isBlock := member.Value.(*script.Record); hint != "" && !isBlock && member.Place.File != "" && !slices.Contains(known, name) {
-			d.job.Add(unknownKey, info.Where(member.Place), "a package has no key %q%s", name, hint)
+			l.job.Add(unknownKey, info.Where(member.Place), "a package has no key %q%s", name, hint)
 		}
 	}
 }
@@ -99,8 +99,8 @@ func (c *keyChecker) check(record *script.Record, s *schema, what string, depth 
 // addition reports whether a name is one of Plinth's own.
 func (c *keyChecker) addition(s *schema, name string, place script.Place) bool {
 	ours := slices.Contains(strings.Fields(s.ours), name)
-	if ours && c.forGame && !c.told[name] && place.File != "" {
-		c.told[name] = true
+	if ours && c.forGame && !c.reported[name] && place.File != "" {
+		c.reported[name] = true
 		c.report.Add(ownKey, info.Where(place), "%q is Plinth's own addition, which the game ignores here and wherever else the asset has it", name)
 	}
 	return ours

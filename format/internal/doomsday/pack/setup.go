@@ -66,34 +66,34 @@ func readSurface(b block) scene.Surface {
 }
 
 // addSetup reads the keys that an artist can edit, and applies those that change the model.
-func (d *dresser) addSetup() {
-	setup, timelines := readSetup(d.top)
-	applied := cmp.Or(d.tools.Edited, &setup)
-	for _, name := range within(d, setup.Animations, mostFiles, "files of animations") {
-		d.addClips(name)
+func (l *assetLoader) addSetup() {
+	setup, timelines := readSetup(l.top)
+	applied := cmp.Or(l.tools.Edited, &setup)
+	for _, name := range within(l, setup.Animations, maxFiles, "files of animations") {
+		l.addClips(name)
 	}
-	for _, attachment := range within(d, applied.Attachments, mostFiles, "attachments") {
-		d.attach(attachment)
+	for _, attachment := range within(l, applied.Attachments, maxFiles, "attachments") {
+		l.attach(attachment)
 	}
 	for _, surface := range applied.Surfaces {
-		d.addSurface(surface)
+		l.addSurface(surface)
 	}
-	d.relink(applied.Relinks)
-	if d.top.Member("animation") == nil {
-		setup.States = d.model.States // those that its format gives it
+	l.relink(applied.Relinks)
+	if l.top.Member("animation") == nil {
+		setup.States = l.model.States // those that its format gives it
 	}
-	d.model.Setup, d.model.Timelines, d.model.Declaration = setup, timelines, d.asset.Package.document.Text()
-	d.checkStates()
+	l.model.Setup, l.model.Timelines, l.model.Declaration = setup, timelines, l.asset.Package.document.Text()
+	l.checkStates()
 	for _, ref := range setup.Hidden {
-		if len(d.model.MeshesNamed(ref)) == 0 {
-			d.job.Add(hiddenUnknown, d.top.whereIs("hidden"), "the model has no mesh %q%s", ref, d.nearMesh(ref))
+		if len(l.model.MeshesNamed(ref)) == 0 {
+			l.job.Add(hiddenUnknown, l.top.whereIs("hidden"), "the model has no mesh %q%s", ref, l.suggestMesh(ref))
 		}
 	}
 }
 
-// findBeside looks for a further file of the asset.
-func (d *dresser) findBeside(b block, key, name string) (vfs.Path, bool) {
-	folders, relative := d.searchPath(d.asset.Package.document, b, key, name)
+// findSideFile looks for a further file of the asset.
+func (l *assetLoader) findSideFile(b block, key, name string) (vfs.Path, bool) {
+	folders, relative := l.searchPath(l.asset.Package.document, b, key, name)
 	for _, folder := range folders {
 		if file, found := folder.Absolute(relative); found {
 			return file, true
@@ -105,73 +105,73 @@ func (d *dresser) findBeside(b block, key, name string) (vfs.Path, bool) {
 	return vfs.Path{}, false
 }
 
-// readBeside reads a further model file of the asset. It returns nil once it has reported why it cannot.
-func (d *dresser) readBeside(problem reading.Problem, b block, key, name string) *scene.Model {
-	file, found := d.findBeside(b, key, name)
+// readSideModel reads a further model file of the asset. It returns nil once it has reported why it cannot.
+func (l *assetLoader) readSideModel(problem reading.Problem, b block, key, name string) *scene.Model {
+	file, found := l.findSideFile(b, key, name)
 	if !found {
-		d.job.Add(problem, b.whereIs(key), "the model file %q is not there", name)
+		l.job.Add(problem, b.whereIs(key), "the model file %q is not there", name)
 		return nil
 	}
-	job := d.job.For(file)
+	job := l.job.For(file)
 	job.Engine, job.Scene = false, nil
-	model, err := d.tools.Read(job)
+	model, err := l.tools.Read(job)
 	if err != nil {
-		d.job.Add(problem, b.whereIs(key), "%v", err)
+		l.job.Add(problem, b.whereIs(key), "%v", err)
 	}
 	return model
 }
 
-func (d *dresser) relink(links []scene.Relink) {
+func (l *assetLoader) relink(links []scene.Relink) {
 	files := map[string]vfs.Path{}
 	for _, link := range links {
-		if file, found := d.findBeside(d.top, "path", link.Path); found {
+		if file, found := l.findSideFile(l.top, "path", link.Path); found {
 			files[link.Texture] = file
 		} else {
-			d.job.Add(badValue, d.top.whereIs("relink"), "the image %q, which stands for the texture %q, is not there", link.Path, link.Texture)
+			l.job.Add(badValue, l.top.whereIs("relink"), "the image %q, which stands for the texture %q, is not there", link.Path, link.Texture)
 		}
 	}
-	maps.Copy(files, d.job.Relinked)
-	d.job.Relinked = files
+	maps.Copy(files, l.job.Relinked)
+	l.job.Relinked = files
 }
 
-func (d *dresser) addClips(name string) {
-	if source := d.readBeside(unjoined, d.top, "animations", name); source != nil {
-		joined, err := d.tools.Join(d.model, source)
+func (l *assetLoader) addClips(name string) {
+	if source := l.readSideModel(unjoined, l.top, "animations", name); source != nil {
+		joined, err := l.tools.Join(l.model, source)
 		if err != nil {
-			d.job.Add(unjoined, d.top.whereIs("animations"), "%v", err)
+			l.job.Add(unjoined, l.top.whereIs("animations"), "%v", err)
 			return
 		}
-		d.job.Keep(joined.Diagnostics...)
-		d.model.Clips = joined.Clips
+		l.job.Keep(joined.Diagnostics...)
+		l.model.Clips = joined.Clips
 	}
 }
 
-func (d *dresser) attach(attachment scene.Attachment) {
-	b := d.top.inner(attachment.Name)
+func (l *assetLoader) attach(attachment scene.Attachment) {
+	b := l.top.inner(attachment.Name)
 	if b.Member("path") == nil { // it is not saved yet, or has none
-		b = d.top
+		b = l.top
 	}
 	node := scene.None
 	if attachment.Node != "" {
-		node = d.model.FindNode(attachment.Node)
+		node = l.model.FindNode(attachment.Node)
 		if node == scene.None {
-			d.job.Add(unknownNode, b.whereIs("node"), "the model has no node %q%s", attachment.Node, d.nearNode(attachment.Node))
+			l.job.Add(unknownNode, b.whereIs("node"), "the model has no node %q%s", attachment.Node, l.suggestNode(attachment.Node))
 			return
 		}
 	}
-	if other := d.readBeside(unattached, b, "path", attachment.Path); other != nil {
-		geometry.Attach(d.model, other, attachment, node)
+	if other := l.readSideModel(unattached, b, "path", attachment.Path); other != nil {
+		geometry.Attach(l.model, other, attachment, node)
 	}
 }
 
 // meshesOf takes the name of a mesh or, failing that, of a material of the model's own.
-func (d *dresser) meshesOf(name string) []int {
-	meshes := d.model.MeshesNamed(name)
-	if len(meshes) > 0 || d.model.Game != nil {
+func (l *assetLoader) meshesOf(name string) []int {
+	meshes := l.model.MeshesNamed(name)
+	if len(meshes) > 0 || l.model.Game != nil {
 		return meshes
 	}
-	for mesh := range d.model.Meshes {
-		if d.model.MaterialOf(mesh, scene.None).Name == name {
+	for mesh := range l.model.Meshes {
+		if l.model.MaterialOf(mesh, scene.None).Name == name {
 			meshes = append(meshes, mesh)
 		}
 	}
@@ -179,46 +179,46 @@ func (d *dresser) meshesOf(name string) []int {
 }
 
 // change gives a mesh materials of its own, and hands each to a function: its own one, and those of its skins.
-func (d *dresser) change(mesh int, change func(*scene.Material)) {
-	uses := []*int{&d.model.Meshes[mesh].Material}
-	for i := range d.model.Variants {
-		if d.model.Game == nil || i == 0 { // a package's other variants have their own keys
-			d.model.Variants[i].Materials = slices.Clone(d.model.Variants[i].Materials)
-			uses = append(uses, &d.model.Variants[i].Materials[mesh])
+func (l *assetLoader) change(mesh int, change func(*scene.Material)) {
+	uses := []*int{&l.model.Meshes[mesh].Material}
+	for i := range l.model.Variants {
+		if l.model.Game == nil || i == 0 { // a package's other variants have their own keys
+			l.model.Variants[i].Materials = slices.Clone(l.model.Variants[i].Materials)
+			uses = append(uses, &l.model.Variants[i].Materials[mesh])
 		}
 	}
 	copies := map[int]int{}
 	for _, use := range uses {
 		if _, made := copies[*use]; !made {
-			material := d.model.Materials[*use]
+			material := l.model.Materials[*use]
 			change(&material)
-			copies[*use], d.model.Materials = len(d.model.Materials), append(d.model.Materials, material)
+			copies[*use], l.model.Materials = len(l.model.Materials), append(l.model.Materials, material)
 		}
 		*use = copies[*use]
 	}
 }
 
-func (d *dresser) addSurface(surface scene.Surface) {
-	where := d.top.where()
-	if b := d.top.inner("material").inner(surface.Mesh); b.Record != nil {
+func (l *assetLoader) addSurface(surface scene.Surface) {
+	where := l.top.where()
+	if b := l.top.inner("material").inner(surface.Mesh); b.Record != nil {
 		where = b.whereFirst()
 	}
-	meshes := d.meshesOf(surface.Mesh)
-	if len(meshes) == 0 && d.model.Game == nil { // a package's material block has said so
-		d.job.Add(unknownMesh, where, "the model has no mesh %q%s", surface.Mesh, d.nearMesh(surface.Mesh))
+	meshes := l.meshesOf(surface.Mesh)
+	if len(meshes) == 0 && l.model.Game == nil { // a package's material block has said so
+		l.job.Add(unknownMesh, where, "the model has no mesh %q%s", surface.Mesh, l.suggestMesh(surface.Mesh))
 	}
 	for _, mesh := range meshes {
-		d.change(mesh, func(material *scene.Material) { d.adjust(material, mesh, surface, where) })
+		l.change(mesh, func(material *scene.Material) { l.adjust(material, mesh, surface, where) })
 	}
 }
 
-func (d *dresser) adjust(material *scene.Material, mesh int, surface scene.Surface, where string) {
+func (l *assetLoader) adjust(material *scene.Material, mesh int, surface scene.Surface, where string) {
 	if surface.Opacity < 1 {
 		material.Color[3], material.Alpha = material.Color[3]*float32(surface.Opacity), scene.Blend
 	}
 	for kind, set := range surface.UVSets {
-		if count := len(d.model.Meshes[mesh].UVs); set >= count {
-			d.job.Add(badValue, where, "%s is %d, but the mesh %q has %d UV sets, counted from 0", surfaceKeys[kind], set, d.model.MeshName(mesh), count)
+		if count := len(l.model.Meshes[mesh].UVs); set >= count {
+			l.job.Add(badValue, where, "%s is %d, but the mesh %q has %d UV sets, counted from 0", surfaceKeys[kind], set, l.model.MeshName(mesh), count)
 		} else if set != scene.None {
 			material.Maps[kind].UVSet = set
 		}

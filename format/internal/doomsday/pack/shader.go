@@ -20,9 +20,9 @@ import (
 const (
 	shadersFile  = "shaders.dei"
 	engineFolder = "/packs/net.dengine.client.renderer/"
-	// mostShaderDepth is how many folders down a package is searched for its shaders.
-	mostShaderDepth    = 6
-	mostShaderIncludes = 64
+	// maxShaderDepth is how many folders down a package is searched for its shaders.
+	maxShaderDepth    = 6
+	maxShaderIncludes = 64
 )
 
 //go:embed builtin.dei
@@ -44,7 +44,7 @@ func shaderFiles(folder vfs.Path, depth int) (files []vfs.Path) {
 	for _, entry := range entries {
 		if inner := folder.Child(entry.Name); strings.EqualFold(entry.Name, shadersFile) {
 			files = append(files, inner)
-		} else if entry.Folder && !entry.Link && inner.Ext() != Extension && depth < mostShaderDepth {
+		} else if entry.Folder && !entry.Link && inner.Ext() != Extension && depth < maxShaderDepth {
 			files = append(files, shaderFiles(inner, depth+1)...)
 		}
 	}
@@ -66,7 +66,7 @@ func (l *shaderLibrary) read(packages []*Package) {
 }
 
 // definition returns a block with no record if no package has the shader.
-func (d *dresser) definition(name string) block {
+func (d *assetLoader) definition(name string) block {
 	if d.shaders == nil {
 		d.shaders = &shaderLibrary{document: info.NewDocument(d.job.Report), made: map[string]*scene.CustomShader{}}
 		if err := d.shaders.document.Read(vfs.NewStore(d.job.Limits).Embedded(builtinFiles, "builtin.dei")); err != nil {
@@ -89,32 +89,32 @@ func (d *dresser) definition(name string) block {
 }
 
 // customShader also returns the built-in shader that is nearest to it, which stands in if it is nil or does not compile.
-func (d *dresser) customShader(name, where string) (*scene.CustomShader, scene.Shader) {
-	b := d.definition(name)
+func (l *assetLoader) customShader(name, where string) (*scene.CustomShader, scene.Shader) {
+	b := l.definition(name)
 	if b.Record == nil {
-		for _, err := range d.shaders.failures {
-			d.job.Add(brokenShader, where, "%v", err)
+		for _, err := range l.shaders.failures {
+			l.job.Add(brokenShader, where, "%v", err)
 		}
-		d.job.Add(missingShader, where, "no package has the shader %q, so %s stands in for it%s", name, genericShader, d.nearShader(name))
+		l.job.Add(missingShader, where, "no package has the shader %q, so %s stands in for it%s", name, genericShader, l.suggestShader(name))
 		return nil, scene.GenericShader
 	}
 	nearest, inherits := builtinShaders[b.text("builtin", "")]
 	if !inherits && len(b.items("textureMapping")) == 1 {
 		nearest = scene.UnlitShader
 	}
-	custom, made := d.shaders.made[name]
+	custom, made := l.shaders.made[name]
 	if !made {
 		var err error
-		custom, err = d.readShader(b, inherits)
+		custom, err = l.readShader(b, inherits)
 		if err != nil {
-			d.job.Add(brokenShader, b.where(), "the shader %q cannot be used, so a built-in one stands in for it: %v", name, err)
+			l.job.Add(brokenShader, b.where(), "the shader %q cannot be used, so a built-in one stands in for it: %v", name, err)
 		}
-		d.shaders.made[name] = custom
+		l.shaders.made[name] = custom
 	}
 	return custom, nearest
 }
 
-func (d *dresser) readShader(b block, inherits bool) (*scene.CustomShader, error) {
+func (l *assetLoader) readShader(b block, inherits bool) (*scene.CustomShader, error) {
 	custom := &scene.CustomShader{Name: b.name, Origin: info.OriginOf(b.Place), Variables: readVariables(b)}
 	kinds := map[string]scene.MapKind{
 		"diffuse": scene.DiffuseMap, "normals": scene.NormalMap, "specular": scene.SpecularMap, "emission": scene.EmissionMap, "height": scene.NormalMap,
@@ -135,9 +135,9 @@ func (d *dresser) readShader(b block, inherits bool) (*scene.CustomShader, error
 		}
 	}
 	var err error
-	custom.Vertex, err = d.stage(b, "vertex", ".vsh", inherits)
+	custom.Vertex, err = l.stage(b, "vertex", ".vsh", inherits)
 	if err == nil {
-		custom.Fragment, err = d.stage(b, "fragment", ".fsh", inherits)
+		custom.Fragment, err = l.stage(b, "fragment", ".fsh", inherits)
 	}
 	if err != nil {
 		return nil, err
@@ -146,13 +146,13 @@ func (d *dresser) readShader(b block, inherits bool) (*scene.CustomShader, error
 }
 
 // stage gathers the text of the vertex or the fragment shader.
-func (d *dresser) stage(b block, stage, ext string, inherits bool) (sources []scene.Source, err error) {
+func (l *assetLoader) stage(b block, stage, ext string, inherits bool) (sources []scene.Source, err error) {
 	add := func(key, name string) {
 		if strings.HasPrefix(name, engineFolder) {
 			sources = append(sources, scene.Source{Engine: path.Base(name), Origin: info.OriginOf(b.Place)})
 			return
 		}
-		folders, relative := d.searchPath(d.shaders.document, b, key, name)
+		folders, relative := l.searchPath(l.shaders.document, b, key, name)
 		for _, folder := range folders {
 			if file, found := folder.Find(relative); found {
 				data, readErr := file.Read()
@@ -163,8 +163,8 @@ func (d *dresser) stage(b block, stage, ext string, inherits bool) (sources []sc
 		err = cmp.Or(err, fmt.Errorf("its file %q was not found", name))
 	}
 	includes := b.texts("include." + stage)
-	if len(includes) > mostShaderIncludes {
-		return nil, fmt.Errorf("it includes files %w of %d", limit.ErrExceeded, mostShaderIncludes)
+	if len(includes) > maxShaderIncludes {
+		return nil, fmt.Errorf("it includes files %w of %d", limit.ErrExceeded, maxShaderIncludes)
 	}
 	for _, name := range includes {
 		add("include."+stage, name)

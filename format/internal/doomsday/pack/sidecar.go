@@ -71,37 +71,37 @@ func ApplySidecar(job *reading.Job, model *scene.Model, tools Tools) {
 			job.Add(badSidecar, file.String(), "%v", err)
 		}
 	}
-	d := asset.dresser(job, Surroundings{Siblings: func() []*Package { return nil }}, tools)
-	d.model, model.AssetID = model, asset.ID
-	if hasAny(d.top.Record, []string{"front", "up"}) {
-		d.orient()
+	l := asset.assetLoader(job, Dependencies{Siblings: func() []*Package { return nil }}, tools)
+	l.model, model.AssetID = model, asset.ID
+	if hasAny(l.top.Record, []string{"front", "up"}) {
+		l.orient()
 	}
-	if d.top.Member("render") != nil {
-		job.Add(packageOnly, d.top.inner("render").whereFirst(), "render passes are for packages, so they are ignored")
+	if l.top.Member("render") != nil {
+		job.Add(packageOnly, l.top.inner("render").whereFirst(), "render passes are for packages, so they are ignored")
 	}
-	d.replaceMaps()
-	d.addSetup()
+	l.replaceMaps()
+	l.addSetup()
 	if job.Thorough {
-		d.checkKeys()
+		l.checkKeys()
 	}
 }
 
 // replaceMaps puts the images that a sidecar names in the model's own materials.
-func (d *dresser) replaceMaps() {
-	for _, maps := range d.top.inner("material").descendants(func(r *script.Record) bool { return hasAny(r, mapKeys) }, false) {
-		meshes := d.meshesOf(maps.name)
+func (l *assetLoader) replaceMaps() {
+	for _, maps := range l.top.inner("material").descendants(func(r *script.Record) bool { return hasAny(r, mapKeys) }, false) {
+		meshes := l.meshesOf(maps.name)
 		if len(meshes) == 0 {
-			d.job.Add(unknownMesh, maps.whereFirst(), "the model has no mesh %q%s", maps.name, d.nearMesh(maps.name))
+			l.job.Add(unknownMesh, maps.whereFirst(), "the model has no mesh %q%s", maps.name, l.suggestMesh(maps.name))
 		}
 		for _, mesh := range meshes {
-			d.change(mesh, func(material *scene.Material) { d.replaceMapsOf(material, maps) })
+			l.change(mesh, func(material *scene.Material) { l.replaceMapsOf(material, maps) })
 		}
 	}
 }
 
-func (d *dresser) replaceMapsOf(material *scene.Material, maps block) {
+func (l *assetLoader) replaceMapsOf(material *scene.Material, maps block) {
 	for i, kind := range []scene.MapKind{scene.DiffuseMap, scene.NormalMap, scene.SpecularMap, scene.EmissionMap, scene.NormalMap} {
-		ref := d.textureAt(maps, mapKeys[i])
+		ref := l.textureAt(maps, mapKeys[i])
 		if ref == nil {
 			continue
 		}
@@ -118,6 +118,6 @@ func (d *dresser) replaceMapsOf(material *scene.Material, maps block) {
 			}
 		}
 		ref.Exact = false
-		material.Maps[kind].Image = d.job.Texture(*ref)
+		material.Maps[kind].Image = l.job.Texture(*ref)
 	}
 }

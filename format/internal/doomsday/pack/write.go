@@ -21,13 +21,13 @@ import (
 
 // A writer makes a package of one asset, whose model is MD5.
 type writer struct {
-	job   *writing.Job
-	model *scene.Model
-	rig   *writing.Rig
-	stem  string   // of the files inside
-	clips []string // the new names
-	maps  map[scene.MapKind]*scene.Image
-	looks looks
+	job         *writing.Job
+	model       *scene.Model
+	rig         *writing.Rig
+	stem        string   // of the files inside
+	clips       []string // the new names
+	maps        map[scene.MapKind]*scene.Image
+	renderSetup renderSetup
 }
 
 // Declared returns the model to write for a package's asset: all its meshes, since scripts switch its passes.
@@ -46,17 +46,17 @@ func Declared(model *scene.Model, state *scene.MaterialState) *scene.Model {
 func Write(job *writing.Job) ([]byte, error) {
 	id, version := Identify(job.Stem)
 	if !strings.Contains(id, ".") || strings.HasPrefix(id, "asset.") || strings.HasPrefix(id, "feature.") {
-		job.Lose("the game loads it only under a name like org.example.%s%s, or inside such a package", writing.Word(id), Extension)
+		job.ReportLoss("the game loads it only under a name like org.example.%s%s, or inside such a package", writing.SafeName(id), Extension)
 	}
 	// The engine finds a mesh's clips only if its name is in lower case.
-	job.Stem = cmp.Or(strings.ToLower(writing.Word(id[strings.LastIndexByte(id, '.')+1:])), "model")
+	job.Stem = cmp.Or(strings.ToLower(writing.SafeName(id[strings.LastIndexByte(id, '.')+1:])), "model")
 	w := writer{job: job, model: job.Model, stem: job.Stem, maps: map[scene.MapKind]*scene.Image{}}
 	held := writing.Clips | writing.Bones | writing.Tags | writing.States | writing.Materials | writing.NormalMaps | writing.SpecularMaps | writing.Emission |
-		writing.Transparency | writing.CutOffs | writing.Unlit
+		writing.Transparency | writing.AlphaTest | writing.Unlit
 	if w.model.Game != nil {
 		held |= writing.Passes | writing.Skins
 	}
-	job.LoseAllBut(held)
+	job.ReportLossesExcept(held)
 	if err := w.addModel(); err != nil {
 		return nil, err
 	}
@@ -70,11 +70,11 @@ func (w *writer) addModel() error {
 		for _, s := range state.Sequences {
 			if s.Node != "" {
 				nodes = append(nodes, w.model.FindNode(s.Node))
-				w.job.Lose("the game does not combine layers, so a sequence on a node looks otherwise there")
+				w.job.ReportLoss("the game does not combine layers, so a sequence on a node looks otherwise there")
 			}
 		}
 	}
-	for _, spinner := range w.job.Given.Spinners {
+	for _, spinner := range w.job.Source.Spinners {
 		nodes = append(nodes, spinner.Node, w.model.Nodes[spinner.Node].Parent)
 	}
 	w.rig = md5.NewRig(w.job, nodes)
@@ -85,7 +85,7 @@ func (w *writer) addModel() error {
 		return err
 	}
 	w.clips = w.job.ClipNames(100, func(name string) string {
-		name = strings.ToLower(writing.Word(name))
+		name = strings.ToLower(writing.SafeName(name))
 		if !scene.IsBlockName(name) || name == "next" || name == "timeline" {
 			return "clip_" + name
 		}
@@ -115,7 +115,7 @@ func (w *writer) trimWeights() int {
 		for v, influences := range mesh.Influences {
 			if len(influences) > engineWeights {
 				influences = influences[:engineWeights]
-				w.job.Lose("the game has %d weights a vertex, so only the heaviest are kept", engineWeights)
+				w.job.ReportLoss("the game has %d weights a vertex, so only the heaviest are kept", engineWeights)
 			}
 			var sum float32
 			for _, influence := range influences {
@@ -129,7 +129,7 @@ func (w *writer) trimWeights() int {
 	}
 	const smallest = 3 // a radius; one of Doom's people is 56 units tall
 	if box.Radius() < smallest && w.model.Game == nil {
-		w.job.Lose("the model is %.3g units tall, and a person in the game about 56; --scale makes it larger", box.Size()[2])
+		w.job.ReportLoss("the model is %.3g units tall, and a person in the game about 56; --scale makes it larger", box.Size()[2])
 	}
 	return len(weighted)
 }
@@ -148,7 +148,7 @@ func (w *writer) metadata(version string) string {
 			k.Value = cmp.Or(version, k.Value)
 		}
 		if k.Value != "" {
-			fmt.Fprintf(&text, "%s: %s\n", k.Name, writing.Without(k.Value, ""))
+			fmt.Fprintf(&text, "%s: %s\n", k.Name, writing.ReplaceForbidden(k.Value, ""))
 		}
 	}
 	for _, name := range []string{"requires", "recommends"} { // its shaders may be theirs
@@ -159,8 +159,8 @@ func (w *writer) metadata(version string) string {
 	return text.String()
 }
 
-// loseRestOfPackage tells of what the source has beside the one asset.
-func (w *writer) loseRestOfPackage(game *scene.GameAsset) {
+// reportRestOfPackage tells of what the source has beside the one asset.
+func (w *writer) reportRestOfPackage(game *scene.GameAsset) {
 	var assets []string
 	for _, b := range (block{Record: game.Globals}).descendants(isAsset, true) {
 		if b.name != game.ID && !strings.HasPrefix(b.name, reflectionPrefix) {
@@ -168,11 +168,11 @@ func (w *writer) loseRestOfPackage(game *scene.GameAsset) {
 		}
 	}
 	if len(assets) > 0 {
-		w.job.Lose("the package's other assets are left out: %s", writing.Some(assets))
+		w.job.ReportLoss("the package's other assets are left out: %s", writing.ListNames(assets))
 	}
 	keys := slices.DeleteFunc([]string{"notes", "alias", "extras", "defsPath", "importPath"}, func(name string) bool { return game.Globals.Member(name) == nil })
 	if len(keys) > 0 {
-		w.job.Lose("these keys of the package, and any files that they name, are not carried over: %s", strings.Join(keys, ", "))
+		w.job.ReportLoss("these keys of the package, and any files that they name, are not carried over: %s", strings.Join(keys, ", "))
 	}
 }
 
@@ -184,23 +184,23 @@ func (w *writer) asset() info.Block {
 		asset.Keys = append(asset.Keys, changed(gameKeys(game), gameKeys(&scene.GameAsset{FieldOfView: map[bool]float32{true: defaultFieldOfView}[game.Weapon]}))...)
 		for _, callback := range []string{"onInit", "onStateChange", "onDamage"} {
 			if game.Globals.Record(game.ID).Member(callback) != nil {
-				w.job.Lose("the script function %s is not carried over; copy it into the new Info.dei", callback)
+				w.job.ReportLoss("the script function %s is not carried over; copy it into the new Info.dei", callback)
 			}
 		}
 		if len(game.Reflections) > 0 {
-			w.job.Lose("the reflection maps are assets of their own, and are not carried over")
+			w.job.ReportLoss("the reflection maps are assets of their own, and are not carried over")
 		}
-		w.loseRestOfPackage(game)
-		w.looks = w.declaredLooks()
+		w.reportRestOfPackage(game)
+		w.renderSetup = w.declaredRenderSetup()
 	} else {
-		w.looks = w.derivedLooks()
+		w.renderSetup = w.derivedRenderSetup()
 	}
 	asset.Blocks = []info.Block{w.materialBlock(), w.renderBlock()}
 	if animation := w.animationBlock(); len(animation.Blocks) > 0 {
 		asset.Blocks = append(asset.Blocks, animation)
 	}
 	if len(w.model.States) == 0 && len(w.clips) > 0 {
-		w.job.Lose("the model has no states, so the game will play none of its clips")
+		w.job.ReportLoss("the model has no states, so the game will play none of its clips")
 	}
 	return asset
 }
@@ -231,17 +231,17 @@ func (w *writer) animationBlock() info.Block {
 			}
 			timelines = append(timelines, s.Timeline)
 			if s.Blend != 0 || s.Speed != 1 || state.Next != "" || state.Timeline != nil || state.Name == scene.MovementState {
-				w.job.Lose("blend, speed, next, movement and a state's own timeline are written, but the game ignores them")
+				w.job.ReportLoss("blend, speed, next, movement and a state's own timeline are written, but the game ignores them")
 			}
 		}
 	}
 	for _, timeline := range timelines {
 		if timeline != nil && slices.ContainsFunc(timeline.Scripts, func(s scene.TimedScript) bool { return strings.Contains(s.Source, "startSequence") }) {
-			w.job.Lose("scripts are copied as they are, but clips get names in lower case and numbers in the order of those, so check each call of startSequence")
+			w.job.ReportLoss("scripts are copied as they are, but clips get names in lower case and numbers in the order of those, so check each call of startSequence")
 		}
 	}
 	b := AnimationBlock(states, w.model.Timelines)
-	for _, spinner := range w.job.Given.Spinners {
+	for _, spinner := range w.job.Source.Spinners {
 		b.Blocks = append(b.Blocks, w.spinnerBlock(spinner))
 	}
 	return b
@@ -266,7 +266,7 @@ func (w *writer) spinnerBlock(spinner scene.Spinner) info.Block {
 		axis = axis.Mul(-1)
 	}
 	if joint := w.rig.JointOf[1+parent]; joint != scene.None {
-		place, _ := w.rig.Place(joint, pose)
+		place, _ := w.rig.ModelTransform(joint, pose)
 		axis = place.Rotation.Conjugate().Rotate(axis)
 	}
 	for i := range axis {

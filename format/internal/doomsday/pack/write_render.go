@@ -13,16 +13,16 @@ import (
 	"plinth/scene"
 )
 
-// looks is what the material and render blocks say. Its meshes are numbered as in the MD5 file.
-type looks struct {
+// renderSetup is what the material and render blocks say. Its meshes are numbered as in the MD5 file.
+type renderSetup struct {
 	variants  []scene.Variant
 	passes    []scene.Pass
 	variables []scene.Variable
 }
 
-// declaredLooks keeps a package's own.
-func (w *writer) declaredLooks() looks {
-	l := looks{passes: slices.Clone(w.model.Passes), variables: w.model.Game.Variables}
+// declaredRenderSetup keeps a package's own.
+func (w *writer) declaredRenderSetup() renderSetup {
+	l := renderSetup{passes: slices.Clone(w.model.Passes), variables: w.model.Game.Variables}
 	for _, variant := range w.model.Variants {
 		renumbered := scene.Variant{Name: variant.Name}
 		for _, mesh := range w.rig.Meshes {
@@ -41,15 +41,15 @@ func (w *writer) declaredLooks() looks {
 			}
 		}
 		if _, builtin := builtinShaders[pass.ShaderName]; !builtin {
-			w.job.Lose("the shader %s is named, but its definition is not carried over", pass.ShaderName)
+			w.job.ReportLoss("the shader %s is named, but its definition is not carried over", pass.ShaderName)
 		}
 	}
 	return l
 }
 
-// derivedLooks makes a pass of the meshes that can be drawn alike. The engine sorts nothing, so what blends comes last.
-func (w *writer) derivedLooks() looks {
-	l := looks{variants: []scene.Variant{{Name: defaultVariant}}}
+// derivedRenderSetup makes a pass of the meshes that can be drawn alike. The engine sorts nothing, so what blends comes last.
+func (w *writer) derivedRenderSetup() renderSetup {
+	l := renderSetup{variants: []scene.Variant{{Name: defaultVariant}}}
 	for _, mesh := range w.rig.Meshes {
 		l.variants[0].Materials = append(l.variants[0].Materials, mesh.Material)
 	}
@@ -58,7 +58,7 @@ func (w *writer) derivedLooks() looks {
 		var kinds []scene.Pass
 		first := len(l.passes)
 		for number, mesh := range w.rig.Meshes {
-			material := w.job.Classic(&w.model.Materials[mesh.Material])
+			material := w.job.ClassicMaterial(&w.model.Materials[mesh.Material])
 			if blended != (material.Alpha == scene.Blend) {
 				continue
 			}
@@ -127,12 +127,12 @@ func meshRef(number int) string { return "@" + strconv.Itoa(number) }
 
 func (w *writer) materialBlock() info.Block {
 	b := info.Block{Name: "material"}
-	for _, variant := range w.looks.variants {
+	for _, variant := range w.renderSetup.variants {
 		var meshes []info.Block
 		for number, material := range variant.Materials {
 			mesh := info.Block{Name: meshRef(number)}
-			for kind, picture := range md5.Maps(w.job, &w.model.Materials[material]) {
-				mesh.Keys = append(mesh.Keys, key(mapKeys[kind], info.Quoted(w.job.ImageFile(cmp.Or(picture, w.neutral(scene.MapKind(kind)))))))
+			for kind, img := range md5.Maps(w.job, &w.model.Materials[material]) {
+				mesh.Keys = append(mesh.Keys, key(mapKeys[kind], info.Quoted(w.job.ImageFile(cmp.Or(img, w.neutral(scene.MapKind(kind)))))))
 			}
 			meshes = append(meshes, mesh)
 		}
@@ -147,15 +147,15 @@ func (w *writer) materialBlock() info.Block {
 func (w *writer) passKeys(pass scene.Pass) []info.Key {
 	factors := []scene.BlendFactor{pass.Source, pass.Destination}
 	return []info.Key{
-		key("shader", pass.ShaderName), key("material", info.Word(w.looks.variants[pass.Variant].Name)), key("enabled", info.Flag(pass.Enabled)),
+		key("shader", pass.ShaderName), key("material", info.Word(w.renderSetup.variants[pass.Variant].Name)), key("enabled", info.Flag(pass.Enabled)),
 		key("blendFunc", info.List(factors, func(f scene.BlendFactor) string { return nameOf(f, blendFactors) })),
 		key("blendOp", nameOf(pass.Operation, blendOperations)), key("depthFunc", nameOf(pass.DepthTest, depthTests)), key("depthWrite", info.Flag(pass.DepthWrite)),
 	}
 }
 
 func (w *writer) renderBlock() info.Block {
-	b := info.Block{Name: "render", Blocks: variableBlocks(w.looks.variables)}
-	for _, pass := range w.looks.passes {
+	b := info.Block{Name: "render", Blocks: variableBlocks(w.renderSetup.variables)}
+	for _, pass := range w.renderSetup.passes {
 		keys := changed(w.passKeys(pass), w.passKeys(plainPass()))
 		if pass.Name == "" {
 			b.Keys = keys

@@ -9,19 +9,19 @@ import (
 	"plinth/scene"
 )
 
-// Shown returns a copy of the given model that has only the parts on view, each with the material that it is drawn with.
-func (j *Job) Shown() *scene.Model {
-	model := *j.Given
+// VisibleModel returns a copy of the given model that has only the parts on view, each with the material that it is drawn with.
+func (j *Job) VisibleModel() *scene.Model {
+	model := *j.Source
 	model.Parts, model.Passes = nil, nil
 	model.Meshes, model.Materials = slices.Clone(model.Meshes), slices.Clone(model.Materials)
-	if len(j.Given.Passes) > 0 {
+	if len(j.Source.Passes) > 0 {
 		model.Variants = nil // they are the passes' materials, and not skins to choose from
 	}
 	ready := make([]bool, len(model.Meshes))
 	var hidden []string
-	for i, part := range j.Given.Parts {
+	for i, part := range j.Source.Parts {
 		mesh, pass := &model.Meshes[part.Mesh], j.passOf(part.Mesh)
-		if j.Looks.Hidden[i] || pass == scene.None && len(j.Given.Passes) > 0 {
+		if j.MaterialState.Hidden[i] || pass == scene.None && len(j.Source.Passes) > 0 {
 			hidden = append(hidden, model.MeshName(part.Mesh))
 			continue
 		}
@@ -36,20 +36,20 @@ func (j *Job) Shown() *scene.Model {
 		if pass != scene.None {
 			mesh.Material = len(model.Materials)
 			model.Materials = append(model.Materials, j.passMaterial(pass, part.Mesh))
-		} else if j.Looks.Variant != scene.None {
-			mesh.Material = j.Given.Variants[j.Looks.Variant].Materials[part.Mesh]
+		} else if j.MaterialState.Variant != scene.None {
+			mesh.Material = j.Source.Variants[j.MaterialState.Variant].Materials[part.Mesh]
 		}
 	}
 	if len(hidden) > 0 {
-		j.Lose("meshes that are not on view are left out: %s", Some(hidden))
+		j.ReportLoss("meshes that are not on view are left out: %s", ListNames(hidden))
 	}
 	return &model
 }
 
 // passOf returns the first pass that draws a mesh, or scene.None.
 func (j *Job) passOf(mesh int) int {
-	for i := range j.Given.Passes {
-		if j.Looks.Passes[i].Enabled && slices.Contains(j.Given.Passes[i].Meshes, mesh) {
+	for i := range j.Source.Passes {
+		if j.MaterialState.Passes[i].Enabled && slices.Contains(j.Source.Passes[i].Meshes, mesh) {
 			return i
 		}
 	}
@@ -58,10 +58,10 @@ func (j *Job) passOf(mesh int) int {
 
 // passMaterial folds a pass's shader and variables into a material.
 func (j *Job) passMaterial(pass, mesh int) scene.Material {
-	state, shader := &j.Looks.Passes[pass], j.Given.Passes[pass].Shader
-	m, u := *j.Given.MaterialOf(mesh, state.Variant), &state.Uniforms
-	m.Name = j.Given.MeshName(mesh)
-	m.Color = times(m.Color, u.Color.Vec4(u.Alpha))
+	state, shader := &j.MaterialState.Passes[pass], j.Source.Passes[pass].Shader
+	m, u := *j.Source.MaterialOf(mesh, state.Variant), &state.Uniforms
+	m.Name = j.Source.MeshName(mesh)
+	m.Color = modulate(m.Color, u.Color.Vec4(u.Alpha))
 	m.Specular, m.Glossiness, m.Emission = m.Specular.Mul(u.Specular), u.Glossiness, m.Emission.Mul(u.Emission)
 	if u.Alpha < 1 {
 		m.Alpha = scene.Blend
@@ -86,12 +86,12 @@ func (j *Job) passMaterial(pass, mesh int) scene.Material {
 	return m
 }
 
-func times(a, b mgl32.Vec4) mgl32.Vec4 {
+func modulate(a, b mgl32.Vec4) mgl32.Vec4 {
 	return mgl32.Vec4{a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]}
 }
 
-// own copies the lists that geometry changes in place.
-func own(mesh scene.Mesh) scene.Mesh {
+// cloneAttributes copies the lists that geometry changes in place.
+func cloneAttributes(mesh scene.Mesh) scene.Mesh {
 	mesh.Indices, mesh.UVs = slices.Clone(mesh.Indices), slices.Clone(mesh.UVs)
 	mesh.Weights, mesh.Targets = slices.Clone(mesh.Weights), slices.Clone(mesh.Targets)
 	return mesh
@@ -100,7 +100,7 @@ func own(mesh scene.Mesh) scene.Mesh {
 // Welded joins the equal vertices of a mesh that shares none.
 func Welded(mesh scene.Mesh) scene.Mesh {
 	if mesh.Primitive == scene.Triangles && len(mesh.Positions) >= len(mesh.Indices) {
-		mesh = own(mesh)
+		mesh = cloneAttributes(mesh)
 		geometry.Weld(&mesh)
 	}
 	return mesh
@@ -110,7 +110,7 @@ func Welded(mesh scene.Mesh) scene.Mesh {
 func (j *Job) AddNormals() {
 	for _, part := range j.Triangles() {
 		if mesh := &j.Model.Meshes[part.Mesh]; len(mesh.Normals) == 0 {
-			*mesh = own(*mesh)
+			*mesh = cloneAttributes(*mesh)
 			geometry.AddCreasedNormals(mesh)
 		}
 	}
@@ -135,8 +135,8 @@ func UnitNormals(mesh *scene.Mesh) []mgl32.Vec3 {
 	return normals
 }
 
-// Distinct numbers the different values in order of appearance. It returns each value's number, and the values.
-func Distinct[T comparable](values []T) (numbers []int, distinct []T) {
+// Deduplicate numbers the different values in order of appearance. It returns each value's number, and the values.
+func Deduplicate[T comparable](values []T) (numbers []int, distinct []T) {
 	known := make(map[T]int, len(values)/2)
 	numbers = make([]int, len(values))
 	for i, value := range values {

@@ -13,66 +13,66 @@ import (
 
 var missingPackage = reading.Warning("package-missing", "Open it too, or put it in the same folder as this package.")
 
-// Surroundings are what an asset can draw on outside its own package.
-type Surroundings struct {
+// Dependencies are what an asset can draw on outside its own package.
+type Dependencies struct {
 	Open []*Package
 	// Siblings reads the packages in the same folder. It is called only for something that no open package has.
 	Siblings    func() []*Package
 	Definitions iter.Seq[ded.Source]
 }
 
-// A neighbourhood is the packages that count as loaded along with one.
-type neighbourhood struct {
+// A packageSet is the packages that count as loaded along with one.
+type packageSet struct {
 	loaded   []*Package // its own first
 	siblings func() []*Package
 	report   *reading.Report
 }
 
-func newNeighbourhood(own *Package, around Surroundings, report *reading.Report) *neighbourhood {
-	n := &neighbourhood{loaded: []*Package{own}, siblings: sync.OnceValue(around.Siblings), report: report}
-	for _, p := range around.Open {
-		n.load(p)
+func newPackageSet(own *Package, dependencies Dependencies, report *reading.Report) *packageSet {
+	s := &packageSet{loaded: []*Package{own}, siblings: sync.OnceValue(dependencies.Siblings), report: report}
+	for _, p := range dependencies.Open {
+		s.load(p)
 	}
-	n.require(own, map[*Package]bool{})
-	return n
+	s.require(own, map[*Package]bool{})
+	return s
 }
 
-func (n *neighbourhood) load(p *Package) {
-	if !slices.Contains(n.loaded, p) {
-		n.loaded = append(n.loaded, p)
+func (s *packageSet) load(p *Package) {
+	if !slices.Contains(s.loaded, p) {
+		s.loaded = append(s.loaded, p)
 	}
 }
 
 // require loads what a package requires and recommends, and so on from there. The versions it asks for go first.
-func (n *neighbourhood) require(p *Package, seen map[*Package]bool) {
+func (s *packageSet) require(p *Package, seen map[*Package]bool) {
 	seen[p] = true
-	top := p.top(n.report)
+	top := p.top(s.report)
 	for _, key := range []string{"requires", "recommends"} {
 		for _, entry := range top.texts(key) {
 			var found *Package
 			for _, alternative := range strings.Fields(entry) {
 				id, version, _ := strings.Cut(alternative, "_")
 				if found == nil {
-					found = n.best(func(c *Package) bool {
+					found = s.best(func(c *Package) bool {
 						return strings.EqualFold(c.ID, id) && (version == "" || compareVersions(c.Version, version) == 0)
 					})
 				}
 			}
 			switch {
 			case found == nil && key == "requires":
-				n.report.Add(missingPackage, top.whereIs(key), "%s requires the package %s, which was not found", p.ID, entry)
+				s.report.Add(missingPackage, top.whereIs(key), "%s requires the package %s, which was not found", p.ID, entry)
 			case found != nil && !seen[found]:
-				n.loaded = slices.DeleteFunc(n.loaded, func(c *Package) bool { return c != n.loaded[0] && c.ID == found.ID && c != found })
-				n.load(found)
-				n.require(found, seen)
+				s.loaded = slices.DeleteFunc(s.loaded, func(c *Package) bool { return c != s.loaded[0] && c.ID == found.ID && c != found })
+				s.load(found)
+				s.require(found, seen)
 			}
 		}
 	}
 }
 
 // best returns the highest version among the loaded packages that fit or, failing those, the siblings.
-func (n *neighbourhood) best(fits func(*Package) bool) *Package {
-	for _, candidates := range []func() []*Package{func() []*Package { return n.loaded }, n.siblings} {
+func (s *packageSet) best(fits func(*Package) bool) *Package {
+	for _, candidates := range []func() []*Package{func() []*Package { return s.loaded }, s.siblings} {
 		if fitting := slices.DeleteFunc(slices.Clone(candidates()), func(p *Package) bool { return !fits(p) }); len(fitting) > 0 {
 			return slices.MaxFunc(fitting, func(a, b *Package) int { return compareVersions(a.Version, b.Version) })
 		}
@@ -81,16 +81,16 @@ func (n *neighbourhood) best(fits func(*Package) bool) *Package {
 }
 
 // find returns the package that a path under /packs/ names, or warns.
-func (n *neighbourhood) find(id, where string) *Package {
+func (s *packageSet) find(id, where string) *Package {
 	named := func(p *Package) bool {
 		return strings.EqualFold(p.ID, id) || p.alias != "" && strings.EqualFold(p.alias, id)
 	}
-	if named(n.loaded[0]) {
-		return n.loaded[0]
+	if named(s.loaded[0]) {
+		return s.loaded[0]
 	}
-	found := n.best(named)
+	found := s.best(named)
 	if found == nil {
-		n.report.Add(missingPackage, where, "the path is in the package %s, which was not found", id)
+		s.report.Add(missingPackage, where, "the path is in the package %s, which was not found", id)
 	}
 	return found
 }

@@ -30,17 +30,17 @@ func InstalledGames() (found []string) {
 	return found
 }
 
-// surroundings gathers what an asset of a package can draw on. Later catalogues come first, as the ones opened last.
-func (a *Asset) surroundings(ctx context.Context, others []*Catalog) pack.Surroundings {
+// dependencies gathers what an asset of a package can draw on. Later catalogues come first, as the ones opened last.
+func (a *Asset) dependencies(ctx context.Context, others []*Catalog) pack.Dependencies {
 	own := a.catalog
-	around := pack.Surroundings{Open: slices.Clone(own.packages), Siblings: func() []*pack.Package { return own.siblings(ctx) }}
+	found := pack.Dependencies{Open: slices.Clone(own.packages), Siblings: func() []*pack.Package { return own.siblings(ctx) }}
 	var sources []ded.Source
 	for _, other := range slices.Backward(others) {
 		if other != own {
-			around.Open, sources = append(around.Open, other.packages...), append(sources, other.definitions...)
+			found.Open, sources = append(found.Open, other.packages...), append(sources, other.definitions...)
 		}
 	}
-	around.Definitions = func(yield func(ded.Source) bool) {
+	found.Definitions = func(yield func(ded.Source) bool) {
 		for _, source := range slices.Concat(sources, own.definitions) {
 			if !yield(source) {
 				return
@@ -52,7 +52,7 @@ func (a *Asset) surroundings(ctx context.Context, others []*Catalog) pack.Surrou
 			}
 		}
 	}
-	return around
+	return found
 }
 
 // siblings reads the packages in the same folder as what was opened. If that is a package too, it reads it and its own

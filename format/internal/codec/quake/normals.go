@@ -2,8 +2,8 @@ package quake
 
 import "github.com/go-gl/mathgl/mgl32"
 
-// directions are the normals that an MD2 can have, by their number in the file.
-var directions = [162]mgl32.Vec3{
+// normalTable holds the normals that an MD2 can have, by their number in the file.
+var normalTable = [162]mgl32.Vec3{
 	{-0.526, 0, 0.851}, {-0.443, 0.239, 0.864}, {-0.295, 0, 0.955}, {-0.309, 0.5, 0.809}, {-0.162, 0.263, 0.951}, {0, 0, 1},
 	{0, 0.851, 0.526}, {-0.148, 0.717, 0.682}, {0.148, 0.717, 0.682}, {0, 0.526, 0.851}, {0.309, 0.5, 0.809}, {0.526, 0, 0.851},
 	{0.295, 0, 0.955}, {0.443, 0.239, 0.864}, {0.162, 0.263, 0.951}, {-0.682, 0.148, 0.717}, {-0.809, 0.309, 0.5}, {-0.588, 0.425, 0.688},
@@ -33,10 +33,10 @@ var directions = [162]mgl32.Vec3{
 	{-0.688, 0.588, -0.425}, {-0.588, 0.425, -0.688}, {-0.425, 0.688, -0.588}, {-0.425, -0.688, -0.588}, {-0.588, -0.425, -0.688}, {-0.688, -0.588, -0.425},
 }
 
-func nearestDirection(normal mgl32.Vec3) (nearest uint8) {
+func nearestNormal(normal mgl32.Vec3) (nearest uint8) {
 	best := float32(-2)
-	for i := range directions {
-		if along := directions[i].Dot(normal); along > best {
+	for i := range normalTable {
+		if along := normalTable[i].Dot(normal); along > best {
 			nearest, best = uint8(i), along
 		}
 	}

@@ -8,10 +8,10 @@ import (
 	"plinth/scene"
 )
 
-// A field is a property of a corner: its place in cornerNames, from 1. Nearly all of a file is these.
+// A field is a property of a vertex: its place in vertexFieldNames, from 1. Nearly all of a file is these.
 type field uint8
 
-const cornerNames = "X Y Z NX NY NZ U1 V1 U2 V2 CR CG CB CA AX AY AZ AW BX BY BZ BW BDX BDY BDZ BDW"
+const vertexFieldNames = "X Y Z NX NY NZ U1 V1 U2 V2 CR CG CB CA AX AY AZ AW BX BY BZ BW BDX BDY BDZ BDW"
 
 // The first fields of each group.
 const (
@@ -29,7 +29,7 @@ var digitOf, fieldOf = func() (digits [256]uint8, fields [1 << 12]field) {
 	for i, letter := range []byte("XYZWNUV12CRGBAD") {
 		digits[letter], digits[letter|0x20] = uint8(i+1), uint8(i+1)
 	}
-	for i, name := range strings.Fields(cornerNames) {
+	for i, name := range strings.Fields(vertexFieldNames) {
 		key := 0
 		for _, letter := range []byte(name) {
 			key = key<<4 | int(digits[letter])
@@ -48,27 +48,27 @@ func fieldAt(data []byte, start int) (f field, end int) {
 	return fieldOf[key], end
 }
 
-func (f field) set(corner *scene.DMFCorner, value float64) {
+func (f field) set(vertex *scene.DMFCorner, value float64) {
 	switch {
 	case f < normalField:
-		corner.Position[f-positionField] = value
+		vertex.Position[f-positionField] = value
 	case f < uvField:
-		corner.Normal[f-normalField] = float32(value)
+		vertex.Normal[f-normalField] = float32(value)
 	case f < colorField:
-		corner.UV[(f-uvField)/2][(f-uvField)%2] = float32(value)
+		vertex.UV[(f-uvField)/2][(f-uvField)%2] = float32(value)
 	case f < aField:
-		corner.Color[f-colorField] = float32(value)
+		vertex.Color[f-colorField] = float32(value)
 	case f < bField:
-		corner.A[f-aField] = float32(value)
+		vertex.A[f-aField] = float32(value)
 	case f < boneField:
-		corner.B[f-bField] = float32(value)
+		vertex.B[f-bField] = float32(value)
 	default:
-		corner.Bone[f-boneField], corner.HasBone = float32(value), true
+		vertex.Bone[f-boneField], vertex.HasBone = float32(value), true
 	}
 }
 
-// plainCorners takes statements for as long as they are written as exporters do, like NX[2](0.5).
-func (l *lexer) plainCorners(triangle []scene.DMFCorner) {
+// plainVertexFields takes statements for as long as they are written as exporters do, like NX[2](0.5).
+func (l *lexer) plainVertexFields(triangle []scene.DMFCorner) {
 	for data := l.data; l.skipSpace(); {
 		f, at := fieldAt(data, l.at)
 		if f == 0 || at+4 > len(data) || data[at] != '[' || data[at+1]-'0' > 2 || data[at+2] != ']' || data[at+3] != '(' {
@@ -83,8 +83,8 @@ func (l *lexer) plainCorners(triangle []scene.DMFCorner) {
 	}
 }
 
-// setCorner reports whether the statement is a corner's.
-func (p *parser) setCorner(s *statement) bool {
+// setVertexField reports whether the statement is a vertex's.
+func (p *parser) setVertexField(s *statement) bool {
 	f, end := fieldAt(s.name, 0)
 	if f == 0 || end < len(s.name) {
 		return false
@@ -93,7 +93,7 @@ func (p *parser) setCorner(s *statement) bool {
 	if uint(s.index) < 3 {
 		f.set(&p.triangle[s.index], value)
 	} else {
-		p.job.Add(badIndex, p.job.At(reading.Line(s.line)), "%s: a triangle has corners 0 to 2", s.text)
+		p.job.Add(badIndex, p.job.At(reading.Line(s.line)), "%s: a triangle has vertices 0 to 2", s.text)
 	}
 	return true
 }
