@@ -37,7 +37,8 @@ func (a *Asset) dependencies(ctx context.Context, others []*Catalog) pack.Depend
 	var sources []ded.Source
 	for _, other := range slices.Backward(others) {
 		if other != own {
-			found.Open, sources = append(found.Open, other.packages...), append(sources, other.definitions...)
+			found.Open = append(found.Open, other.packages...)
+			sources = append(sources, other.definitions...)
 		}
 	}
 	found.Definitions = func(yield func(ded.Source) bool) {

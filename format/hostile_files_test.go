@@ -221,7 +221,7 @@ var hostiles = []hostile{
 	written("half a million groups", "a.obj", "meshes is over the limit of 100000", "v 0 0 0\n", 500_000, "g #\np 1\n"),
 	written("empty solids", "a.stl", "solids is over the limit", 300_000, "solid\nendsolid\n"),
 	written("libraries without end", "a.obj", "material libraries over the limit", 100_000, "mtllib #\n", objStart),
-	single("polygons that cross themselves", "a.obj", "too large to cut up exactly", func(testing.TB) string {
+	single("polygons that cross themselves", "a.obj", "too large to triangulate exactly", func(testing.TB) string {
 		var points string
 		for i := range 2000 {
 			points += fmt.Sprintln("v", i*i%1009, i*i*i%997, 0)

@@ -112,7 +112,10 @@ func Save(ctx context.Context, name string, model *scene.Model, options SaveOpti
 		return Saved{}, err
 	}
 	job := writing.NewJob(ctx, name, options.Animator)
-	job.Title, job.Source, job.MaterialState, job.Rate = target.Title, model, options.Looks, options.FrameRate
+	job.Title = target.Title
+	job.Source = model
+	job.MaterialState = options.Looks
+	job.Rate = options.FrameRate
 	data, err := target.run(job)
 	if err != nil {
 		return Saved{}, fmt.Errorf("%s cannot be written: %w", name, err)
@@ -123,7 +126,8 @@ func Save(ctx context.Context, name string, model *scene.Model, options SaveOpti
 	var files []atomicfile.File
 	for _, file := range job.Files {
 		if path := filepath.Join(job.Folder, file.Name); !holdsAlready(path, file) {
-			files, saved.Files = append(files, atomicfile.Bytes(path, file.Data)), append(saved.Files, path)
+			files = append(files, atomicfile.Bytes(path, file.Data))
+			saved.Files = append(saved.Files, path)
 		}
 	}
 	taken := slices.DeleteFunc(slices.Clone(saved.Files), func(path string) bool {

@@ -11,13 +11,13 @@ import (
 
 // Attach makes another model a part of this one, below a new node that has the attachment's name. The other is used up.
 func Attach(model, other *scene.Model, attachment scene.Attachment, parent int) {
-	place := mgl32.Translate3D(attachment.Offset.Elem())
-	for axis, turn := range slices.Backward([]func(float32) mgl32.Mat4{mgl32.HomogRotate3DX, mgl32.HomogRotate3DY, mgl32.HomogRotate3DZ}) {
-		place = place.Mul4(turn(mgl32.DegToRad(attachment.Turn[axis])))
+	transform := mgl32.Translate3D(attachment.Offset.Elem())
+	for axis, rotation := range slices.Backward([]func(float32) mgl32.Mat4{mgl32.HomogRotate3DX, mgl32.HomogRotate3DY, mgl32.HomogRotate3DZ}) {
+		transform = transform.Mul4(rotation(mgl32.DegToRad(attachment.Turn[axis])))
 	}
-	place = place.Mul4(mgl32.Scale3D(attachment.Scale, attachment.Scale, attachment.Scale))
+	transform = transform.Mul4(mgl32.Scale3D(attachment.Scale, attachment.Scale, attachment.Scale))
 	if other.Format != model.Format { // it stands upright where the node's axes are the model's
-		place = place.Mul4(model.Orientation.Inv()).Mul4(other.Orientation)
+		transform = transform.Mul4(model.Orientation.Inv()).Mul4(other.Orientation)
 	}
 	shared := parent == scene.None && sharesSkeleton(model, other)
 	root := len(model.Nodes)
@@ -33,7 +33,7 @@ func Attach(model, other *scene.Model, attachment scene.Attachment, parent int) 
 		}
 		model.Skins = append(model.Skins, skin)
 	}
-	model.Nodes = append(model.Nodes, scene.NewMatrixNode(attachment.Name, parent, place))
+	model.Nodes = append(model.Nodes, scene.NewMatrixNode(attachment.Name, parent, transform))
 	for _, node := range other.Nodes {
 		node.Parent, node.Bone = moved(node.Parent), node.Bone && !shared
 		model.Nodes = append(model.Nodes, node)
@@ -80,7 +80,8 @@ func attachMeshes(model, other *scene.Model, name string) {
 		for v := range model.Variants {
 			model.Variants[v].Materials = append(slices.Clip(model.Variants[v].Materials), mesh.Material)
 		}
-		pass.Meshes, model.Meshes = append(pass.Meshes, len(model.Meshes)), append(model.Meshes, mesh)
+		pass.Meshes = append(pass.Meshes, len(model.Meshes))
+		model.Meshes = append(model.Meshes, mesh)
 	}
 	model.Materials = append(model.Materials, other.Materials...)
 	if len(model.Passes) > 0 {

@@ -24,86 +24,86 @@ func Audit(job *reading.Job, model *scene.Model) {
 		if mesh.TriangleCount() == 0 || len(mesh.Patches) > 0 || job.Context.Err() != nil { // a patch may well narrow to a point
 			continue
 		}
-		s, place := survey(mesh), fmt.Sprintf("mesh %q", model.MeshName(i))
+		s, place := analyze(mesh), fmt.Sprintf("mesh %q", model.MeshName(i))
 		if model.DMF != nil && i < len(model.DMF.Parts) {
 			place = reading.Line(model.DMF.Parts[i].Line) + ": " + place
 		}
 		where, count := job.At(place), mesh.TriangleCount()
-		if s.flat.count > 0 {
-			job.Add(degenerate, where, "%d of its %d triangles have no area, first triangle %d", s.flat.count, count, s.flat.first)
+		if s.degenerates.count > 0 {
+			job.Add(degenerate, where, "%d of its %d triangles have no area, first triangle %d", s.degenerates.count, count, s.degenerates.first)
 		}
 		switch {
-		case s.directed == 0 && s.volume < -1e-3*s.swept:
+		case s.directed == 0 && s.volume < -1e-3*s.unsignedVolume:
 			job.Add(insideOut, where, "it is closed, and its faces point inward")
 		case 2*s.opposed.count > count:
 			job.Add(insideOut, where, "%d of its %d triangles face away from their own normals", s.opposed.count, count)
 		case s.opposed.count > 0:
 			job.Add(flippedFace, where, "%d of its %d triangles face away from their own normals, first triangle %d", s.opposed.count, count, s.opposed.first)
 		case s.undirected == 0 && s.directed != 0:
-			job.Add(flippedFace, where, "it is closed, but some of its faces are turned against their neighbours")
+			job.Add(flippedFace, where, "it is closed, but some of its faces are wound against their neighbours")
 		}
 	}
 }
 
-// A tally counts triangles or vertices.
-type tally struct{ count, first int }
+// occurrences counts triangles or vertices.
+type occurrences struct{ count, first int }
 
-func (t *tally) add(index int) {
+func (t *occurrences) add(index int) {
 	t.count++
 	if t.count == 1 {
 		t.first = index
 	}
 }
 
-// A surface is what one pass over a mesh finds. Its edges are summed as hashes, so that none has to be stored.
-type surface struct {
-	flat, opposed tally
+// A meshAnalysis is what one pass over a mesh finds. Its edges are summed as hashes, so that none has to be stored.
+type meshAnalysis struct {
+	degenerates, opposed occurrences
 	// undirected is 0 when each edge has a partner, and directed when that partner also runs the other way.
-	undirected, directed uint64
-	volume, swept        float64 // with and without its sign
+	undirected, directed   uint64
+	volume, unsignedVolume float64 // with and without its sign
 }
 
-func survey(mesh *scene.Mesh) (s surface) {
+func analyze(mesh *scene.Mesh) (s meshAnalysis) {
 	const thinnest = 1e-7 // a triangle's height over its length, at the precision of float32
 	apex := Widen(mesh.Positions[mesh.Indices[0]])
 	for t := range mesh.TriangleCount() {
-		corners := mesh.Indices[3*t : 3*t+3]
-		for c, v := range corners {
-			if from, to := hashPoint(mesh.Positions[v]), hashPoint(mesh.Positions[corners[(c+1)%3]]); from != to {
+		triangle := mesh.Indices[3*t : 3*t+3]
+		for c, v := range triangle {
+			if from, to := hashPoint(mesh.Positions[v]), hashPoint(mesh.Positions[triangle[(c+1)%3]]); from != to {
 				s.undirected ^= mix(from + to)
 				s.directed += mix(from+bits.RotateLeft64(to, 23)) - mix(to+bits.RotateLeft64(from, 23))
 			}
 		}
-		a := Widen(mesh.Positions[corners[0]])
-		ab, ac := Widen(mesh.Positions[corners[1]]).Sub(a), Widen(mesh.Positions[corners[2]]).Sub(a)
+		a := Widen(mesh.Positions[triangle[0]])
+		ab, ac := Widen(mesh.Positions[triangle[1]]).Sub(a), Widen(mesh.Positions[triangle[2]]).Sub(a)
 		normal := ab.Cross(ac)
 		area, cone := math.Sqrt(normal.Dot(normal)), a.Sub(apex).Dot(normal)
-		s.volume, s.swept = s.volume+cone, s.swept+math.Abs(cone)
+		s.volume, s.unsignedVolume = s.volume+cone, s.unsignedVolume+math.Abs(cone)
 		if area <= thinnest*max(ab.Dot(ab), ac.Dot(ac)) {
-			if !opensUp(mesh, corners) {
-				s.flat.add(t)
+			if !separatedByMorph(mesh, triangle) {
+				s.degenerates.add(t)
 			}
-		} else if opposes(mesh, corners, Narrow(normal.Mul(1/area))) {
+		} else if opposesNormals(mesh, triangle, Narrow(normal.Mul(1/area))) {
 			s.opposed.add(t)
 		}
 	}
 	return s
 }
 
-// opensUp reports whether a target moves the corners apart.
-func opensUp(mesh *scene.Mesh, corners []uint32) bool {
+// separatedByMorph reports whether a target moves a triangle's vertices apart.
+func separatedByMorph(mesh *scene.Mesh, triangle []uint32) bool {
 	for _, target := range mesh.Targets {
-		if p := target.Positions; len(p) > 0 && (p[corners[0]] != p[corners[1]] || p[corners[0]] != p[corners[2]]) {
+		if p := target.Positions; len(p) > 0 && (p[triangle[0]] != p[triangle[1]] || p[triangle[0]] != p[triangle[2]]) {
 			return true
 		}
 	}
 	return false
 }
 
-// opposes allows for smoothing, which at a fold may leave a normal somewhat behind its face.
-func opposes(mesh *scene.Mesh, corners []uint32, face mgl32.Vec3) bool {
+// opposesNormals allows for smoothing, which at a fold may leave a normal somewhat behind its face.
+func opposesNormals(mesh *scene.Mesh, triangle []uint32, face mgl32.Vec3) bool {
 	const behind = -0.7 // a cosine
-	for _, v := range corners {
+	for _, v := range triangle {
 		if len(mesh.Normals) == 0 || mesh.Normals[v].Dot(face) >= 0 || Unit(mesh.Normals[v]).Dot(face) > behind {
 			return false
 		}

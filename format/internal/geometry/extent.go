@@ -98,7 +98,7 @@ func (b *boundingRadius) blame(kind string, value float64, node int) {
 	}
 }
 
-// subtreeRadii bounds what hangs below each node in the rest pose, in the node's own space. The model's own space comes
+// subtreeRadii bounds each node's subtree in the rest pose, in the node's own space. The model's own space comes
 // first. A node counts as at least a unit sphere, so that its matrix stays in range too.
 func subtreeRadii(model *scene.Model, boxes []scene.Bounds) []boundingRadius {
 	subtrees := slices.Repeat([]boundingRadius{{radius: 1}}, 1+len(model.Nodes))

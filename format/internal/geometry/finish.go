@@ -27,7 +27,7 @@ func Check(job *reading.Job, model *scene.Model) error {
 		return err
 	}
 	for i := range model.Meshes {
-		if sound(&model.Meshes[i]) {
+		if isValid(&model.Meshes[i]) {
 			continue
 		}
 		place := fmt.Sprintf("mesh %q", model.MeshName(i))
@@ -84,17 +84,17 @@ var brokenVertices = reading.Error("vertices-invalid", "Clean the mesh up, and e
 
 func dropNonFinite(mesh *scene.Mesh) {
 	var kept []uint32
-	for corners := range slices.Chunk(mesh.Indices, mesh.Primitive.Corners()) {
-		if !slices.ContainsFunc(corners, func(v uint32) bool { return !Finite(mesh.Positions[v][:]) }) {
-			kept = append(kept, corners...)
+	for primitive := range slices.Chunk(mesh.Indices, mesh.Primitive.Corners()) {
+		if !slices.ContainsFunc(primitive, func(v uint32) bool { return !Finite(mesh.Positions[v][:]) }) {
+			kept = append(kept, primitive...)
 		}
 	}
 	mesh.Indices = Sequence(len(kept))
 	gather(mesh, kept)
 }
 
-// sound is the quick way to know that checkMesh would find nothing.
-func sound(mesh *scene.Mesh) bool {
+// isValid is the quick way to know that checkMesh would find nothing.
+func isValid(mesh *scene.Mesh) bool {
 	return InRange(mesh.Indices, len(mesh.Positions)) && allFinite(mesh.Positions) && allFinite(mesh.Normals) &&
 		!slices.ContainsFunc(mesh.Targets, func(t scene.Target) bool { return !allFinite(t.Positions) })
 }
@@ -123,7 +123,7 @@ func carry(number float32) uint32 { return math.Float32bits(number)&0x7f800000 +
 func checkMesh(job *reading.Job, place string, mesh *scene.Mesh) error {
 	for i, index := range mesh.Indices {
 		if int(index) >= len(mesh.Positions) {
-			return fmt.Errorf("corner %d uses vertex %d of %d", i, index, len(mesh.Positions))
+			return fmt.Errorf("index %d uses vertex %d of %d", i, index, len(mesh.Positions))
 		}
 	}
 	if first := slices.IndexFunc(mesh.Positions, func(p mgl32.Vec3) bool { return !Finite(p[:]) }); first >= 0 {

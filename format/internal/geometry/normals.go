@@ -42,7 +42,8 @@ func Unit(v mgl32.Vec3) mgl32.Vec3 {
 // areaNormal is the normal of triangle t, as long as twice its area.
 func areaNormal(positions []mgl32.Vec3, indices []uint32, t int) vector {
 	first := vectorOf(&positions[indices[3*t]])
-	a, b := vectorOf(&positions[indices[3*t+1]]).minus(first), vectorOf(&positions[indices[3*t+2]]).minus(first)
+	a := vectorOf(&positions[indices[3*t+1]]).minus(first)
+	b := vectorOf(&positions[indices[3*t+2]]).minus(first)
 	return vector{a.y*b.z - a.z*b.y, a.z*b.x - a.x*b.z, a.x*b.y - a.y*b.x}
 }
 
@@ -81,7 +82,7 @@ func SharedNormals(positions []mgl32.Vec3, indices, groups []uint32) []mgl32.Vec
 func AddCreasedNormals(mesh *scene.Mesh) {
 	const creaseCosine = 0.6 // 53 degrees: an octagonal prism is round, and a hexagonal one is not
 	// A fan keeps only so many directions, which bounds the work at a pole or a cone's tip.
-	const mostFans = 16
+	const maxFans = 16
 
 	type fan struct {
 		first, sum vector // the unit normal of its first face, and the sum of all
@@ -100,7 +101,7 @@ func AddCreasedNormals(mesh *scene.Mesh) {
 		for corner := 3 * t; corner < 3*t+3; corner++ {
 			g := groups[mesh.Indices[corner]]
 			f := heads[g]
-			for tries := 1; f >= 0 && tries < mostFans && fans[f].first.dot(unit) < creaseCosine && unit != (vector{}); tries++ {
+			for tries := 1; f >= 0 && tries < maxFans && fans[f].first.dot(unit) < creaseCosine && unit != (vector{}); tries++ {
 				f = fans[f].next
 			}
 			if f < 0 {
@@ -123,7 +124,7 @@ func AddCreasedNormals(mesh *scene.Mesh) {
 
 const unused = math.MaxUint32
 
-// split copies vertices until all corners that share one have the same class. It returns each vertex's class.
+// split copies vertices until all face corners that share one have the same class. It returns each vertex's class.
 func split(mesh *scene.Mesh, classOfCorner []uint32) []uint32 {
 	classes := make([]uint32, len(mesh.Positions))
 	for v := range classes {
@@ -143,7 +144,8 @@ func split(mesh *scene.Mesh, classOfCorner []uint32) []uint32 {
 		if !made {
 			copied = uint32(len(classes))
 			copies[[2]uint32{v, class}] = copied
-			classes, extra = append(classes, class), append(extra, v)
+			classes = append(classes, class)
+			extra = append(extra, v)
 		}
 		mesh.Indices[corner] = copied
 	}
@@ -163,7 +165,8 @@ func addTangents(mesh *scene.Mesh, uvSet int) {
 	handedness := make([]uint32, len(mesh.Indices))
 	for t := range along {
 		i, uv := mesh.Indices[3*t:3*t+3], mesh.UVs[uvSet]
-		ab, ac := mesh.Positions[i[1]].Sub(mesh.Positions[i[0]]), mesh.Positions[i[2]].Sub(mesh.Positions[i[0]])
+		ab := mesh.Positions[i[1]].Sub(mesh.Positions[i[0]])
+		ac := mesh.Positions[i[2]].Sub(mesh.Positions[i[0]])
 		toB, toC := uv[i[1]].Sub(uv[i[0]]), uv[i[2]].Sub(uv[i[0]])
 		along[t] = Unit(ab.Mul(toC[1]).Sub(ac.Mul(toB[1])))
 		// V grows downward, so an unmirrored triangle winds clockwise in (u, v).

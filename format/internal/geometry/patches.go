@@ -39,7 +39,9 @@ func PatchMesh(grids []Grid, origin mgl64.Vec3) scene.Mesh {
 			if len(grid.UVs) > 0 {
 				uv = grid.UVs[i]
 			}
-			mesh.Positions, mesh.UVs[0], patch.Points = append(mesh.Positions, Narrow(p.Sub(origin))), append(mesh.UVs[0], uv), append(patch.Points, v)
+			mesh.Positions = append(mesh.Positions, Narrow(p.Sub(origin)))
+			mesh.UVs[0] = append(mesh.UVs[0], uv)
+			patch.Points = append(patch.Points, v)
 			if column < across && row < up {
 				above := v + uint32(grid.Columns)
 				mesh.Indices = append(mesh.Indices, v, v+1, above, v+1, above+1, above)

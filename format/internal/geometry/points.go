@@ -22,7 +22,8 @@ type PointSet struct {
 // Reset empties the set, and makes room for that many points. More may be added.
 func (s *PointSet) Reset(expected int) {
 	if s.table == nil || expected > cap(s.Points) {
-		s.Points, s.table = alloc.Make[mgl32.Vec3](expected), alloc.Make[uint32](2<<bits.Len(uint(expected)))
+		s.Points = alloc.Make[mgl32.Vec3](expected)
+		s.table = alloc.Make[uint32](2 << bits.Len(uint(expected)))
 	} else {
 		clear(s.table)
 	}

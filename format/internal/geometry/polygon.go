@@ -9,14 +9,14 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Ear clipping takes the square of a polygon's corners, or worse. So that a file takes no more than a multiple of its
-// size, each corner pays for so many comparisons, and there are some to spare. Beyond that, polygons are fans.
+// Ear clipping takes the square of a polygon's vertices, or worse. So that a file takes no more than a multiple of its
+// size, each vertex pays for so many comparisons, and there are some to spare. Beyond that, polygons are fans.
 const comparisonsEach, spareComparisons = 64, 20_000_000
 
-// A Triangulator cuts up the polygons of one file.
+// A Triangulator triangulates the polygons of one file, by ear clipping.
 type Triangulator struct {
-	// Hurried says that a concave polygon was cut as if it were convex.
-	Hurried bool
+	// inexact says that a concave polygon was cut as if it were convex.
+	inexact bool
 	spent   int
 	left    []int
 }
@@ -25,8 +25,8 @@ var inexactPolygons = reading.Warning("obj-polygons", "Triangulate the mesh when
 
 // Report warns if any polygon was not triangulated exactly.
 func (t *Triangulator) Report(job *reading.Job) {
-	if t.Hurried {
-		job.Add(inexactPolygons, job.At(""), "its concave polygons are too large to cut up exactly, so some of their triangles overlap")
+	if t.inexact {
+		job.Add(inexactPolygons, job.At(""), "its concave polygons are too large to triangulate exactly, so some of their triangles overlap")
 	}
 }
 
@@ -42,13 +42,13 @@ func (t *Triangulator) Cut(outline []mgl64.Vec3, triangle func(a, b, c int)) {
 	for i := 2; i < len(outline); i++ {
 		normal = normal.Add(outline[i-1].Sub(outline[0]).Cross(outline[i].Sub(outline[0])))
 	}
-	// bend is positive where the way from a through b to c turns as the polygon does.
-	bend := func(a, b, c int) float64 {
+	// orientation is positive where the way from a through b to c turns as the polygon does.
+	orientation := func(a, b, c int) float64 {
 		return outline[b].Sub(outline[a]).Cross(outline[c].Sub(outline[a])).Dot(normal)
 	}
 	count, concave := len(outline), false
 	for i := range outline {
-		concave = concave || bend(i, (i+1)%count, (i+2)%count) < 0
+		concave = concave || orientation(i, (i+1)%count, (i+2)%count) < 0
 	}
 	if !concave || math.IsNaN(normal.Len()) {
 		for i := 2; i < count; i++ {
@@ -67,15 +67,15 @@ func (t *Triangulator) Cut(outline []mgl64.Vec3, triangle func(a, b, c int)) {
 			for i := 2; i < len(left); i++ {
 				triangle(left[0], left[i-1], left[i])
 			}
-			t.spent, t.Hurried = spareComparisons, true
+			t.spent, t.inexact = spareComparisons, true
 			return
 		}
 		at %= len(left)
 		a, b, c := left[(at+len(left)-1)%len(left)], left[at], left[(at+1)%len(left)]
-		isEar := bend(a, b, c) > 0 && !slices.ContainsFunc(left, func(p int) bool {
+		isEar := orientation(a, b, c) > 0 && !slices.ContainsFunc(left, func(p int) bool {
 			// A bridge to a hole visits its ends twice, and those do not block the ear.
 			return outline[p] != outline[a] && outline[p] != outline[b] && outline[p] != outline[c] &&
-				bend(a, b, p) >= 0 && bend(b, c, p) >= 0 && bend(c, a, p) >= 0
+				orientation(a, b, p) >= 0 && orientation(b, c, p) >= 0 && orientation(c, a, p) >= 0
 		})
 		switch {
 		case isEar:

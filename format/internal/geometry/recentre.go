@@ -12,7 +12,7 @@ import (
 // farFactor is how many times its own size a model may stand from the origin before it is moved.
 const farFactor = 100
 
-// A Recentrer finds the origin to take off a model that stands so far out that float32 would coarsen it.
+// A Recentrer finds the origin to take off a model that lies so far out that float32 would coarsen it.
 type Recentrer struct {
 	low, high mgl64.Vec3
 	started   bool
@@ -32,11 +32,11 @@ func (r *Recentrer) Add(p mgl64.Vec3) {
 	}
 }
 
-func (r *Recentrer) reach() float64 { return farFactor * r.high.Sub(r.low).Len() }
+func (r *Recentrer) farDistance() float64 { return farFactor * r.high.Sub(r.low).Len() }
 
-// Origin is zero for a model that stands near enough, and for a single point.
+// Origin is zero for a model that lies near enough, and for a single point.
 func (r *Recentrer) Origin() mgl64.Vec3 {
-	if center := r.low.Add(r.high).Mul(0.5); center.Len() > r.reach() && r.low != r.high {
+	if center := r.low.Add(r.high).Mul(0.5); center.Len() > r.farDistance() && r.low != r.high {
 		return center
 	}
 	return mgl64.Vec3{}
@@ -101,7 +101,7 @@ func Recentre(model *scene.Model, translations []mgl64.Vec3) {
 	for i := range model.Nodes {
 		node, translation := &model.Nodes[i], locals[i].Col(3).Vec3()
 		taken[i] = owed[1+node.Parent]
-		near := worlds[1+i].Col(3).Vec3().Sub(origin).Len() <= r.reach()
+		near := worlds[1+i].Col(3).Vec3().Sub(origin).Len() <= r.farDistance()
 		if taken[i] != (mgl64.Vec3{}) && !near && !pinned[i] && locals[i].Det() != 0 {
 			owed[1+i], taken[i] = locals[i].Mat3().Inv().Mul3x1(taken[i].Sub(translation)), translation
 		}

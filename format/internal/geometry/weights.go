@@ -21,7 +21,7 @@ var (
 	unevenWeights  = reading.Warning("weights-sum", "Normalise the weights: a program that takes them as they are will distort the mesh.")
 )
 
-// An Influence is one joint's pull on a vertex.
+// An Influence is one joint's weight on a vertex.
 type Influence struct {
 	Joint  int
 	Weight float32
@@ -33,8 +33,8 @@ type Weigher struct {
 	anchor   int
 	trimmed  int
 	anchored int
-	invalid  tally
-	uneven   tally
+	invalid  occurrences
+	uneven   occurrences
 }
 
 // NewWeigher starts on a mesh that has its positions. A vertex with no weight is given to the anchor joint.
@@ -74,7 +74,8 @@ func (w *Weigher) Set(vertex int, influences []Influence) {
 			w.addSet()
 		}
 		set := w.mesh.Weights[i/4]
-		set.Joints[vertex][i%4], set.Weights[vertex][i%4] = uint16(influence.Joint), float32(float64(influence.Weight)/sum)
+		set.Joints[vertex][i%4] = uint16(influence.Joint)
+		set.Weights[vertex][i%4] = float32(float64(influence.Weight) / sum)
 	}
 }
 

@@ -38,7 +38,10 @@ func readBMPHeader(data []byte) (h bmpHeader, err error) {
 	if h.size < dibHeaderSize || len(data) < bmpFileHeader+h.size {
 		return h, errCutOff
 	}
-	h.width, h.height, h.bits, h.compression = uint32At(data, 18), int(int32(uint32At(data, 22))), uint16At(data, 28), uint32At(data, 30)
+	h.width = uint32At(data, 18)
+	h.height = int(int32(uint32At(data, 22)))
+	h.bits = uint16At(data, 28)
+	h.compression = uint32At(data, 30)
 	h.topDown = h.height < 0
 	if h.topDown {
 		h.height *= -1

@@ -71,7 +71,10 @@ var foundByListing = []string{".md5anim", ".skin", ".ds", ".ded"}
 func (p Path) Stale() bool {
 	s := p.store
 	s.mutex.Lock()
-	files, folders, missed, listings := maps.Clone(s.seen.files), maps.Clone(s.seen.folders), maps.Clone(s.seen.missed), maps.Clone(s.listings)
+	files := maps.Clone(s.seen.files)
+	folders := maps.Clone(s.seen.folders)
+	missed := maps.Clone(s.seen.missed)
+	listings := maps.Clone(s.listings)
 	s.mutex.Unlock()
 	for name, before := range files {
 		now, _ := os.Stat(name)

@@ -100,7 +100,7 @@ func eachWeight(mesh *scene.Mesh, vertex int, visit func(joint int, weight float
 // isBindPose reports whether all the joints of each vertex agree on where it is, so that the pose can serve as the bind pose.
 func (r *Rig) isBindPose(pose *scene.Pose) bool {
 	const tolerance = 0.001 // of the model's radius
-	var spread float32
+	var disagreement float32
 	box := scene.EmptyBounds()
 	for _, part := range r.job.Triangles() {
 		mesh, posed := &r.job.Model.Meshes[part.Mesh], r.job.PosedMesh(pose, part).Positions
@@ -113,11 +113,11 @@ func (r *Rig) isBindPose(pose *scene.Pose) bool {
 			eachWeight(mesh, v, func(joint int, weight float32) {
 				moved := scene.TransformPoint(&pose.Matrices[pose.SkinStart[part.Skin]+joint], point)
 				first = cmp.Or(first, &moved)
-				spread = max(spread, moved.Sub(*first).Len()*min(weight, 1-weight))
+				disagreement = max(disagreement, moved.Sub(*first).Len()*min(weight, 1-weight))
 			})
 		}
 	}
-	return spread <= tolerance*box.Radius() || box.Empty()
+	return disagreement <= tolerance*box.Radius() || box.Empty()
 }
 
 // moveToBindPose places each skin's joints as its inverse bind matrices say, around its topmost joint. The other nodes
@@ -193,8 +193,10 @@ func (r *Rig) addJoints(pose *scene.Pose, keep func(node int) bool) {
 			Name: names.Unique(cmp.Or(ReplaceForbidden(node.Name, `"`), "joint"+strconv.Itoa(i))), Parent: r.JointOf[1+i], Node: i,
 			Bind: scene.Identity(), Box: scene.EmptyBounds(), inverseBindLinear: inverse(*matrix).Mat3(),
 		}
-		joint.Bind.Translation, joint.Bind.Rotation = matrix.Col(3).Vec3().Add(origin), RotationOf(matrix.Mat3())
-		r.JointOf[1+i], r.Joints = len(r.Joints), append(r.Joints, joint)
+		joint.Bind.Translation = matrix.Col(3).Vec3().Add(origin)
+		joint.Bind.Rotation = RotationOf(matrix.Mat3())
+		r.JointOf[1+i] = len(r.Joints)
+		r.Joints = append(r.Joints, joint)
 	}
 }
 
@@ -278,17 +280,18 @@ func (j *RigJoint) ToJointSpace(point mgl32.Vec3) mgl32.Vec3 {
 
 // ModelTransform returns a joint's transform in the model's space, and whether the pose also scales its vertices, which a rig
 // cannot do.
-func (r *Rig) ModelTransform(joint int, pose *scene.Pose) (place scene.Transform, scaled bool) {
+func (r *Rig) ModelTransform(joint int, pose *scene.Pose) (transform scene.Transform, scaled bool) {
 	const tolerance = 0.01
 	j := &r.Joints[joint]
-	place = j.Bind
+	transform = j.Bind
 	if j.Node == scene.None {
-		return place, false
+		return transform, false
 	}
 	matrix := pose.NodeMatrix(j.Node)
 	change := matrix.Mat3().Mul3(j.inverseBindLinear)
-	turn := RotationOf(change)
-	place.Translation, place.Rotation = matrix.Col(3).Vec3().Add(geometry.Narrow(r.job.Model.Origin)), turn.Mul(j.Bind.Rotation).Normalize()
-	left := change.Sub(turn.Mat4().Mat3())
-	return place, !j.Box.Empty() && slices.ContainsFunc(left[:], func(n float32) bool { return mgl32.Abs(n) > tolerance })
+	rotation := RotationOf(change)
+	transform.Translation = matrix.Col(3).Vec3().Add(geometry.Narrow(r.job.Model.Origin))
+	transform.Rotation = rotation.Mul(j.Bind.Rotation).Normalize()
+	left := change.Sub(rotation.Mat4().Mat3())
+	return transform, !j.Box.Empty() && slices.ContainsFunc(left[:], func(n float32) bool { return mgl32.Abs(n) > tolerance })
 }

@@ -142,7 +142,8 @@ func Deduplicate[T comparable](values []T) (numbers []int, distinct []T) {
 	for i, value := range values {
 		number, seen := known[value]
 		if !seen {
-			number, distinct = len(distinct), append(distinct, value)
+			number = len(distinct)
+			distinct = append(distinct, value)
 			known[value] = number
 		}
 		numbers[i] = number

@@ -129,7 +129,8 @@ func (c *converter) addNodes() error {
 			if mesh >= c.source.mNumMeshes {
 				return fmt.Errorf("node %q uses mesh %d of %d", name, mesh, c.source.mNumMeshes)
 			}
-			c.Model.Parts, c.meshNodes[name] = append(c.Model.Parts, scene.Part{Mesh: int(mesh), Node: index}), index
+			c.Model.Parts = append(c.Model.Parts, scene.Part{Mesh: int(mesh), Node: index})
+			c.meshNodes[name] = index
 		}
 		for _, child := range slices.Backward(array(v.node.mChildren, v.node.mNumChildren)) {
 			stack = append(stack, visit{child, index})

@@ -99,7 +99,7 @@ func finish(job *reading.Job, s *text.Scanner, grids []geometry.Grid) (*scene.Mo
 	}
 	mesh := geometry.PatchMesh(grids, far.Origin())
 	mesh.Name = "patches"
-	if enclosed(&mesh) < 0 {
+	if signedVolume(&mesh) < 0 {
 		geometry.FlipPatches(&mesh)
 	}
 	material := scene.NewMaterial("")
@@ -111,13 +111,13 @@ func finish(job *reading.Job, s *text.Scanner, grids []geometry.Grid) (*scene.Mo
 	}, nil
 }
 
-// enclosed returns six times the signed volume of the control nets. The formats do not say which side is the front, and it
+// signedVolume returns six times the signed volume of the control nets. The formats do not say which side is the front, and it
 // is negative where they face inward.
-func enclosed(mesh *scene.Mesh) (volume float64) {
+func signedVolume(mesh *scene.Mesh) (volume float64) {
 	middle := scene.BoundsOf(mesh.Positions).Center()
-	corner := func(i int) mgl64.Vec3 { return geometry.Widen(mesh.Positions[mesh.Indices[i]].Sub(middle)) }
+	vertex := func(i int) mgl64.Vec3 { return geometry.Widen(mesh.Positions[mesh.Indices[i]].Sub(middle)) }
 	for t := range mesh.TriangleCount() {
-		volume += corner(3 * t).Dot(corner(3*t + 1).Cross(corner(3*t + 2)))
+		volume += vertex(3 * t).Dot(vertex(3*t + 1).Cross(vertex(3*t + 2)))
 	}
 	return volume
 }

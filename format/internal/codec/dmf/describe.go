@@ -118,7 +118,8 @@ func describeVertices(job *writing.Job, mesh *writing.RigMesh, material *scene.M
 			job.ReportLoss("a vertex of DMF follows one bone, so each keeps only its heaviest weight")
 		}
 		if index := mesh.Influences[v][0].Joint; index != scene.None {
-			c.HasBone, c.Bone = true, inBoneSpace(&bones[index], geometry.Narrow(c.Position).Sub(bones[index].ObjectSpace)).Vec4(float32(index))
+			c.HasBone = true
+			c.Bone = inBoneSpace(&bones[index], geometry.Narrow(c.Position).Sub(bones[index].ObjectSpace)).Vec4(float32(index))
 		}
 	}
 	return vertices
@@ -131,14 +132,14 @@ func inBoneSpace(bone *scene.DMFBone, offset mgl32.Vec3) mgl32.Vec3 {
 // describeBones points each bone at its first child. One with none carries on as its parent does, for half as far.
 func describeBones(rig *writing.Rig, origin mgl32.Vec3) []scene.DMFBone {
 	bones := make([]scene.DMFBone, len(rig.Joints))
-	reach := make([]mgl32.Vec3, len(bones))
+	toTail := make([]mgl32.Vec3, len(bones))
 	for i, joint := range slices.Backward(rig.Joints) {
 		bones[i] = scene.DMFBone{
 			Name: writing.ReplaceForbidden(joint.Name, forbidden), Parent: joint.Parent,
 			ObjectSpace: mirror(joint.Bind.Translation.Add(origin)), HasObjectSpace: true, YAxis: mirror(joint.Bind.Rotation.Rotate(mgl32.Vec3{0, 1, 0})),
 		}
 		if joint.Parent != scene.None {
-			reach[joint.Parent] = cmp.Or(mirror(joint.Bind.Translation.Sub(rig.Joints[joint.Parent].Bind.Translation)), reach[joint.Parent])
+			toTail[joint.Parent] = cmp.Or(mirror(joint.Bind.Translation.Sub(rig.Joints[joint.Parent].Bind.Translation)), toTail[joint.Parent])
 		}
 	}
 	for i := range bones {
@@ -146,10 +147,10 @@ func describeBones(rig *writing.Rig, origin mgl32.Vec3) []scene.DMFBone {
 		bone.ParentSpace = bone.ObjectSpace
 		if bone.Parent != scene.None {
 			parent := &bones[bone.Parent]
-			reach[i] = cmp.Or(reach[i], reach[bone.Parent].Mul(0.5))
+			toTail[i] = cmp.Or(toTail[i], toTail[bone.Parent].Mul(0.5))
 			bone.ParentSpace = inBoneSpace(parent, bone.ObjectSpace.Sub(parent.ObjectSpace)).Sub(mgl32.Vec3{0, 0, parent.Length})
 		}
-		bone.ZAxis, bone.Length = reach[i], cmp.Or(reach[i].Len(), 1)
+		bone.ZAxis, bone.Length = toTail[i], cmp.Or(toTail[i].Len(), 1)
 		axes := boneAxes(bone)
 		bone.YAxis, bone.ZAxis = axes[1], axes[2]
 	}

@@ -50,7 +50,8 @@ func Read(job *reading.Job, data []byte) (*scene.Model, error) {
 	}
 	origin := recentrer.Origin()
 	model := &scene.Model{Orientation: mgl32.Ident4(), Origin: mgl64.Vec3{origin[0], origin[1], 0 - origin[2]}, DMF: &p.file}
-	model.Meshes, model.Materials = make([]scene.Mesh, 0, len(p.file.Parts)), make([]scene.Material, 0, len(p.file.Parts))
+	model.Meshes = make([]scene.Mesh, 0, len(p.file.Parts))
+	model.Materials = make([]scene.Material, 0, len(p.file.Parts))
 	addBones(job, model, origin)
 	for i := range p.file.Parts {
 		part := &p.file.Parts[i]
@@ -61,7 +62,8 @@ func Read(job *reading.Job, data []byte) (*scene.Model, error) {
 			addWeights(job, &mesh, part, len(p.file.Bones))
 			placed.Skin = 0
 		}
-		model.Meshes, model.Parts = append(model.Meshes, mesh), append(model.Parts, placed)
+		model.Meshes = append(model.Meshes, mesh)
+		model.Parts = append(model.Parts, placed)
 		model.Materials = append(model.Materials, buildMaterial(job, part, p.file.FilterType))
 	}
 	for _, shape := range p.shapes {
@@ -97,7 +99,8 @@ func buildMesh(part *scene.DMFPart, origin mgl64.Vec3) scene.Mesh {
 	}
 	for v := range part.Corners {
 		vertex := &part.Corners[v]
-		mesh.Positions[v], mesh.Normals[v] = mirror(geometry.Narrow(vertex.Position.Sub(origin))), mirror(vertex.Normal)
+		mesh.Positions[v] = mirror(geometry.Narrow(vertex.Position.Sub(origin)))
+		mesh.Normals[v] = mirror(vertex.Normal)
 		mesh.Colors[v], mesh.UVs[0][v], mesh.UVs[1][v] = vertex.Color, vertex.UV[0], vertex.UV[1]
 	}
 	for t := range count / 3 {

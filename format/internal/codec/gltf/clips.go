@@ -17,7 +17,8 @@ var (
 
 func (r *reader) addClip(index int) {
 	source := &r.Animations[index]
-	clip, channels := scene.Clip{Name: source.Name, Channels: make([]scene.Channel, 0, len(source.Channels))}, at("animations", index)+".channels"
+	clip := scene.Clip{Name: source.Name, Channels: make([]scene.Channel, 0, len(source.Channels))}
+	channels := at("animations", index) + ".channels"
 	var densest []float32
 	for i, channel := range source.Channels {
 		place := at(channels, i)
@@ -44,7 +45,8 @@ func (r *reader) addClip(index int) {
 		if len(c.Values)%values != 0 || c.Property != scene.MorphWeights && len(c.Values) != values*target.width {
 			r.fail(place, "it has %d times and %d values", len(c.Times), len(c.Values)/target.width)
 		}
-		clip.Channels, clip.Duration = append(clip.Channels, c), max(clip.Duration, float64(c.Times[len(c.Times)-1]))
+		clip.Channels = append(clip.Channels, c)
+		clip.Duration = max(clip.Duration, float64(c.Times[len(c.Times)-1]))
 		if len(c.Times) > len(densest) {
 			densest = c.Times
 		}

@@ -55,7 +55,8 @@ func layoutOf(t reflect.Type) *layout {
 	switch l.kind {
 	case reflect.Struct:
 		for field := range t.Fields() {
-			l.names, l.fields = append(l.names, cmp.Or(field.Tag.Get("json"), field.Name)), append(l.fields, layoutOf(field.Type))
+			l.names = append(l.names, cmp.Or(field.Tag.Get("json"), field.Name))
+			l.fields = append(l.fields, layoutOf(field.Type))
 		}
 	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
 		l.element = layoutOf(t.Elem())

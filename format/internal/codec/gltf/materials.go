@@ -32,7 +32,9 @@ func (r *reader) material(source *materialJSON, place string) scene.Material {
 	white, pbr := [4]float32{1, 1, 1, 1}, &source.PBRMetallicRoughness
 	m := scene.NewMaterial(source.Name)
 	m.Equation, m.Linear, m.DoubleSided = scene.MetalRough, true, source.DoubleSided
-	m.Color, m.Metalness, m.Roughness = or(pbr.BaseColorFactor, white), or(pbr.MetallicFactor, 1), or(pbr.RoughnessFactor, 1)
+	m.Color = or(pbr.BaseColorFactor, white)
+	m.Metalness = or(pbr.MetallicFactor, 1)
+	m.Roughness = or(pbr.RoughnessFactor, 1)
 	m.Emission = mgl32.Vec3(source.EmissiveFactor).Mul(or(source.Extensions.EmissiveStrength.EmissiveStrength, 1))
 	uses := [scene.MapKinds]*textureUseJSON{pbr.BaseColorTexture, source.NormalTexture, pbr.MetallicRoughnessTexture, source.EmissiveTexture, source.OcclusionTexture}
 	if source.Extensions.Unlit != nil {

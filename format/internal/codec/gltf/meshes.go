@@ -56,7 +56,8 @@ func (r *reader) meshes(index int, nodeName string) []int {
 		for t := range min(len(mesh.Targets), len(extras.TargetNames)) {
 			mesh.Targets[t].Name = extras.TargetNames[t]
 		}
-		made, r.model.Meshes = append(made, len(r.model.Meshes)), append(r.model.Meshes, mesh)
+		made = append(made, len(r.model.Meshes))
+		r.model.Meshes = append(r.model.Meshes, mesh)
 	}
 	r.meshesOf[index] = made
 	return made
@@ -104,7 +105,8 @@ func (p *primitive) read() (mesh scene.Mesh) {
 	if p.Material != nil && item(p.reader, p.Materials, "materials", *p.Material, p.place) != nil {
 		mesh.Material = *p.Material
 	}
-	mesh.Positions, mesh.Normals = vertexAttribute[mgl32.Vec3](p, p.Attributes, "POSITION"), vertexAttribute[mgl32.Vec3](p, p.Attributes, "NORMAL")
+	mesh.Positions = vertexAttribute[mgl32.Vec3](p, p.Attributes, "POSITION")
+	mesh.Normals = vertexAttribute[mgl32.Vec3](p, p.Attributes, "NORMAL")
 	if mesh.Normals != nil { // without them, the specification says to ignore tangents
 		mesh.Tangents = vertexAttribute[mgl32.Vec4](p, p.Attributes, "TANGENT")
 	}
@@ -191,7 +193,8 @@ func (p *primitive) readWeights(mesh *scene.Mesh) {
 		if j == nil || w == nil {
 			break
 		}
-		joints, weights = append(joints, j), append(weights, w)
+		joints = append(joints, j)
+		weights = append(weights, w)
 	}
 	if joints == nil || !p.spend(8*len(joints)*len(mesh.Positions), p.place, "weights") {
 		return

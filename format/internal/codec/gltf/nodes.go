@@ -20,7 +20,8 @@ func (r *reader) build() {
 		r.Scenes = nil
 	}
 	r.borrows = !r.mostlyImages()
-	r.model.Nodes, r.model.Meshes = make([]scene.Node, 0, len(r.Nodes)), make([]scene.Mesh, 0, len(r.Meshes))
+	r.model.Nodes = make([]scene.Node, 0, len(r.Nodes))
+	r.model.Meshes = make([]scene.Mesh, 0, len(r.Meshes))
 	order := r.addNodes()
 	r.addSkins()
 	r.addMaterials()
@@ -178,29 +179,33 @@ func (r *reader) addParts(index int) {
 
 // instances returns the node itself or, if it is instanced, a new child for each instance.
 func (r *reader) instances(index int) (nodes []int) {
-	instancing, parent, place := r.Nodes[index].Extensions.Instancing, r.nodeOf[index], at("nodes", index)
+	instancing := r.Nodes[index].Extensions.Instancing
+	parent := r.nodeOf[index]
+	place := at("nodes", index)
 	if instancing == nil {
 		return []int{parent}
 	}
-	moves, scales := attribute[mgl32.Vec3](r, instancing.Attributes, "TRANSLATION", place), attribute[mgl32.Vec3](r, instancing.Attributes, "SCALE", place)
-	turns := attribute[mgl32.Vec4](r, instancing.Attributes, "ROTATION", place)
-	count := max(len(moves), len(turns), len(scales))
+	translations := attribute[mgl32.Vec3](r, instancing.Attributes, "TRANSLATION", place)
+	scales := attribute[mgl32.Vec3](r, instancing.Attributes, "SCALE", place)
+	rotations := attribute[mgl32.Vec4](r, instancing.Attributes, "ROTATION", place)
+	count := max(len(translations), len(rotations), len(scales))
 	if !r.spend(128*count, place, "instances") {
 		return nil
 	}
 	r.model.Nodes = slices.Grow(r.model.Nodes, count)
 	for i := range count {
 		t := scene.Identity()
-		if i < len(moves) {
-			t.Translation = moves[i]
+		if i < len(translations) {
+			t.Translation = translations[i]
 		}
-		if i < len(turns) {
-			t.Rotation = rotationOf(turns[i])
+		if i < len(rotations) {
+			t.Rotation = rotationOf(rotations[i])
 		}
 		if i < len(scales) {
 			t.Scale = scales[i]
 		}
-		nodes, r.model.Nodes = append(nodes, len(r.model.Nodes)), append(r.model.Nodes, scene.NewNode("", parent, t))
+		nodes = append(nodes, len(r.model.Nodes))
+		r.model.Nodes = append(r.model.Nodes, scene.NewNode("", parent, t))
 	}
 	return nodes
 }

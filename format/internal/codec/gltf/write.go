@@ -184,9 +184,11 @@ func addAccessor[T float32 | uint16 | uint32](w *writer, numbers []T, width, tar
 // addBounded is addAccessor with the limits that positions and times must declare.
 func (w *writer) addBounded(numbers []float32, width, target int) int {
 	index := addAccessor(w, numbers, width, target)
-	low, high := slices.Repeat([]float64{math.Inf(1)}, width), slices.Repeat([]float64{math.Inf(-1)}, width)
+	low := slices.Repeat([]float64{math.Inf(1)}, width)
+	high := slices.Repeat([]float64{math.Inf(-1)}, width)
 	for i, number := range numbers {
-		low[i%width], high[i%width] = min(low[i%width], float64(number)), max(high[i%width], float64(number))
+		low[i%width] = min(low[i%width], float64(number))
+		high[i%width] = max(high[i%width], float64(number))
 	}
 	w.Accessors[index].Min, w.Accessors[index].Max = low, high
 	return index

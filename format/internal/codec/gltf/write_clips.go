@@ -76,7 +76,8 @@ func (w *writer) tracks(clip *scene.Clip) (tracks []track) {
 		}
 		for _, node := range nodes {
 			if target := (outTarget{node, path}); !taken[target] && len(c.Values) > 0 {
-				taken[target], tracks = true, append(tracks, w.track(&c, target))
+				taken[target] = true
+				tracks = append(tracks, w.track(&c, target))
 			}
 		}
 	}
@@ -133,5 +134,6 @@ func (t *track) holdUntil(end float32) {
 		clear(last[2*width:])
 		clear(held[:width])
 	}
-	t.times, t.keys = append(t.times, end), append(t.keys, held)
+	t.times = append(t.times, end)
+	t.keys = append(t.keys, held)
 }

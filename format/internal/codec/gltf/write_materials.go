@@ -95,7 +95,9 @@ func (w *writer) material(index int) int {
 	if m.Alpha == scene.Mask {
 		out.AlphaCutoff = new(max(m.AlphaLimit, 0))
 	}
-	out.PBR.Color, out.PBR.ColorMap, out.PBR.Roughness = writing.Clamped(inLinearLight(m, m.Color)), w.textureUse(m.Maps[scene.DiffuseMap]), 1
+	out.PBR.Color = writing.Clamped(inLinearLight(m, m.Color))
+	out.PBR.ColorMap = w.textureUse(m.Maps[scene.DiffuseMap])
+	out.PBR.Roughness = 1
 	w.setShadingModel(&out, m)
 	normals := m.Maps[scene.NormalMap]
 	normals.Image = w.job.GreenUp(normals.Image)
@@ -115,15 +117,19 @@ func (w *writer) material(index int) int {
 		w.uses("KHR_materials_emissive_strength")
 		emission, out.Extensions.Strength.Factor = emission.Mul(1/strongest), strongest
 	}
-	out.Emission, out.EmissionMap = writing.Clamped(emission).Vec3(), w.textureUse(m.Maps[scene.EmissionMap])
-	w.materials[index], w.Materials = len(w.Materials), append(w.Materials, out)
+	out.Emission = writing.Clamped(emission).Vec3()
+	out.EmissionMap = w.textureUse(m.Maps[scene.EmissionMap])
+	w.materials[index] = len(w.Materials)
+	w.Materials = append(w.Materials, out)
 	return w.materials[index]
 }
 
 func (w *writer) setShadingModel(out *outMaterial, m *scene.Material) {
 	switch m.Equation {
 	case scene.MetalRough:
-		out.PBR.Metalness, out.PBR.Roughness, out.PBR.MetalMap = share(m.Metalness), share(m.Roughness), w.textureUse(m.Maps[scene.SpecularMap])
+		out.PBR.Metalness = share(m.Metalness)
+		out.PBR.Roughness = share(m.Roughness)
+		out.PBR.MetalMap = w.textureUse(m.Maps[scene.SpecularMap])
 	case scene.SpecularGloss:
 		w.uses("KHR_materials_pbrSpecularGlossiness")
 		out.PBR.Roughness, out.Extensions.SpecularGloss = 1-share(m.Glossiness), &outSpecularGloss{

@@ -124,7 +124,8 @@ func (w *writer) addWeights(attributes map[string]int, mesh *scene.Mesh, skin *s
 		}
 		for i, influence := range influences {
 			if weights[i/4] == nil {
-				joints[i/4], weights[i/4] = make([]uint16, 4*len(mesh.Positions)), make([]float32, 4*len(mesh.Positions))
+				joints[i/4] = make([]uint16, 4*len(mesh.Positions))
+				weights[i/4] = make([]float32, 4*len(mesh.Positions))
 			}
 			joints[i/4][4*v+i%4], weights[i/4][4*v+i%4] = uint16(influence.Joint), influence.Weight
 		}

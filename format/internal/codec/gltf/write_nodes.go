@@ -55,7 +55,8 @@ func (w *writer) addNode(name string, parent int, t scene.Transform, matrix mgl3
 	if slices.ContainsFunc(shear[:], func(n float32) bool { return mgl32.Abs(n) > 1e-3*t.Scale.Len() }) {
 		w.job.ReportLoss("the nodes of glTF cannot be sheared, so those that are lose it")
 	}
-	w.Nodes, w.parents = append(w.Nodes, node), append(w.parents, parent)
+	w.Nodes = append(w.Nodes, node)
+	w.parents = append(w.parents, parent)
 	return len(w.Nodes) - 1
 }
 
@@ -129,7 +130,8 @@ func (w *writer) addParts() error {
 			b.targets = len(w.model.Meshes[part.Mesh].Targets)
 		}
 		if meshes[b] == nil {
-			order, bundles[b.node] = append(order, b), bundles[b.node]+1
+			order = append(order, b)
+			bundles[b.node] = bundles[b.node] + 1
 		}
 		meshes[b] = append(meshes[b], part.Mesh)
 	}
@@ -199,7 +201,8 @@ func (w *writer) skin(index int) *skinMap {
 	var kept []scene.Joint
 	for j, joint := range joints {
 		if used[j] || joint.Node != scene.None {
-			made.jointOf[j], kept = len(kept), append(kept, joint)
+			made.jointOf[j] = len(kept)
+			kept = append(kept, joint)
 		}
 	}
 	w.addSkin(kept)
@@ -218,7 +221,9 @@ func (w *writer) addSkin(joints []scene.Joint) {
 			node = w.addPlainNode("", w.nodeFor(node))
 		}
 		joint.InverseBind.SetRow(3, mgl32.Vec4{3: 1})
-		taken[node], skin.Joints, binds = true, append(skin.Joints, node), append(binds, joint.InverseBind)
+		taken[node] = true
+		skin.Joints = append(skin.Joints, node)
+		binds = append(binds, joint.InverseBind)
 		for w.parents[node] != scene.None {
 			node = w.parents[node]
 		}

@@ -156,14 +156,15 @@ func (a *animation) clip(name string, model *scene.Model) (clip scene.Clip, stra
 		if joint.flags == 0 {
 			keys = 1
 		}
-		moves, turns := make([]float32, 0, 3*keys), make([]float32, 0, 4*keys)
+		translations, rotations := make([]float32, 0, 3*keys), make([]float32, 0, 4*keys)
 		for _, frame := range a.frames[:keys] {
 			t := joint.transform(frame)
-			moves, turns = append(moves, t.Translation[:]...), append(append(turns, t.Rotation.V[:]...), t.Rotation.W)
+			translations = append(translations, t.Translation[:]...)
+			rotations = append(append(rotations, t.Rotation.V[:]...), t.Rotation.W)
 		}
 		clip.Channels = append(clip.Channels,
-			scene.Channel{Node: node, Property: scene.Translation, Times: times[:keys], Values: moves},
-			scene.Channel{Node: node, Property: scene.Rotation, Times: times[:keys], Values: turns})
+			scene.Channel{Node: node, Property: scene.Translation, Times: times[:keys], Values: translations},
+			scene.Channel{Node: node, Property: scene.Rotation, Times: times[:keys], Values: rotations})
 	}
 	if len(clip.Channels) == 0 {
 		return clip, nil, fmt.Errorf("none of its %d joints has the name of one of the mesh's", len(a.joints))

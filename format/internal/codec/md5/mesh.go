@@ -143,7 +143,8 @@ func (r *meshReader) readJoints() {
 		}
 		node.Parent++
 		joints = append(joints, scene.Joint{Node: len(r.model.Nodes), InverseBind: bind.Inv()})
-		r.model.Nodes, r.bind = append(r.model.Nodes, node), append(r.bind, bind)
+		r.model.Nodes = append(r.model.Nodes, node)
+		r.bind = append(r.bind, bind)
 	}
 	if len(joints) > geometry.MaxJoints {
 		r.Fail("%w", fault.Limit("it has %d joints, and one skin can have %d", len(joints), geometry.MaxJoints))
@@ -271,7 +272,9 @@ func shaderMaterial(job *reading.Job, shader, where string) scene.Material {
 	normals.Aliases, normals.Fallback = []string{shader + "_n"}, &heights
 	material.Maps[scene.DiffuseMap].Image = job.Texture(reading.TextureRef{Name: shader, Aliases: []string{shader + "_d"}, Where: where})
 	material.Maps[scene.NormalMap].Image = job.Texture(normals)
-	material.Maps[scene.SpecularMap].Image, material.Specular = job.Texture(guess("_s")), mgl32.Vec3{1, 1, 1}
-	material.Maps[scene.EmissionMap].Image, material.Emission = job.Texture(guess("_e")), mgl32.Vec3{1, 1, 1}
+	material.Maps[scene.SpecularMap].Image = job.Texture(guess("_s"))
+	material.Specular = mgl32.Vec3{1, 1, 1}
+	material.Maps[scene.EmissionMap].Image = job.Texture(guess("_e"))
+	material.Emission = mgl32.Vec3{1, 1, 1}
 	return material
 }

@@ -127,9 +127,9 @@ func WriteMesh(job *writing.Job, rig *writing.Rig, shaderOf func(*writing.RigMes
 	}
 	text := fmt.Appendf([]byte(header), "numJoints %d\nnumMeshes %d\n\njoints {\n", len(rig.Joints), len(rig.Meshes))
 	for _, joint := range rig.Joints {
-		turn := storedRotation(joint.Bind.Rotation)
+		rotation := storedRotation(joint.Bind.Rotation)
 		text = fmt.Appendf(text, "\t\"%s\" %d", joint.Name, joint.Parent)
-		text = append(appendVector(appendVector(text, joint.Bind.Translation[:]...), turn[:]...), '\n')
+		text = append(appendVector(appendVector(text, joint.Bind.Translation[:]...), rotation[:]...), '\n')
 	}
 	text = append(text, "}\n"...)
 	for i := range rig.Meshes {
@@ -228,26 +228,26 @@ func appendFrame(text []byte, number int, frame [][6]float32, flags []uint) []by
 // sampleFrame returns each joint's place in its parent, and a box around the model.
 func sampleFrame(job *writing.Job, rig *writing.Rig, clip int, seconds float64) ([][6]float32, scene.Bounds) {
 	pose, box := job.Pose(clip, seconds), scene.EmptyBounds()
-	places, frame := make([]scene.Transform, len(rig.Joints)), make([][6]float32, len(rig.Joints))
+	transforms, frame := make([]scene.Transform, len(rig.Joints)), make([][6]float32, len(rig.Joints))
 	for j := range rig.Joints {
 		joint := &rig.Joints[j]
 		var scaled bool
-		places[j], scaled = rig.ModelTransform(j, pose)
+		transforms[j], scaled = rig.ModelTransform(j, pose)
 		if clip == scene.None {
-			places[j] = joint.Bind
+			transforms[j] = joint.Bind
 		} else if scaled {
 			rig.Scaled[joint.Name] = true
 		}
-		box.Add(places[j].Translation)
-		box.Join(joint.Box.Transformed(new(places[j].Matrix())))
-		move, turn := places[j].Translation, places[j].Rotation
+		box.Add(transforms[j].Translation)
+		box.Join(joint.Box.Transformed(new(transforms[j].Matrix())))
+		translation, rotation := transforms[j].Translation, transforms[j].Rotation
 		if joint.Parent != scene.None {
-			parent := places[joint.Parent]
+			parent := transforms[joint.Parent]
 			back := parent.Rotation.Conjugate()
-			move, turn = back.Rotate(move.Sub(parent.Translation)), back.Mul(turn).Normalize()
+			translation, rotation = back.Rotate(translation.Sub(parent.Translation)), back.Mul(rotation).Normalize()
 		}
-		stored := storedRotation(turn)
-		frame[j] = [6]float32{move[0], move[1], move[2], stored[0], stored[1], stored[2]}
+		stored := storedRotation(rotation)
+		frame[j] = [6]float32{translation[0], translation[1], translation[2], stored[0], stored[1], stored[2]}
 	}
 	return frame, box
 }

@@ -72,7 +72,10 @@ func wholeStatements(data []byte) int {
 }
 
 func (b *block) scan() {
-	b.text, b.statements, b.numbers, b.faceVertices = text.Decode(b.raw), b.statements[:0], b.numbers[:0], b.faceVertices[:0]
+	b.text = text.Decode(b.raw)
+	b.statements = b.statements[:0]
+	b.numbers = b.numbers[:0]
+	b.faceVertices = b.faceVertices[:0]
 	lines := lineReader{data: b.text}
 	for lines.at < len(b.text) {
 		s := statement{at: lines.at, line: lines.number}
@@ -137,7 +140,8 @@ func (b *block) scanNumbers(s *statement, at int, least, most int32) (next int) 
 		if end == at {
 			return 0
 		}
-		numbers, at = append(numbers, value), end
+		numbers = append(numbers, value)
+		at = end
 		s.count++
 	}
 	if at == len(data) || data[at] != '\n' || s.count != least && s.count != most {

@@ -50,7 +50,8 @@ func (p *parser) add(primitive scene.Primitive, faceVertices ...faceVertex) {
 		p.current = p.byKey[p.key]
 		if p.current == nil {
 			p.current = &batch{batchKey: p.key, number: int32(len(p.batches)), lowest: int32(p.positions.Len())}
-			p.byKey[p.key], p.batches = p.current, append(p.batches, p.current)
+			p.byKey[p.key] = p.current
+			p.batches = append(p.batches, p.current)
 		}
 	}
 	for _, c := range faceVertices {
@@ -72,7 +73,9 @@ func (p *parser) vertexFor(c faceVertex) uint32 {
 	}
 	p.vertices.Add(vertex{faceVertex: c, batch: b.number, index: uint32(b.vertices), earlier: at.latest})
 	at.latest = int32(p.vertices.Len())
-	b.hasUVs, b.hasNormals, b.lowest = b.hasUVs || c.uv != scene.None, b.hasNormals || c.normal != scene.None, min(b.lowest, c.position)
+	b.hasUVs = b.hasUVs || c.uv != scene.None
+	b.hasNormals = b.hasNormals || c.normal != scene.None
+	b.lowest = min(b.lowest, c.position)
 	b.vertices++
 	return uint32(b.vertices - 1)
 }
@@ -103,7 +106,8 @@ func (p *parser) build() *scene.Model {
 			materials[b.material] = len(model.Materials)
 			model.Materials = append(model.Materials, p.library.material(b.material, p.colors.Len() > 0))
 		}
-		model.Meshes[i].Material, model.Parts[i] = materials[b.material], scene.Part{Mesh: i, Node: scene.None, Skin: scene.None}
+		model.Meshes[i].Material = materials[b.material]
+		model.Parts[i] = scene.Part{Mesh: i, Node: scene.None, Skin: scene.None}
 	}
 	cancelled := p.job.Context.Err
 	parallel.Each(len(model.Meshes), func(i int) {

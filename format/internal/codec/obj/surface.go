@@ -168,7 +168,8 @@ func (p *parser) segment(s *surface, at [2]int, width int) (grid geometry.Grid, 
 			weight = 1
 		}
 		position := p.positions.At(int(c.position)).Mul(weight)
-		controls[i], mapped = (controlPoint{position[0], position[1], position[2], weight}), mapped && c.uv != scene.None
+		controls[i] = (controlPoint{position[0], position[1], position[2], weight})
+		mapped = mapped && c.uv != scene.None
 		if mapped {
 			uv := p.uvs.At(int(c.uv))
 			controls[i][4], controls[i][5] = float64(uv[0]), float64(uv[1])

@@ -60,7 +60,10 @@ func readConfig(job *reading.Job, player bool) (lines []configLine) {
 			break
 		}
 		line := configLine{name: fmt.Sprint("animation", len(lines)), where: job.At(reading.Line(i + 1))}
-		line.first, line.count, line.looping, line.rate = int(s.Number()), int(s.Number()), s.Number() > 0, s.Number()
+		line.first = int(s.Number())
+		line.count = int(s.Number())
+		line.looping = s.Number() > 0
+		line.rate = s.Number()
 		if s.Err() != nil {
 			job.Add(badConfig, line.where, "%s is not four numbers, so it is skipped", text.Quote(strings.TrimSpace(numbers)))
 			line.count = 0

@@ -138,15 +138,17 @@ type packedVertex struct {
 }
 
 // addTriangle takes its vertices clockwise.
-func (m *packedMesh) addTriangle(corners [3]packedVertex) {
+func (m *packedMesh) addTriangle(triangle [3]packedVertex) {
 	if m.vertexOf == nil {
 		m.vertexOf, m.UVs = map[packedVertex]uint32{}, [][]mgl32.Vec2{nil}
 	}
-	for _, corner := range []packedVertex{corners[0], corners[2], corners[1]} {
-		vertex, known := m.vertexOf[corner]
+	for _, key := range []packedVertex{triangle[0], triangle[2], triangle[1]} {
+		vertex, known := m.vertexOf[key]
 		if !known {
 			vertex = uint32(len(m.points))
-			m.vertexOf[corner], m.points, m.UVs[0] = vertex, append(m.points, uint32(corner.point)), append(m.UVs[0], corner.uv)
+			m.vertexOf[key] = vertex
+			m.points = append(m.points, uint32(key.point))
+			m.UVs[0] = append(m.UVs[0], key.uv)
 		}
 		m.Indices = append(m.Indices, vertex)
 	}

@@ -92,17 +92,17 @@ func parseMD2(job *reading.Job, data []byte) (mesh scene.Mesh, skins []string, e
 	uvs := r.TakeAt("texture coordinates", int(h.UVsAt), int(h.UVs), 4)
 	packed := packedMesh{Mesh: scene.Mesh{Name: job.File.Stem()}}
 	for triangle := range slices.Chunk(r.TakeAt("triangles", int(h.TrianglesAt), int(h.Triangles), 12), 12) {
-		var corners [3]packedVertex
-		for c := range corners {
+		var vertices [3]packedVertex
+		for c := range vertices {
 			point, uv := raw.Uint16(triangle, c), raw.Uint16(triangle, 3+c)
-			corners[c].point = point
+			vertices[c].point = point
 			if point >= int(h.Points) || len(uvs) > 0 && uv >= int(h.UVs) {
 				r.Fail("triangle %d uses point %d of %d, and texture coordinate %d of %d", len(packed.Indices)/3, point, h.Points, uv, h.UVs)
 			} else if len(uvs) > 0 {
-				corners[c].uv = mgl32.Vec2{float32(raw.Int16(uvs, 2*uv)) / float32(max(1, h.SkinWidth)), float32(raw.Int16(uvs, 2*uv+1)) / float32(max(1, h.SkinHeight))}
+				vertices[c].uv = mgl32.Vec2{float32(raw.Int16(uvs, 2*uv)) / float32(max(1, h.SkinWidth)), float32(raw.Int16(uvs, 2*uv+1)) / float32(max(1, h.SkinHeight))}
 			}
 		}
-		packed.addTriangle(corners)
+		packed.addTriangle(vertices)
 	}
 	for frame := range slices.Chunk(r.TakeAt("frames", int(h.FramesAt), int(h.Frames), int(h.FrameSize)), max(1, int(h.FrameSize))) {
 		packed.unpackFrame(job, r, text.Name(frame[24:frameHeader]), frame[frameHeader:], raw.Vector(frame, 0), raw.Vector(frame, 3))

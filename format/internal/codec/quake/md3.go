@@ -79,9 +79,9 @@ func parseMD3(job *reading.Job, data []byte) (*md3, error) {
 			m.tags = append(m.tags, tag{name: text.Name(record[:64])})
 		}
 		numbers, t := record[64:], &m.tags[i%int(h.Tags)]
-		place := mgl32.Mat3FromCols(raw.Vector(numbers, 3), raw.Vector(numbers, 6), raw.Vector(numbers, 9)).Mat4()
-		place.SetCol(3, raw.Vector(numbers, 0).Vec4(1))
-		t.transforms = append(t.transforms, scene.Decompose(place))
+		transform := mgl32.Mat3FromCols(raw.Vector(numbers, 3), raw.Vector(numbers, 6), raw.Vector(numbers, 9)).Mat4()
+		transform.SetCol(3, raw.Vector(numbers, 0).Vec4(1))
+		t.transforms = append(t.transforms, scene.Decompose(transform))
 	}
 	unclaimed := len(data)
 	for surface, at := 0, int(h.SurfacesAt); surface < int(h.Surfaces) && r.Err() == nil; surface++ {
@@ -141,7 +141,8 @@ func (m *md3) readSurface(r *raw.Reader, at int, s *md3SurfaceHeader) {
 		}
 		addFrame(&mesh, name, positions, normals)
 	}
-	m.surfaces, m.shaders = append(m.surfaces, mesh), append(m.shaders, text.Name(shaders[:min(len(shaders), 64)]))
+	m.surfaces = append(m.surfaces, mesh)
+	m.shaders = append(m.shaders, text.Name(shaders[:min(len(shaders), 64)]))
 }
 
 // addTo adds the surfaces on one node, and after it a node for each tag.
@@ -167,14 +168,14 @@ func (m *md3) tagNode(name string) int {
 func (m *md3) channels(t *sequence) []scene.Channel {
 	channels := []scene.Channel{t.channel(m.node, len(m.frames))}
 	for i := range m.tags {
-		moves := scene.Channel{Node: m.node + 1 + i, Property: scene.Translation, Times: channels[0].Times}
-		turns := scene.Channel{Node: moves.Node, Property: scene.Rotation, Times: moves.Times}
+		translations := scene.Channel{Node: m.node + 1 + i, Property: scene.Translation, Times: channels[0].Times}
+		rotations := scene.Channel{Node: translations.Node, Property: scene.Rotation, Times: translations.Times}
 		for _, frame := range channels[0].Values {
-			place := m.tags[i].transforms[int(frame)]
-			moves.Values = append(moves.Values, place.Translation[:]...)
-			turns.Values = append(append(turns.Values, place.Rotation.V[:]...), place.Rotation.W)
+			transform := m.tags[i].transforms[int(frame)]
+			translations.Values = append(translations.Values, transform.Translation[:]...)
+			rotations.Values = append(append(rotations.Values, transform.Rotation.V[:]...), transform.Rotation.W)
 		}
-		channels = append(channels, moves, turns)
+		channels = append(channels, translations, rotations)
 	}
 	return channels
 }

@@ -55,7 +55,8 @@ func applySkins(model *scene.Model, parts ...*md3) {
 	named := map[string]bool{}
 	var shaders []string
 	for i, part := range parts {
-		skins[i], shaders = part.skinFiles(), append(shaders, part.shaders...)
+		skins[i] = part.skinFiles()
+		shaders = append(shaders, part.shaders...)
 		for name := range skins[i] {
 			named[name] = true
 		}

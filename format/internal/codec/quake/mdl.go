@@ -162,8 +162,8 @@ func (r *mdlReader) readTriangles() {
 	uvs := r.Take("texture coordinates", int(r.Points), 12)
 	size := mgl32.Vec2{float32(max(1, r.SkinWidth)), float32(max(1, r.SkinHeight))}
 	for triangle := range slices.Chunk(r.Take("triangles", int(r.Triangles), 16), 16) {
-		var corners [3]packedVertex
-		for c := range corners {
+		var vertices [3]packedVertex
+		for c := range vertices {
 			point := raw.Int32(triangle, 1+c)
 			if point < 0 || point >= int(r.Points) {
 				r.Fail("triangle %d uses point %d of %d", len(r.mesh.Indices)/3, point, r.Points)
@@ -174,9 +174,9 @@ func (r *mdlReader) readTriangles() {
 			if onSeam, onBack := raw.Int32(uvs, 3*point) != 0, raw.Int32(triangle, 0) == 0; onSeam && onBack {
 				across += int(r.SkinWidth) / 2
 			}
-			corners[c] = packedVertex{point, mgl32.Vec2{(float32(across) + 0.5) / size[0], (float32(down) + 0.5) / size[1]}}
+			vertices[c] = packedVertex{point, mgl32.Vec2{(float32(across) + 0.5) / size[0], (float32(down) + 0.5) / size[1]}}
 		}
-		r.mesh.addTriangle(corners)
+		r.mesh.addTriangle(vertices)
 	}
 }
 
@@ -193,7 +193,8 @@ func (r *mdlReader) readFrames() (sequences []sequence) {
 	}
 	var loose []string
 	joinLoose := func() {
-		sequences, loose = append(sequences, sequencesByName(loose, len(r.mesh.Targets)-len(loose))...), nil
+		sequences = append(sequences, sequencesByName(loose, len(r.mesh.Targets)-len(loose))...)
+		loose = nil
 	}
 	for frame := 0; frame < int(r.Frames) && r.Err() == nil; frame++ {
 		if r.number("a frame") == 0 {

@@ -101,7 +101,8 @@ func animatePlayer(model *scene.Model, legs, torso *md3) {
 		sequence.Looping, sequence.AlwaysTrigger = t.looping, !t.looping
 		switch half {
 		case torsoPrefix:
-			clip.Channels, sequence.Node = slices.Concat(torso.channels(&t), legsStanding), model.Nodes[torso.node].Name
+			clip.Channels = slices.Concat(torso.channels(&t), legsStanding)
+			sequence.Node = model.Nodes[torso.node].Name
 		case legsPrefix:
 			clip.Channels = slices.Concat(legs.channels(&t), torsoStanding)
 		default:

@@ -81,7 +81,8 @@ func WriteMD2(job *writing.Job) ([]byte, error) {
 		}
 	}
 	reportQuantization(job, worst, scene.BoundsOf(frames[0].Positions), "")
-	h.CommandsAt, data = int32(len(data)), pack(append(data, commands...), int32(0))
+	h.CommandsAt = int32(len(data))
+	data = pack(append(data, commands...), int32(0))
 	h.Commands, h.EndOfTheModel = int32(len(commands)/4+1), int32(len(data))
 	pack(data[:0], h)
 	return data, nil
@@ -156,11 +157,12 @@ func sharedPoints(frames []scene.Mesh) (pointOf []int, count int) {
 // reportCollapsedTriangles tells when rounding flattens much of the surface, as it does to small things that lie far apart.
 func reportCollapsedTriangles(job *writing.Job, frame *scene.Mesh, pointOf []int, packed [][4]uint8) {
 	var whole, lost float64
-	for corners := range slices.Chunk(frame.Indices, 3) {
+	for vertices := range slices.Chunk(frame.Indices, 3) {
 		var exact, rounded [3]mgl64.Vec3
-		for c, v := range corners {
+		for c, v := range vertices {
 			for axis := range 3 {
-				exact[c][axis], rounded[c][axis] = float64(frame.Positions[v][axis]), float64(packed[pointOf[v]][axis])
+				exact[c][axis] = float64(frame.Positions[v][axis])
+				rounded[c][axis] = float64(packed[pointOf[v]][axis])
 			}
 		}
 		area := func(p [3]mgl64.Vec3) float64 { return p[1].Sub(p[0]).Cross(p[2].Sub(p[0])).Len() / 2 }

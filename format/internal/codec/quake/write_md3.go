@@ -72,7 +72,8 @@ func WriteMD3(job *writing.Job) ([]byte, error) {
 		Frames: int32(len(samples)), Tags: int32(len(tags)), Surfaces: int32(len(surfaces)),
 	}
 	h.FramesAt = int32(binary.Size(h))
-	h.TagsAt, h.SurfacesAt = h.FramesAt+int32(len(w.frames)), h.FramesAt+int32(len(w.frames)+len(w.tagFrames))
+	h.TagsAt = h.FramesAt + int32(len(w.frames))
+	h.SurfacesAt = h.FramesAt + int32(len(w.frames)+len(w.tagFrames))
 	data := slices.Concat(make([]byte, h.FramesAt), w.frames, w.tagFrames)
 	for i := range surfaces {
 		data = surfaces[i].appendTo(data, h.Magic, h.Frames, imageFile(job, job.Model.Meshes[surfaces[i].mesh].Material))
@@ -112,7 +113,9 @@ func splitSurfaces(job *writing.Job) (surfaces []md3Surface) {
 			s := &surfaces[len(surfaces)-1]
 			for _, v := range []uint32{mesh.Indices[3*t], mesh.Indices[3*t+2], mesh.Indices[3*t+1]} { // the format's fronts are clockwise
 				if _, known := numbers[v]; !known {
-					numbers[v], s.vertices, s.uvs = int32(len(s.vertices)), append(s.vertices, v), append(s.uvs, uvs[v])
+					numbers[v] = int32(len(s.vertices))
+					s.vertices = append(s.vertices, v)
+					s.uvs = append(s.uvs, uvs[v])
 				}
 				s.indices = append(s.indices, numbers[v])
 			}
@@ -152,7 +155,8 @@ func (w *md3Writer) addFrame(m frameSample) error {
 			}
 			const stepsPerRadian = 255 / (2 * math.Pi)
 			n := mesh.Normals[v]
-			fromPole, around := math.Acos(float64(mgl32.Clamp(n[2], -1, 1))), math.Mod(math.Atan2(float64(n[1]), float64(n[0]))+2*math.Pi, 2*math.Pi)
+			fromPole := math.Acos(float64(mgl32.Clamp(n[2], -1, 1)))
+			around := math.Mod(math.Atan2(float64(n[1]), float64(n[0]))+2*math.Pi, 2*math.Pi)
 			s.frames = append(s.frames, uint8(math.Round(fromPole*stepsPerRadian)), uint8(math.Round(around*stepsPerRadian)))
 			box.Add(position)
 			radius = max(radius, position.Len())

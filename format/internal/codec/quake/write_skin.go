@@ -48,8 +48,8 @@ func newMD2Skin(job *writing.Job, parts []scene.Part) md2Skin {
 	for i, part := range parts {
 		mesh, place := job.PosedMesh(pose, part), rects[tileOf[i]]
 		uvs := job.UVs(&mesh)
-		for corners := range slices.Chunk(mesh.Indices, 3) {
-			triangle := [3]mgl32.Vec2{uvs[corners[0]], uvs[corners[1]], uvs[corners[2]]}
+		for vertices := range slices.Chunk(mesh.Indices, 3) {
+			triangle := [3]mgl32.Vec2{uvs[vertices[0]], uvs[vertices[1]], uvs[vertices[2]]}
 			if len(tiles) > 1 && !keepInTile(&triangle) && images[i] != nil && images[i].Pixels.Rect != job.WhiteImage().Pixels.Rect {
 				job.ReportLoss("a texture that repeats cannot do so in the joined skin, so it is stretched")
 			}

@@ -69,7 +69,9 @@ func Read(job *reading.Job, file *vfs.File) (*scene.Model, error) {
 
 func newModel(meshes ...scene.Mesh) *scene.Model {
 	material := scene.NewMaterial("")
-	material.Color, material.Specular, material.DoubleSided = scene.PlainColor(), mgl32.Vec3{0.12, 0.12, 0.12}, true
+	material.Color = scene.PlainColor()
+	material.Specular = mgl32.Vec3{0.12, 0.12, 0.12}
+	material.DoubleSided = true
 	model := &scene.Model{Orientation: mgl32.Ident4(), Materials: []scene.Material{material}, Meshes: meshes}
 	for i := range meshes {
 		model.Parts = append(model.Parts, scene.Part{Mesh: i, Node: scene.None, Skin: scene.None})

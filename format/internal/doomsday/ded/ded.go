@@ -69,7 +69,8 @@ func tokenize(source string) (tokens []token, err error) {
 			if length >= len(rest) {
 				return nil, fmt.Errorf("line %d: a string has no closing quote", line)
 			}
-			tokens, length = append(tokens, token{rest[1:length], true, line}), length+1
+			tokens = append(tokens, token{rest[1:length], true, line})
+			length = length + 1
 		case c > ' ':
 			for !strings.ContainsRune("{}=;", rune(c)) && length < len(rest) && rest[length] > ' ' && !strings.ContainsRune(`{}=;#"`, rune(rest[length])) {
 				length++

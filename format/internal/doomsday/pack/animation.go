@@ -53,9 +53,14 @@ func readStates(animation block) (states []scene.State, timelines []*scene.Timel
 
 func (r *stateReader) sequence(s scene.Sequence, b block) scene.Sequence {
 	s.Origin, s.Node, s.Timeline = info.OriginOf(b.Place), b.text("node", ""), r.timelineOf(b)
-	s.Chance, s.Priority, s.Duration = b.number("prob", s.Chance), b.integer("priority", s.Priority), b.number("duration", s.Duration)
-	s.Looping, s.AlwaysTrigger, s.MustFinish = b.flag("looping", s.Looping), b.flag("alwaysTrigger", false), b.flag("mustFinish", false)
-	s.Blend, s.MinSpeed = b.within("blend", 0, 0, longestBlend), b.within("minSpeed", 0, 0, math.MaxFloat32)
+	s.Chance = b.number("prob", s.Chance)
+	s.Priority = b.integer("priority", s.Priority)
+	s.Duration = b.number("duration", s.Duration)
+	s.Looping = b.flag("looping", s.Looping)
+	s.AlwaysTrigger = b.flag("alwaysTrigger", false)
+	s.MustFinish = b.flag("mustFinish", false)
+	s.Blend = b.within("blend", 0, 0, longestBlend)
+	s.MinSpeed = b.within("minSpeed", 0, 0, math.MaxFloat32)
 	s.Speed = b.within("speed", 1, scene.SlowestSpeed, scene.FastestSpeed)
 	return s
 }

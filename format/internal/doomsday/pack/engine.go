@@ -41,7 +41,8 @@ func (l *assetLoader) checkNodes() {
 	}
 	worlds := slices.Repeat([]mgl32.Mat4{mgl32.Ident4()}, len(placed))
 	for i, node := range model.Nodes {
-		worlds[1+i], placed[1+i] = worlds[1+node.Parent].Mul4(node.Matrix), placed[1+i] || placed[1+node.Parent]
+		worlds[1+i] = worlds[1+node.Parent].Mul4(node.Matrix)
+		placed[1+i] = placed[1+i] || placed[1+node.Parent]
 	}
 	uses := make([]int, len(model.Meshes))
 	for _, part := range model.Parts {
@@ -147,7 +148,8 @@ func (l *assetLoader) checkPasses() {
 			drawn[mesh] = true
 		}
 		uniforms, known := l.uniformsOf(pass)
-		shared, allKnown = append(shared, uniforms...), allKnown && known
+		shared = append(shared, uniforms...)
+		allKnown = allKnown && known
 		if !known {
 			continue
 		}

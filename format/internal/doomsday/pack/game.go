@@ -34,10 +34,13 @@ func (l *assetLoader) addGameKeys() {
 	}
 	l.model.Game = game
 	if !game.Weapon {
-		game.Autoscale, game.Yaw, game.Pitch = top.flag("autoscale", false), l.alignment("alignment.yaw"), l.alignment("alignment.pitch")
+		game.Autoscale = top.flag("autoscale", false)
+		game.Yaw = l.alignment("alignment.yaw")
+		game.Pitch = l.alignment("alignment.pitch")
 		return
 	}
-	game.Fullbright, game.FieldOfView = top.flag("fullbrightFromWeapon", false), float32(top.number("fov", 0))
+	game.Fullbright = top.flag("fullbrightFromWeapon", false)
+	game.FieldOfView = float32(top.number("fov", 0))
 	if game.FieldOfView < 0 || game.FieldOfView >= 180 {
 		l.job.Add(badValue, top.whereIs("fov"), "fov must be from 0 up to 180, so it is ignored")
 		game.FieldOfView = 0

@@ -161,11 +161,14 @@ func splitFilters(written string) (name string, filters []reading.Filter) {
 		const multiply = "Multiply:"
 		switch {
 		case i > 0 && strings.EqualFold(element, "HeightMap.toNormals"):
-			filters, multiplying = append(filters, reading.Filter{Kind: reading.HeightsToNormals}), false
+			filters = append(filters, reading.Filter{Kind: reading.HeightsToNormals})
+			multiplying = false
 		case i > 0 && strings.EqualFold(element, "Color.desaturate"):
-			filters, multiplying = append(filters, reading.Filter{Kind: reading.Desaturate}), false
+			filters = append(filters, reading.Filter{Kind: reading.Desaturate})
+			multiplying = false
 		case i > 0 && len(element) >= len(multiply) && strings.EqualFold(element[:len(multiply)], multiply):
-			filters, multiplying = append(filters, reading.Filter{Kind: reading.Multiply, Other: element[len(multiply):]}), true
+			filters = append(filters, reading.Filter{Kind: reading.Multiply, Other: element[len(multiply):]})
+			multiplying = true
 		case multiplying:
 			filters[len(filters)-1].Other += "/" + element
 		default:

@@ -192,7 +192,8 @@ func (l *assetLoader) change(mesh int, change func(*scene.Material)) {
 		if _, made := copies[*use]; !made {
 			material := l.model.Materials[*use]
 			change(&material)
-			copies[*use], l.model.Materials = len(l.model.Materials), append(l.model.Materials, material)
+			copies[*use] = len(l.model.Materials)
+			l.model.Materials = append(l.model.Materials, material)
 		}
 		*use = copies[*use]
 	}

@@ -66,26 +66,26 @@ func (l *shaderLibrary) read(packages []*Package) {
 }
 
 // definition returns a block with no record if no package has the shader.
-func (d *assetLoader) definition(name string) block {
-	if d.shaders == nil {
-		d.shaders = &shaderLibrary{document: info.NewDocument(d.job.Report), made: map[string]*scene.CustomShader{}}
-		if err := d.shaders.document.Read(vfs.NewStore(d.job.Limits).Embedded(builtinFiles, "builtin.dei")); err != nil {
+func (l *assetLoader) definition(name string) block {
+	if l.shaders == nil {
+		l.shaders = &shaderLibrary{document: info.NewDocument(l.job.Report), made: map[string]*scene.CustomShader{}}
+		if err := l.shaders.document.Read(vfs.NewStore(l.job.Limits).Embedded(builtinFiles, "builtin.dei")); err != nil {
 			panic(err)
 		}
-		d.shaders.read(d.loaded)
+		l.shaders.read(l.loaded)
 	}
-	l := d.shaders
+	library := l.shaders
 	defined := func() bool {
-		return l.document.Root.Record(name) != nil && l.document.Root.Record(name).Kind == "shader"
+		return library.document.Root.Record(name) != nil && library.document.Root.Record(name).Kind == "shader"
 	}
-	if !defined() && !l.withSiblings { // real packages use a sibling's shaders without requiring it
-		l.withSiblings, l.failures = true, nil
-		l.read(slices.Concat(d.loaded, d.siblings()))
+	if !defined() && !library.withSiblings { // real packages use a sibling's shaders without requiring it
+		library.withSiblings, library.failures = true, nil
+		library.read(slices.Concat(l.loaded, l.siblings()))
 	}
 	if !defined() {
 		return block{}
 	}
-	return block{l.document.Root.Record(name), name, d.job.Report}
+	return block{library.document.Root.Record(name), name, l.job.Report}
 }
 
 // customShader also returns the built-in shader that is nearest to it, which stands in if it is nil or does not compile.
@@ -156,7 +156,8 @@ func (l *assetLoader) stage(b block, stage, ext string, inherits bool) (sources 
 		for _, folder := range folders {
 			if file, found := folder.Find(relative); found {
 				data, readErr := file.Read()
-				sources, err = append(sources, scene.Source{Text: string(text.Decode(data)), Origin: scene.Origin{File: file.String(), Line: 1}}), cmp.Or(err, readErr)
+				sources = append(sources, scene.Source{Text: string(text.Decode(data)), Origin: scene.Origin{File: file.String(), Line: 1}})
+				err = cmp.Or(err, readErr)
 				return
 			}
 		}

@@ -65,7 +65,8 @@ func (w *writer) derivedRenderSetup() renderSetup {
 			pass := passFor(&material)
 			i := slices.IndexFunc(kinds, func(other scene.Pass) bool { return reflect.DeepEqual(pass, other) })
 			if i < 0 {
-				i, kinds = len(kinds), append(kinds, pass)
+				i = len(kinds)
+				kinds = append(kinds, pass)
 				pass.Name = names.Unique(pass.Name)
 				l.passes = append(l.passes, pass)
 			}
