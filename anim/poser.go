@@ -1,6 +1,8 @@
 package anim
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/anim/internal/pose"
@@ -30,6 +32,8 @@ type Poser struct {
 	local      pose.Local
 	result     scene.Pose
 	rootMotion mgl32.Vec3
+	// inheritedScales is nil unless some node has a scale inheritance of its own.
+	inheritedScales []mgl32.Vec3
 }
 
 // NewPoser returns a poser in the rest pose.
@@ -50,6 +54,10 @@ func newPoser(model *scene.Model, motionRoot pose.MotionRoot) *Poser {
 	}
 	p.result.Matrices = make([]mgl32.Mat4, count)
 	p.result.Morphs = p.local.Morphs
+	p.result.Hidden = make([]bool, len(model.Nodes))
+	if slices.ContainsFunc(model.Nodes, func(n scene.Node) bool { return n.ScaleInheritance != scene.InheritMatrix }) {
+		p.inheritedScales = make([]mgl32.Vec3, len(model.Nodes))
+	}
 	p.Rest()
 	return p
 }
@@ -121,6 +129,9 @@ func (p *Poser) evaluate(offset mgl32.Vec3) {
 	pose.LocalMatrices(matrices, model.Nodes, &p.local)
 	pose.Spin(matrices, model, &p.local, p.spinnerAngles)
 	p.Hand.apply(matrices, p.local.Morphs)
+	if p.inheritedScales != nil {
+		pose.InheritScales(matrices, p.inheritedScales, model.Nodes, &p.local)
+	}
 	pose.LocalToModel(matrices, model.Nodes, &root)
 	p.rootMotion = p.motionRoot.Displacement(matrices, &root)
 	if p.LockRoot {
@@ -129,6 +140,7 @@ func (p *Poser) evaluate(offset mgl32.Vec3) {
 	for s, start := range p.result.SkinStart {
 		pose.SkinMatrices(p.result.Matrices[start:], &model.Skins[s], matrices, world)
 	}
+	pose.Hide(&p.result, model, &p.local)
 }
 
 // A Hand holds manual overrides of a pose, on top of whatever plays. Its zero value changes nothing.

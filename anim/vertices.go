@@ -86,8 +86,7 @@ func Points(model *scene.Model, pose *scene.Pose, materials *scene.MaterialState
 func eachVisible(model *scene.Model, pose *scene.Pose, materials *scene.MaterialState, visit func(*scene.Mesh, []mgl32.Vec3)) {
 	var points []mgl32.Vec3
 	for i, visible := range VisibleParts(model, materials) {
-		if visible {
-			part := model.Parts[i]
+		if part := model.Parts[i]; visible && !pose.Hides(part) {
 			points = Deform(points[:0], model, pose, part)
 			visit(&model.Meshes[part.Mesh], points)
 		}

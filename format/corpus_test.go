@@ -1,11 +1,8 @@
 package format_test
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"math"
 	"os"
@@ -26,40 +23,44 @@ import (
 func corpus(t *testing.T) string {
 	t.Helper()
 	folder := os.Getenv("PLINTH_CORPUS")
-	if folder == "" || !hasAssimp {
-		t.Skip("it needs Assimp, and real models in the folder that PLINTH_CORPUS names")
+	if folder == "" {
+		t.Skip("it needs real models in the folder that PLINTH_CORPUS names")
 	}
 	return folder
+}
+
+// corpusWithAssimp is for a test that opens every format.
+func corpusWithAssimp(t *testing.T) string {
+	t.Helper()
+	if !hasAssimp {
+		t.Skip("some of the real models need Assimp")
+	}
+	return corpus(t)
 }
 
 // A referencePose was worked out by another program.
 type referencePose struct {
 	File, Clip     string
+	Animation      string // a file whose clips join the model's
 	Time, Duration float64
 	Triangles      int
 	Min, Max       [3]float64
 	Area           float64
 }
 
-func TestReferencePoses(t *testing.T) {
-	folder := corpus(t)
-	lines, err := os.ReadFile(filepath.Join(folder, "poses.jsonl"))
+func TestReferencePoses(t *testing.T) { checkPoses(t, corpus(t)) }
+
+func (want referencePose) load(t *testing.T, folder string) *scene.Model {
+	model, err := loadAsset(t, filepath.Join(folder, want.File), "")
 	must(t, err)
-	models := map[string]*scene.Model{}
-	for line := range bytes.Lines(lines) {
-		var want referencePose
-		must(t, json.Unmarshal(line, &want))
-		t.Run(fmt.Sprintf("%s %s %g", want.File, want.Clip, want.Time), func(t *testing.T) {
-			if models[want.File] == nil {
-				models[want.File], err = loadAsset(t, filepath.Join(folder, want.File), "")
-				must(t, err)
-			}
-			want.check(t, models[want.File])
-		})
+	if want.Animation == "" {
+		return model
 	}
-	if len(models) == 0 {
-		t.Error("no pose was checked")
-	}
+	clips, err := loadAsset(t, filepath.Join(folder, want.Animation), "")
+	must(t, err)
+	model, err = format.Join(model, clips)
+	must(t, err)
+	return model
 }
 
 func (want referencePose) check(t *testing.T, model *scene.Model) {
@@ -71,7 +72,7 @@ func (want referencePose) check(t *testing.T, model *scene.Model) {
 	if got.Triangles < want.Triangles-spare || got.Triangles > want.Triangles+spare {
 		t.Errorf("%d triangles, want %d", got.Triangles, want.Triangles)
 	}
-	if !(math.Abs(got.Area-want.Area) <= 0.01*want.Area) {
+	if want.Area > 0 && !(math.Abs(got.Area-want.Area) <= 0.01*want.Area) {
 		t.Errorf("the area is %g, want %g", got.Area, want.Area)
 	}
 	slack := 0.005 * max(want.Max[0]-want.Min[0], want.Max[1]-want.Min[1], want.Max[2]-want.Min[2])
@@ -169,7 +170,7 @@ func openAll(t *testing.T, folder string, refusals map[string]string) {
 }
 
 func TestEveryRealModelOpens(t *testing.T) {
-	openAll(t, corpus(t), map[string]string{"pirate.glb": "EXT_meshopt_compression", "guyanim.iqm": "no mesh and no skeleton"})
+	openAll(t, corpusWithAssimp(t), map[string]string{"pirate.glb": "EXT_meshopt_compression", "guyanim.iqm": "no mesh and no skeleton"})
 	model, err := loadAsset(t, filepath.Join(corpus(t), "iqm/raylib-guy/guy.iqm"), "")
 	must(t, err)
 	wantProblem(t, model.Diagnostics, "clips-unread")
@@ -177,7 +178,7 @@ func TestEveryRealModelOpens(t *testing.T) {
 
 // Debian's assimp-testmodels is part of the corpus, though it lies elsewhere.
 func TestAssimpsOwnModelsOpen(t *testing.T) {
-	corpus(t)
+	corpusWithAssimp(t)
 	openAll(t, "/usr/share/assimp/models", map[string]string{
 		// For these, Assimp makes up a mesh that shows the nodes.
 		"lights.dae": "no mesh and no skeleton", "cameras.dae": "no mesh and no skeleton",

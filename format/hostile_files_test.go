@@ -129,6 +129,28 @@ const zeroTriangle = `"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],
 const binaryPLY, onePLYVertex = "ply\nformat binary_little_endian 1.0\n", "element vertex 1\nproperty char x\nproperty char y\nproperty char z\n"
 
 var hostiles = []hostile{
+	single("FBX with arrays that inflate without end", "a.fbx", "over the limit", func(testing.TB) string {
+		return fbxFile{objects: []fbxRecord{fbxModel(1, "a"), fbxObject("Geometry", 2, "", "Mesh", rec("Vertices", make([]float64, 40_000_000)))}, links: oo(1, 0, 2, 1)}.
+			binary(7400, binary.LittleEndian)
+	}),
+	single("FBX with a curve that repeats without end", "a.fbx", "over the limit", func(testing.TB) string {
+		return sliding(1e7, linearKeys(0, 0, 0.01, 1).with(rec("Post-Extrapolation").with(rec("Type", letter('R')), rec("Repetition", -1)))).text()
+	}),
+	single("FBX that turns without end", "a.fbx", "over the limit", func(testing.TB) string {
+		return triangleFBX().animate(1, "Lcl Rotation", 1e7, linearKeys(0, 0, 1e7, 1e30)).text()
+	}),
+	single("FBX of many instances of many blend shapes", "a.fbx", "over the limit", func(testing.TB) string {
+		f := triangleFBX().add(fbxObject("Deformer", 3, "", "BlendShape")).link(3, 2).add(fbxObject("Geometry", 4, "", "Shape"))
+		for i := range 4000 {
+			f = f.add(fbxModel(10+2*i, ""), fbxObject("Deformer", 11+2*i, "", "BlendShapeChannel")).link(10+2*i, 0, 2, 10+2*i, 11+2*i, 3, 4, 11+2*i)
+		}
+		return f.text()
+	}),
+	single("FBX of layered textures that hold themselves", "a.fbx", "over the limit", func(testing.TB) string {
+		f := triangleFBX().add(fbxObject("Material", 3, "", ""), fbxObject("LayeredTexture", 4, "", "")).link(3, 1).connect(4, 3, "DiffuseColor")
+		return f.link(4, 4, 4, 4, 4, 4, 4, 4, 4, 4).text()
+	}),
+	written("FBX nested without end", "a.fbx", "nested", "; FBX\n", 100000, "a: {\n"),
 	written("PLY of two billion vertices", "a.ply", "do not fit", binaryPLY, "element vertex 2000000000\n", plyXYZ, "end_header\n0"),
 	written("PLY of records with no properties", "a.ply", "no mesh", binaryPLY, 1000, "element e# 2000000000\n", "end_header\n"),
 	written("PLY of many empty lists", "a.ply", "do not fit", "ply\nformat ascii 1.0\nelement e 400000\n", 90000, "property list int int p#\n", "end_header\n", 400000, "\n0"),

@@ -7,5 +7,5 @@ import "testing"
 const hasAssimp = false
 
 func TestABuildWithoutAssimpSaysSo(t *testing.T) {
-	files{"a.fbx": "; FBX 7.4.0 project file"}.refuse(t, "a.fbx", "built without it")
+	files{"a.dae": "<COLLADA/>"}.refuse(t, "a.dae", "built without it")
 }

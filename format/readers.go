@@ -8,6 +8,7 @@ import (
 	"plinth/format/internal/codec/assimp"
 	"plinth/format/internal/codec/bezier"
 	"plinth/format/internal/codec/dmf"
+	"plinth/format/internal/codec/fbx"
 	"plinth/format/internal/codec/gltf"
 	"plinth/format/internal/codec/md5"
 	"plinth/format/internal/codec/obj"
@@ -53,6 +54,7 @@ var readers = []reader{
 	{"md2", []string{".md2"}, byMagic(quake.IsMD2), reading.Whole(quake.ReadMD2)},
 	{"md3", []string{".md3"}, byMagic(quake.IsMD3), reading.Whole(quake.ReadMD3)},
 	{"mdl", nil, byMagic(quake.IsMDL), reading.Whole(quake.ReadMDL)}, // the extension alone may mean another game's
+	{"fbx", []string{".fbx"}, func(h head) bool { return fbx.Matches(h.data, h.decoded) }, reading.Whole(fbx.Read)},
 	{"gltf", []string{".gltf", ".glb", ".vrm"}, func(h head) bool { return gltf.Matches(h.data, h.decoded) }, reading.Whole(gltf.Reader(assimp.Read))},
 	{"ply", []string{".ply"}, byText(ply.Matches), reading.Whole(ply.Read)},
 	{"stl", []string{".stl"}, func(h head) bool { return stl.Matches(h.data, h.decoded, h.size) }, stl.Read},

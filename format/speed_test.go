@@ -3,6 +3,7 @@
 package format_test
 
 import (
+	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -27,6 +28,9 @@ var scalable = []struct {
 	{"obj-bare", "a.obj", 1e6, func(n int) string { return newTerrain(n).obj(bareFaceVertex) }},
 	{"ply", "a.ply", 1e6, func(n int) string { return newTerrain(n).ply("binary_little_endian") }},
 	{"ply-text", "a.ply", 1e6, func(n int) string { return newTerrain(n).ply("ascii") }},
+	{"fbx", "a.fbx", 1e6, func(n int) string { return newTerrain(n).fbx().binary(7400, binary.LittleEndian) }},
+	{"fbx-text", "a.fbx", 2e5, func(n int) string { return newTerrain(n).fbx().text() }},
+	{"fbx-keys", "a.fbx", 2000, func(n int) string { return fbxMotion(n, 100).binary(7500, binary.LittleEndian) }},
 	{"dmf", "a.dmf", 1e5, func(n int) string { return newTerrain(n).dmf() }},
 	{"md5mesh", "a.md5mesh", 2e5, func(n int) string { return newTerrain(n).md5() }},
 	{"md5anim", "a.md5anim", 5000, func(n int) string { return md5Animation(60, n) }},
@@ -75,7 +79,7 @@ func BenchmarkLoad(b *testing.B) {
 			b.Run(fmt.Sprint(file.label, "/", size), func(b *testing.B) { measureLoad(b, writeScalable(b, file.name, file.content(size))) })
 		}
 	}
-	for label, name := range map[string]string{"knight": "gltf/KayKit-Knight/Knight.glb", "barrel": "dmf/Model_Barrel.dmf"} {
+	for label, name := range map[string]string{"knight": "gltf/KayKit-Knight/Knight.glb", "robot": "fbx/Quaternius-Robot/Robot.fbx", "barrel": "dmf/Model_Barrel.dmf"} {
 		b.Run(label, func(b *testing.B) {
 			if os.Getenv("PLINTH_CORPUS") == "" {
 				b.Skip("it needs the folder that PLINTH_CORPUS names")

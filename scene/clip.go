@@ -26,6 +26,7 @@ const (
 	Scale                        // x, y, z
 	MorphWeights                 // one weight for each morph target
 	VertexFrame                  // the index of the one target that shows
+	Visibility                   // 1 to show the node and its descendants, 0 to hide them
 )
 
 // An Interpolation is a channel's interpolation mode.
@@ -66,6 +67,9 @@ type Pose struct {
 	Morphs [][]MorphWeight
 	// Bends holds what the deformers do, for the parts that have any.
 	Bends map[Part]*Bend
+	// Hidden holds, by node, whether it or an ancestor is invisible. The matrices of such a part have no size, so
+	// nothing is drawn of it. It may be nil.
+	Hidden []bool
 }
 
 // A MorphWeight says how much of a morph target is added.
@@ -91,4 +95,9 @@ func (p *Pose) MorphOf(part Part) []MorphWeight {
 		return nil
 	}
 	return p.Morphs[part.Node]
+}
+
+// Hides reports whether the pose makes a part invisible.
+func (p *Pose) Hides(part Part) bool {
+	return p.Hidden != nil && part.Node != None && p.Hidden[part.Node]
 }

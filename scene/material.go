@@ -68,6 +68,8 @@ type Material struct {
 	Alpha       AlphaMode
 	AlphaLimit  float32 // the alpha cutoff
 	DoubleSided bool
+	// IgnoreVertexAlpha says that the alpha of vertex colours is data, such as a mask, and not opacity.
+	IgnoreVertexAlpha bool
 }
 
 // NewMaterial returns a white, matt, opaque material.

@@ -64,7 +64,25 @@ type Node struct {
 	Matrix mgl32.Mat4
 	// Morph holds the rest weights of the morph targets of the parts on this node.
 	Morph []float32
+	// ScaleInheritance says how the parent's scale applies. Rest and Matrix do not include it.
+	ScaleInheritance ScaleInheritance
+	// Hidden is the rest value of the node's Visibility. It hides the parts of the node and of its descendants, which
+	// must share their skins with no others. A part that no clip shows is Optional instead.
+	Hidden bool
 }
+
+// A ScaleInheritance says how a node inherits the scale of its parent.
+type ScaleInheritance uint8
+
+// The ways to inherit scale. In each of them, the parent's scale moves the node.
+const (
+	// InheritMatrix multiplies by the parent's whole matrix, so a non-uniform scale shears a rotated child.
+	InheritMatrix ScaleInheritance = iota
+	// InheritByAxis multiplies the node's own scale by its parent's, axis by axis, and so never shears.
+	InheritByAxis
+	// CompensateScale is Maya's segment scale compensation: the parent's own scale does not size the node.
+	CompensateScale
+)
 
 // NewNode returns a node at rest in the given transform.
 func NewNode(name string, parent int, rest Transform) Node {

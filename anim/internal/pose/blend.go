@@ -41,6 +41,7 @@ func Blend(dst *Local, inputs ...Weighted) {
 func (p *Local) copyNode(node int, from *Local) {
 	p.Transforms[node] = from.Transforms[node]
 	p.Animated[node] = from.Animated[node]
+	p.Hidden[node] = from.Hidden[node]
 	p.Morphs[node] = append(p.Morphs[node][:0], from.Morphs[node]...)
 }
 
@@ -52,6 +53,9 @@ func (p *Local) interpolateNode(node int, toward *Local, t float32) {
 		from.Rotation = mgl32.QuatSlerp(from.Rotation, to.Rotation, t)
 	}
 	p.Animated[node] = p.Animated[node] || toward.Animated[node]
+	if t > 0.5 {
+		p.Hidden[node] = toward.Hidden[node]
+	}
 	p.Morphs[node] = lerpMorphs(p.Morphs[node], toward.Morphs[node], t)
 }
 

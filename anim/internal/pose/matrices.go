@@ -32,6 +32,31 @@ func Spin(matrices []mgl32.Mat4, model *scene.Model, local *Local, angles []floa
 	}
 }
 
+// InheritScales rewrites the local matrices of the nodes that do not inherit their parent's whole matrix, so that
+// LocalToModel holds for them too. Inherited is scratch space: by node, the scale that it has from above, axis by axis.
+func InheritScales(matrices []mgl32.Mat4, inherited []mgl32.Vec3, nodes []scene.Node, local *Local) {
+	unit := mgl32.Vec3{1, 1, 1}
+	for i := range nodes {
+		inherited[i] = unit
+		parent := nodes[i].Parent
+		if nodes[i].ScaleInheritance == scene.InheritMatrix || parent == scene.None {
+			continue
+		}
+		own, above := local.Transforms[parent].Scale, inherited[parent]
+		whole := mgl32.Vec3{own[0] * above[0], own[1] * above[1], own[2] * above[2]}
+		inherited[i] = whole
+		if nodes[i].ScaleInheritance == scene.CompensateScale {
+			inherited[i] = above
+		}
+		// The parent's scale is undone before the node's rotation, and what is inherited of it is applied after.
+		for row, divisor := range whole {
+			for column := 0; column < 3 && divisor != 0; column++ {
+				matrices[i][4*column+row] *= inherited[i][column] / divisor
+			}
+		}
+	}
+}
+
 // LocalToModel turns local matrices into model-space ones, in place. Root is the parent of the nodes that have none.
 func LocalToModel(matrices []mgl32.Mat4, nodes []scene.Node, root *mgl32.Mat4) {
 	for i := range nodes {

@@ -19,6 +19,7 @@ type Local struct {
 	// have shear.
 	Animated []bool
 	Morphs   [][]scene.MorphWeight // the targets that have any weight
+	Hidden   []bool
 }
 
 // NewLocal returns the buffers of a pose of that many nodes.
@@ -27,6 +28,7 @@ func NewLocal(nodes int) Local {
 		Transforms: make([]scene.Transform, nodes),
 		Animated:   make([]bool, nodes),
 		Morphs:     make([][]scene.MorphWeight, nodes),
+		Hidden:     make([]bool, nodes),
 	}
 }
 

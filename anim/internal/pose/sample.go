@@ -14,6 +14,7 @@ func Rest(dst *Local, nodes []scene.Node, mask Mask) {
 		}
 		dst.Transforms[i] = nodes[i].Rest
 		dst.Animated[i] = false
+		dst.Hidden[i] = nodes[i].Hidden
 		dst.Morphs[i] = dst.Morphs[i][:0]
 		for target, weight := range nodes[i].Morph {
 			dst.Morphs[i] = appendWeight(dst.Morphs[i], target, weight)
@@ -47,6 +48,9 @@ func Sample(dst *Local, nodes []scene.Node, clip *scene.Clip, seconds float32, l
 			dst.Transforms[c.Node].Rotation = sampleRotation(c, keys)
 		case scene.Scale:
 			dst.Transforms[c.Node].Scale = sampleVector(c, keys)
+		case scene.Visibility:
+			dst.Hidden[c.Node] = c.Values[keys.from] == 0
+			continue
 		default:
 			dst.Morphs[c.Node] = sampleMorph(dst.Morphs[c.Node][:0], c, keys)
 			continue

@@ -17,7 +17,7 @@ func Attach(model, other *scene.Model, attachment scene.Attachment, parent int) 
 	}
 	transform = transform.Mul4(mgl32.Scale3D(attachment.Scale, attachment.Scale, attachment.Scale))
 	if other.Format != model.Format { // it stands upright where the node's axes are the model's
-		transform = transform.Mul4(model.Orientation.Inv()).Mul4(other.Orientation)
+		transform = transform.Mul4(formatAxes(model).Inv()).Mul4(formatAxes(other))
 	}
 	shared := parent == scene.None && sharesSkeleton(model, other)
 	root := len(model.Nodes)
@@ -57,6 +57,14 @@ func Attach(model, other *scene.Model, attachment scene.Attachment, parent int) 
 			model.Clips = append(model.Clips, clip)
 		}
 	}
+}
+
+// formatAxes leaves out the axes that an FBX file declares. Stored attachments have rotations that make up for those.
+func formatAxes(model *scene.Model) mgl32.Mat4 {
+	if model.Format == "fbx" && model.Game == nil {
+		return mgl32.Ident4()
+	}
+	return model.Orientation
 }
 
 // sharesSkeleton reports whether the model has a node for every joint of the other, as it has for its clothes.

@@ -1,8 +1,10 @@
 package geometry
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"plinth/format/internal/reading"
 
@@ -18,7 +20,14 @@ type Triangulator struct {
 	// inexact says that a concave polygon was cut as if it were convex.
 	inexact bool
 	spent   int
-	left    []int
+	reflex  []int
+	ring    []ringLink // by vertex
+}
+
+// A ringLink joins a vertex to its neighbours in what is left of a polygon.
+type ringLink struct {
+	previous, next int
+	clipped        bool
 }
 
 var inexactPolygons = reading.Warning("obj-polygons", "Triangulate the mesh when exporting.")
@@ -47,8 +56,13 @@ func (t *Triangulator) Cut(outline []mgl64.Vec3, triangle func(a, b, c int)) {
 		return outline[b].Sub(outline[a]).Cross(outline[c].Sub(outline[a])).Dot(normal)
 	}
 	count, concave := len(outline), false
+	t.reflex = t.reflex[:0]
 	for i := range outline {
-		concave = concave || orientation(i, (i+1)%count, (i+2)%count) < 0
+		turn := orientation((i+count-1)%count, i, (i+1)%count)
+		concave = concave || turn < 0
+		if turn <= 0 {
+			t.reflex = append(t.reflex, i)
+		}
 	}
 	if !concave || math.IsNaN(normal.Len()) {
 		for i := 2; i < count; i++ {
@@ -56,37 +70,56 @@ func (t *Triangulator) Cut(outline []mgl64.Vec3, triangle func(a, b, c int)) {
 		}
 		return
 	}
+	t.clipEars(outline, normal, orientation, triangle)
+}
 
-	t.left = t.left[:0]
-	for i := range count {
-		t.left = append(t.left, i)
+// clipEars tests an ear only against the reflex vertices, since if any vertex lies in it, one of those does. They are
+// sorted along an axis, so that only those beside the ear are looked at.
+func (t *Triangulator) clipEars(outline []mgl64.Vec3, normal mgl64.Vec3, orientation func(a, b, c int) float64, triangle func(a, b, c int)) {
+	axis := 0
+	if math.Abs(normal[0]) > max(math.Abs(normal[1]), math.Abs(normal[2])) {
+		axis = 1
 	}
-	for left, at, misses := t.left, 0, 0; len(left) >= 3; {
-		t.spent += len(left)
-		if t.spent > spareComparisons {
-			for i := 2; i < len(left); i++ {
-				triangle(left[0], left[i-1], left[i])
+	slices.SortFunc(t.reflex, func(a, b int) int { return cmp.Compare(outline[a][axis], outline[b][axis]) })
+	count := len(outline)
+	t.ring = t.ring[:0]
+	for i := range count {
+		t.ring = append(t.ring, ringLink{previous: (i + count - 1) % count, next: (i + 1) % count})
+	}
+	isEar := func(a, b, c int) bool {
+		low, high := min(outline[a][axis], outline[b][axis], outline[c][axis]), max(outline[a][axis], outline[b][axis], outline[c][axis])
+		first := sort.Search(len(t.reflex), func(i int) bool { return outline[t.reflex[i]][axis] >= low })
+		for _, p := range t.reflex[first:] {
+			t.spent++
+			if outline[p][axis] > high {
+				break
 			}
-			t.spent, t.inexact = spareComparisons, true
-			return
-		}
-		at %= len(left)
-		a, b, c := left[(at+len(left)-1)%len(left)], left[at], left[(at+1)%len(left)]
-		isEar := orientation(a, b, c) > 0 && !slices.ContainsFunc(left, func(p int) bool {
 			// A bridge to a hole visits its ends twice, and those do not block the ear.
-			return outline[p] != outline[a] && outline[p] != outline[b] && outline[p] != outline[c] &&
-				orientation(a, b, p) >= 0 && orientation(b, c, p) >= 0 && orientation(c, a, p) >= 0
-		})
+			if !t.ring[p].clipped && outline[p] != outline[a] && outline[p] != outline[b] && outline[p] != outline[c] &&
+				orientation(a, b, p) >= 0 && orientation(b, c, p) >= 0 && orientation(c, a, p) >= 0 {
+				return false
+			}
+		}
+		return true
+	}
+	for b, misses := 0, 0; count >= 3; {
+		a, c := t.ring[b].previous, t.ring[b].next
+		t.spent++
 		switch {
-		case isEar:
+		case t.spent > spareComparisons: // the rest is a fan
+			t.spent, t.inexact = spareComparisons, true
+		case orientation(a, b, c) > 0 && isEar(a, b, c):
 			misses = 0
-		case misses < len(left):
-			at, misses = at+1, misses+1
+		case misses < count:
+			misses++
+			b = c
 			continue
-		default: // it crosses itself and has no ears, so the rest is cut anyhow
+		default: // it crosses itself and has no ears, so the rest is clipped anyhow
 		}
 		triangle(a, b, c)
-		left = slices.Delete(left, at, at+1)
+		t.ring[a].next, t.ring[c].previous, t.ring[b].clipped = c, a, true
+		count--
+		b = c
 	}
 }
 

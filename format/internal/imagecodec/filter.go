@@ -1,6 +1,7 @@
 package imagecodec
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"image/color"
@@ -74,19 +75,33 @@ func WithOpacity(base, opacity *image.NRGBA) *image.NRGBA {
 		channel = 0
 	}
 	area := base.Rect.Union(opacity.Rect)
-	fit := func(source *image.NRGBA) *image.NRGBA {
-		if source.Rect == area {
-			return source
-		}
-		scaled := image.NewNRGBA(area)
-		draw.ApproxBiLinear.Scale(scaled, area, source, source.Rect, draw.Src, nil)
-		return scaled
-	}
-	base, opacity = fit(base), fit(opacity)
+	base, opacity = resized(base, area), resized(opacity, area)
 	out := image.NewNRGBA(base.Rect)
 	copy(out.Pix, base.Pix)
 	for i := 0; i < len(out.Pix); i += 4 {
 		out.Pix[i+3] = opacity.Pix[i+channel]
+	}
+	return out
+}
+
+func resized(source *image.NRGBA, area image.Rectangle) *image.NRGBA {
+	if source.Rect == area {
+		return source
+	}
+	scaled := image.NewNRGBA(area)
+	draw.ApproxBiLinear.Scale(scaled, area, source, source.Rect, draw.Src, nil)
+	return scaled
+}
+
+// IntoChannel keeps one channel, which a grey image has the same as the others, and makes the rest white.
+func IntoChannel(source *image.NRGBA, channel int, invert bool) *image.NRGBA {
+	out := &image.NRGBA{Pix: bytes.Repeat([]uint8{255}, len(source.Pix)), Stride: source.Stride, Rect: source.Rect}
+	var flip uint8
+	if invert {
+		flip = 255
+	}
+	for i := channel; i < len(out.Pix); i += 4 {
+		out.Pix[i] = source.Pix[i] ^ flip
 	}
 	return out
 }

@@ -2,7 +2,9 @@ package reading
 
 import (
 	"image"
+	"slices"
 
+	"plinth/format/internal/imagecodec"
 	"plinth/format/internal/vfs"
 	"plinth/scene"
 )
@@ -29,6 +31,8 @@ type TextureRef struct {
 	HasSampler bool
 
 	Filters []Filter
+	// Layers are composited over the image, in order.
+	Layers []TextureLayer
 	// Opacity is a separate image that gives this one's alpha.
 	Opacity *TextureRef
 	// Fallback is used when this image is absent or cannot be decoded.
@@ -51,7 +55,18 @@ const (
 	HeightsToNormals
 	// HeightsIfGrey is for a slot that exporters fill with either heights or normals.
 	HeightsIfGrey
+	// These put a grey image in one channel of a metal-roughness map, and make the others white.
+	RoughnessToGreen
+	GlossinessToGreen
+	MetalnessToBlue
 )
+
+// A TextureLayer is an image that is blended over another.
+type TextureLayer struct {
+	Ref     *TextureRef
+	Mode    imagecodec.BlendMode
+	Opacity float32
+}
 
 // Texture returns an image for a material to point to. It is filled in, or replaced, after the reader returns.
 func (j *Job) Texture(ref TextureRef) *scene.Image {
@@ -73,5 +88,9 @@ func (j *Job) complete(given *TextureRef) *TextureRef {
 		ref.Where = j.At("")
 	}
 	ref.Opacity, ref.Fallback = j.complete(ref.Opacity), j.complete(ref.Fallback)
+	ref.Layers = slices.Clone(ref.Layers)
+	for i := range ref.Layers {
+		ref.Layers[i].Ref = j.complete(ref.Layers[i].Ref)
+	}
 	return &ref
 }

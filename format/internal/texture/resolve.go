@@ -172,14 +172,14 @@ func (l *loader) load(ref *reading.TextureRef, report *reading.Report) *scene.Im
 	var made *scene.Image
 	var err error
 	switch link, linked := l.job.Relinked[ref.Name]; {
-	case linked:
+	case linked && ref.Pixels == nil:
 		file = link
 		made, err = l.decodeFile(ref.Name, file)
 		if err == nil {
 			report.Add(relinked.About(ref.Name), ref.Where, "texture %q is relinked to %s", ref.Name, file)
 		}
 	case ref.Pixels != nil:
-		made = newImage(ref.Name, ref.Where, ref.Pixels)
+		made, err = l.once(fmt.Sprintf("%p", ref.Pixels), func() (*scene.Image, error) { return newImage(ref.Name, ref.Where, ref.Pixels), nil })
 	case len(ref.Data) > 0:
 		made, err = l.once(fmt.Sprintf("%p+%d", ref.Data, len(ref.Data)), func() (*scene.Image, error) {
 			return l.decode(ref.Name, ref.Where, ref.Data)
@@ -198,6 +198,11 @@ func (l *loader) load(ref *reading.TextureRef, report *reading.Report) *scene.Im
 			made, err = l.once(fmt.Sprintf("%p/%v", source, filter), func() (*scene.Image, error) { return l.filter(source, file, filter) })
 		}
 	}
+	for _, layer := range ref.Layers {
+		if err == nil {
+			made, err = l.composite(made, layer, report)
+		}
+	}
 	if err == nil && ref.Opacity != nil {
 		if base, opacity := made, l.load(ref.Opacity, report); opacity != nil && opacity != base {
 			made, err = l.once(fmt.Sprintf("%p*%p", base, opacity), func() (*scene.Image, error) {
@@ -213,6 +218,22 @@ func (l *loader) load(ref *reading.TextureRef, report *reading.Report) *scene.Im
 		return nil
 	}
 	return made
+}
+
+// composite leaves out a layer that cannot be had.
+func (l *loader) composite(base *scene.Image, layer reading.TextureLayer, report *reading.Report) (*scene.Image, error) {
+	var over outcome
+	l.resolve(layer.Ref, &over)
+	report.Keep(over.report.Diagnostics...)
+	if over.image == nil {
+		return base, nil
+	}
+	return l.once(fmt.Sprintf("%p&%p %v %v", base, over.image, layer.Mode, layer.Opacity), func() (*scene.Image, error) {
+		if err := l.derive(base.Pixels.Rect.Union(over.image.Pixels.Rect)); err != nil {
+			return nil, err
+		}
+		return newImage(base.Name, base.Source, imagecodec.Composite(base.Pixels, over.image.Pixels, layer.Mode, layer.Opacity)), nil
+	})
 }
 
 // derive accounts for an image that is about to be made from others. A few can be combined in very many ways.
@@ -291,6 +312,10 @@ func (l *loader) filter(source *scene.Image, file vfs.Path, filter reading.Filte
 			return nil, err
 		}
 		return newImage(source.Name, source.Source, pixels), nil
+	case reading.RoughnessToGreen, reading.GlossinessToGreen:
+		return newImage(source.Name, source.Source, imagecodec.IntoChannel(source.Pixels, 1, filter.Kind == reading.GlossinessToGreen)), nil
+	case reading.MetalnessToBlue:
+		return newImage(source.Name, source.Source, imagecodec.IntoChannel(source.Pixels, 2, false)), nil
 	case reading.Desaturate:
 		return newImage(source.Name, source.Source, imagecodec.Desaturate(source.Pixels)), nil
 	default:

@@ -116,7 +116,7 @@ func (j *Job) ReportLossesExcept(held Features) {
 func isTransparent(mesh *scene.Mesh, material *scene.Material) bool {
 	diffuse := material.Maps[scene.DiffuseMap].Image
 	return material.Alpha != scene.Opaque && (material.Color[3] < 1 || diffuse != nil && !diffuse.Opaque ||
-		slices.ContainsFunc(mesh.Colors, func(c mgl32.Vec4) bool { return c[3] < 1 }))
+		!material.IgnoreVertexAlpha && slices.ContainsFunc(mesh.Colors, func(c mgl32.Vec4) bool { return c[3] < 1 }))
 }
 
 // Colored reports whether any of a mesh's vertices is not white.

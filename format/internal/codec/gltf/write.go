@@ -78,6 +78,8 @@ type writer struct {
 	materials  map[int]int
 	images     map[*scene.Image]int
 	inputs     map[string]int // accessors, by their times
+	// compensators holds pairs of a node and the one that undoes its parent's scale.
+	compensators [][2]int
 }
 
 // Write is a writing.Func for GLB.
@@ -93,11 +95,12 @@ func Write(job *writing.Job) ([]byte, error) {
 	}
 	w.Asset.Version, w.Asset.Generator = "2.0", "Plinth"
 	w.addNodes()
+	w.addCompensators()
 	if err := w.addParts(); err != nil {
 		return nil, err
 	}
 	for i := range w.model.Clips {
-		w.addAnimation(&w.model.Clips[i])
+		w.addAnimation(w.compensated(&w.model.Clips[i]))
 	}
 	w.linkNodes()
 	return w.container()

@@ -70,6 +70,10 @@ func (w *writer) addAnimation(clip *scene.Clip) {
 func (w *writer) tracks(clip *scene.Clip) (tracks []track) {
 	taken := map[outTarget]bool{}
 	for _, c := range slices.Backward(clip.Channels) {
+		if c.Property == scene.Visibility {
+			w.job.ReportLoss("the clip %q shows and hides nodes, which are all visible in this file", clip.Name)
+			continue
+		}
 		path, nodes := "weights", w.morphNodes[c.Node]
 		if c.Property <= scene.Scale {
 			path, nodes = [...]string{"translation", "rotation", "scale"}[c.Property], []int{c.Node}

@@ -93,6 +93,10 @@ func (w *writer) attributes(mesh *scene.Mesh) map[string]int {
 		colors := make([]mgl32.Vec4, len(mesh.Colors))
 		for v, color := range mesh.Colors {
 			colors[v] = writing.Clamped(inLinearLight(material, color))
+			if material.IgnoreVertexAlpha && material.Alpha != scene.Opaque && color[3] != 1 {
+				colors[v][3] = 1
+				w.job.ReportLoss("the vertex alpha of the mesh %q is left out, since glTF would fade the mesh by it", mesh.Name)
+			}
 		}
 		attributes["COLOR_0"] = addAccessor(w, flatten(colors), 4, vertexData)
 	}
