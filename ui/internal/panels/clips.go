@@ -6,6 +6,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/scene"
+	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/viewer"
 )
 
@@ -31,7 +32,7 @@ func (p *clipsPanel) draw() {
 		}
 		imgui.Separator()
 		p.ui.Rows(len(s.Model.Clips), func(i int) {
-			if p.ui.ListItem(s.Model.ClipName(i), fmt.Sprintf("%.2f s", s.Model.Clips[i].Duration), s.Clip == i) {
+			if p.ui.ListItem(s.Model.ClipName(i), widgets.FormatSeconds(s.Model.Clips[i].Duration), s.Clip == i) {
 				p.send(viewer.PlayClip{Clip: fmt.Sprint("@", i)})
 			}
 			p.ui.Mark("clip " + s.Model.ClipName(i))

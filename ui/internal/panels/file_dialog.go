@@ -93,10 +93,22 @@ func (p *fileDialog) lists(name string) bool {
 	return format.Recognizes(name)
 }
 
+// reaches reports whether an absolute path lies within the host's DialogRoot, if it has one.
+func (p *fileDialog) reaches(path string) bool {
+	if p.host.DialogRoot == "" {
+		return true
+	}
+	relative, err := filepath.Rel(p.host.DialogRoot, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
 // enter lists a folder's folders, and then the files of the wanted kind.
 func (p *fileDialog) enter(folder string) {
 	if absolute, err := filepath.Abs(folder); err == nil {
 		folder = absolute
+	}
+	if !p.reaches(folder) {
+		folder = p.host.DialogRoot
 	}
 	entries, err := os.ReadDir(folder)
 	p.problem = ""
@@ -194,6 +206,10 @@ func (p *fileDialog) drawEntry(n folderEntry) {
 func (p *fileDialog) pick(path string, mayEnter bool) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(p.folder, path)
+	}
+	if !p.reaches(path) {
+		p.problem = "That is outside " + p.host.DialogRoot
+		return
 	}
 	if info, err := os.Stat(path); mayEnter && err == nil && info.IsDir() && (p.suggested != "" || !format.Recognizes(path)) {
 		p.enter(path)

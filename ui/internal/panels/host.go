@@ -29,6 +29,9 @@ type Host struct {
 	Preferences settings.Preferences
 	Recent      []string
 
+	// DialogRoot, if set, is a folder that the built-in file dialog cannot leave. Tests with random input need one.
+	DialogRoot string
+
 	// AskSystem opens the system's file dialog, and does not wait for it.
 	AskSystem func(desktop.Dialog) (result <-chan Chosen, cancel func())
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
+	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/ui/internal/settings"
 	"plinth/ui/internal/viewer"
@@ -54,6 +55,10 @@ type layout struct {
 
 	built   bool
 	pending settings.Layout // to take the place of the default
+	// A default layout that is built in a small window is provisional: it is rebuilt at every resize, and never stored.
+	// The user's own is set aside meanwhile.
+	provisional bool
+	setAside    settings.Layout
 	// settleFrames counts down until the panels have settled in a new size.
 	settleFrames int
 
@@ -76,6 +81,9 @@ func (l *layout) current() settings.Layout {
 	if l.pending.Panels != "" {
 		return l.pending
 	}
+	if l.provisional {
+		return l.setAside
+	}
 	stored := settings.NewLayout(imgui.SaveIniSettingsToMemory(), l.ui.Scale())
 	stored.Bottom = l.height
 	stored.LowBottom = l.lowHeight
@@ -93,7 +101,11 @@ func (l *layout) fit(monitorScale float32) {
 	const steps = 8 // so that dragging the window's edge does not rasterise the font in every frame
 	room := max(1, float32(int(steps*min(size.X/minWidth, size.Y/minHeight)))/steps)
 	l.maxZoom = min(room/monitorScale, settings.MostZoom)
-	if scale := min(monitorScale*l.zoom(), room); scale != l.ui.Scale() {
+	scale := min(monitorScale*l.zoom(), room)
+	if l.provisional && (size != l.size || scale != l.ui.Scale()) {
+		l.rebuild(l.current())
+	}
+	if scale != l.ui.Scale() {
 		if l.built {
 			l.pending = l.current()
 		}
@@ -103,11 +115,23 @@ func (l *layout) fit(monitorScale float32) {
 	if size != l.size || l.built && l.pending.Panels != "" {
 		l.size = size
 		l.settleFrames = 3
+		l.sized = false
 		l.restore()
 	}
 }
 
-var nodeSize = regexp.MustCompile(`SizeRef=(\d+),(\d+)`)
+var nodeSize = regexp.MustCompile(`SizeRef=(-?\d+),(-?\d+)`)
+
+// squashed reports whether a layout has a node that is smaller than a splitter can make it. Settings may hold one
+// from a tiny window, and ImGui asserts that no node is empty.
+func squashed(stored settings.Layout) bool {
+	const minSide = 24
+	return slices.ContainsFunc(nodeSize.FindAllStringSubmatch(stored.Panels, -1), func(sides []string) bool {
+		width, _ := strconv.Atoi(sides[1])
+		height, _ := strconv.Atoi(sides[2])
+		return float32(min(width, height)) < minSide*stored.Scale
+	})
+}
 
 func (l *layout) restore() {
 	saved := l.pending
@@ -115,6 +139,9 @@ func (l *layout) restore() {
 		return
 	}
 	l.pending = settings.Layout{}
+	if squashed(saved) {
+		return
+	}
 	for name := range l.windows {
 		if !strings.Contains(saved.Panels, strings.TrimPrefix(name, "###")+"]\n") {
 			return // it is from a release that lacked this panel, which would float
@@ -128,13 +155,25 @@ func (l *layout) restore() {
 		}
 		return fmt.Sprintf("SizeRef=%.0f,%.0f", scaled(sides[1]), scaled(sides[2]))
 	}))
+	l.provisional = false
 	l.height = saved.Bottom
 	l.lowHeight = saved.LowBottom
 	l.sized = false
 }
 
+// rebuild has the default layout built in the next frame, and then replaced by another, if that is not empty.
+func (l *layout) rebuild(then settings.Layout) {
+	l.built = false
+	l.pending = then
+	l.provisional = false
+	l.setAside = settings.Layout{}
+	l.sized = false
+	l.height = 0
+	l.lowHeight = 0
+}
+
 func (l *layout) reset() {
-	*l = layout{shared: l.shared, windows: l.windows, size: l.size, maxZoom: l.maxZoom, besideViewport: l.besideViewport}
+	l.rebuild(settings.Layout{})
 	l.hidden = false
 }
 
@@ -147,8 +186,11 @@ func (l *layout) keepRoomForViewport() {
 	}
 	l.settleFrames--
 	viewport := l.requests.Picture.Size()
-	if l.settleFrames == 0 && (float32(viewport.X) < l.size.X/5 || float32(viewport.Y) < l.size.Y/5) {
-		l.reset()
+	cramped := float32(viewport.X) < l.size.X/5 || float32(viewport.Y) < l.size.Y/5
+	if l.settleFrames == 0 && cramped && !l.provisional {
+		own := l.current()
+		l.rebuild(settings.Layout{})
+		l.setAside = own
 	}
 }
 
@@ -156,8 +198,8 @@ func (l *layout) keepRoomForViewport() {
 func (l *layout) dock() {
 	viewport := imgui.MainViewport()
 	space := imgui.IDStr("dock")
-	if size := viewport.WorkSize(); !l.built && size.X > 0 && size.Y > 0 {
-		l.build(space, size)
+	if !l.built && viewport.Size().X > 0 && viewport.Size().Y > 0 {
+		l.build(space, workSize())
 	}
 	l.sizeBottom()
 	// The viewport is already on screen when the interface is drawn, so nothing may paint behind the panels.
@@ -165,14 +207,32 @@ func (l *layout) dock() {
 	flags := imgui.DockNodeFlagsPassthruCentralNode | imgui.DockNodeFlags(imgui.DockNodeFlagsNoWindowMenuButton|imgui.DockNodeFlagsNoCloseButton)
 	imgui.DockSpaceOverViewportV(space, viewport, flags, imgui.NewEmptyWindowClass())
 	imgui.PopStyleColor()
+	if draggingSplitter() {
+		l.provisional = false // the user has made it their own
+		l.noteBottomHeight()
+	}
+}
+
+// draggingSplitter must follow the dock space, which sets the cursor for its splitters.
+func draggingSplitter() bool {
+	cursor := imgui.CurrentMouseCursor()
+	return imgui.IsAnyItemActive() && imgui.IsMouseDragging(imgui.MouseButtonLeft) &&
+		(cursor == imgui.MouseCursorResizeEW || cursor == imgui.MouseCursorResizeNS)
+}
+
+// workSize is the room under the menu bar, or the least in which every dock node has a size: ImGui asserts that.
+func workSize() imgui.Vec2 {
+	size := imgui.MainViewport().WorkSize()
+	return imgui.Vec2{X: max(size.X, 480), Y: max(size.Y, 360)}
 }
 
 func (l *layout) build(space imgui.ID, size imgui.Vec2) {
 	l.built = true
+	l.provisional = l.size.X < l.ui.Units(minWidth) || l.size.Y < l.ui.Units(minHeight)
 	imgui.InternalDockBuilderAddNodeV(space, imgui.DockNodeFlags(imgui.DockNodeFlagsDockSpace))
 	imgui.InternalDockBuilderSetNodeSize(space, size)
 	split := func(from *imgui.ID, side imgui.Dir, ratio float32) (part imgui.ID) {
-		imgui.InternalDockBuilderSplitNode(*from, side, ratio, &part, from)
+		imgui.InternalDockBuilderSplitNode(*from, side, mgl32.Clamp(ratio, 0.02, 0.98), &part, from)
 		return part
 	}
 	var nodes [dockSlots]imgui.ID
@@ -201,13 +261,20 @@ func (l *layout) sizeBottom() {
 	if l.subject == nil || node.CData == nil {
 		return
 	}
-	switch stateless := len(l.subject.Run.States()) == 0; {
-	case !l.sized || stateless != l.stateless:
+	stateless := len(l.subject.Run.States()) == 0
+	if !l.sized || stateless != l.stateless {
 		l.sized = true
 		l.stateless = stateless
-		imgui.InternalDockBuilderSetNodeSize(l.bottom, imgui.Vec2{X: imgui.MainViewport().WorkSize().X, Y: l.bottomHeight()})
-	case !imgui.IsMouseReleased(imgui.MouseButtonLeft) || node.SizeRef().Y == l.bottomHeight():
-	case stateless:
+		imgui.InternalDockBuilderSetNodeSize(l.bottom, imgui.Vec2{X: workSize().X, Y: l.bottomHeight()})
+	}
+}
+
+// noteBottomHeight remembers the height that the user has dragged the lowest panels to.
+func (l *layout) noteBottomHeight() {
+	node := imgui.InternalDockBuilderGetNode(l.bottom)
+	switch {
+	case l.subject == nil || node.CData == nil || node.SizeRef().Y == l.bottomHeight():
+	case l.stateless:
 		l.lowHeight = node.SizeRef().Y / l.ui.Scale()
 	default:
 		l.height = node.SizeRef().Y / l.ui.Scale()
@@ -215,14 +282,14 @@ func (l *layout) sizeBottom() {
 }
 
 func (l *layout) bottomHeight() float32 {
-	room := imgui.MainViewport().WorkSize().Y
+	room := workSize().Y
 	chosen := l.height
 	fallback := min(l.ui.Units(284), 0.38*room)
 	if l.stateless {
 		chosen = l.lowHeight
 		fallback = l.ui.Units(122)
 	}
-	return max(1, float32(int(min(cmp.Or(l.ui.Units(chosen), fallback), 0.75*room))))
+	return float32(int(mgl32.Clamp(cmp.Or(l.ui.Units(chosen), fallback), l.ui.Units(32), 0.75*room)))
 }
 
 func hasLeftColumn(v *viewer.Viewer) bool {

@@ -125,7 +125,7 @@ func (p *statesPanel) drawStateList(states []scene.State) {
 // chooseClip draws the popup of that id, if it is open.
 func (p *statesPanel) chooseClip(id string) (clip int, picked bool) {
 	model := p.subject.Model
-	return p.chooser.Popup(id, len(model.Clips), func(i int) (string, string) { return model.ClipName(i), fmt.Sprintf("%.2f s", model.Clips[i].Duration) })
+	return p.chooser.Popup(id, len(model.Clips), func(i int) (string, string) { return model.ClipName(i), widgets.FormatSeconds(model.Clips[i].Duration) })
 }
 
 // clipButton opens a list of the clips, and returns the one that is chosen from it.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
@@ -18,8 +19,10 @@ import (
 const timelineWindow = "Timeline"
 
 const (
-	defaultSpan             = 8 // seconds across the timeline
-	minSpan, maxSpan        = 0.2, 600
+	defaultSpan      = 8 // seconds across the timeline
+	minSpan, maxSpan = 0.2, 600
+	// minRelativeSpan keeps the two ends of a range apart in floating point, however late it begins.
+	minRelativeSpan         = 1e-9
 	rulerHeight, laneHeight = 22, 25
 	laneLabelWidth          = 66
 )
@@ -134,14 +137,14 @@ func (p *timelinePanel) drawTools() {
 		}
 		widgets.Flow(p.ui.Units(150))
 		imgui.SetNextItemWidth(p.ui.Units(150))
-		if imgui.SliderFloatV("##pace", &speed, 0, float32(fastest), "Speed %.1f", 0) {
+		if imgui.SliderFloatV("##pace", &speed, 0, float32(min(fastest, 1e9)), "Speed %.1f", 0) {
 			p.send(viewer.Send{Input: anim.SetPace{Speed: float64(max(0, speed))}})
 		}
 		p.ui.Mark("pace")
 		p.ui.Tooltip("The object's speed, which chooses its movement sequence")
 	}
 	if !s.Range.Empty() {
-		label := fmt.Sprintf("Loop %.2f to %.2f s  ×", s.Range.From, s.Range.To)
+		label := fmt.Sprintf("Loop %s to %s  ×", strings.TrimSuffix(widgets.FormatSeconds(s.Range.From), " s"), widgets.FormatSeconds(s.Range.To))
 		widgets.Flow(widgets.ButtonWidth(label))
 		if p.ui.Toggle(label, true) {
 			p.send(viewer.SetRange{})
@@ -182,7 +185,8 @@ func (p *timelinePanel) keepPlayheadInView(s *viewer.Subject) {
 }
 
 func (p *timelinePanel) scrollTo(from, span float64) {
-	p.view = viewer.Range{From: max(0, from), To: max(0, from) + span}
+	from = max(0, from)
+	p.view = viewer.Range{From: from, To: from + max(span, from*minRelativeSpan)}
 }
 
 // spansOnView returns what plays and waits in the range on view, and the run that tells of it; a clip has none.
@@ -273,7 +277,11 @@ func (p *timelinePanel) handleMouse(c *chart, hovered int) {
 	span := c.To - c.From
 	imgui.SetItemKeyOwner(imgui.KeyMouseWheelY) // or the panel would scroll as well
 	if wheel := float64(io.MouseWheel()); imgui.IsItemHovered() && wheel != 0 {
-		zoomed := min(max(span*math.Exp2(-wheel/3), minSpan), maxSpan)
+		limit := float64(maxSpan)
+		if s.Clip != scene.None {
+			limit = max(limit, s.End())
+		}
+		zoomed := min(max(span*math.Exp2(-wheel/3), minSpan), limit)
 		p.scrollTo(at-(at-c.From)*zoomed/span, zoomed)
 	}
 	if !imgui.IsItemActive() {

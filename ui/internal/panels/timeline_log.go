@@ -1,7 +1,6 @@
 package panels
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -76,7 +75,7 @@ func (p *decisionLog) drawRows(decisions []anim.Decision) {
 			color = verb.color
 		}
 		imgui.BeginGroup()
-		p.ui.Muted(fmt.Sprintf("%.2f s", d.Time))
+		p.ui.Muted(widgets.FormatSeconds(d.Time))
 		imgui.SameLineV(p.ui.Units(66), 0)
 		p.ui.Colored(color, subject+":")
 		imgui.SameLine()

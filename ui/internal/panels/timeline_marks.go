@@ -2,6 +2,7 @@ package panels
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -29,21 +30,55 @@ func (p *timelinePanel) drawRuler(c *chart) {
 	if !s.Range.Empty() {
 		widgets.FillRect(imgui.Vec2{X: c.x(s.Range.From), Y: c.low.Y}, imgui.Vec2{X: c.x(s.Range.To), Y: c.high.Y}, widgets.WithAlpha(widgets.AccentColor, 0.3), 0)
 	}
-	for frame := math.Ceil(c.From * rate); perSecond/rate >= float64(p.ui.Units(4)) && frame/rate <= c.To; frame++ {
-		widgets.VerticalLine(c.x(frame/rate), bottom-p.ui.Units(4), bottom, widgets.WithAlpha(widgets.MutedColor, 0.5))
+	if perSecond/rate >= float64(p.ui.Units(4)) {
+		for time := range multiples(1/rate, c.From, c.To) {
+			widgets.VerticalLine(c.x(time), bottom-p.ui.Units(4), bottom, widgets.WithAlpha(widgets.MutedColor, 0.5))
+		}
 	}
-	steps := []float64{0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 600, 3600}
-	step := steps[len(steps)-1]
-	if i := slices.IndexFunc(steps, func(step float64) bool { return step*perSecond >= float64(p.ui.Units(72)) }); i >= 0 {
-		step = steps[i]
+	labelWidth := p.ui.Units(72)
+	if c.To >= 1e4 {
+		labelWidth = p.ui.Units(170)
 	}
-	for n := math.Floor(c.From / step); n*step <= c.To; n++ {
-		x := c.x(n * step)
-		seconds := fmt.Sprintf("%g s", float32(n*step))
+	for time := range multiples(rulerStep(float64(labelWidth)/perSecond), c.From, c.To) {
+		x := c.x(time)
+		seconds := fmt.Sprintf("%g s", float32(time))
 		widgets.VerticalLine(x, c.low.Y+p.ui.Units(3), c.high.Y, widgets.WithAlpha(widgets.MutedColor, 0.22))
 		p.ui.Paint(imgui.Vec2{X: x + p.ui.Units(4), Y: c.low.Y + p.ui.Units(2)}, widgets.MutedColor, seconds)
-		p.ui.Paint(imgui.Vec2{X: x + p.ui.Units(9) + widgets.TextWidth(seconds), Y: c.low.Y + p.ui.Units(2)}, widgets.WithAlpha(widgets.MutedColor, 0.5), fmt.Sprint(int(n*step*rate+1e-3)))
+		p.ui.Paint(imgui.Vec2{X: x + p.ui.Units(9) + widgets.TextWidth(seconds), Y: c.low.Y + p.ui.Units(2)}, widgets.WithAlpha(widgets.MutedColor, 0.5), formatFrame(time, rate))
 	}
+}
+
+// rulerStep returns a round number of seconds that is at least the minimum.
+func rulerStep(minimum float64) float64 {
+	for _, step := range []float64{0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 600, 3600} {
+		if step >= minimum {
+			return step
+		}
+	}
+	return math.Pow(10, math.Ceil(math.Log10(minimum)))
+}
+
+// multiples yields those of a step, from the last one that is not after from, up to to. It yields no more than a screen
+// could show, and ends also where the times are so large that adding a step changes nothing.
+func multiples(step, from, to float64) iter.Seq[float64] {
+	const maxTicks = 4096
+	first := math.Floor(from / step)
+	return func(yield func(float64) bool) {
+		for i := range maxTicks {
+			if time := (first + float64(i)) * step; !(time <= to) || !yield(time) {
+				return
+			}
+		}
+	}
+}
+
+// formatFrame writes the number of the frame that a time falls in, which may be beyond any integer type.
+func formatFrame(time, rate float64) string {
+	frame := math.Floor(time*rate + 1e-3)
+	if frame >= 1e7 {
+		return fmt.Sprintf("%.3g", frame)
+	}
+	return fmt.Sprintf("%.0f", frame)
 }
 
 func (p *timelinePanel) drawPlayhead(c *chart) {
@@ -80,7 +115,7 @@ func describeSpan(span *anim.Span) string {
 	case span.Waiting:
 		return span.Clip + " waits: " + span.Reason
 	case span.Reason == "":
-		return fmt.Sprintf("%s, %.2f s. The marks are its keys.", span.Clip, span.Duration)
+		return fmt.Sprintf("%s, %s. The marks are its keys.", span.Clip, widgets.FormatSeconds(span.Duration))
 	}
 	text := fmt.Sprintf("%s, priority %d", span.Clip, span.Priority)
 	if span.State != "" {
@@ -110,15 +145,18 @@ func (p *timelinePanel) drawBar(c *chart, span *anim.Span, low, high imgui.Vec2)
 	}
 	if cycleWidth := float32(cycle/(c.To-c.From)) * (c.high.X - c.low.X); cycleWidth >= p.ui.Units(6) {
 		keys := p.keyTimes(span.ClipIndex)
-		for n := max(0, math.Floor((c.From-span.Start)/cycle)); span.Start+n*cycle < min(span.End, c.To) && (n == 0 || span.Looping); n++ {
-			if n > 0 {
-				widgets.VerticalLine(c.x(span.Start+n*cycle), low.Y, high.Y, widgets.WithAlpha(widgets.ChromeColor, 0.7))
+		for elapsed := range multiples(cycle, max(0, c.From-span.Start), min(span.End, c.To)-span.Start) {
+			if elapsed > 0 && !span.Looping {
+				break
+			}
+			if elapsed > 0 {
+				widgets.VerticalLine(c.x(span.Start+elapsed), low.Y, high.Y, widgets.WithAlpha(widgets.ChromeColor, 0.7))
 			}
 			for _, key := range keys {
 				if float64(key) > span.Duration || cycleWidth < p.ui.Units(3)*float32(len(keys)) {
 					break
 				}
-				widgets.VerticalLine(c.x(span.Start+n*cycle+float64(key)/span.Speed), high.Y-p.ui.Units(3), high.Y, widgets.WithAlpha(widgets.TextColor, 0.6))
+				widgets.VerticalLine(c.x(span.Start+elapsed+float64(key)/span.Speed), high.Y-p.ui.Units(3), high.Y, widgets.WithAlpha(widgets.TextColor, 0.6))
 			}
 		}
 	}

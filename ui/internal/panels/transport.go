@@ -79,12 +79,17 @@ func (p *transport) drawScrubber() {
 		unit = "tic"
 	}
 	imgui.SetNextItemWidth(-widgets.TextWidth("00.00 s   frame 000") - imgui.CurrentStyle().ItemSpacing().X)
-	if time := float32(s.Time); imgui.SliderFloatV("##time", &time, 0, float32(s.End()), "", imgui.SliderFlagsNoInput|imgui.SliderFlagsNoRoundToFormat) {
-		p.send(viewer.Seek{Seconds: float64(time)})
+	// The slider is normalised, since ImGui asserts on a range near the limit of a float32.
+	var progress float32
+	if s.End() > 0 {
+		progress = float32(s.Time / s.End())
+	}
+	if imgui.SliderFloatV("##time", &progress, 0, 1, "", imgui.SliderFlagsNoInput|imgui.SliderFlagsNoRoundToFormat) {
+		p.send(viewer.Seek{Seconds: float64(progress) * s.End()})
 	}
 	p.ui.Mark("time")
 	imgui.SameLine()
-	p.ui.Text(fmt.Sprintf("%.2f s", s.Time))
+	p.ui.Text(widgets.FormatSeconds(s.Time))
 	imgui.SameLine()
-	p.ui.Muted(fmt.Sprintf(" %s %d", unit, s.Frame()))
+	p.ui.Muted(" " + unit + " " + formatFrame(s.Time, s.FrameRate()))
 }

@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/AllenDang/cimgui-go/imgui"
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
@@ -29,10 +30,12 @@ import (
 // The tests run the real window in a child process, on an X server of their own. They act only through that server,
 // as a user does, and the child prints a snapshot after each frame.
 
-const childVariable = "PLINTH_TEST_WINDOW"
+const childVariable, dialogRootVariable = "PLINTH_TEST_WINDOW", "PLINTH_TEST_DIALOG_ROOT"
 
 type snapshot struct {
 	Frame int
+	// Queued counts the input events that ImGui has not come to.
+	Queued int
 
 	Inspection  inspection
 	Deformation deformation
@@ -62,6 +65,7 @@ func TestMain(m *testing.M) {
 	observe := func(v *viewer.Viewer, landmarks map[string]image.Rectangle) {
 		frame++
 		s := snapshot{Frame: frame, Landmarks: landmarks, Files: len(v.Library), Failures: fmt.Sprint(v.Failures), View: v.View}
+		s.Queued = imgui.CurrentContext().InputEventsQueue().Size
 		_, s.Loading = v.Loading()
 		if subject := v.Subject; subject != nil {
 			s.Asset, s.Lanes, s.States, s.Time, s.Playing = subject.Asset.ID, subject.Run.Lanes(), subject.Run.States(), subject.Time, subject.Playing
@@ -75,7 +79,9 @@ func TestMain(m *testing.M) {
 			panic(err)
 		}
 	}
-	open := func(ctx context.Context, launch cli.Launch) error { return run(ctx, launch, observe) }
+	open := func(ctx context.Context, launch cli.Launch) error {
+		return run(ctx, launch, probe{observe: observe, dialogRoot: os.Getenv(dialogRootVariable)})
+	}
 	os.Exit(cli.Run(context.Background(), os.Args[1:], cli.Environment{Stdout: os.Stderr, Stderr: os.Stderr, OpenWindow: open}))
 }
 
@@ -160,17 +166,26 @@ func (d *desk) now() snapshot {
 	return d.latest
 }
 
-// await gives up only after long enough that a slow machine is not the cause.
 func (d *desk) await(what string, reached func(snapshot) bool) snapshot {
 	d.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(5 * time.Millisecond) {
-		s := d.now()
+	s, running := d.awaitOrEnd(what, reached)
+	if !running {
+		d.Fatalf("the program ended while waiting for %s", what)
+	}
+	return s
+}
+
+// awaitOrEnd gives up only after long enough that a slow machine is not the cause.
+func (d *desk) awaitOrEnd(what string, reached func(snapshot) bool) (s snapshot, running bool) {
+	d.Helper()
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(2 * time.Millisecond) {
+		s = d.now()
 		if reached(s) {
-			return s
+			return s, true
 		}
 		select {
 		case <-d.ended:
-			d.Fatalf("the program ended while waiting for %s", what)
+			return s, false
 		default:
 		}
 		if time.Now().After(deadline) {

@@ -7,14 +7,12 @@ import (
 	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
-	imguiglfw "github.com/AllenDang/cimgui-go/impl/glfw"
 	imguigl "github.com/AllenDang/cimgui-go/impl/opengl3"
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"plinth/renderer"
 	"plinth/ui/internal/capture"
 	"plinth/ui/internal/panels"
-	"plinth/ui/internal/settings"
 	"plinth/ui/internal/viewer"
 	"plinth/ui/internal/viewport"
 )
@@ -131,22 +129,7 @@ func (l *loop) frame() {
 		l.panels.Announce(notice)
 	}
 
-	imguigl.NewFrame()
-	imguiglfw.NewFrame()
-	l.panels.Fit(monitorScale(l.window))
-	imgui.NewFrame()
-	var behind bool
-	if l.panels.Modifiers, behind = l.keys.modifiers(); behind {
-		l.wake()
-	}
-	asked := l.panels.Draw()
-	imgui.Render()
-	if asked.ClearRecent {
-		l.changeRecent(func(s *settings.Settings) { s.Recent = nil })
-	}
-	if asked.CancelExport {
-		l.endExport("The export was cancelled.")
-	}
+	asked := l.handleInput()
 	area := l.toFramebuffer(asked.Picture)
 	var target *renderer.Target
 	if l.export != nil {

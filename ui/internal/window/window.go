@@ -31,10 +31,16 @@ const programName = "Plinth"
 // An observer sees the viewer after each frame, and where the named widgets lie. Tests aim their clicks by it.
 type observer func(v *viewer.Viewer, landmarks map[string]image.Rectangle)
 
-// Run shows the window until it is closed. It must be called on the main thread.
-func Run(ctx context.Context, launch cli.Launch) error { return run(ctx, launch, nil) }
+// A probe is a test's hold on the window.
+type probe struct {
+	observe    observer
+	dialogRoot string // the folder that the file dialog may not leave
+}
 
-func run(ctx context.Context, launch cli.Launch, observe observer) error {
+// Run shows the window until it is closed. It must be called on the main thread.
+func Run(ctx context.Context, launch cli.Launch) error { return run(ctx, launch, probe{}) }
+
+func run(ctx context.Context, launch cli.Launch, probe probe) error {
 	prepareSystem()
 	if err := headless.InitGLFW(); err != nil {
 		return fmt.Errorf("%w; the commands, such as info and render, need none", err)
@@ -42,7 +48,7 @@ func run(ctx context.Context, launch cli.Launch, observe observer) error {
 	defer glfw.Terminate()
 
 	// Loading begins before there is a window, since both take a while.
-	l := &loop{samples: launch.Samples, observe: observe}
+	l := &loop{samples: launch.Samples, observe: probe.observe}
 	l.viewer = viewer.New(viewer.Config{Options: launch.Options, Interactive: true, Watch: true, Prepare: l.stage.Prepare, Wake: glfw.PostEmptyEvent})
 	defer l.viewer.Close()
 	var unread error
@@ -55,6 +61,7 @@ func run(ctx context.Context, launch cli.Launch, observe observer) error {
 	if l.window, err = create(launch.Size, l.memory.stored.Window); err != nil {
 		return err
 	}
+	logWindowSystemErrors()
 	if err := l.stage.Start(); err != nil {
 		return err
 	}
@@ -70,7 +77,8 @@ func run(ctx context.Context, launch cli.Launch, observe observer) error {
 		l.panels.Announce(notice)
 	}
 	l.panels.Graphics = &l.stage
-	if observe != nil {
+	l.panels.DialogRoot = probe.dialogRoot
+	if probe.observe != nil {
 		l.panels.Landmarks = map[string]image.Rectangle{}
 	}
 	if !imguiglfw.InitForOpenGL(imguiglfw.NewGLFWwindowFromC(l.window.Handle()), true) {

@@ -29,6 +29,14 @@ func FormatBrief(value float32) string {
 	return strconv.FormatFloat(float64(value), 'g', 4, 32)
 }
 
+// FormatSeconds has hundredths, unless the time is too long for them to mean anything.
+func FormatSeconds(seconds float64) string {
+	if seconds >= 1e6 {
+		return fmt.Sprintf("%.4g s", seconds)
+	}
+	return fmt.Sprintf("%.2f s", seconds)
+}
+
 func FormatSize(size image.Point) string { return fmt.Sprintf("%d × %d", size.X, size.Y) }
 
 func FormatBytes(count int) string {

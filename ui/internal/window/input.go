@@ -1,0 +1,52 @@
+package window
+
+import (
+	"time"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+	imguiglfw "github.com/AllenDang/cimgui-go/impl/glfw"
+	imguigl "github.com/AllenDang/cimgui-go/impl/opengl3"
+
+	"plinth/ui/internal/panels"
+	"plinth/ui/internal/settings"
+)
+
+// maxCatchUp is how long queued input may keep a frame from being shown.
+const maxCatchUp = 50 * time.Millisecond
+
+// handleInput builds frames of the interface until ImGui has come to the latest input, and returns the last one's requests.
+// ImGui takes about one press a frame. If each were rendered, a slow renderer would fall far behind someone typing.
+func (l *loop) handleInput() panels.Requests {
+	began := time.Now()
+	for {
+		requests, behind := l.buildInterface()
+		if behind {
+			l.wake()
+		}
+		needsRenderer := requests.SavePicture || requests.Export != nil
+		if !behind || needsRenderer || time.Since(began) > maxCatchUp {
+			return requests
+		}
+		if l.export == nil {
+			l.applyCommands()
+		}
+	}
+}
+
+// buildInterface runs one frame of ImGui, and reports whether that has left input for later ones.
+func (l *loop) buildInterface() (requests panels.Requests, behind bool) {
+	imguigl.NewFrame()
+	imguiglfw.NewFrame()
+	l.panels.Fit(monitorScale(l.window))
+	imgui.NewFrame()
+	l.panels.Modifiers, behind = l.keys.modifiers()
+	requests = l.panels.Draw()
+	imgui.Render()
+	if requests.ClearRecent {
+		l.changeRecent(func(s *settings.Settings) { s.Recent = nil })
+	}
+	if requests.CancelExport {
+		l.endExport("The export was cancelled.")
+	}
+	return requests, behind
+}

@@ -1,0 +1,5 @@
+//go:build !unix || darwin || wayland
+
+package window
+
+func logXErrors() {}
