@@ -14,7 +14,7 @@ func AppendPositions(dst []mgl32.Vec3, model *scene.Model, pose *scene.Pose, par
 	start := len(dst)
 	dst = append(dst, p.mesh.Positions...)
 	points := dst[start:]
-	if p.bend == nil && (len(p.mesh.Weights) == 0 || len(p.mesh.Weights[0].Leans) == 0) {
+	if p.bend == nil && p.dualQuaternions == nil && (len(p.mesh.Weights) == 0 || len(p.mesh.Weights[0].Leans) == 0) {
 		p.morphAndSkin(points)
 		return dst
 	}
@@ -58,6 +58,8 @@ type PosedPart struct {
 	matrices []mgl32.Mat4 // a skin's palette, or a rigid part's one matrix
 	morphs   []scene.MorphWeight
 	bend     *scene.Bend // nil without deformers
+	// dualQuaternions is nil for linear blend skinning.
+	dualQuaternions *dualQuaternionSkin
 }
 
 // NewPosedPart returns a part with the pose's morph targets, skinning and deformers.
@@ -67,6 +69,7 @@ func NewPosedPart(model *scene.Model, pose *scene.Pose, part scene.Part) PosedPa
 	if p.bend != nil && len(p.bend.Joints) > 0 {
 		p.matrices = p.bend.Joints
 	}
+	p.splitPalette(model, pose, part)
 	return p
 }
 
@@ -74,7 +77,14 @@ func NewPosedPart(model *scene.Model, pose *scene.Pose, part scene.Part) PosedPa
 func NewControlNet(model *scene.Model, pose *scene.Pose, part scene.Part) PosedPart {
 	p := newUndeformedPart(model, pose, part)
 	p.mesh = p.mesh.Net
+	p.splitPalette(model, pose, part)
 	return p
+}
+
+func (p *PosedPart) splitPalette(model *scene.Model, pose *scene.Pose, part scene.Part) {
+	if p.skinned && model.Skins[part.Skin].DualQuaternion && len(p.mesh.Weights) > 0 {
+		p.dualQuaternions = newDualQuaternionSkin(*pose.NodeMatrix(scene.None), p.matrices)
+	}
 }
 
 // newUndeformedPart leaves out splines and springs.
@@ -90,11 +100,13 @@ func paletteOf(model *scene.Model, pose *scene.Pose, part scene.Part) []mgl32.Ma
 	return pose.Matrices[pose.FirstMatrix(part):][:len(model.Skins[part.Skin].Joints)]
 }
 
-// skinMatrix returns a vertex's linear blend of a palette, with its per-joint offsets added to the translation.
-func (p *PosedPart) skinMatrix(palette []mgl32.Mat4, v int) (blended mgl32.Mat4) {
+// skinMatrix returns a vertex's linear blend of a palette, mixed with that of any dual quaternions. Its per-joint
+// offsets are added to the translation.
+func (p *PosedPart) skinMatrix(palette []mgl32.Mat4, dualQuaternions *dualQuaternionSkin, v int) (blended mgl32.Mat4) {
 	if !p.skinned {
 		return palette[0]
 	}
+	var offset mgl32.Vec4
 	for s := range p.mesh.Weights {
 		set := &p.mesh.Weights[s]
 		for k, weight := range set.Weights[v] {
@@ -106,10 +118,18 @@ func (p *PosedPart) skinMatrix(palette []mgl32.Mat4, v int) (blended mgl32.Mat4)
 				blended[i] += weight * m[i]
 			}
 			if len(set.Leans) > 0 {
-				blended.SetCol(3, blended.Col(3).Add(m.Mul4x1(set.Leans[v][k].Vec4(0))))
+				offset = offset.Add(m.Mul4x1(set.Leans[v][k].Vec4(0)))
 			}
 		}
 	}
+	if dualQuaternions != nil {
+		amount := float32(1)
+		if len(p.mesh.DualQuaternionBlend) > 0 {
+			amount = p.mesh.DualQuaternionBlend[v]
+		}
+		blended = blended.Mul(1 - amount).Add(dualQuaternions.matrix(p.mesh.Weights, v).Mul(amount))
+	}
+	blended.SetCol(3, blended.Col(3).Add(offset))
 	return blended
 }
 
@@ -134,7 +154,7 @@ func (p *PosedPart) Vertex(v int) (position mgl32.Vec3, jacobian mgl32.Mat3) {
 		delta, _ := p.morphDelta(morph.Target, v)
 		position = position.Add(delta.Mul(morph.Weight))
 	}
-	skin := p.skinMatrix(p.matrices, v)
+	skin := p.skinMatrix(p.matrices, p.dualQuaternions, v)
 	position = scene.TransformPoint(&skin, position)
 	jacobian = skin.Mat3()
 	if p.bend == nil {
@@ -150,7 +170,7 @@ func (p *PosedPart) Vertex(v int) (position mgl32.Vec3, jacobian mgl32.Mat3) {
 	for i := range p.bend.Lags {
 		lag := &p.bend.Lags[i]
 		softness := p.bend.Binding.Softness[v].Mul(p.bend.Amount)
-		blended := p.skinMatrix(lag.Matrices, v)
+		blended := p.skinMatrix(lag.Matrices, nil, v)
 		var springOffset mgl32.Vec3
 		if lag.Target == scene.None {
 			springOffset = scene.TransformPoint(&blended, p.mesh.Positions[v])
@@ -193,7 +213,7 @@ func (p *PosedPart) Bake() scene.Mesh {
 		position, jacobian := p.Vertex(v)
 		baked.Positions[v] = position
 		handedness := float32(1)
-		if p.skinMatrix(p.matrices, v).Mat3().Det() < 0 { // springs may fold a surface over, but they do not mirror it
+		if p.skinMatrix(p.matrices, p.dualQuaternions, v).Mat3().Det() < 0 { // springs may fold a surface over, but they do not mirror it
 			handedness = -1
 			mirrored++
 		}

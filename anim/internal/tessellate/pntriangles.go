@@ -187,6 +187,7 @@ func (c *pnBuilder) controlMesh(m int) scene.Mesh {
 	for _, set := range mesh.UVs {
 		control.UVs = append(control.UVs, interpolateToPoints(mesh, set))
 	}
+	control.DualQuaternionBlend = mapScalars(mesh.DualQuaternionBlend, func(values []scalar) []scalar { return interpolateToPoints(mesh, values) })
 	for _, set := range mesh.Weights {
 		control.Weights = append(control.Weights, scene.WeightSet{Joints: copyToPoints(mesh, set.Joints), Weights: copyToPoints(mesh, set.Weights)})
 	}

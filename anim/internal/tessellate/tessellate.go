@@ -151,6 +151,7 @@ func (t *tessellator) mesh() scene.Mesh {
 			mesh.Tangents[v][3] = -1
 		}
 	}
+	mesh.DualQuaternionBlend = mapScalars(control.DualQuaternionBlend, func(values []scalar) []scalar { return interpolate(t, values) })
 	mesh.Weights = t.skinWeights(mesh.Positions)
 	return mesh
 }
@@ -209,9 +210,28 @@ func interpolate[T vector[T]](t *tessellator, values []T) []T {
 	return blended
 }
 
+// A scalar is a vector of one number.
+type scalar float32
+
+func (s scalar) Add(other scalar) scalar   { return s + other }
+func (s scalar) Mul(factor float32) scalar { return s * scalar(factor) }
+
+// mapScalars passes numbers through a function that takes vectors.
+func mapScalars(values []float32, through func([]scalar) []scalar) (results []float32) {
+	scalars := make([]scalar, len(values))
+	for i, value := range values {
+		scalars[i] = scalar(value)
+	}
+	for _, result := range through(scalars) {
+		results = append(results, float32(result))
+	}
+	return results
+}
+
 // controlNet returns the control points, joined by lines.
 func controlNet(control *scene.Mesh) *scene.Mesh {
 	net := &scene.Mesh{Primitive: scene.Lines, Positions: control.Positions, Weights: control.Weights, Targets: control.Targets}
+	net.DualQuaternionBlend = control.DualQuaternionBlend
 	for p := range control.Patches {
 		patch := &control.Patches[p]
 		join := func(a, b int) {
