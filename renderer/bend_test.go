@@ -58,8 +58,14 @@ func writhing() *scene.Model {
 
 func bentPose(t *testing.T, model *scene.Model, deformers scene.Deformers, seconds float64) *scene.Pose {
 	t.Helper()
+	return placedBentPose(t, model, deformers, seconds, mgl32.Ident4())
+}
+
+func placedBentPose(t *testing.T, model *scene.Model, deformers scene.Deformers, seconds float64, placement mgl32.Mat4) *scene.Pose {
+	t.Helper()
 	at := func(seconds float64) *scene.Pose {
 		poser := anim.NewPoser(model)
+		poser.Placement = placement
 		if len(model.Clips) > 0 {
 			poser.PlayClip(0, seconds, false)
 		}

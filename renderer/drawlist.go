@@ -4,297 +4,389 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/renderer/internal/cluster"
+	"plinth/renderer/internal/geometry"
+	"plinth/renderer/internal/gpu"
 	"plinth/scene"
 )
 
-// A half is the share of a surface that a draw keeps. A blended surface is drawn twice: where it is solid, with the
-// opaque ones, and then, from back to front, where it is not. So cut-outs need no sorting at all.
-type half uint8
-
 const (
-	whole half = iota
-	solidHalf
-	translucentHalf
+	// sharedRecordTables is how many uses of one model in a frame can share draws with other models.
+	sharedRecordTables = 4
 )
 
-// A face says which sides of its triangles a draw shows.
-type face uint8
-
-const (
-	frontFace face = iota
-	backFace
-	bothFaces
-)
-
-// mostSortedBySide is how many translucent parts may each take two draws, the far side and then the near one.
-const mostSortedBySide = 32
-
-// A drawState is what the parts of one draw must share.
-type drawState struct {
-	layer     int
-	features  features
-	half      half
-	face      face
-	mirrored  bool
-	primitive scene.Primitive
+// listOptions say how a draw list is built.
+type listOptions struct {
+	atlasRevision int
+	aspect        float32
+	// cull leaves out the clusters that the camera cannot see.
+	cull bool
+	// fileOrderBelow is the number of triangles below which an instance's parts are not sorted by depth.
+	fileOrderBelow int
 }
 
-func (s drawState) order() uint64 {
-	order := uint64(s.features)<<7 | uint64(s.half)<<5 | uint64(s.face)<<3 | uint64(s.primitive)<<1
-	if s.mirrored {
-		order++
-	}
-	return order
-}
-
-type item struct {
-	state      drawState
-	mesh, part int
-	instanced  bool
-	order      uint64 // of its state
-	group      int
-	depth      float32 // toward the eye
-	draw       int     // that it has joined
-}
-
-// ranges are a stretch of a draw list's.
-type ranges struct{ first, count int }
-
-// A draw is one call: either ranges of the index buffer, or instances of one range.
-type draw struct {
-	state                    drawState
-	all                      ranges
-	seen                     ranges // less what the camera cannot see
-	firstInstance, instances int    // no instances for a batch
-	mesh                     int
-}
-
-// A drawList is the calls for one instance in one frame. It is kept from frame to frame for its memory.
+// A drawList is the draws of a frame, and the buffers that they read. It is kept from frame to frame for its memory.
 type drawList struct {
-	draws  []draw
-	counts []int32   // by range: indices
-	starts []uintptr // by range: a byte offset
-	bounds scene.Bounds
-	// depthFirst has the opaque surfaces drawn twice: their depth, and then the colour of only those in front.
-	depthFirst bool
-	// deferred has the first draw lit afterwards. Its backs are then not among what it has seen.
-	deferred bool
-	backs    []back
+	draws     []draw // by queue
+	items     []drawItem
+	instances []listedInstance
+	lightRigs []lightRig
+	indexRanges
 
-	items, translucent []item
-	parts              []posedPart
-	rows               [][3]mgl32.Vec4
-	placements         [][4]int32
-	slots              []slot
-	// The placements of each further copy follow the model's own, which are stride many.
-	copies, stride int
+	poses     poseBuffers
+	materials materialTable
+	// frustum is the camera that the draws were culled for.
+	frustum cluster.View
 
-	matrixTexture, placementTexture bufferTexture
-	bindings                        bindings
+	// The rest serves only to build it.
+	options      listOptions
+	toEye        mgl32.Vec3
+	blendedItems []drawItem
+	parts        []posedPart
+	heatValues   int
+	states       []drawState
+	stateIndex   map[drawState]int
+	stateRank    []int
+	stateOrder   []int
+	merger       stateMerger
+	tableUses    map[*Model]int
+	sharedTables map[sharedTable]int
+	rigTexels    []int32 // by light rig
 }
 
-func newDrawList() (l drawList) {
-	l.matrixTexture.create(gl.RGBA32F, matricesUnit)
-	l.placementTexture.create(gl.RGBA32I, placementsUnit)
-	l.bindings.texture.create(gl.RGBA32F, bindingsUnit)
-	return l
+type sharedTable struct {
+	pool *geometry.Pool
+	use  int
 }
 
-func (l *drawList) release() {
-	l.matrixTexture.release()
-	l.placementTexture.release()
-	l.bindings.texture.release()
-}
-
-// bind makes ready to draw the instance that the list was built for.
-func (l *drawList) bind(instance Instance) {
-	m := instance.Model
-	m.updateTable(instance.Materials) // another instance of the model may have written its own
-	gl.BindVertexArray(m.array)
-	m.bindTextures(instance.Materials)
-	m.offsets.bind()
-	m.materials.bind()
-	l.matrixTexture.bind()
-	l.placementTexture.bind()
-	l.bindings.texture.bind()
+// A listedInstance is what the list has worked out of an instance.
+type listedInstance struct {
+	*Instance
+	bounds    scene.Bounds
+	triangles int // with its copies
+	lightRig  int
+	// firstPart is its first among the list's posed parts, and firstMatrix among the matrices. Those of each copy follow.
+	firstPart, firstMatrix int
 }
 
 type posedPart struct {
-	placement [4]int32
-	box       scene.Bounds
-	mirrored  bool
+	record   partRecord
+	box      scene.Bounds
+	mirrored bool
 }
 
-// build orders the visible parts, joins them into draws, and uploads the pose.
-func (l *drawList) build(instance Instance, camera scene.Camera, plan framePlan) {
+// A drawItem is one part of one instance, in one pass.
+type drawItem struct {
+	state          int
+	instance, part int
+	pass           int // or scene.None
+	materialRow    int
+	instanced      bool
+	order          int     // among those of its instance, where nothing else decides
+	depth          float32 // toward the eye
+}
+
+// A draw is one call: either ranges of a pool's indices, or instances of one range.
+type draw struct {
+	drawState
+	items   []drawItem
+	all     span
+	visible span // less what the camera cannot see
+	// An instanced draw has records of its own, which begin here.
+	firstRecord int
+	copies      int
+}
+
+func (d *draw) instanced() bool { return d.items[0].instanced }
+
+func newDrawList() *drawList {
+	return &drawList{
+		poses: newPoseBuffers(), materials: newMaterialTable(),
+		stateIndex: map[drawState]int{}, tableUses: map[*Model]int{}, sharedTables: map[sharedTable]int{},
+	}
+}
+
+func (l *drawList) release() {
+	l.poses.release()
+	l.materials.texture.Release()
+}
+
+// bind makes ready to submit the draws.
+func (l *drawList) bind() {
+	l.poses.bind()
+	l.materials.texture.Bind()
+}
+
+// queue returns the draws of one pass.
+func (l *drawList) queue(queue renderQueue) []draw {
+	start := func(queue renderQueue) int {
+		i, _ := slices.BinarySearchFunc(l.draws, queue, func(d draw, q renderQueue) int { return cmp.Compare(d.queue, q) })
+		return i
+	}
+	return l.draws[start(queue):start(queue+1)]
+}
+
+// build sorts the visible parts, joins them into draws, and uploads the poses and the materials.
+func (l *drawList) build(instances []Instance, view *scene.View, options listOptions) {
+	l.reset()
+	l.options, l.toEye = options, view.Camera.Axes().Col(2)
+	l.frustum = cluster.NewView(view.Camera, options.aspect)
+	l.poses.begin(instances)
+	l.materials.begin(options.atlasRevision)
+	for i := range instances {
+		l.poseInstance(&instances[i], view)
+		if len(instances[i].Model.source.Passes) == 0 {
+			l.addByMaterial(i)
+		} else {
+			l.addByPass(i)
+		}
+	}
+	l.sortItems()
+	l.appendBlendedItems()
+	l.joinItems()
+	l.materials.end()
+	l.poses.end()
+}
+
+func (l *drawList) reset() {
+	l.draws, l.items, l.blendedItems = l.draws[:0], l.items[:0], l.blendedItems[:0]
+	l.instances, l.parts, l.states = l.instances[:0], l.parts[:0], l.states[:0]
+	l.lightRigs, l.rigTexels = l.lightRigs[:0], l.rigTexels[:0]
+	l.counts, l.offsets = l.counts[:0], l.offsets[:0]
+	l.heatValues = 0
+	clear(l.stateIndex)
+	clear(l.tableUses)
+	clear(l.sharedTables)
+}
+
+func (l *drawList) poseInstance(instance *Instance, view *scene.View) {
 	m := instance.Model
-	m.updateTable(instance.Materials)
-	l.draws, l.counts, l.starts, l.items = l.draws[:0], l.counts[:0], l.starts[:0], l.items[:0]
-	l.bounds = scene.EmptyBounds()
-	l.poseParts(instance)
-	l.depthFirst = len(m.source.Passes) == 0 && !instance.ghost() && m.triangles*(1+len(instance.Copies)) < plan.mostForDepthFirst
-	if len(m.source.Passes) == 0 {
-		l.sortByMaterial(instance, camera)
-	} else {
-		l.followPasses(instance)
+	listed := listedInstance{
+		Instance: instance, bounds: scene.EmptyBounds(), triangles: m.geometry.Triangles * (1 + len(instance.Copies)),
+		lightRig: l.indexOfRig(lightRigOf(instance, *view)), firstPart: len(l.parts), firstMatrix: len(l.poses.matrices),
 	}
-	for i := range l.items {
-		l.join(m, &l.items[i])
+	l.poses.addMatrices(instance.Pose.Matrices...)
+	for _, pose := range instance.Copies {
+		l.poses.addMatrices(pose.Matrices...)
 	}
-	l.deferred = l.defers(instance, plan.leastDeferred)
-	l.cull(instance, plan.view)
-	l.addCopies(instance)
-	fill(&l.matrixTexture, l.rows)
-	fill(&l.placementTexture, l.placements)
-}
-
-// poseParts begins the placements with one for each mesh, which a batch uses, and then the morphs and the bends.
-func (l *drawList) poseParts(instance Instance) {
-	m, pose := instance.Model, instance.Pose
-	l.parts = slices.Grow(l.parts[:0], len(m.source.Parts))[:len(m.source.Parts)]
-	l.placements = slices.Grow(l.placements[:0], len(m.meshes))[:len(m.meshes)]
-	l.rows, l.slots = l.rows[:0], l.slots[:0]
-	l.addMatrices(pose.Matrices)
-	l.bindings.update(pose)
+	l.parts = resized(l.parts, len(l.parts)+len(m.source.Parts)*(1+len(instance.Copies)))
 	for i, part := range m.source.Parts {
 		if instance.Materials.Hidden[i] {
 			continue
 		}
-		placed, posed := &m.meshes[part.Mesh], &l.parts[i]
-		posed.box, posed.mirrored = placed.extent.posed(pose, part)
-		posed.placement = l.place(m, pose, part, 0)
-		l.addBend(m, pose, part)
-		posed.box = placed.extent.bent(posed.box, pose.Bends[part])
-		l.placements[part.Mesh], l.slots = posed.placement, append(l.slots, slot{part.Mesh, i})
+		posed := l.posed(&listed, 0, i)
+		posed.record = l.poses.addPart(m, instance.Pose, int32(listed.firstMatrix), i)
+		posed.box, posed.mirrored = l.poses.boundPart(m, instance.Pose, part, &posed.record)
 	}
-}
-
-// place appends a part's morphs, and returns its placement. The pose's matrices begin at that index.
-func (l *drawList) place(m *Model, pose *scene.Pose, part scene.Part, firstMatrix int32) [4]int32 {
-	mesh, placed := &m.source.Meshes[part.Mesh], &m.meshes[part.Mesh]
-	placement := [4]int32{firstMatrix + int32(pose.FirstMatrix(part)), 0, int32(len(l.placements)), 0}
-	if part.Skin != scene.None {
-		placement[1] = 1
-	}
-	for _, weight := range pose.MorphOf(part) {
-		if weight.Target < len(mesh.Targets) {
-			first := placed.firstTarget + 2*(weight.Target*len(mesh.Positions)-placed.firstVertex)
-			l.placements = append(l.placements, [4]int32{int32(first), bitsOf(weight.Weight)})
-			placement[3]++
+	for c, pose := range instance.Copies {
+		for i := range m.source.Parts {
+			if !instance.Materials.Hidden[i] {
+				l.posed(&listed, 1+c, i).record = l.poses.addPart(m, pose, int32(listed.firstMatrix+(1+c)*len(pose.Matrices)), i)
+			}
 		}
 	}
-	return placement
+	l.placeHeat(&listed)
+	l.instances = append(l.instances, listed)
 }
 
-// newItem reports whether the part has anything to draw.
-func (l *drawList) newItem(instance Instance, layer, part int) (item, bool) {
+// posed returns a part of an instance's own pose, which is copy 0, or of a further one.
+func (l *drawList) posed(instance *listedInstance, copyIndex, part int) *posedPart {
+	return &l.parts[instance.firstPart+copyIndex*len(instance.Model.source.Parts)+part]
+}
+
+func (l *drawList) indexOfRig(rig lightRig) int {
+	index := slices.Index(l.lightRigs, rig)
+	if index < 0 {
+		index = len(l.lightRigs)
+		l.lightRigs = append(l.lightRigs, rig)
+		l.rigTexels = append(l.rigTexels, l.poses.addLightRig(&rig))
+	}
+	return index
+}
+
+// placeHeat points the parts at their values, in the order that tints.uploadHeat sends them.
+func (l *drawList) placeHeat(instance *listedInstance) {
+	meshes := instance.Model.geometry
+	for mesh := range instance.Heat {
+		values := instance.heatOf(mesh)
+		if len(values) == 0 {
+			continue
+		}
+		for _, part := range meshes.Meshes[mesh].Parts {
+			for c := range 1 + len(instance.Copies) {
+				record := &l.posed(instance, c, part).record
+				record.heatBase, record.hasHeat = int32(l.heatValues-meshes.Slot(meshes.SlotOfPart[part]).FirstVertex), 1
+			}
+		}
+		l.heatValues += len(values)
+	}
+}
+
+// sectionState returns what the parts of one section of the material table have in common. It gives them a table of
+// part records, which models of the same pool share where they can.
+func (l *drawList) sectionState(index int, section *tableSection, custom *customProgram) drawState {
+	instance := &l.instances[index]
+	m := instance.Model
+	state := drawState{
+		fixedState: fixedState{owner: scene.None, pool: m.geometry.Pool, blend: gpu.Opaque, custom: custom},
+		features:   m.features | section.features | deformers.when(len(instance.Pose.Bends) > 0) | l.lightRigs[instance.lightRig].features(),
+		lightRig:   instance.lightRig,
+	}
+	if cube := instance.Materials.Reflection; cube < 0 || cube >= len(m.cubes) {
+		state.features &^= reflection
+	} else if state.features&reflection != 0 || custom != nil {
+		state.cube = m.cubes[cube]
+	}
+	switch {
+	case instance.isGhost():
+		state.queue = ghostQueue
+	case instance.Heat != nil:
+		state.queue = heatQueue
+	}
+
+	key := sharedTable{state.pool, l.tableUses[m]}
+	if instance.isGhost() || custom != nil || len(instance.Copies) > 0 || key.use >= sharedRecordTables {
+		state.owner = int32(index)
+		state.copyStride = int32(m.geometry.SlotCount() * partRecordTexels)
+		first := l.poses.reserveRecords(m.geometry.SlotCount() * (1 + len(instance.Copies)))
+		state.recordTable = int32(first - m.geometry.FirstSlot()*partRecordTexels)
+		return state
+	}
+	l.tableUses[m]++
+	if _, reserved := l.sharedTables[key]; !reserved {
+		l.sharedTables[key] = l.poses.reserveRecords(state.pool.SlotCount())
+	}
+	state.recordTable = int32(l.sharedTables[key])
+	return state
+}
+
+// newItem narrows a section's state to a part's. It reports whether the part has anything to draw.
+func (l *drawList) newItem(index, part int, section *tableSection, state *drawState) (drawItem, bool) {
+	instance := &l.instances[index]
 	m := instance.Model
 	mesh := m.source.Parts[part].Mesh
 	if instance.Materials.Hidden[part] || len(m.source.Meshes[mesh].Indices) == 0 {
-		return item{}, false
+		return drawItem{}, false
 	}
-	l.bounds.Join(l.parts[part].box)
-	return item{mesh: mesh, part: part, instanced: len(m.meshes[mesh].parts) > 1, state: drawState{
-		layer: layer, features: m.features | m.layers[layer].features | unlit.when(m.meshes[mesh].bare) | bent.when(len(instance.Pose.Bends) > 0),
-		mirrored: l.parts[part].mirrored, primitive: m.source.Meshes[mesh].Primitive,
-	}}, true
+	posed, binding := l.posed(instance, 0, part), &l.materials.bindings[section.firstRow+mesh]
+	instance.bounds.Join(posed.box)
+	state.features |= binding.shading
+	state.pages, state.mirrored, state.primitive = binding.pages, posed.mirrored, m.source.Meshes[mesh].Primitive
+	return drawItem{
+		instance: index, part: part, pass: section.pass, materialRow: section.firstRow + mesh, instanced: m.geometry.Meshes[mesh].Instanced,
+		order: mesh, depth: posed.box.Center().Dot(l.toEye),
+	}, true
 }
 
-// followPasses sorts nothing, as the engine does not.
-func (l *drawList) followPasses(instance Instance) {
-	m := instance.Model
-	for layer := range m.source.Passes {
-		if !instance.Materials.Passes[layer].Enabled {
+func (l *drawList) addItem(item drawItem, state *drawState) {
+	item.state = l.indexOfState(state)
+	if state.queue == blendedQueue {
+		l.blendedItems = append(l.blendedItems, item)
+	} else {
+		l.items = append(l.items, item)
+	}
+}
+
+func (l *drawList) indexOfState(state *drawState) int {
+	if last := len(l.states) - 1; last >= 0 && l.states[last] == *state {
+		return last
+	}
+	index, known := l.stateIndex[*state]
+	if !known {
+		index = len(l.states)
+		l.stateIndex[*state] = index
+		l.states = append(l.states, *state)
+	}
+	return index
+}
+
+func (l *drawList) addByMaterial(index int) {
+	instance := &l.instances[index]
+	section := l.materials.section(instance.Instance, scene.None)
+	common := l.sectionState(index, &section, nil)
+	// What is near goes first, so that less of what it hides is shaded. But a crowd takes a call for each range.
+	inFileOrder := len(instance.Copies) > 0 || instance.triangles < l.options.fileOrderBelow
+	model := instance.Model.source
+	for part := range model.Parts {
+		state := common
+		item, drawn := l.newItem(index, part, &section, &state)
+		if !drawn {
 			continue
 		}
-		pass := &m.source.Passes[layer]
-		for _, mesh := range pass.Meshes {
-			for _, part := range m.meshes[mesh].parts {
-				if it, drawn := l.newItem(instance, layer, part); drawn {
-					it.state.features |= cutout | unlit.when(pass.Shader == scene.UnlitShader)
-					l.items = append(l.items, it)
+		material := model.MaterialOf(model.Parts[part].Mesh, instance.Materials.Variant)
+		state.features |= alphaTest.when(material.Alpha != scene.Opaque)
+		if material.DoubleSided {
+			state.faces = gpu.BothFaces
+		}
+		if material.Alpha == scene.Blend {
+			translucent := state
+			translucent.alphaRange, translucent.blend = translucentAlpha, gpu.Translucent
+			translucent.queue = cmp.Or(state.queue, blendedQueue)
+			l.addItem(item, &translucent)
+			if material.Color[3] < minOpaqueAlpha {
+				continue
+			}
+			state.alphaRange = opaqueAlpha
+		}
+		if inFileOrder {
+			item.depth = 0
+		}
+		l.addItem(item, &state)
+	}
+	instance.boundCopies()
+}
+
+// addByPass keeps the order of the passes and of their meshes, as the engine does. The opaque passes that come first
+// are drawn with the opaque parts of other models, and the rest as one among the translucent ones.
+func (l *drawList) addByPass(index int) {
+	instance := &l.instances[index]
+	m, firstBlended := instance.Model, len(l.blendedItems)
+	opaqueSoFar, passOrder := true, int32(0)
+	for p := range m.source.Passes {
+		if !instance.Materials.Passes[p].Enabled {
+			continue
+		}
+		pass, section := &m.source.Passes[p], l.materials.section(instance.Instance, p)
+		common := l.sectionState(index, &section, m.custom.programs[pass.Custom])
+		common.features |= alphaTest
+		common.passOrder = passOrder
+		passOrder++
+		opaqueSoFar = opaqueSoFar && section.opaque && common.custom == nil && hidesWhatIsBehind(pass)
+		if opaqueSoFar {
+			common.blend = gpu.Opaque.WithDepthFunc(depthFuncs[pass.DepthTest])
+		} else {
+			common.blend, common.queue = blendStateOf(pass), cmp.Or(common.queue, blendedQueue)
+		}
+		for order, mesh := range pass.Meshes {
+			for _, part := range m.geometry.Meshes[mesh].Parts {
+				state := common
+				if item, drawn := l.newItem(index, part, &section, &state); drawn {
+					item.order, item.depth = order, 0
+					l.addItem(item, &state)
 				}
 			}
 		}
 	}
+	for i := firstBlended; i < len(l.blendedItems); i++ {
+		l.blendedItems[i].depth = instance.bounds.Center().Dot(l.toEye)
+	}
+	instance.boundCopies()
 }
 
-func (l *drawList) sortByMaterial(instance Instance, camera scene.Camera) {
-	m, toEye := instance.Model, camera.Axes().Col(2)
-	l.translucent = l.translucent[:0]
-	for part := range m.source.Parts {
-		it, drawn := l.newItem(instance, 0, part)
-		if !drawn {
-			continue
-		}
-		material := m.source.MaterialOf(it.mesh, instance.Materials.Variant)
-		it.state.features |= [...]features{scene.Unlit: unlit, scene.MetalRough: physical, scene.SpecularGloss: physical | specularGloss}[material.Equation] |
-			linear.when(material.Linear) | cutout.when(material.Alpha != scene.Opaque)
-		if material.DoubleSided {
-			it.state.face = bothFaces
-		}
-		if it.depth = l.parts[part].box.Center().Dot(toEye); material.Alpha == scene.Blend {
-			it.state.half = translucentHalf
-			l.translucent = append(l.translucent, it)
-			if it.state.half = solidHalf; material.Color[3] < solidAlpha {
-				continue
-			}
-		}
-		// What is near goes first, so that less of what it hides is shaded. A crowd takes a call for each range.
-		if l.depthFirst || len(instance.Copies) > 0 {
-			it.depth = 0
-		}
-		if it.order = it.state.order(); it.instanced {
-			it.group = 1 + it.mesh // after the batch, which it would split
-		}
-		l.items = append(l.items, it)
-	}
-	slices.SortFunc(l.items, func(a, b item) int {
-		if a.order != b.order {
-			return cmp.Compare(a.order, b.order)
-		}
-		return cmp.Or(a.group-b.group, cmp.Compare(b.depth, a.depth), a.mesh-b.mesh, a.part-b.part)
-	})
-	slices.SortStableFunc(l.translucent, func(a, b item) int { return cmp.Compare(a.depth, b.depth) })
-	for _, it := range l.translucent {
-		if it.state.face == bothFaces && it.state.primitive == scene.Triangles && len(l.translucent) <= mostSortedBySide {
-			it.state.face = backFace
-			l.items = append(l.items, it)
-			it.state.face = frontFace
-		}
-		l.items = append(l.items, it)
-	}
-}
-
-// join adds the item to the latest draw if it can, and otherwise begins one.
-func (l *drawList) join(m *Model, it *item) {
-	var latest *draw
-	if len(l.draws) > 0 {
-		latest = &l.draws[len(l.draws)-1]
-	}
-	if latest == nil || latest.state != it.state || it.instanced != (latest.instances > 0) || latest.mesh != it.mesh && (it.instanced || m.customOf(it.state.layer) != nil) {
-		l.draws = append(l.draws, draw{state: it.state, all: ranges{first: len(l.counts)}, firstInstance: len(l.placements), mesh: it.mesh})
-		latest = &l.draws[len(l.draws)-1]
-	}
-	if it.instanced {
-		l.slots = append(l.slots, slot{len(l.placements), it.part})
-		l.placements = append(l.placements, l.parts[it.part].placement)
-		latest.instances++
-	}
-	if it.draw = len(l.draws) - 1; !it.instanced || latest.all.count == 0 {
-		l.extend(&latest.all, m.meshes[it.mesh].firstIndex, len(m.source.Meshes[it.mesh].Indices))
-	}
-}
-
-// extend adds some indices to the latest ranges, and joins them to the last of those if they follow it.
-func (l *drawList) extend(r *ranges, first, count int) {
-	if last := len(l.counts) - 1; r.count > 0 && l.starts[last]+4*uintptr(l.counts[last]) == 4*uintptr(first) {
-		l.counts[last] += int32(count)
+// boundCopies takes it that no copy reaches further from its nodes than the model's size. Working out each one's box
+// would cost as much as posing it.
+func (i *listedInstance) boundCopies() {
+	if len(i.Copies) == 0 || i.bounds.Empty() {
 		return
 	}
-	l.counts, l.starts = append(l.counts, int32(count)), append(l.starts, 4*uintptr(first))
-	r.count++
+	nodes := scene.EmptyBounds()
+	for _, pose := range i.Copies {
+		for node := scene.None; node < len(i.Model.source.Nodes); node++ {
+			nodes.Add(pose.NodePlace(node))
+		}
+	}
+	margin := mgl32.Vec3{1, 1, 1}.Mul(2*i.bounds.Radius() + i.bounds.Center().Sub(i.Pose.NodePlace(scene.None)).Len())
+	i.bounds.Join(scene.Bounds{Min: nodes.Min.Sub(margin), Max: nodes.Max.Add(margin)})
 }

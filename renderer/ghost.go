@@ -1,46 +1,60 @@
 package renderer
 
 import (
-	"slices"
-
 	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"plinth/renderer/internal/gpu"
 )
 
-// drawGhosts blends each ghost's nearest surface over the picture. The solid models hide them, and they do not hide one
-// another.
-func (r *Renderer) drawGhosts(target *Target, frame *Frame) {
-	if !slices.ContainsFunc(frame.Instances, Instance.ghost) {
+// drawGhosts blends each ghost's nearest surface over the picture. They do not hide one another.
+func (p *pipeline) drawGhosts() {
+	draws := p.list.queue(ghostQueue)
+	if len(draws) == 0 {
 		return
 	}
-	target.keepDepth()
+	target, saved := &p.target.framebuffer, &p.target.depthCopy
+	if p.failed(saved.Ensure(gpu.FramebufferSpec{Size: target.Size, Samples: target.Samples, Depth: true})) {
+		target.Bind()
+		return
+	}
+	target.CopyDepthTo(saved)
+	p.list.bind()
 	// Where a ghost has not moved from the solid model, the model wins.
 	gl.Enable(gl.POLYGON_OFFSET_FILL)
 	gl.PolygonOffset(1, 4)
-	for i, instance := range frame.Instances {
-		if !instance.ghost() {
-			continue
+	for len(draws) > 0 {
+		count := 1
+		for count < len(draws) && draws[count].owner == draws[0].owner {
+			count++
 		}
-		list := &r.lists[i]
-		list.bind(instance)
-		setBlendAndDepth(&opaquePass)
-		gl.ColorMask(false, false, false, false)
-		r.sendGhost(instance, list)
-		gl.ColorMask(true, true, true, true)
-		setBlendAndDepth(&translucentPass)
-		r.sendGhost(instance, list)
+		target.Bind()
+		p.drawGhost(&p.instances[draws[0].owner], draws[:count])
 		gl.DepthMask(true)
-		target.restoreDepth()
+		saved.CopyDepthTo(target)
+		draws = draws[count:]
 	}
 	gl.Disable(gl.POLYGON_OFFSET_FILL)
+	target.Bind()
 }
 
-func (r *Renderer) sendGhost(instance Instance, list *drawList) {
-	for i := range list.draws {
-		d := &list.draws[i]
-		if p, ok := r.use(modelProgram(d.state.features | ghost)); ok {
-			gl.Uniform4f(p.uniform("uGhost"), instance.Ghost[0], instance.Ghost[1], instance.Ghost[2], instance.Ghost[3])
-			setFaces(d.state)
-			r.send(instance.Model, list, d, ghost)
+func (p *pipeline) drawGhost(instance *Instance, draws []draw) {
+	submit := func() {
+		for i := range draws {
+			d := &draws[i]
+			if program := p.useModelProgram(d, ghost); program != nil {
+				program.SetVec4("uGhost", instance.Ghost)
+				d.faces.Set(d.mirrored)
+				p.list.submit(program, d, d.all)
+			}
 		}
 	}
+	gpu.Opaque.Set()
+	if instance.XRay {
+		gl.Clear(gl.DEPTH_BUFFER_BIT)
+	}
+	gpu.SetColorWrite(false)
+	submit()
+	gpu.SetColorWrite(true)
+	gpu.Translucent.Set()
+	submit()
 }

@@ -126,7 +126,8 @@ func material(edit func(m *scene.Material)) scene.Material {
 
 func colored(red, green, blue, alpha float32) scene.Material {
 	return material(func(m *scene.Material) {
-		if m.Color = (mgl32.Vec4{red, green, blue, alpha}); alpha < 1 {
+		m.Color = (mgl32.Vec4{red, green, blue, alpha})
+		if alpha < 1 {
 			m.Alpha = scene.Blend
 		}
 	})

@@ -121,8 +121,8 @@ func TestSheets(t *testing.T) {
 	picture, storage := b.sheet(model, whole)
 	b.wantAt("the top right texel", picture, 40, 8, 200, 0, 50)
 	b.wantAt("the bottom left", picture, 8, 40, 0, 100, 50)
-	// Four vertices have a position, a normal, a mesh and a UV. The image has a gutter of one texel.
-	if want := (Storage{4*(12+12+4+8) + 4*(firstIndex+6), 4 * 4 * 4, 1, image.Pt(4, 4)}); storage != want {
+	// Four vertices have a position, a normal, a slot and a UV. The image has a gutter of one texel.
+	if want := (Storage{4*(12+12+4+8) + 4*6, 4 * 4 * 4, 1, image.Pt(4, 4)}); storage != want {
 		t.Errorf("it takes %+v, want %+v", storage, want)
 	}
 

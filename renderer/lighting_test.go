@@ -93,7 +93,8 @@ func TestTransparentPartsBlendFromBackToFront(t *testing.T) {
 	empty := frontView()
 	empty.Background.Kind = scene.Transparent
 	picture := b.draw(squares(colored(1, 0.4, 0, 0.5)), empty)
-	if b.wantAt("over nothing", picture, 16, 16, 255, 102, 0); mgl32.Abs(float32(picture.NRGBAAt(16, 16).A)-127.5) > 1 {
+	b.wantAt("over nothing", picture, 16, 16, 255, 102, 0)
+	if mgl32.Abs(float32(picture.NRGBAAt(16, 16).A)-127.5) > 1 {
 		t.Errorf("the alpha is %d", picture.NRGBAAt(16, 16).A)
 	}
 	for alpha, want := range map[scene.AlphaMode]float32{scene.Opaque: 255, scene.Mask: 0, scene.Blend: 102} {

@@ -171,7 +171,8 @@ func TestShapesAndTheCullingBound(t *testing.T) {
 	model.DMF.CullingType = "radius"
 	b.wantInk("a culling sphere", model, showing(scene.CullingBound), -1.768, 1.768, 1.768, -1.768) // 1.25 * sqrt(2)
 	model.DMF.CullingType = "None"
-	if picture = b.draw(model, showing(scene.CullingBound)); !inked(picture, picture.Rect).Empty() {
+	picture = b.draw(model, showing(scene.CullingBound))
+	if !inked(picture, picture.Rect).Empty() {
 		t.Error("something is drawn for no culling bound")
 	}
 }

@@ -11,16 +11,19 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"plinth/renderer/internal/customshader"
+	"plinth/renderer/internal/gpu"
+	"plinth/renderer/internal/overlay"
 	"plinth/scene"
 )
 
 // Mesa accepts GLSL that other drivers refuse, so Khronos' reference compiler reads it too.
-func wantPortable(t *testing.T, what string, stages ...stage) {
+func wantPortable(t *testing.T, what string, stages ...gpu.Stage) {
 	t.Helper()
 	folder, arguments := t.TempDir(), []string{"-l"}
 	for _, s := range stages {
-		name := filepath.Join(folder, map[uint32]string{gl.VERTEX_SHADER: "s.vert", gl.GEOMETRY_SHADER: "s.geom", gl.FRAGMENT_SHADER: "s.frag"}[s.kind])
-		if err := os.WriteFile(name, []byte(s.source), 0o644); err != nil {
+		name := filepath.Join(folder, map[uint32]string{gl.VERTEX_SHADER: "s.vert", gl.GEOMETRY_SHADER: "s.geom", gl.FRAGMENT_SHADER: "s.frag"}[s.Kind])
+		if err := os.WriteFile(name, []byte(s.Source), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		arguments = append(arguments, name)
@@ -31,26 +34,25 @@ func wantPortable(t *testing.T, what string, stages ...stage) {
 }
 
 func TestEveryProgramIsStandardGLSL(t *testing.T) {
-	keys := []programKey{
-		{"screen.vert.glsl", "blur.frag.glsl", 0}, {"screen.vert.glsl", "outline.frag.glsl", 0}, {"screen.vert.glsl", "sheet.frag.glsl", 0},
-		{"colored.vert.glsl", "colored.frag.glsl", 0}, {"stroke.vert.glsl", "stroke.frag.glsl", 0}, {"label.vert.glsl", "label.frag.glsl", 0},
-		{"sheet.vert.glsl", "colored.frag.glsl", 0}, {"screen.vert.glsl", "backdrop.frag.glsl", grid | castShadow},
-		{"screen.vert.glsl", "backdrop.frag.glsl", deferred | castShadow}, {"deferred.vert.glsl", "model.frag.glsl", deferred | physical | linear},
-		modelProgram(deferred | showNormals),
+	keys := []gpu.ProgramKey{
+		fullscreenProgram("blur.frag.glsl", 0), fullscreenProgram("outline.frag.glsl", 0), fullscreenProgram("sheet.frag.glsl", 0),
+		fullscreenProgram("backdrop.frag.glsl", grid|shadow), fullscreenProgram("backdrop.frag.glsl", deferred|shadow),
+		overlay.TriangleProgram, overlay.LineProgram, overlay.LabelProgram, uvLayoutProgram,
+		deferredLightingProgram(physical | linear), modelProgram(deferred | showNormals),
 	}
-	const modes = unlit | showNormals | castShadow | ghost | depthOnly | deferred | grid
+	const modes = unlit | showNormals | shadow | ghost | depthOnly | deferred | grid
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, f := range []features{0, ^features(0), features(random.Uint32()), features(random.Uint32()), features(random.Uint32())} {
-		f &= (deferred<<1 - 1) &^ modes
-		for _, mode := range []features{0, unlit, showNormals, castShadow, ghost, depthOnly} {
-			keys = append(keys, modelProgram(f|mode))
+	for _, f := range []features{0, ^features(0), features(random.Uint64()), features(random.Uint64()), features(random.Uint64())} {
+		f &^= modes
+		for _, mode := range []features{0, unlit, showNormals, shadow, ghost, depthOnly} {
+			keys = append(keys, modelProgram((f | mode).needed()))
 		}
-		keys = append(keys, programKey{"inspect.vert.glsl", "inspect.frag.glsl", f &^ surfaceOnly}, programKey{"vectors.vert.glsl", "colored.frag.glsl", f &^ surfaceOnly})
+		keys = append(keys, debugProgram(f), vertexVectorsProgram(f))
 	}
-	read := map[string]bool{}
+	programs, read := gpu.ProgramCache{DefineNames: featureNames}, map[string]bool{}
 	for _, key := range keys {
-		read[key.vertex], read[key.fragment], read[geometryStages[key.vertex]] = true, true, true
-		wantPortable(t, fmt.Sprint(key.vertex, " and ", key.fragment, " with ", key.features.defines()), key.stages()...)
+		read[key.Vertex], read[key.Geometry], read[key.Fragment] = true, true, true
+		wantPortable(t, fmt.Sprint(key.Vertex, " and ", key.Fragment, " with ", programs.Defines(key.Defines)), programs.Stages(key)...)
 	}
 	files, _ := filepath.Glob("../shaders/*.*.glsl")
 	for _, file := range files {
@@ -68,12 +70,13 @@ func TestTheEnginesIncludeFilesAreStandardGLSL(t *testing.T) {
 		}
 	}
 	for nearest := range scene.UnlitShader + 1 {
-		defines := append((skin | eightWeights | vertexColor | leans | bent).defines(), fmt.Sprint("PLINTH_BUILTIN ", nearest))
-		vertex, vertexErr := assemble(custom, "vertex", custom.Vertex, defines)
-		fragment, fragmentErr := assemble(custom, "fragment", custom.Fragment, defines)
+		defines := (&Renderer{programs: &gpu.ProgramCache{DefineNames: featureNames}}).customDefines(^features(0), nearest)
+		vertex, vertexErr := customshader.Assemble(custom, "vertex", custom.Vertex, defines)
+		fragment, fragmentErr := customshader.Assemble(custom, "fragment", custom.Fragment, defines)
 		if vertexErr != nil || fragmentErr != nil {
 			t.Fatal(vertexErr, fragmentErr)
 		}
-		wantPortable(t, fmt.Sprint("built-in shader ", nearest), stage{gl.VERTEX_SHADER, vertex.text.String()}, stage{gl.FRAGMENT_SHADER, fragment.text.String()})
+		wantPortable(t, fmt.Sprint("built-in shader ", nearest),
+			gpu.Stage{Kind: gl.VERTEX_SHADER, Source: vertex.Source()}, gpu.Stage{Kind: gl.FRAGMENT_SHADER, Source: fragment.Source()})
 	}
 }

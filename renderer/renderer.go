@@ -14,48 +14,58 @@ package renderer
 
 import (
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"plinth/renderer/internal/atlas"
+	"plinth/renderer/internal/geometry"
+	"plinth/renderer/internal/gpu"
 	"plinth/scene"
 )
 
-// A Renderer holds what all models share: programs and scratch buffers.
+// A Renderer holds what all models share: the atlas, the vertex buffers and the programs.
 type Renderer struct {
 	name     string
 	software bool
-	programs map[programKey]*program
-	frame    uint32 // the uniform buffer
-	block    []frameBlock
-	nothing  uint32 // a vertex array for draws that need no vertices
-	overlays overlays
-	shadow   shadow
-	lists    []drawList // by instance
-	stats    Stats
-	// err is the first failure of the frame in hand.
-	err error
+	passes   []pass
+
+	programs *gpu.ProgramCache
+	atlas    *atlas.Atlas
+	geometry *geometry.Pools
+
+	// A frame runs one pipeline, or under a wipe one for each side.
+	pipelines [2]pipeline
+	uniforms  uniformBuffer
+	overlays  overlays
+	tints     tints
+	// noVertices serves the draws whose shader makes its own.
+	noVertices gpu.VertexArray
 }
 
-// Stats count what one frame sent for its models, without the shadow, the backdrop, overlays, and the pass for
+// Stats count what one frame sent for its models, without the shadow, the backdrop, ghosts, overlays, and the pass for
 // depth or for light that a software rasteriser may get.
 type Stats struct {
 	DrawCalls, Triangles int
 }
 
+func (s *Stats) add(other Stats) {
+	s.DrawCalls += other.DrawCalls
+	s.Triangles += other.Triangles
+}
+
 // New returns a renderer for the current context, whose functions must be loaded.
 func New() (*Renderer, error) {
-	r := &Renderer{name: gl.GoStr(gl.GetString(gl.RENDERER)), programs: map[programKey]*program{}}
-	name := strings.ToLower(r.name)
-	r.software = strings.Contains(name, "llvmpipe") || strings.Contains(name, "softpipe") || strings.Contains(name, "software")
-	if r.software {
-		keepDriverHeap()
+	r := &Renderer{
+		name: gl.GoStr(gl.GetString(gl.RENDERER)), passes: standardPasses,
+		programs: &gpu.ProgramCache{DefineNames: featureNames}, atlas: atlas.NewShared(), geometry: &geometry.Pools{},
+		tints: newTints(), noVertices: gpu.NewVertexArray(),
 	}
-	gl.GenBuffers(1, &r.frame)
-	gl.GenVertexArrays(1, &r.nothing)
-	r.overlays.create()
-	return r, glError("starting the renderer")
+	for i := range r.pipelines {
+		r.pipelines[i] = pipeline{Renderer: r, list: newDrawList()}
+	}
+	r.overlays = newOverlays(r.programs)
+	r.adaptToSoftware()
+	return r, gpu.Error("starting the renderer")
 }
 
 // Name returns the driver's name for the device.
@@ -64,93 +74,46 @@ func (r *Renderer) Name() string { return r.name }
 // Software reports whether the processor does the drawing.
 func (r *Renderer) Software() bool { return r.software }
 
+// SetTextureBudget limits the atlas to that many bytes; 0 leaves it to the driver. A model that is uploaded past
+// either limit loses the top mip levels of its largest maps, and says so in its Diagnostics.
+func (r *Renderer) SetTextureBudget(bytes int) { r.atlas.Budget = bytes }
+
 // Release frees what the renderer made. Models and targets are released by their owners.
 func (r *Renderer) Release() {
-	for _, p := range r.programs {
-		gl.DeleteProgram(p.id)
+	if r.programs == nil {
+		return
 	}
-	gl.DeleteBuffers(1, &r.frame)
-	gl.DeleteVertexArrays(1, &r.nothing)
-	for i := range r.lists {
-		r.lists[i].release()
+	r.programs.Release()
+	for i := range r.pipelines {
+		r.pipelines[i].release()
 	}
+	r.uniforms.buffer.Release()
 	r.overlays.release()
-	r.shadow.release()
+	r.tints.release()
+	r.noVertices.Release()
 	*r = Renderer{}
 }
 
 // Draw replaces the target's picture.
-func (r *Renderer) Draw(target *Target, frame *Frame) (Stats, error) {
-	r.err = nil
+func (r *Renderer) Draw(target *Target, frame *Frame) (stats Stats, err error) {
 	gl.Disable(gl.SCISSOR_TEST)
-	for len(r.lists) < len(frame.Instances) {
-		r.lists = append(r.lists, newDrawList())
+	if frame.hasWipe() {
+		stats, err = r.drawWipe(target, frame)
+	} else {
+		stats, err = r.pipelines[0].run(target, frame, BothSides)
 	}
-	visible, solid, plan := scene.EmptyBounds(), scene.EmptyBounds(), r.plan(frame, target)
-	for i, instance := range frame.Instances {
-		r.lists[i].build(instance, frame.Camera, plan)
-		plan.leastDeferred = 0 // only the first to write depth can be
-		if visible.Join(r.lists[i].bounds); !instance.ghost() {
-			solid.Join(r.lists[i].bounds)
-		}
-	}
-	floored := frame.Background.Kind != scene.Transparent && frame.Floor.Radius > 0 && !frame.Camera.FirstPerson
-	if floored && frame.Show&scene.Shadow != 0 && (!frame.SamePose || r.shadow.halfSide == 0) {
-		r.drawShadow(frame, solid)
-	}
-
-	visible.Join(r.sketchOverlays(frame, target))
-	r.setFrame(newFrameBlock(frame, target.aspect(), visible))
-	target.begin()
-	r.drawBackdrop(frame, target, floored)
-	r.stats = Stats{}
-	for i, instance := range frame.Instances {
-		switch {
-		case instance.ghost():
-		case frame.Shading >= scene.DiffuseMapShading:
-			r.inspect(instance, &r.lists[i], &frame.View)
-		default:
-			r.submit(instance, &r.lists[i], target, frame.features())
-		}
-	}
-	stats := r.stats
-	r.drawGhosts(target, frame)
-	r.drawOverlays(frame, target)
-	target.resolve()
-	return stats, errors.Join(r.err, glError("drawing"))
+	return stats, errors.Join(err, r.programs.TakeError(), gpu.Error("drawing"))
 }
 
 // Finish waits until the GPU has drawn all that it was sent.
 func (r *Renderer) Finish() { gl.Finish() }
 
-// glError empties OpenGL's queue of errors.
-func glError(doing string) error {
-	first := gl.GetError()
-	for range 8 { // a lost context reports for ever
-		if first == gl.NO_ERROR || gl.GetError() == gl.NO_ERROR {
-			break
-		}
-	}
-	switch first {
-	case gl.NO_ERROR:
-		return nil
-	case gl.OUT_OF_MEMORY:
-		return fmt.Errorf("the graphics card ran out of memory while %s", doing)
-	default:
-		return fmt.Errorf("OpenGL reported error 0x%x while %s", first, doing)
-	}
+// drawFullscreen runs the current program over the whole framebuffer.
+func (r *Renderer) drawFullscreen(state gpu.BlendDepthState) {
+	state.Set()
+	gl.Disable(gl.CULL_FACE)
+	r.noVertices.Bind()
+	gl.DrawArrays(gl.TRIANGLES, 0, 3)
 }
 
-func integer(name uint32) int {
-	var value int32
-	gl.GetIntegerv(name, &value)
-	return int(value)
-}
-
-func toggle(capability uint32, on bool) {
-	if on {
-		gl.Enable(capability)
-	} else {
-		gl.Disable(capability)
-	}
-}
+var primitiveModes = [...]uint32{scene.Triangles: gl.TRIANGLES, scene.Lines: gl.LINES, scene.Points: gl.POINTS}

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -59,18 +60,21 @@ func TestSavingWorkChangesNoPicture(t *testing.T) {
 				}
 			})},
 		}
-		if mesh := &model.Meshes[0]; round%5 == 0 { // cut open, so that its inside shows
+		if round%5 == 0 { // cut open, so that its inside shows
+			mesh := &model.Meshes[0]
 			mesh.Indices = mesh.Indices[:len(mesh.Indices)*3/4]
 		}
 		view := scene.View{Lighting: scene.StudioLighting(), Background: scene.Background{Kind: scene.Transparent}, Camera: scene.Camera{
 			Target: place.Translation, Yaw: 360 * random.Float32(), Pitch: 160*random.Float32() - 80, Distance: 0.5 + 4*random.Float32(), FieldOfView: 40, Orthographic: round%2 == 0,
 		}}
-		b.renderer.software = true
+		b.setSoftware(true)
 		quick := b.draw(model, view)
 		sent[model.Materials[0].DoubleSided] += b.stats.Triangles
-		model.Meshes[0].Targets, b.renderer.software = []scene.Target{{}}, false
+		model.Meshes[0].Targets = []scene.Target{{}}
+		b.setSoftware(false)
 		plain := b.draw(model, view)
-		if all[model.Materials[0].DoubleSided] += b.stats.Triangles; differing(quick, plain) > 0 {
+		all[model.Materials[0].DoubleSided] += b.stats.Triangles
+		if differing(quick, plain) > 0 {
 			t.Errorf("round %d: %d pixels differ", round, differing(quick, plain))
 		}
 	}
@@ -100,7 +104,7 @@ func TestAKeptBackdropLooksAsAFreshOneDoes(t *testing.T) {
 		poser.Rest()
 		var pictures [2]*image.NRGBA
 		for k := range pictures {
-			b.renderer.software = k == 0
+			b.setSoftware(k == 0)
 			_, err = b.renderer.Draw(target, &frame)
 			b.must(err)
 			pictures[k] = target.Read()
@@ -115,7 +119,7 @@ func TestDepthFirstKeepsTheLaterOfTwoEqualSurfaces(t *testing.T) {
 	b, model := newBench(t), squares(colored(1, 0, 0, 1), colored(0, 1, 0, 1))
 	model.Meshes[1] = square(0, 1)
 	for _, software := range []bool{true, false} {
-		b.renderer.software = software
+		b.setSoftware(software)
 		b.want("the decal", model, frontView(), 0, 255, 0)
 	}
 }
@@ -128,7 +132,8 @@ func TestCopiesLookAsInstancesOfTheirOwnDo(t *testing.T) {
 		place.Translation, place.Scale = mgl32.Vec3{0.1 * float32(i), 0.1 * float32(i), 0}, mgl32.Vec3{0.04, 0.04, 0.04}
 		model.Nodes = append(model.Nodes, scene.NewNode("", scene.None, place))
 	}
-	// The first mesh has a morph, and the second is instanced.
+	// The first mesh has a morph, and the second is instanced: it has too many vertices to be stored twice.
+	model.Meshes[1] = withUnusedVertices(model.Meshes[1])
 	model.Parts = []scene.Part{{Mesh: 0, Node: 0, Skin: scene.None}, {Mesh: 1, Node: 1, Skin: scene.None}, {Mesh: 1, Node: 2, Skin: scene.None}}
 	model.Meshes[0].Targets = []scene.Target{{Positions: []mgl32.Vec3{{-3}, {}, {}, {-3}}}}
 	model.Clips = []scene.Clip{{Duration: 1, Channels: []scene.Channel{{Property: scene.MorphWeights, Times: []float32{0, 1}, Values: []float32{0, 1}}}}}
@@ -161,4 +166,18 @@ func TestCopiesLookAsInstancesOfTheirOwnDo(t *testing.T) {
 			t.Errorf("%d pixels differ, and %d from one alone; it took %+v, and one %+v", differing(got, want), differing(got, alone), together, one)
 		}
 	}
+}
+
+func (b *bench) setSoftware(software bool) {
+	b.renderer.software, b.renderer.passes = software, standardPasses
+	if software {
+		b.renderer.passes = softwarePasses
+	}
+}
+
+func withUnusedVertices(mesh scene.Mesh) scene.Mesh {
+	const count = 20000
+	mesh.Positions, mesh.Normals = slices.Repeat(mesh.Positions, count/4), slices.Repeat(mesh.Normals, count/4)
+	mesh.Tangents, mesh.UVs = nil, nil
+	return mesh
 }

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -11,13 +12,13 @@ import (
 
 	"plinth/anim"
 	"plinth/format"
+	"plinth/renderer/internal/gpu"
 	"plinth/scene"
-	"plinth/shaders"
 )
 
 // capture sends a frame's own draws through the real vertex shader, and reads the corners back by transform feedback.
 // It also returns what the CPU makes of the same corners: of vPosition or of vNormal.
-func (b *bench) capture(model *scene.Model, pose *scene.Pose, output string) (gpu, cpu []mgl32.Vec3) {
+func (b *bench) capture(model *scene.Model, pose *scene.Pose, output string) (onGPU, onCPU []mgl32.Vec3) {
 	uploaded, err := b.renderer.Upload(Prepare(model))
 	b.must(err)
 	defer uploaded.Release()
@@ -28,49 +29,52 @@ func (b *bench) capture(model *scene.Model, pose *scene.Pose, output string) (gp
 	_, err = b.renderer.Draw(target, &Frame{Instances: []Instance{instance}, View: frontView()})
 	b.must(err)
 
-	list := &b.renderer.lists[0]
+	list := b.renderer.pipelines[0].list
 	for _, it := range list.items {
 		points := anim.Deform(nil, model, pose, model.Parts[it.part])
 		if output == "vNormal" {
 			points = anim.Sampler{}.Still(model, pose, model.Parts[it.part]).Normals
 		}
-		for _, index := range model.Meshes[it.mesh].Indices {
-			cpu = append(cpu, points[index])
+		for _, index := range model.Meshes[model.Parts[it.part].Mesh].Indices {
+			onCPU = append(onCPU, points[index])
 		}
 	}
-	defines := (uploaded.features | list.draws[0].state.features&bent).defines()
-	p := newProgram(shaders.Source("model.vert.glsl", defines...), shaders.Source("model.frag.glsl", defines...), []string{output + "\x00"})
-	b.must(p.err)
-	defer gl.DeleteProgram(p.id)
+	defines := uploaded.features | list.draws[0].features&deformers
+	program, failure := gpu.Link(b.renderer.programs.Stages(modelProgram(defines)), output)
+	if failure != nil {
+		b.Fatal(failure)
+	}
+	defer program.Release()
 	var buffer uint32
 	gl.GenBuffers(1, &buffer)
 	defer gl.DeleteBuffers(1, &buffer)
 	gl.BindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, buffer)
-	gl.BufferData(gl.TRANSFORM_FEEDBACK_BUFFER, 12*len(cpu), nil, gl.STREAM_READ)
-	list.bind(instance)
+	gl.BufferData(gl.TRANSFORM_FEEDBACK_BUFFER, 12*len(onCPU), nil, gl.STREAM_READ)
+	list.bind()
 	gl.BeginTransformFeedback(gl.TRIANGLES)
 	for i := range list.draws {
-		list.call(uploaded, p, &list.draws[i])
+		list.submit(program, &list.draws[i], list.draws[i].all)
 	}
 	gl.EndTransformFeedback()
-	gpu = make([]mgl32.Vec3, len(cpu))
-	gl.GetBufferSubData(gl.TRANSFORM_FEEDBACK_BUFFER, 0, 12*len(gpu), gl.Ptr(&gpu[0][0]))
-	b.must(glError("capturing"))
-	return gpu, cpu
+	onGPU = make([]mgl32.Vec3, len(onCPU))
+	gl.GetBufferSubData(gl.TRANSFORM_FEEDBACK_BUFFER, 0, 12*len(onGPU), gl.Ptr(&onGPU[0][0]))
+	b.must(gpu.Error("capturing"))
+	return onGPU, onCPU
 }
 
 func (b *bench) wantAgreement(what string, model *scene.Model, pose *scene.Pose) {
 	b.Helper()
-	gpu, cpu := b.capture(model, pose, "vPosition")
-	slack := 1e-5 * scene.BoundsOf(cpu).Radius()
-	bounds := b.renderer.lists[0].bounds
-	for i := range cpu {
-		if !(gpu[i].Sub(cpu[i]).Len() <= slack) {
-			b.Fatalf("%s: corner %d is at %v on the GPU and %v on the CPU", what, i, gpu[i], cpu[i])
+	onGPU, onCPU := b.capture(model, pose, "vPosition")
+	slack := 1e-5 * scene.BoundsOf(onCPU).Radius()
+	bounds := b.renderer.pipelines[0].list.instances[0].bounds
+	for i := range onCPU {
+		if !(onGPU[i].Sub(onCPU[i]).Len() <= slack) {
+			b.Fatalf("%s: corner %d is at %v on the GPU and %v on the CPU", what, i, onGPU[i], onCPU[i])
 		}
 		grown := bounds
-		if grown.Add(cpu[i]); grown.Size().Sub(bounds.Size()).Len() > slack {
-			b.Fatalf("%s: corner %d, at %v, is outside the bounds %v that set the depth range", what, i, cpu[i], bounds)
+		grown.Add(onCPU[i])
+		if grown.Size().Sub(bounds.Size()).Len() > slack {
+			b.Fatalf("%s: corner %d, at %v, is outside the bounds %v that set the depth range", what, i, onCPU[i], bounds)
 		}
 	}
 }
@@ -121,6 +125,38 @@ func tangle() *scene.Model {
 func TestTheGPUSkinsAsTheCPUDoes(t *testing.T) {
 	model := tangle()
 	newBench(t).wantAgreement("a random rig", model, anim.NewPoser(model).Pose())
+}
+
+func TestTheGPUSkinsDualQuaternionsAsTheCPUDoes(t *testing.T) {
+	b := newBench(t)
+	for name, orientation := range map[string]mgl32.Mat4{
+		"rotated": mgl32.HomogRotate3DY(1), "mirrored": mgl32.Scale3D(1, 1, -1), "stretched": mgl32.Scale3D(1, 1.2, 1).Mul4(mgl32.HomogRotate3DX(0.5)),
+	} {
+		model := tangle()
+		model.Orientation, model.Skins[0].DualQuaternion = orientation, true
+		for v := range model.Meshes[2].Positions {
+			model.Meshes[2].DualQuaternionBlend = append(model.Meshes[2].DualQuaternionBlend, float32(v%5)/4)
+		}
+		b.wantAgreement(name, model, anim.NewPoser(model).Pose())
+	}
+
+	plain := writhing()
+	plain.Skins[0].DualQuaternion = true
+	smooth, err := anim.Tessellate(plain, anim.Tessellation{Divisions: 2, Smooth: true})
+	b.must(err)
+	deformers := scene.Deformers{Flexes: []scene.Flex{scene.NewFlex("far", "mesh1")}, Splines: []scene.Spline{{Bones: []string{"0", "1", "2"}}}}
+	b.wantAgreement("tessellated and bent", smooth, bentPose(t, smooth, deformers, 0.81))
+}
+
+// Linear skinning would pull the square onto the axis, and its joints' boxes lie near the plane z = 0.
+func TestATwistedDualQuaternionSkinStaysInItsBounds(t *testing.T) {
+	twisted := scene.Identity()
+	twisted.Rotation = mgl32.QuatRotate(3.1, mgl32.Vec3{0, 1, 0})
+	model := squares(scene.NewMaterial(""))
+	model.Nodes, model.Parts[0].Skin = []scene.Node{scene.NewNode("", scene.None, twisted)}, 0
+	model.Skins = []scene.Skin{{DualQuaternion: true, Joints: []scene.Joint{{Node: scene.None, InverseBind: mgl32.Ident4()}, {InverseBind: mgl32.Ident4()}}}}
+	model.Meshes[0].Weights = []scene.WeightSet{{Joints: slices.Repeat([][4]uint16{{0, 1}}, 4), Weights: slices.Repeat([]mgl32.Vec4{{0.5, 0.5}}, 4)}}
+	newBench(t).wantAgreement("a twist", model, anim.NewPoser(model).Pose())
 }
 
 func TestTheGPUSkinsRealModelsAsTheCPUDoes(t *testing.T) {

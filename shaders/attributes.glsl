@@ -7,12 +7,11 @@ layout(location = 5) in vec2 aUV1;
 layout(location = 6) in vec2 aUV2;
 layout(location = 7) in vec2 aUV3;
 
-// A row for each mesh in each pass. renderer/table.go has its layout.
+// A row for each mesh in each pass. renderer/materials.go has its layout.
 uniform usamplerBuffer uMaterials;
-uniform int uFirstRow;
 const int ROW_TEXELS = 20;
 
-vec4 numbers(int texel) {
+vec4 materialFloats(int texel) {
     return uintBitsToFloat(texelFetch(uMaterials, texel));
 }
 
@@ -20,11 +19,11 @@ vec2 uvOfSet(uint set) {
     return set == 0u ? aUV0 : set == 1u ? aUV1 : set == 2u ? aUV2 : aUV3;
 }
 
-void readMap(int row, int kind, out uvec4 place, out vec2 uv) {
+void fetchMap(int row, int kind, out uvec4 region, out vec2 uv) {
     int first = row + 5 + 3 * kind;
-    place = texelFetch(uMaterials, first);
-    uv = uvOfSet(place.w >> 8);
+    region = texelFetch(uMaterials, first);
+    uv = uvOfSet(region.w >> 8);
 #ifdef UV_TRANSFORM
-    uv = mat2(numbers(first + 1)) * uv + numbers(first + 2).xy;
+    uv = mat2(materialFloats(first + 1)) * uv + materialFloats(first + 2).xy;
 #endif
 }

@@ -4,7 +4,7 @@
 #include "frame.glsl"
 
 uniform vec4 uSolid;      // a plain colour, where its alpha is 1
-uniform vec2 uLens;       // half the width and height of the view at distance 1 (or throughout, if orthographic)
+uniform vec2 uHalfExtent; // half the width and height of the view at distance 1 (or throughout, if orthographic)
 uniform vec3 uEyeOffset;  // of the camera from the floor's middle
 uniform vec4 uFloor;      // its radius, the grid's spacing, and x and z of its middle
 uniform vec3 uShadowBox;  // the shadow's middle in x and z, from the floor's, and half its side
@@ -32,22 +32,23 @@ void main() {
 #endif
 
 #if defined(GRID) || defined(SHADOW)
-    vec3 across = mat3(uCameraAxes) * vec3(vScreen * uLens, 0);
-    vec3 origin = uEyeOffset + across * (1.0 - uEye.w), direction = across * uEye.w - uCameraAxes[2].xyz;
-    float reach = -origin.y / (abs(direction.y) > 1e-6 ? direction.y : 1e-6);
-    vec2 point = origin.xz + reach * direction.xz;
-    float seen = direction.y < -1e-6 && (reach > 0.0 || uEye.w == 0.0) ? 1.0 : 0.0;
+    vec3 offset = mat3(uCameraAxes) * vec3(vScreen * uHalfExtent, 0);
+    vec3 origin = uEyeOffset + offset * (1.0 - uEye.w);
+    vec3 direction = offset * uEye.w - uCameraAxes[2].xyz;
+    float t = -origin.y / (abs(direction.y) > 1e-6 ? direction.y : 1e-6);
+    vec2 point = origin.xz + t * direction.xz;
+    float hit = direction.y < -1e-6 && (t > 0.0 || uEye.w == 0.0) ? 1.0 : 0.0;
 #endif
 #ifdef GRID
     vec2 cells = (point + uFloor.zw) / uFloor.y;
     float fade = 1.0 - smoothstep(0.6, 3.2, length(point) / uFloor.x);
     float lines = max(0.075 * gridLines(cells), 0.17 * gridLines(cells / 5.0));
-    vec3 ink = dot(color, vec3(1)) > 1.6 ? vec3(0) : vec3(0.8, 0.86, 1.0);
-    color = seen * fade > 0.0 ? mix(color, ink, lines * fade) : color;
+    vec3 lineColor = dot(color, vec3(1)) > 1.6 ? vec3(0) : vec3(0.8, 0.86, 1.0);
+    color = hit * fade > 0.0 ? mix(color, lineColor, lines * fade) : color;
 #endif
 #ifdef SHADOW
     vec2 inShadow = (point - uShadowBox.xy) / uShadowBox.z;
-    if (seen > 0.0 && max(abs(inShadow.x), abs(inShadow.y)) < 1.0) {
+    if (hit > 0.0 && max(abs(inShadow.x), abs(inShadow.y)) < 1.0) {
         color *= 1.0 - 0.62 * textureLod(uShadow, inShadow * 0.5 + 0.5, 0.0).r;
     }
 #endif

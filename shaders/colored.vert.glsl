@@ -1,4 +1,4 @@
-// Overlay triangles, given in the viewer's space.
+// Overlay triangles, given in world space.
 
 #include "frame.glsl"
 

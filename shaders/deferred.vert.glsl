@@ -3,8 +3,10 @@
 
 #define VARYING out
 #include "frame.glsl"
-#include "surface.glsl"
+#include "varyings.glsl"
 #include "attributes.glsl"
+
+uniform int uMaterialRow;
 
 void main() {
     gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 1, 1);
@@ -14,9 +16,9 @@ void main() {
     vPosition = mat3(uCameraAxes) * vec3(uEye.w * gl_Position.xy / vec2(toCamera[0].x, toCamera[1].y), -1);
     vNormal = vec3(0);
 
-    int row = uFirstRow * ROW_TEXELS;
-    vColor = numbers(row);
-    vSpecular = numbers(row + 1);
-    vEmission = numbers(row + 2);
-    vOptions = numbers(row + 3);
+    int row = uMaterialRow * ROW_TEXELS;
+    vColor = materialFloats(row);
+    vSpecular = materialFloats(row + 1);
+    vEmission = materialFloats(row + 2);
+    vOptions = materialFloats(row + 3);
 }

@@ -1,4 +1,4 @@
-// Morphing and skinning: from a mesh's own space to the viewer's. anim.Deform does the same on the CPU.
+// Morphing and skinning: from a mesh's own space to the world's. anim.Deform does the same on the CPU.
 
 layout(location = 0) in vec3 aPosition;
 layout(location = 1) in vec3 aNormal;
@@ -6,18 +6,13 @@ layout(location = 8) in uvec4 aJoints0;
 layout(location = 9) in vec4 aWeights0;
 layout(location = 10) in uvec4 aJoints1;
 layout(location = 11) in vec4 aWeights1;
-layout(location = 12) in uint aMesh;
 
-// Three texels for each matrix of the pose: its rows.
+#include "part.glsl"
+
+// Three texels for each matrix of the poses: its rows.
 uniform samplerBuffer uMatrices;
-// A placement is (first matrix, whether skinned, first morph, morphs). A morph is (first texel in uTargets,
-// less twice the mesh's first vertex; weight).
-uniform isamplerBuffer uPlacements;
-// Where an instanced mesh's placements begin, and how many it has; in a batch -1 and 1, and each mesh's placement is at its
-// index. Then how far on the same placement is for each further copy of the model.
-uniform ivec3 uInstances;
-// Two texels for each vertex of each target: the offsets of its position and its normal. Before them come any leans, one
-// for each weight of each vertex.
+// Two texels for each vertex of each morph target: the offsets of its position and its normal. A tessellated mesh also
+// has an offset for each joint of each vertex here.
 uniform samplerBuffer uTargets;
 
 // The rows of an affine matrix: a point is transformed as vec4(p, 1) * rows.
@@ -25,27 +20,45 @@ mat3x4 matrixRows(int index) {
     return mat3x4(texelFetch(uMatrices, 3 * index), texelFetch(uMatrices, 3 * index + 1), texelFetch(uMatrices, 3 * index + 2));
 }
 
-mat3x4 blend(int first, uvec4 joints, vec4 weights, int firstLean) {
-    ivec4 at = first + ivec4(joints);
-    mat3x4 a = matrixRows(at.x), b = matrixRows(at.y), c = matrixRows(at.z), d = matrixRows(at.w);
-    mat3x4 rows = a * weights.x + b * weights.y + c * weights.z + d * weights.w;
-#ifdef LEANS
-    vec3 lean = texelFetch(uTargets, firstLean).xyz * mat3(a) + texelFetch(uTargets, firstLean + 1).xyz * mat3(b) +
-                texelFetch(uTargets, firstLean + 2).xyz * mat3(c) + texelFetch(uTargets, firstLean + 3).xyz * mat3(d);
-    rows += outerProduct(vec4(0, 0, 0, 1), lean);
+// Linear blend skinning for one set of four weights. The joint offsets, each turned by its joint, are added to offsetSum.
+mat3x4 blendJointMatrices(PartRecord part, int firstMatrix, int set, uvec4 joints, vec4 weights, inout vec3 offsetSum) {
+    ivec4 index = firstMatrix + ivec4(joints);
+    mat3x4 a = matrixRows(index.x), b = matrixRows(index.y), c = matrixRows(index.z), d = matrixRows(index.w);
+#ifdef JOINT_OFFSETS
+    if (part.jointOffsetStride > 4 * set) {
+        int first = part.jointOffsetBase + part.jointOffsetStride * gl_VertexID + 4 * set;
+        offsetSum += texelFetch(uTargets, first).xyz * mat3(a) + texelFetch(uTargets, first + 1).xyz * mat3(b) +
+                     texelFetch(uTargets, first + 2).xyz * mat3(c) + texelFetch(uTargets, first + 3).xyz * mat3(d);
+    }
 #endif
-    return rows;
+    return a * weights.x + b * weights.y + c * weights.z + d * weights.w;
 }
 
-// The vertex's mix of the matrices that begin at that index. A rigid part is one bone with all the weight.
-mat3x4 skinRows(int first, bool skinned) {
-#if defined(EIGHT_WEIGHTS)
-    return blend(first, skinned ? aJoints0 : uvec4(0), skinned ? aWeights0 : vec4(1, 0, 0, 0), 8 * gl_VertexID) +
-           blend(first, skinned ? aJoints1 : uvec4(0), skinned ? aWeights1 : vec4(0), 8 * gl_VertexID + 4);
-#elif defined(SKIN)
-    return blend(first, skinned ? aJoints0 : uvec4(0), skinned ? aWeights0 : vec4(1, 0, 0, 0), 4 * gl_VertexID);
+#ifdef DUAL_QUATERNIONS
+#include "dual_quaternion.glsl"
+#endif
+
+// The vertex's mix of the matrices that begin at that index, and of the dual quaternions, unless those are at -1. A
+// rigid part is one joint with all the weight.
+mat3x4 skinRows(PartRecord part, int firstMatrix, int dualQuaternions) {
+#if defined(SKIN) || defined(EIGHT_WEIGHTS)
+    bool skinned = part.skinned;
+    vec3 offsetSum = vec3(0);
+    mat3x4 rows = blendJointMatrices(part, firstMatrix, 0, skinned ? aJoints0 : uvec4(0), skinned ? aWeights0 : vec4(1, 0, 0, 0), offsetSum);
+#ifdef EIGHT_WEIGHTS
+    rows += blendJointMatrices(part, firstMatrix, 1, skinned ? aJoints1 : uvec4(0), skinned ? aWeights1 : vec4(0), offsetSum);
+#endif
+#ifdef DUAL_QUATERNIONS
+    if (dualQuaternions >= 0) {
+        rows += (dualQuaternionRows(dualQuaternions) - rows) * aDualQuaternionBlend;
+    }
+#endif
+#ifdef JOINT_OFFSETS
+    rows += outerProduct(vec4(0, 0, 0, 1), offsetSum);
+#endif
+    return rows;
 #else
-    return matrixRows(first);
+    return matrixRows(firstMatrix);
 #endif
 }
 
@@ -57,39 +70,37 @@ struct Deformed {
     float handedness;  // -1 where the transform mirrors
 };
 
-ivec4 placementOfPart() {
-    // Integers are slow to divide in software, and a float holds these exactly.
-    int copy = int((float(gl_InstanceID) + 0.5) / float(uInstances.y));
-    int own = uInstances.x < 0 ? int(aMesh) : uInstances.x + gl_InstanceID - copy * uInstances.y;
-    return texelFetch(uPlacements, own + copy * uInstances.z);
-}
-
-Deformed deform() {
-    ivec4 placement = placementOfPart();
-    vec3 position = aPosition, normal = aNormal;
+Deformed deform(PartRecord part) {
+    vec3 position = aPosition;
+    vec3 normal = aNormal;
 #ifdef MORPH
-    for (int i = 0; i < placement.w; i++) {
-        ivec2 morph = texelFetch(uPlacements, placement.z + i).xy;
+    for (int i = 0; i < part.morphCount; i++) {
+        ivec2 morph = texelFetch(uParts, part.firstMorph + i).xy;
         position += intBitsToFloat(morph.y) * texelFetch(uTargets, morph.x + 2 * gl_VertexID).xyz;
         normal += intBitsToFloat(morph.y) * texelFetch(uTargets, morph.x + 2 * gl_VertexID + 1).xyz;
     }
 #endif
 
+    int firstMatrix = part.firstMatrix;
 #ifdef BEND
-    BendRecord bend = bendRecordOf(placement);
-    placement.x = bend.joints;
+    BendRecord bend = fetchBendRecord(part);
+    firstMatrix = bend.firstJoint;
 #endif
-    mat3x4 rows = skinRows(placement.x, placement.y != 0);
+    mat3x4 rows = skinRows(part, firstMatrix, part.dualQuaternions);
 
     Deformed result;
     result.position = vec4(position, 1) * rows;
     result.linear = transpose(mat3(rows));
     result.handedness = determinant(result.linear) < 0.0 ? -1.0 : 1.0;
 #ifdef BEND
-    bendVertex(bend, placement.y != 0, result.position, result.linear, normal);
+    bendVertex(part, bend, result.position, result.linear, normal);
 #endif
     // Normals go by the cofactor matrix, which is the inverse transpose but for a factor, and always exists.
     mat3 m = result.linear;
     result.normal = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) * normal * result.handedness;
     return result;
+}
+
+Deformed deform() {
+    return deform(fetchPartRecord());
 }

@@ -1,4 +1,4 @@
-// What is the same for a whole picture, in the viewer's space. renderer/frame.go has the same layout.
+// The camera, the lights and the fog, in world space. renderer/uniforms.go has the same layout.
 layout(std140) uniform Frame {
     mat4 uViewProjection;
     mat4 uCameraAxes;      // right, up and backward

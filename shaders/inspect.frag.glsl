@@ -6,39 +6,42 @@
 #include "atlas.glsl"
 #include "checker.glsl"
 
-uniform vec4 uPlain;
+uniform vec4 uFlatColor;
 
 out vec4 oColor;
 
 // A light at the eye, which shows the form and leaves what faces it at its exact colour.
-float relief() {
-    vec3 face = unit(cross(unit(dFdx(vPosition)), unit(dFdy(vPosition)))), normal = unit(vNormal);
-    return 0.5 + 0.5 * abs(dot(normal == vec3(0) ? face : normal, unit(uEye.xyz - vPosition * uEye.w)));
+float headlight() {
+    vec3 faceNormal = safeNormalize(cross(safeNormalize(dFdx(vPosition)), safeNormalize(dFdy(vPosition))));
+    vec3 normal = safeNormalize(vNormal);
+    return 0.5 + 0.5 * abs(dot(normal == vec3(0) ? faceNormal : normal, safeNormalize(uEye.xyz - vPosition * uEye.w)));
 }
 
 // Blue, cyan, green, yellow and red, at each quarter. It starts dark, so that a slight weight stands out from none.
-vec3 heat(float weight) {
+vec3 heatRamp(float weight) {
     vec3 color = clamp(vec3(4.0 * weight - 2.0, 2.0 - abs(4.0 * weight - 2.0), 2.0 - 4.0 * weight), 0.0, 1.0);
     return mix(vec3(0.12, 0.16, 0.5), color, min(50.0 * weight, 1.0));
 }
 
 void main() {
-    if (uMode == PLAIN) {
-        oColor = uPlain;
+    if (uMode == FLAT_COLOR) {
+        oColor = uFlatColor;
         return;
     }
-    float shade = relief();
-    vec3 absent = vec3(fract((gl_FragCoord.x + gl_FragCoord.y) / 10.0) < 0.45 ? 0.42 : 0.5) * shade;
+    float shade = headlight();
+    vec3 hatching = vec3(fract((gl_FragCoord.x + gl_FragCoord.y) / 10.0) < 0.45 ? 0.42 : 0.5) * shade;
     oColor = vec4(vTint, 1);
     if (uMode == MAP) {
-        oColor.rgb = sampleMap(vPlace, vUV, vec4(absent, 1)).rgb;
+        oColor.rgb = sampleMap(uDiffusePage, uTexelSizes[0], vRegion, vUV, vec4(hatching, 1)).rgb;
     } else if (uMode == CHECKER) {
-        oColor.rgb = mix(checker(vUV) * shade, absent, bvec3(fwidth(vUV) == vec2(0)));
-    } else if (uMode == SIDES) {
+        oColor.rgb = mix(checker(vUV) * shade, hatching, bvec3(fwidth(vUV) == vec2(0)));
+    } else if (uMode == FACE_ORIENTATION) {
         oColor.rgb = (gl_FrontFacing ? vec3(0.4, 0.6, 1) : vec3(1, 0.2, 0.2)) * shade;
-    } else if (uMode == HEAT) {
-        oColor.rgb = heat(vTint.r) * shade;
-    } else if (uMode == TINTS) {
+    } else if (uMode == HEAT_MAP && vTint.r < -0.5) {
+        oColor.rgb = hatching;
+    } else if (uMode >= BONE_WEIGHT) {
+        oColor.rgb = heatRamp(vTint.r) * shade;
+    } else if (uMode == BONE_COLOR) {
         oColor.rgb *= shade;
     }
 }

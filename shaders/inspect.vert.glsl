@@ -1,4 +1,4 @@
-// The views that show one fact about a surface, and plain colour for wireframes and masks.
+// The debug views, which show one fact about a surface, and flat colour for wireframes and masks.
 
 #define VARYING out
 #define UV_TRANSFORM
@@ -7,9 +7,9 @@
 #include "deform.glsl"
 #include "attributes.glsl"
 
-// The kind of map, or the checker's UV set. For heat, 1 shows Flex's weights.
-uniform int uWhich;
-// A colour for each matrix of the pose.
+// The kind of map, or the checker's UV set.
+uniform int uIndex;
+// A colour for each matrix of the poses, or a heat map's value for each vertex.
 uniform samplerBuffer uTints;
 
 invariant gl_Position;
@@ -19,37 +19,39 @@ vec3 blendTints(int first, uvec4 joints, vec4 weights) {
     return mat4x3(texelFetch(uTints, at.x).rgb, texelFetch(uTints, at.y).rgb, texelFetch(uTints, at.z).rgb, texelFetch(uTints, at.w).rgb) * weights;
 }
 
-vec3 tintByWeight() {
-    ivec4 placement = placementOfPart();
+vec3 tintByWeight(PartRecord part) {
 #ifdef SKIN
-    if (placement.y != 0) {
-        vec3 tint = blendTints(placement.x, aJoints0, aWeights0);
+    if (part.skinned) {
+        vec3 tint = blendTints(part.firstMatrix, aJoints0, aWeights0);
 #ifdef EIGHT_WEIGHTS
-        tint += blendTints(placement.x, aJoints1, aWeights1);
+        tint += blendTints(part.firstMatrix, aJoints1, aWeights1);
 #endif
         return tint;
     }
 #endif
-    return texelFetch(uTints, placement.x).rgb;
+    return texelFetch(uTints, part.firstMatrix).rgb;
 }
 
 void main() {
-    Deformed vertex = deform();
+    PartRecord part = fetchPartRecord();
+    Deformed vertex = deform(part);
     vPosition = vertex.position;
-    vNormal = unit(vertex.normal);
+    vNormal = safeNormalize(vertex.normal);
     gl_Position = uViewProjection * vec4(vertex.position, 1);
 
     vTint = vec3(1);
-    vPlace = uvec4(0);
-    vUV = uvOfSet(uint(uWhich));
+    vRegion = uvec4(0);
+    vUV = uvOfSet(uint(uIndex));
 #ifdef VERTEX_COLOR
     vTint = aColor.rgb;
 #endif
     if (uMode == MAP) {
-        readMap((uFirstRow + int(aMesh)) * ROW_TEXELS, uWhich, vPlace, vUV);
-    } else if (uMode == HEAT && uWhich == 1) {
-        vTint = softnessOf(bendRecordOf(placementOfPart())).www;
-    } else if (uMode >= HEAT) {
-        vTint = tintByWeight();
+        fetchMap(part.materialRow * ROW_TEXELS, uIndex, vRegion, vUV);
+    } else if (uMode == FLEX_WEIGHT) {
+        vTint = fetchFlexWeight(fetchBendRecord(part)).www;
+    } else if (uMode == HEAT_MAP) {
+        vTint = vec3(part.hasHeat ? clamp(texelFetch(uTints, part.heatBase + gl_VertexID).r, 0.0, 1.0) : -1.0);
+    } else if (uMode == BONE_COLOR || uMode == BONE_WEIGHT) {
+        vTint = tintByWeight(part);
     }
 }

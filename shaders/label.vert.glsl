@@ -4,7 +4,7 @@ layout(location = 0) in vec4 aBox;    // left, top, width and height, in pixels 
 layout(location = 1) in vec2 aTexel;  // of the letter's top left; negative for a plate
 layout(location = 2) in vec4 aColor;
 
-uniform vec3 uPicture;  // half its width and height in pixels
+uniform vec3 uViewport;  // half its width and height in pixels
 
 out vec2 vWithin;
 flat out vec2 vSize, vTexel;
@@ -15,5 +15,5 @@ void main() {
     vSize = aBox.zw;
     vTexel = aTexel;
     vColor = aColor;
-    gl_Position = vec4(((aBox.xy + vWithin) / uPicture.xy - 1.0) * vec2(1, -1), 0, 1);
+    gl_Position = vec4(((aBox.xy + vWithin) / uViewport.xy - 1.0) * vec2(1, -1), 0, 1);
 }

@@ -2,52 +2,50 @@
 
 #define VARYING in
 #include "frame.glsl"
-#include "surface.glsl"
+#include "varyings.glsl"
 #include "atlas.glsl"
 #include "lighting.glsl"
 #include "cube.glsl"
 
-// Only fragments with alpha in [x, y) are kept. It splits a blended surface into its solid and translucent halves.
+// Only fragments with alpha in [x, y) are kept. It splits a blended surface into its opaque and translucent parts.
 uniform vec2 uAlphaRange;
 uniform vec4 uGhost;
-uniform sampler2D uImage;  // the normals, for the second pass of a deferred draw
+uniform sampler2D uImage;  // the G-buffer's normals, for deferred lighting
 
 out vec4 oColor;
 
-// The alpha rules of renderer/table.go: what is tested against the limit, and what is written.
+// The alpha rules of renderer/materials.go: what is tested against the limit, and what is written.
 const float OPAQUE = 0.0, MASK = 1.0, BLEND = 2.0, TEST_MAPS = 3.0, WRITE_UNIFORM = 4.0, TEST_MAPS_WRITE_UNIFORM = 5.0;
 
 // Colour maps are in sRGB; a material whose colours are linear decodes them.
-vec3 decode(vec3 color) {
-#ifdef LINEAR
-    return toLinear(color);
-#else
-    return color;
-#endif
+vec3 decodeColor(vec3 color) {
+    return isLinear() ? srgbToLinear(color) : color;
 }
 
-vec3 surfaceNormal() {
-    float side = gl_FrontFacing ? 1.0 : -1.0;
-    vec3 normal = unit(vNormal);
+vec3 shadingNormal() {
+    float faceSign = gl_FrontFacing ? 1.0 : -1.0;
+    vec3 N = safeNormalize(vNormal);
 #ifdef FACE_NORMALS
-    vec3 face = unit(cross(unit(dFdx(vPosition)), unit(dFdy(vPosition))));
-    normal = normal == vec3(0) ? face * side : normal;
+    vec3 faceNormal = safeNormalize(cross(safeNormalize(dFdx(vPosition)), safeNormalize(dFdy(vPosition))));
+    N = N == vec3(0) ? faceNormal * faceSign : N;
 #endif
 #ifdef NORMAL_MAP
-    vec3 bent = sampleMap(vNormalPlace, vNormalUV, vec4(0.5, 0.5, 1, 1)).xyz * 2.0 - 1.0;
-    bent.xy *= vOptions.xy * vec2(1, uAmbient.w);
-    vec3 tangent = unit(vTangent.xyz), bitangent = unit(cross(normal, tangent)) * (vTangent.w < 0.0 ? -1.0 : 1.0);
-    normal = unit(mat3(tangent, bitangent, normal) * bent);
+    vec3 inTangentSpace = sampleMap(uNormalPage, uTexelSizes[1], vNormalRegion, vNormalUV, vec4(0.5, 0.5, 1, 1)).xyz * 2.0 - 1.0;
+    inTangentSpace.xy *= vOptions.xy * vec2(1, uAmbient.w);
+    vec3 T = safeNormalize(vTangent.xyz);
+    vec3 B = safeNormalize(cross(N, T)) * (vTangent.w < 0.0 ? -1.0 : 1.0);
+    N = safeNormalize(mat3(T, B, N) * inTangentSpace);
 #endif
-    return normal * side;
+    return N * faceSign;
 }
 
 // Returns the alpha to write, unless it discards the fragment.
-float resolveAlpha(float fromMaps) {
-    float rule = vOptions.w, whole = fromMaps * vColor.a;
-    float written = rule <= MASK ? 1.0 : rule >= WRITE_UNIFORM ? vColor.a : whole;
-#ifdef CUTOUT
-    float tested = rule == TEST_MAPS || rule == TEST_MAPS_WRITE_UNIFORM ? fromMaps : whole;
+float resolveAlpha(float mapAlpha) {
+    float rule = vOptions.w;
+    float product = mapAlpha * vColor.a;
+    float written = rule <= MASK ? 1.0 : rule >= WRITE_UNIFORM ? vColor.a : product;
+#ifdef ALPHA_TEST
+    float tested = rule == TEST_MAPS || rule == TEST_MAPS_WRITE_UNIFORM ? mapAlpha : product;
     if (rule != OPAQUE && tested < vEmission.a || written < uAlphaRange.x || written >= uAlphaRange.y) {
         discard;
     }
@@ -55,71 +53,80 @@ float resolveAlpha(float fromMaps) {
     return written;
 }
 
-void main() {
+Surface sampleSurface(out float mapAlpha) {
     Surface s;
     s.specularMap = vec4(1);
     s.emission = vEmission.rgb;
     s.occlusion = 1.0;
     vec4 diffuse = vec4(1);
 #ifdef DIFFUSE_MAP
-    diffuse = sampleMap(vDiffusePlace, vDiffuseUV, diffuse);
-    diffuse.rgb = decode(diffuse.rgb);
+    diffuse = sampleMap(uDiffusePage, uTexelSizes[0], vDiffuseRegion, vDiffuseUV, diffuse);
+    diffuse.rgb = decodeColor(diffuse.rgb);
 #endif
 #ifdef VERTEX_COLOR
     diffuse *= vVertexColor;
 #endif
 #ifdef LIGHT_MAP
-    vec4 baked = sampleMap(vLightPlace, vLightUV, vec4(1));
-#ifdef LINEAR
-    s.occlusion = mix(1.0, baked.r, vOptions.z);
-#else
-    diffuse *= baked;
-#endif
+    vec4 lightMap = sampleMap(uLightPage, uTexelSizes[4], vLightRegion, vLightUV, vec4(1));
+    if (isLinear()) {
+        s.occlusion = mix(1.0, lightMap.r, vOptions.z);
+    } else {
+        diffuse *= lightMap;
+    }
 #endif
 #ifdef SPECULAR_MAP
-    s.specularMap = sampleMap(vSpecularPlace, vSpecularUV, s.specularMap);
+    s.specularMap = sampleMap(uSpecularPage, uTexelSizes[2], vSpecularRegion, vSpecularUV, s.specularMap);
 #endif
 #ifdef EMISSION_MAP
-    s.emission *= decode(sampleMap(vEmissionPlace, vEmissionUV, vec4(1)).rgb);
+    s.emission *= decodeColor(sampleMap(uEmissionPage, uTexelSizes[3], vEmissionRegion, vEmissionUV, vec4(1)).rgb);
 #endif
     s.diffuse = diffuse.rgb * vColor.rgb;
+    mapAlpha = diffuse.a;
 #if defined(DEFERRED) && !defined(SHOW_NORMALS)
-    s.normal = texelFetch(uImage, ivec2(gl_FragCoord.xy), 0).xyz * 2.0 - 1.0;
-    s.toEye = -normalize(vPosition);
+    s.N = texelFetch(uImage, ivec2(gl_FragCoord.xy), 0).xyz * 2.0 - 1.0;
+    s.V = -normalize(vPosition);
 #else
-    s.normal = surfaceNormal();
-    s.toEye = unit(uEye.xyz - vPosition * uEye.w);
+    s.N = shadingNormal();
+    s.V = safeNormalize(uEye.xyz - vPosition * uEye.w);
 #endif
 #ifdef REFLECTION
-    s.emission += vReflection.x * s.specularMap.rgb * reflectedCube(s.normal, s.toEye, vReflection.y * (1.0 - s.specularMap.a));
+    s.emission += vReflection.x * s.specularMap.rgb * reflectedCube(s.N, s.V, vReflection.y * (1.0 - s.specularMap.a));
 #endif
+    return s;
+}
+
+// Returns the colour to show, in gamma space.
+vec3 shade(Surface s) {
+    vec3 color = isUnlit() ? s.diffuse : isPhysical() ? toneMapNeutral(shadePhysical(s)) : shadePhong(s);
+    if (isLinear()) {
+        color = linearToSrgb(color);
+    }
+#ifdef FOG
+    if (!isUnlit()) {
+        color = fogged(color, eyeDepth(vPosition));
+    }
+#endif
+    return color;
+}
+
+void main() {
+    float mapAlpha;
+    Surface s = sampleSurface(mapAlpha);
 #ifdef DEFERRED
-    oColor.a = 1.0;
+    float alpha = 1.0;
 #else
-    oColor.a = resolveAlpha(diffuse.a);
+    float alpha = resolveAlpha(mapAlpha);
 #endif
 
 #if defined(SHOW_NORMALS)
-    oColor.rgb = s.normal * 0.5 + 0.5;
+    oColor = vec4(s.N * 0.5 + 0.5, alpha);
 #elif defined(GHOST)
-    oColor = vec4(uGhost.rgb * (0.55 + 0.45 * abs(dot(s.normal, s.toEye))), uGhost.a);
+    oColor = vec4(uGhost.rgb * (0.55 + 0.45 * abs(dot(s.N, s.V))), uGhost.a);
 #elif defined(SHADOW)
     // The camera looks up from the floor, so depth is height: what is near the floor darkens it most.
     float nearness = 1.0 - gl_FragCoord.z;
-    oColor = vec4(clamp(oColor.a, 0.0, 1.0) * (0.25 + 0.75 * nearness * nearness * nearness));
+    oColor = vec4(clamp(alpha, 0.0, 1.0) * (0.25 + 0.75 * nearness * nearness * nearness));
 #else
-#if defined(UNLIT)
-    oColor.rgb = s.diffuse;
-#elif defined(PHYSICAL)
-    oColor.rgb = physical(s);
-#else
-    oColor.rgb = classic(s);
-#endif
-#ifdef LINEAR
-    oColor.rgb = toSRGB(oColor.rgb);
-#endif
-#ifdef FOG
-    oColor.rgb = fogged(oColor.rgb, eyeDepth(vPosition));
-#endif
+    oColor = vec4(shade(s), alpha);
 #endif
 }

@@ -1,43 +1,50 @@
 #define VARYING out
 #include "frame.glsl"
-#include "surface.glsl"
+#include "varyings.glsl"
 #include "deform.glsl"
 #include "attributes.glsl"
 
-// The solid and the translucent half of a surface are drawn by different programs, at the same depth.
+// The opaque and the translucent part of a surface are drawn by different programs, at the same depth.
 invariant gl_Position;
 
 void main() {
-    Deformed vertex = deform();
+    PartRecord part = fetchPartRecord();
+    Deformed vertex = deform(part);
     vPosition = vertex.position;
-    vNormal = unit(vertex.normal);
+    vNormal = safeNormalize(vertex.normal);
     gl_Position = uViewProjection * vec4(vertex.position, 1);
 
-    int row = (uFirstRow + int(aMesh)) * ROW_TEXELS;
-    vColor = numbers(row);
-    vSpecular = numbers(row + 1);
-    vEmission = numbers(row + 2);
-    vOptions = numbers(row + 3);
+    int row = part.materialRow * ROW_TEXELS;
+    vColor = materialFloats(row);
+    vSpecular = materialFloats(row + 1);
+    vEmission = materialFloats(row + 2);
+    vOptions = materialFloats(row + 3);
+#ifdef MIXED_SHADING
+    vShadingModel = int(texelFetch(uMaterials, row + 4).z);
+#endif
+#ifdef MIXED_LIGHTS
+    vLightRig = part.lightRig;
+#endif
 #ifdef REFLECTION
-    vReflection = numbers(row + 4).xy;
+    vReflection = materialFloats(row + 4).xy;
 #endif
 #ifdef VERTEX_COLOR
     vVertexColor = aColor;
 #endif
 #ifdef DIFFUSE_MAP
-    readMap(row, 0, vDiffusePlace, vDiffuseUV);
+    fetchMap(row, 0, vDiffuseRegion, vDiffuseUV);
 #endif
 #ifdef NORMAL_MAP
-    readMap(row, 1, vNormalPlace, vNormalUV);
-    vTangent = vec4(unit(vertex.linear * aTangent.xyz), aTangent.w * vertex.handedness);
+    fetchMap(row, 1, vNormalRegion, vNormalUV);
+    vTangent = vec4(safeNormalize(vertex.linear * aTangent.xyz), aTangent.w * vertex.handedness);
 #endif
 #ifdef SPECULAR_MAP
-    readMap(row, 2, vSpecularPlace, vSpecularUV);
+    fetchMap(row, 2, vSpecularRegion, vSpecularUV);
 #endif
 #ifdef EMISSION_MAP
-    readMap(row, 3, vEmissionPlace, vEmissionUV);
+    fetchMap(row, 3, vEmissionRegion, vEmissionUV);
 #endif
 #ifdef LIGHT_MAP
-    readMap(row, 4, vLightPlace, vLightUV);
+    fetchMap(row, 4, vLightRegion, vLightUV);
 #endif
 }

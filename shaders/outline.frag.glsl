@@ -2,7 +2,7 @@
 
 uniform sampler2D uImage;
 uniform vec2 uStep;  // the line's width, as a share of the picture
-uniform vec4 uPlain;
+uniform vec4 uFlatColor;
 
 in vec2 vScreen;
 out vec4 oColor;
@@ -13,10 +13,10 @@ void main() {
     if (outside < 0.01) {
         discard;
     }
-    float near = 0.0;
+    float neighbours = 0.0;
     for (int i = 0; i < 8; i++) {
         float angle = radians(45.0 * float(i));
-        near += textureLod(uImage, at + uStep * vec2(cos(angle), sin(angle)), 0.0).r;
+        neighbours += textureLod(uImage, at + uStep * vec2(cos(angle), sin(angle)), 0.0).r;
     }
-    oColor = vec4(uPlain.rgb, outside * min(0.6 * near, 1.0));
+    oColor = vec4(uFlatColor.rgb, outside * min(0.6 * neighbours, 1.0));
 }

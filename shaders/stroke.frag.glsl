@@ -5,6 +5,6 @@ out vec4 oColor;
 
 void main() {
     vec2 along = vEnds.zw - vEnds.xy, at = gl_FragCoord.xy - vEnds.xy;
-    float away = length(at - along * clamp(dot(at, along) / max(dot(along, along), 1e-6), 0.0, 1.0));
-    oColor = vec4(vColor.rgb, vColor.a * clamp(vRadius + 0.5 - away, 0.0, 1.0));
+    float distanceToLine = length(at - along * clamp(dot(at, along) / max(dot(along, along), 1e-6), 0.0, 1.0));
+    oColor = vec4(vColor.rgb, vColor.a * clamp(vRadius + 0.5 - distanceToLine, 0.0, 1.0));
 }

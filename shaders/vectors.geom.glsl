@@ -1,7 +1,7 @@
 // A line from each corner along its normal (blue), tangent (red) and bitangent (green).
 
 #include "frame.glsl"
-#include "unit.glsl"
+#include "normalize.glsl"
 
 layout(triangles) in;
 layout(line_strip, max_vertices = 18) out;
@@ -30,15 +30,15 @@ void main() {
     // What a mesh does not store is taken from the triangle, as lighting and a normal map would take it.
     vec3 ab = vPosition[1] - vPosition[0], ac = vPosition[2] - vPosition[0];
     vec2 toB = vUV[1] - vUV[0], toC = vUV[2] - vUV[0];
-    float turn = sign(toB.x * toC.y - toC.x * toB.y);
-    vec3 alongU = (ab * toC.y - ac * toB.y) * turn, alongV = (ac * toB.x - ab * toC.x) * turn;
+    float uvWinding = sign(toB.x * toC.y - toC.x * toB.y);
+    vec3 alongU = (ab * toC.y - ac * toB.y) * uvWinding, alongV = (ac * toB.x - ab * toC.x) * uvWinding;
     for (int i = 0; i < 3; i++) {
-        vec3 normal = unit(vNormal[i] == vec3(0) ? cross(unit(ab), unit(ac)) : vNormal[i]);
+        vec3 normal = safeNormalize(vNormal[i] == vec3(0) ? cross(safeNormalize(ab), safeNormalize(ac)) : vNormal[i]);
         vec4 tangent = vTangent[i];
         if (tangent.xyz == vec3(0)) {
-            tangent = vec4(alongU - normal * dot(normal, alongU), -dot(cross(normal, unit(alongU)), alongV));
+            tangent = vec4(alongU - normal * dot(normal, alongU), -dot(cross(normal, safeNormalize(alongU)), alongV));
         }
-        tangent.xyz = unit(tangent.xyz);
+        tangent.xyz = safeNormalize(tangent.xyz);
         line(vPosition[i], normal * uLengths.x, vec3(0.4, 0.8, 1));
         line(vPosition[i], tangent.xyz * uLengths.y, vec3(1, 0.4, 0.4));
         line(vPosition[i], cross(normal, tangent.xyz) * sign(tangent.w) * uLengths.y, vec3(0.4, 1, 0.4));

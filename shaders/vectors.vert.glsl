@@ -1,4 +1,4 @@
-// A vertex's normal and tangent, in the viewer's space, for vectors.geom.glsl.
+// A vertex's normal and tangent, in world space, for vectors.geom.glsl.
 
 #include "frame.glsl"
 #include "deform.glsl"

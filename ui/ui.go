@@ -18,6 +18,7 @@ func init() { runtime.LockOSThread() }
 
 // Main runs the command line, and returns the exit code. It must be called from the main goroutine.
 func Main(arguments []string) int {
+	tuneMalloc()
 	desktop.JoinTerminal()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

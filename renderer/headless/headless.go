@@ -68,7 +68,8 @@ func NewWindow(size image.Point, title string) (window *glfw.Window, err error) 
 			window, err = nil, fmt.Errorf("%v", reason)
 		}
 	}()
-	if window, err = glfw.CreateWindow(size.X, size.Y, title, nil, nil); window == nil {
+	window, err = glfw.CreateWindow(size.X, size.Y, title, nil, nil)
+	if window == nil {
 		return nil, cmp.Or(err, errors.New("the display refused a window"))
 	}
 	window.MakeContextCurrent()

@@ -4,11 +4,10 @@ package cluster
 
 import (
 	"math"
-	"runtime"
-	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/renderer/internal/parallel"
 	"plinth/scene"
 )
 
@@ -28,8 +27,8 @@ type Cluster struct {
 	sine   float32 // of the cone's half angle; above 1 if that is past a right angle
 }
 
-// spread puts two zeros after each bit of a cell's coordinate, for Morton's order.
-var spread = func() (table [1 << cellBits]uint32) {
+// mortonBits puts two zeros after each bit of a cell's coordinate, for Morton's order.
+var mortonBits = func() (table [1 << cellBits]uint32) {
 	for i := range table {
 		for bit := range cellBits {
 			table[i] |= uint32(i>>bit&1) << (3 * bit)
@@ -38,23 +37,14 @@ var spread = func() (table [1 << cellBits]uint32) {
 	return table
 }()
 
-func inParallel(count int, work func(first, end int)) {
-	var all sync.WaitGroup
-	cores := runtime.GOMAXPROCS(0)
-	for core := range cores {
-		all.Go(func() { work(count*core/cores, count*(core+1)/cores) })
-	}
-	all.Wait()
-}
-
 // normalOf is not of unit length. It is written out, since mathgl's vectors go through memory.
 func normalOf(a, b, c *mgl32.Vec3) (x, y, z float32) {
 	ux, uy, uz, vx, vy, vz := b[0]-a[0], b[1]-a[1], b[2]-a[2], c[0]-a[0], c[1]-a[1], c[2]-a[2]
 	return uy*vz - uz*vy, uz*vx - ux*vz, ux*vy - uy*vx
 }
 
-// sideOf returns which of the six directions along the axes is nearest.
-func sideOf(x, y, z float32) uint32 {
+// dominantAxis returns which of the six directions along the axes is nearest.
+func dominantAxis(x, y, z float32) uint32 {
 	side, most := uint32(0), x
 	if y*y > most*most {
 		side, most = 2, y
@@ -70,13 +60,13 @@ func Split(mesh *scene.Mesh, box scene.Bounds) (indices []uint32, clusters []Clu
 	points, triangles, size := mesh.Positions, len(mesh.Indices)/3, box.Size()
 	scale := (1<<cellBits - 0.01) / max(size[0], size[1], size[2])
 	keys := make([]uint32, triangles)
-	inParallel(triangles, func(first, end int) {
+	parallel.Ranges(triangles, func(first, end int) {
 		for t := first; t < end; t++ {
 			corners := mesh.Indices[3*t : 3*t+3]
 			a := &points[corners[0]]
-			key := sideOf(normalOf(a, &points[corners[1]], &points[corners[2]])) * cells
+			key := dominantAxis(normalOf(a, &points[corners[1]], &points[corners[2]])) * cells
 			for axis := range 3 {
-				key |= spread[int((a[axis]-box.Min[axis])*scale)&(len(spread)-1)] << axis
+				key |= mortonBits[int((a[axis]-box.Min[axis])*scale)&(len(mortonBits)-1)] << axis
 			}
 			keys[t] = key
 		}
@@ -94,15 +84,15 @@ func Split(mesh *scene.Mesh, box scene.Bounds) (indices []uint32, clusters []Clu
 		next[key] += 3
 	}
 	clusters = make([]Cluster, (triangles+Size-1)/Size)
-	inParallel(len(clusters), func(first, end int) {
+	parallel.Ranges(len(clusters), func(first, end int) {
 		for i := first; i < end; i++ {
-			clusters[i] = bound(points, indices[3*Size*i:min(3*Size*(i+1), len(indices))])
+			clusters[i] = boundCluster(points, indices[3*Size*i:min(3*Size*(i+1), len(indices))])
 		}
 	})
 	return indices, clusters
 }
 
-func bound(points []mgl32.Vec3, indices []uint32) Cluster {
+func boundCluster(points []mgl32.Vec3, indices []uint32) Cluster {
 	var normals [Size][3]float32
 	var sumX, sumY, sumZ float32
 	count := 0
@@ -140,8 +130,8 @@ func bound(points []mgl32.Vec3, indices []uint32) Cluster {
 
 // A View is a camera, in some space.
 type View struct {
-	eye   mgl32.Vec4    // a position, or with w = 0 the direction toward an orthographic camera
-	sides [4]mgl32.Vec4 // of the picture: planes that face inward
+	eye    mgl32.Vec4    // a position, or with w = 0 the direction toward an orthographic camera
+	planes [4]mgl32.Vec4 // the frustum's sides, facing inward
 }
 
 // NewView returns the camera in the viewer's space.
@@ -151,37 +141,38 @@ func NewView(camera scene.Camera, aspect float32) View {
 		v.eye = camera.Axes().Col(2).Vec4(0)
 	}
 	clip := camera.Projection(aspect, scene.EmptyBounds()).Mul4(camera.View())
-	for i := range v.sides {
-		v.sides[i] = clip.Row(3).Add(clip.Row(i / 2).Mul(float32(1 - i%2*2)))
+	for i := range v.planes {
+		v.planes[i] = clip.Row(3).Add(clip.Row(i / 2).Mul(float32(1 - i%2*2)))
 	}
 	return v
 }
 
-// Within returns the view in the space that a matrix leads out of. It reports whether there is one.
-func (v View) Within(matrix *mgl32.Mat4) (View, bool) {
+// ToLocal returns the view in the local space of a local-to-world matrix. It reports whether there is one.
+func (v View) ToLocal(matrix *mgl32.Mat4) (View, bool) {
 	inverse, transposed := matrix.Inv(), matrix.Transpose()
-	if v.eye = inverse.Mul4x1(v.eye); v.eye[3] < 0.5 {
+	v.eye = inverse.Mul4x1(v.eye)
+	if v.eye[3] < 0.5 {
 		v.eye[3] = 0
 	}
-	for i, side := range v.sides {
+	for i, side := range v.planes {
 		side = transposed.Mul4x1(side)
-		v.sides[i] = side.Mul(1 / side.Vec3().Len())
+		v.planes[i] = side.Mul(1 / side.Vec3().Len())
 	}
 	return v, inverse != mgl32.Mat4{}
 }
 
-// Misses reports whether a cluster lies wholly outside the picture.
-func (v *View) Misses(c *Cluster) bool {
-	for i := range v.sides {
-		if s := &v.sides[i]; s[0]*c.center[0]+s[1]*c.center[1]+s[2]*c.center[2]+s[3] < -c.radius {
+// OutsideFrustum reports whether a cluster lies wholly outside the picture.
+func (v *View) OutsideFrustum(c *Cluster) bool {
+	for i := range v.planes {
+		if s := &v.planes[i]; s[0]*c.center[0]+s[1]*c.center[1]+s[2]*c.center[2]+s[3] < -c.radius {
 			return true
 		}
 	}
 	return false
 }
 
-// SeesBackOf reports whether all of a cluster's triangles face away.
-func (v *View) SeesBackOf(c *Cluster) bool {
+// BackFacing reports whether all of a cluster's triangles face away.
+func (v *View) BackFacing(c *Cluster) bool {
 	w := v.eye[3]
 	x, y, z := w*c.center[0]-v.eye[0], w*c.center[1]-v.eye[1], w*c.center[2]-v.eye[2]
 	distance := float32(math.Sqrt(float64(x*x + y*y + z*z)))
@@ -190,6 +181,6 @@ func (v *View) SeesBackOf(c *Cluster) bool {
 
 // Box returns one that holds the cluster.
 func (c *Cluster) Box() scene.Bounds {
-	reach := mgl32.Vec3{c.radius, c.radius, c.radius}
-	return scene.Bounds{Min: c.center.Sub(reach), Max: c.center.Add(reach)}
+	halfSize := mgl32.Vec3{c.radius, c.radius, c.radius}
+	return scene.Bounds{Min: c.center.Sub(halfSize), Max: c.center.Add(halfSize)}
 }

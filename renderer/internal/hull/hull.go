@@ -22,16 +22,16 @@ type face struct {
 	corners [3]int
 	normal  mgl64.Vec3
 	outside []int // the points that it is the first to see
-	gone    bool
+	deleted bool
 }
 
 func (f *face) edge(i int) [2]int { return [2]int{f.corners[i], f.corners[(i+1)%3]} }
 
 type builder struct {
-	points []mgl64.Vec3
-	slack  float64
-	faces  []*face
-	byEdge map[[2]int]*face
+	points  []mgl64.Vec3
+	epsilon float64
+	faces   []*face
+	byEdge  map[[2]int]*face
 }
 
 // Of also takes points that lie in a plane, which give a polygon, or on a line, which give one edge.
@@ -46,17 +46,18 @@ func Of(points []mgl32.Vec3) Hull {
 	first, _ := b.farthest(func(p mgl64.Vec3) float64 { return p.Sub(b.points[0]).Len() })
 	start := b.points[first]
 	second, size := b.farthest(func(p mgl64.Vec3) float64 { return p.Sub(start).Len() })
-	if b.slack = tolerance * size; !(size > 0) || math.IsInf(size, 0) {
+	b.epsilon = tolerance * size
+	if !(size > 0) || math.IsInf(size, 0) {
 		return Hull{}
 	}
 	along := b.points[second].Sub(start).Normalize()
 	third, width := b.farthest(func(p mgl64.Vec3) float64 { return p.Sub(start).Cross(along).Len() })
-	if width <= b.slack {
+	if width <= b.epsilon {
 		return Hull{Edges: [][2]int{{first, second}}}
 	}
 	normal := along.Cross(b.points[third].Sub(start)).Normalize()
 	apex, height := b.farthest(func(p mgl64.Vec3) float64 { return math.Abs(p.Sub(start).Dot(normal)) })
-	if height <= b.slack { // a polygon is the base of a pyramid, whose tip is dropped at the end
+	if height <= b.epsilon { // a polygon is the base of a pyramid, whose tip is dropped at the end
 		apex, b.points = len(b.points), append(b.points, start.Add(normal.Mul(size)))
 	}
 	if b.points[apex].Sub(start).Dot(normal) > 0 {
@@ -70,7 +71,7 @@ func Of(points []mgl32.Vec3) Hull {
 		b.assign(point, b.faces)
 	}
 	for i := 0; i < len(b.faces); i++ { // the list grows
-		if f := b.faces[i]; !f.gone && len(f.outside) > 0 {
+		if f := b.faces[i]; !f.deleted && len(f.outside) > 0 {
 			b.grow(f)
 		}
 	}
@@ -102,14 +103,14 @@ func (b *builder) height(f *face, point int) float64 {
 
 func (b *builder) assign(point int, faces []*face) {
 	for _, f := range faces {
-		if b.height(f, point) > b.slack {
+		if b.height(f, point) > b.epsilon {
 			f.outside = append(f.outside, point)
 			return
 		}
 	}
 }
 
-// grow replaces the faces that a face's farthest point sees with a cone from their rim to that point.
+// grow replaces the faces that a face's farthest point sees with a cone from their horizon to that point.
 func (b *builder) grow(from *face) {
 	tip := from.outside[0]
 	for _, point := range from.outside {
@@ -117,26 +118,26 @@ func (b *builder) grow(from *face) {
 			tip = point
 		}
 	}
-	from.gone = true
-	seen := []*face{from}
-	var rim [][2]int
-	for i := 0; i < len(seen); i++ {
+	from.deleted = true
+	visible := []*face{from}
+	var horizon [][2]int
+	for i := 0; i < len(visible); i++ {
 		for side := range 3 {
-			switch next := b.across(seen[i].edge(side)); {
-			case next == nil || next.gone:
+			switch next := b.across(visible[i].edge(side)); {
+			case next == nil || next.deleted:
 			// Only rounding is allowed for here, or thin faces would fold inward.
-			case b.height(next, tip) > 1e-7*b.slack:
-				next.gone, seen = true, append(seen, next)
+			case b.height(next, tip) > 1e-7*b.epsilon:
+				next.deleted, visible = true, append(visible, next)
 			default:
-				rim = append(rim, seen[i].edge(side))
+				horizon = append(horizon, visible[i].edge(side))
 			}
 		}
 	}
 	before := len(b.faces)
-	for _, edge := range rim {
+	for _, edge := range horizon {
 		b.addFace(edge[0], edge[1], tip)
 	}
-	for _, f := range seen {
+	for _, f := range visible {
 		for _, point := range f.outside {
 			if point != tip {
 				b.assign(point, b.faces[before:])
@@ -149,7 +150,7 @@ func (b *builder) grow(from *face) {
 // result leaves out what touches a point past the given ones.
 func (b *builder) result(given int) (h Hull) {
 	for _, f := range b.faces {
-		if f.gone {
+		if f.deleted {
 			continue
 		}
 		if slices.Max(f.corners[:]) < given {

@@ -54,7 +54,8 @@ func TestRandomHullsAreClosedAndHoldEveryPoint(t *testing.T) {
 		points := make([]mgl32.Vec3, 12+random.IntN(200))
 		turn := mgl32.QuatRotate(random.Float32(), mgl32.Vec3{0.6, 0.8, 0})
 		for i := range points {
-			switch points[i] = (mgl32.Vec3{random.Float32() - 0.5, random.Float32() - 0.5, random.Float32() - 0.5}); round % 3 {
+			points[i] = (mgl32.Vec3{random.Float32() - 0.5, random.Float32() - 0.5, random.Float32() - 0.5})
+			switch round % 3 {
 			case 1:
 				points[i] = points[i].Normalize()
 			case 2: // many lie in one plane, but for rounding

@@ -1,6 +1,7 @@
 package panels
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"math"
@@ -190,7 +191,7 @@ func (p *texturesPanel) drawSheet(choice sheetChoice) {
 	}
 	texels := image.Pt(1, 1)
 	if choice.page != scene.None {
-		texels = p.host.Graphics.Model().Storage().PageSize
+		texels = cmp.Or(p.host.Graphics.Model().PageSize(choice.page), texels) // pages can merge as models leave
 	} else if choice.use.Image != nil {
 		texels = choice.use.Image.Pixels.Rect.Size()
 	}

@@ -1,0 +1,97 @@
+package renderer
+
+import (
+	"strings"
+
+	"plinth/renderer/internal/gpu"
+)
+
+// features is a set of the #defines that specialise a shader.
+type features uint64
+
+const (
+	diffuseMap features = 1 << iota // the maps are in the order of scene.MapKind
+	normalMap
+	specularMap
+	emissionMap
+	lightMap
+	mips
+	uvTransform
+	vertexColor
+	faceNormals
+	skin
+	eightWeights
+	morph
+	specular
+	physical
+	specularGloss
+	linear
+	unlit
+	alphaTest
+	pointLights
+	showNormals
+	shadow
+	grid
+	reflection
+	fog
+	ghost
+	deformers
+	jointOffsets
+	depthOnly
+	deferred
+	dualQuaternions
+	mixedShading // each material names its own shading model
+	mixedLights  // each part names its own light rig
+)
+
+var featureNames = strings.Fields(`DIFFUSE_MAP NORMAL_MAP SPECULAR_MAP EMISSION_MAP LIGHT_MAP MIPS UV_TRANSFORM VERTEX_COLOR
+	FACE_NORMALS SKIN EIGHT_WEIGHTS MORPH SPECULAR PHYSICAL SPECULAR_GLOSS LINEAR UNLIT ALPHA_TEST POINT_LIGHTS SHOW_NORMALS SHADOW GRID
+	REFLECTION FOG GHOST BEND JOINT_OFFSETS DEPTH_ONLY DEFERRED DUAL_QUATERNIONS MIXED_SHADING MIXED_LIGHTS`)
+
+const (
+	// vertexFeatures move vertices.
+	vertexFeatures = skin | eightWeights | morph | deformers | jointOffsets | dualQuaternions
+	// shadingModel features exclude one another. A shader with any other feature also draws what lacks it.
+	shadingModel = physical | specularGloss | linear | unlit
+	// lightingFeatures change nothing of a surface that is not lit.
+	lightingFeatures = specularMap | emissionMap | specular | physical | specularGloss | pointLights | reflection | fog | mixedLights
+)
+
+func (f features) when(condition bool) features {
+	if condition {
+		return f
+	}
+	return 0
+}
+
+// needed drops the features that the others make pointless, so that fewer programs are compiled.
+func (f features) needed() features {
+	const colorFeatures = lightingFeatures | lightMap | shadingModel | mixedShading
+	switch {
+	case f&depthOnly != 0:
+		return f & (depthOnly | vertexFeatures)
+	case f&shadow != 0 && f&alphaTest == 0:
+		return f & (shadow | vertexFeatures)
+	case f&shadow != 0:
+		return f &^ (colorFeatures | normalMap | faceNormals | mips)
+	case f&ghost != 0:
+		return f &^ (colorFeatures | normalMap | mips)
+	case f&showNormals != 0:
+		return f &^ colorFeatures
+	case f&unlit != 0:
+		return f &^ (lightingFeatures | normalMap | faceNormals)
+	default:
+		return f
+	}
+}
+
+func modelProgram(f features) gpu.ProgramKey {
+	if f&depthOnly != 0 {
+		return gpu.ProgramKey{Vertex: "depth.vert.glsl", Fragment: "depth.frag.glsl", Defines: uint64(f)}
+	}
+	return gpu.ProgramKey{Vertex: "model.vert.glsl", Fragment: "model.frag.glsl", Defines: uint64(f)}
+}
+
+func fullscreenProgram(fragment string, f features) gpu.ProgramKey {
+	return gpu.ProgramKey{Vertex: "screen.vert.glsl", Fragment: fragment, Defines: uint64(f)}
+}

@@ -1,0 +1,139 @@
+// Package geometry keeps the meshes of many models in shared buffers, so that one call can draw any of them.
+//
+// NewLayout needs no context. A mesh takes one or more slots of a pool, and each vertex carries the index of its slot,
+// by which the vertex shader finds the part's record.
+package geometry
+
+import (
+	"plinth/renderer/internal/cluster"
+	"plinth/scene"
+)
+
+const (
+	// minClusteredTriangles makes it worth culling a mesh piece by piece in every frame.
+	minClusteredTriangles = 8192
+	// An instanced draw is a call of its own. So a small mesh is stored once for each of its parts, up to this many
+	// vertices or triangles for a mesh, and for a model.
+	maxRepeatedPerMesh, maxRepeatedPerModel = 16 << 10, 64 << 10
+)
+
+// A resource is something of which a model takes one range in a pool.
+type resource int
+
+const (
+	vertices resource = iota
+	indices
+	slots
+	targetTexels
+	resourceCount
+)
+
+type amounts [resourceCount]int
+
+// A Layout says where a model's meshes lie within its own ranges.
+type Layout struct {
+	Model      *scene.Model
+	Meshes     []Mesh
+	SlotOfPart []int
+	Triangles  int // of all parts
+
+	slots []Slot
+	size  amounts
+}
+
+// A Mesh is what the renderer knows of a scene's mesh.
+type Mesh struct {
+	Parts []int
+	// Instanced says that its parts share one slot.
+	Instanced bool
+	Bounds    Bounds
+	Clusters  []cluster.Cluster // of a large, rigid mesh
+	// JointOffsetStride is how many texels each vertex has for scene.WeightSet.Leans.
+	JointOffsetStride int
+
+	firstSlot, firstTarget, firstJointOffset int
+	indices                                  []uint32 // in the order of the clusters, if it has any
+}
+
+// A Slot is one stored copy of a mesh.
+type Slot struct {
+	Mesh, Index             int
+	FirstVertex, FirstIndex int
+}
+
+// NewLayout lays out a model's meshes, and splits the large ones into clusters.
+func NewLayout(model *scene.Model) *Layout {
+	l := &Layout{Model: model, Meshes: make([]Mesh, len(model.Meshes)), SlotOfPart: make([]int, len(model.Parts))}
+	for i, part := range model.Parts {
+		l.Meshes[part.Mesh].Parts = append(l.Meshes[part.Mesh].Parts, i)
+		l.Triangles += model.Meshes[part.Mesh].TriangleCount()
+	}
+	repeatBudget := maxRepeatedPerModel
+	for i := range l.Meshes {
+		source, mesh := &model.Meshes[i], &l.Meshes[i]
+		mesh.Bounds, mesh.indices, mesh.firstSlot = newBounds(source, usesDualQuaternions(model, mesh.Parts)), source.Indices, len(l.slots)
+		if canCluster(model, i) {
+			mesh.indices, mesh.Clusters = cluster.Split(source, mesh.Bounds.bindPose)
+		}
+		l.reserveTargets(mesh, source)
+
+		repeated := max(0, len(mesh.Parts)-1) * max(1, len(source.Positions), len(source.Indices)/3)
+		mesh.Instanced = repeated > min(maxRepeatedPerMesh, repeatBudget)
+		if !mesh.Instanced {
+			repeatBudget -= repeated
+		}
+		l.addSlot(i)
+		for k, part := range mesh.Parts {
+			if k > 0 && !mesh.Instanced {
+				l.addSlot(i)
+			}
+			l.SlotOfPart[part] = len(l.slots) - 1
+		}
+	}
+	return l
+}
+
+func usesDualQuaternions(model *scene.Model, parts []int) bool {
+	for _, part := range parts {
+		if skin := model.Parts[part].Skin; skin != scene.None && model.Skins[skin].DualQuaternion {
+			return true
+		}
+	}
+	return false
+}
+
+// canCluster leaves out the meshes that deform, and those in which the order of the triangles shows.
+func canCluster(model *scene.Model, index int) bool {
+	mesh := &model.Meshes[index]
+	if mesh.TriangleCount() < minClusteredTriangles || len(mesh.Weights)+len(mesh.Targets)+len(model.Passes) > 0 {
+		return false
+	}
+	for variant := scene.None; variant < len(model.Variants); variant++ {
+		if model.MaterialOf(index, variant).Alpha == scene.Blend {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *Layout) reserveTargets(mesh *Mesh, source *scene.Mesh) {
+	if len(source.Weights) > 0 && len(source.Weights[0].Leans) > 0 {
+		mesh.JointOffsetStride = 4 * len(source.Weights)
+	}
+	mesh.firstJointOffset = l.size[targetTexels]
+	mesh.firstTarget = mesh.firstJointOffset + mesh.JointOffsetStride*len(source.Positions)
+	l.size[targetTexels] = mesh.firstTarget + 2*len(source.Positions)*len(source.Targets)
+}
+
+func (l *Layout) addSlot(mesh int) {
+	l.slots = append(l.slots, Slot{Mesh: mesh, Index: len(l.slots), FirstVertex: l.size[vertices], FirstIndex: l.size[indices]})
+	l.size[vertices] += len(l.Model.Meshes[mesh].Positions)
+	l.size[indices] += len(l.Model.Meshes[mesh].Indices)
+	l.size[slots]++
+}
+
+// SlotCount returns how many slots the model takes.
+func (l *Layout) SlotCount() int { return len(l.slots) }
+
+// TargetTexels returns how many texels its morph targets and joint offsets take.
+func (l *Layout) TargetTexels() int { return l.size[targetTexels] }
