@@ -225,6 +225,19 @@ func TestLossesOfAlphaAreTold(t *testing.T) {
 	}
 }
 
+func TestTheLossOfDualQuaternionsIsTold(t *testing.T) {
+	model := strip(2)
+	vertices := len(model.Meshes[0].Positions)
+	model.Meshes[0].Weights = []scene.WeightSet{{Joints: make([][4]uint16, vertices), Weights: slices.Repeat([]mgl32.Vec4{{1}}, vertices)}}
+	model.Skins = []scene.Skin{{DualQuaternion: true, Joints: []scene.Joint{{Node: len(model.Nodes), InverseBind: mgl32.Ident4()}}}}
+	model.Nodes = append(model.Nodes, scene.NewNode("bone", scene.None, scene.Identity()))
+	model.Nodes[len(model.Nodes)-1].Bone = true
+	model.Parts[0].Skin = 0
+	for _, name := range []string{"a.glb", "a.md5mesh", "a.dmf", "org.ex.a.pack"} {
+		wantLoss(t, save(t, model, name), "dual-quaternion")
+	}
+}
+
 func TestWhatWasNotReadIsTold(t *testing.T) {
 	model := files{"a.gltf": `{"asset": {"version": "2.0"}, "extensionsUsed": ["KHR_materials_sheen", "KHR_materials_unlit"], "cameras": [{"type": "perspective"}],
 		"scenes": [{"nodes": [0]}, {"nodes": []}], "nodes": [{"mesh": 0, "extras": {"health": 3}}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],

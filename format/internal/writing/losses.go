@@ -110,7 +110,7 @@ func (j *Job) ReportLossesExcept(held Features) {
 	}
 	// No format that is written has them. One without bones gets the vertices as they are posed.
 	if held&Bones != 0 && slices.ContainsFunc(model.Parts, func(p scene.Part) bool { return p.Skin != scene.None && model.Skins[p.Skin].DualQuaternion }) {
-		j.Lose("%s cannot hold dual-quaternion skinning, so the skin is blended linearly, and twisted joints get thinner", j.Title)
+		j.ReportLoss("%s cannot hold dual-quaternion skinning, so the skin is blended linearly, and twisted joints get thinner", j.Title)
 	}
 	if len(model.Unread) > 0 {
 		j.ReportLoss("what Plinth has not read of the source is left out: %s", strings.Join(model.Unread, ", "))
