@@ -267,7 +267,9 @@ func (l *drawList) newItem(index, part int, section *tableSection, state *drawSt
 	instance := &l.instances[index]
 	m := instance.Model
 	mesh := m.source.Parts[part].Mesh
-	if instance.Materials.Hidden[part] || len(m.source.Meshes[mesh].Indices) == 0 {
+	// A copy may show what the model's own pose hides. Its hidden parts are collapsed, so drawing them is harmless.
+	hiddenByPose := instance.Pose.Hides(m.source.Parts[part]) && len(instance.Copies) == 0
+	if instance.Materials.Hidden[part] || hiddenByPose || len(m.source.Meshes[mesh].Indices) == 0 {
 		return drawItem{}, false
 	}
 	posed, binding := l.posed(instance, 0, part), &l.materials.bindings[section.firstRow+mesh]

@@ -3,6 +3,7 @@ package renderer
 import (
 	"fmt"
 	"image/color"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -106,6 +107,14 @@ func TestTransparentPartsBlendFromBackToFront(t *testing.T) {
 		}
 		b.want(fmt.Sprint("alpha mode ", alpha), model, frontView(), want, 0, 0)
 	}
+}
+
+func TestVertexAlphaFadesUnlessItIsIgnored(t *testing.T) {
+	b, model := newBench(t), squares(colored(1, 1, 1, 0.8))
+	model.Meshes[0].Colors = slices.Repeat([]mgl32.Vec4{{1, 0.5, 0, 0.25}}, 4)
+	b.want("0.8 of a quarter", model, frontView(), 51, 25.5, 0)
+	model.Materials[0].IgnoreVertexAlpha = true
+	b.want("the material's 0.8 alone", model, frontView(), 204, 102, 0)
 }
 
 func TestFacesAndMirroredInstances(t *testing.T) {

@@ -13,13 +13,14 @@ import (
 
 // A materialRow is what the shader knows of one mesh in one pass. shaders/attributes.glsl reads it.
 type materialRow struct {
-	color      mgl32.Vec4 // diffuse, and alpha
-	specular   mgl32.Vec4 // colour and glossiness; or metalness, roughness
-	emission   mgl32.Vec4 // colour, and the alpha limit
-	options    mgl32.Vec4 // normal scale in x and y, occlusion strength, alpha rule
-	reflection mgl32.Vec2 // strength and blur
-	shading    [2]uint32  // the shadingModel features, from bit 0
-	maps       [scene.MapKinds]mapRecord
+	color             mgl32.Vec4 // diffuse, and alpha
+	specular          mgl32.Vec4 // colour and glossiness; or metalness, roughness
+	emission          mgl32.Vec4 // colour, and the alpha limit
+	options           mgl32.Vec4 // normal scale in x and y, occlusion strength, alpha rule
+	reflection        mgl32.Vec2 // strength and blur
+	shading           uint32     // the shadingModel features, from bit 0
+	ignoreVertexAlpha uint32     // 0 or 1
+	maps              [scene.MapKinds]mapRecord
 }
 
 type mapRecord struct {
@@ -150,7 +151,7 @@ func (t *materialTable) writeRow(section *tableSection, mesh int) {
 		row.applyPass(shader, &section.state.Uniforms)
 		binding.shading |= unlit.when(shader == scene.UnlitShader)
 	}
-	row.shading[0] = uint32(binding.shading / physical)
+	row.shading = uint32(binding.shading / physical)
 
 	diffuse := material.Maps[scene.DiffuseMap].Image
 	section.opaque = section.opaque && row.color[3] >= 1 && (diffuse == nil || diffuse.Opaque) && material.Maps[scene.LightMap].Image == nil
@@ -164,6 +165,9 @@ func newMaterialRow(material *scene.Material) materialRow {
 	}
 	if material.Equation == scene.MetalRough {
 		row.specular = mgl32.Vec4{material.Metalness, material.Roughness}
+	}
+	if material.IgnoreVertexAlpha {
+		row.ignoreVertexAlpha = 1
 	}
 	if normals := material.Maps[scene.NormalMap].Image; normals != nil && normals.GreenDown {
 		row.options[1] *= -1

@@ -29,7 +29,8 @@ void main() {
     vReflection = materialFloats(row + 4).xy;
 #endif
 #ifdef VERTEX_COLOR
-    vVertexColor = aColor;
+    bool ignoreVertexAlpha = texelFetch(uMaterials, row + 4).w != 0u;
+    vVertexColor = vec4(aColor.rgb, ignoreVertexAlpha ? 1.0 : aColor.a);
 #endif
 #ifdef DIFFUSE_MAP
     fetchMap(row, 0, vDiffuseRegion, vDiffuseUV);
