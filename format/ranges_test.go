@@ -67,6 +67,17 @@ func TestAModelTooLargeOrTooSmallToDrawIsRefused(t *testing.T) {
 	files{"a.obj": "v 0 0 0\nv 1e20 0 0\nv 0 1 0\nf 1 2 3\n"}.refuse(t, "a.obj", "vertex coordinate of 1e+20")
 }
 
+func TestASkinIsCollapsedByTheJointsThatHaveWeight(t *testing.T) {
+	skinnedTo := func(joint uint8) files {
+		return files{"a.glb": newGLTF().add(`"VEC4","componentType":5121,"count":3`, slices.Repeat([]uint8{joint, 0, 0, 0}, 3)).
+			floats("VEC4", 3, slices.Repeat([]float32{1, 0, 0, 0}, 3)...).
+			with(`"meshes":[{"primitives":[{"attributes":{"POSITION":0,"JOINTS_0":1,"WEIGHTS_0":2}}]}],"skins":[{"joints":[1,2]}]`).
+			with(`"nodes":[{"mesh":0,"skin":0},{"name":"root","children":[2]},{"name":"hips","scale":[0,0,0]}]`).glb()}
+	}
+	wantNoProblem(t, skinnedTo(0).load(t, "a.glb"))
+	skinnedTo(1).refuse(t, "a.glb", `node "hips"`, "scale of 0")
+}
+
 func TestScalesThatCanBeDrawnOpen(t *testing.T) {
 	for _, nodes := range []string{
 		`{"mesh":0,"scale":[1e15,1e15,1e15]}`,

@@ -229,13 +229,10 @@ func checkCollapse(job *reading.Job, model *scene.Model, boxes []scene.Bounds) e
 		}
 		radius := float64(boxes[part.Mesh].Radius())
 		shows := func(joint scene.Joint) bool {
-			return !(radius*visibleScale(world[1+joint.Node].Mul3(widenMatrix(joint.InverseBind).Mat3()), mesh.Primitive) < minExtent)
+			matrix := world[1+joint.Node].Mul3(widenMatrix(joint.InverseBind).Mat3())
+			return !(radius*visibleScale(matrix, mesh.Primitive) < minExtent)
 		}
-		joints := []scene.Joint{{Node: part.Node, InverseBind: mgl32.Ident4()}}
-		if part.Skin != scene.None {
-			joints = model.Skins[part.Skin].Joints
-		}
-		if radius == 0 || slices.ContainsFunc(joints, shows) { // a mesh that is a single point is no fault of a scale
+		if radius == 0 || slices.ContainsFunc(weightedJoints(model, part), shows) { // a single point is no fault of a scale
 			return nil
 		}
 		collapsed = i
@@ -255,6 +252,28 @@ func checkCollapse(job *reading.Job, model *scene.Model, boxes []scene.Bounds) e
 	return job.Fail(cause.place(model), "%w", fault.Limit("%s leaves nothing to see: the model is under the limit of %g units across", cause, minExtent))
 }
 
+// weightedJoints returns the joints that move a part's vertices. A rigid part's node counts as one.
+func weightedJoints(model *scene.Model, part scene.Part) (joints []scene.Joint) {
+	if part.Skin != scene.None {
+		skin := model.Skins[part.Skin].Joints
+		seen := make([]bool, len(skin))
+		for _, set := range model.Meshes[part.Mesh].Weights {
+			for v, weights := range set.Weights {
+				for k, weight := range weights {
+					if j := set.Joints[v][k]; weight != 0 && !seen[j] {
+						seen[j] = true
+						joints = append(joints, skin[j])
+					}
+				}
+			}
+		}
+	}
+	if len(joints) == 0 {
+		return []scene.Joint{{Node: part.Node, InverseBind: mgl32.Ident4()}}
+	}
+	return joints
+}
+
 // smallestFactor returns what shrinks a part most: its mesh's size, or the scale of a node above it.
 func smallestFactor(model *scene.Model, part scene.Part, boxes []scene.Bounds) factor {
 	smallest := factor{kind: "size", value: 2 * float64(boxes[part.Mesh].Radius()), node: scene.None, mesh: part.Mesh}
@@ -263,13 +282,11 @@ func smallestFactor(model *scene.Model, part scene.Part, boxes []scene.Bounds) f
 			smallest = factor{kind: kind, value: scale, node: node, mesh: scene.None}
 		}
 	}
-	node := part.Node
+	joint := weightedJoints(model, part)[0]
 	if part.Skin != scene.None {
-		joint := model.Skins[part.Skin].Joints[0]
 		consider("inverse bind matrix's scale", joint.InverseBind, joint.Node)
-		node = joint.Node
 	}
-	for ; node != scene.None; node = model.Nodes[node].Parent {
+	for node := joint.Node; node != scene.None; node = model.Nodes[node].Parent {
 		consider("scale", model.Nodes[node].Matrix, node)
 	}
 	return smallest
