@@ -25,6 +25,14 @@ test:
 	$(GO) test -tags noassimp ./format/...
 	$(GO) test -tags noassimp ./ui/internal/cli -run TestReportedFiles
 
+# The race detector needs a build of its own, so the packages that import ImGui are left out. So are the tests of memory
+# and of whole collections, which it slows to minutes.
+RACE_SKIP := UnderAMemoryCap|MemoryGrows|AssimpsOwnModels
+race:
+	@.ci/packages test
+	PLINTH_CORPUS= PLINTH_SUITES= $(GO) test -race -timeout 30m -skip '$(RACE_SKIP)' \
+		$$($(GO) list -f '{{.ImportPath}} {{.Deps}}' ./... | awk '!/cimgui/ { print $$1 }')
+
 lint: $(LINT) $(APIDIFF)
 	@.ci/packages test
 	$(GO) vet ./...

@@ -137,3 +137,51 @@ func TestRules20And22ForPackages(t *testing.T) {
 	model.Spinners = []scene.Spinner{{Node: 2, Axis: mgl32.Vec3{0, 1, 0}}}
 	wantPoint(t, "with a spinner, the resting vertex", first(idle), 7, 1, 0)
 }
+
+// crossfading is a chain of 64 bones, each with its own keys, halfway through a long fade from one clip to another.
+func crossfading(t testing.TB) (*Poser, *Run) {
+	model := actor(state("A", sequence("@0", looping)), state("B", sequence("@1", looping, fading(1000))))
+	model.Nodes = nil
+	model.Clips = []scene.Clip{{Duration: 1000}, {Duration: 1000}}
+	for node := range 64 {
+		model.Nodes = append(model.Nodes, scene.NewNode("", node-1, at(0, 1, 0)))
+		for c := range model.Clips {
+			q := mgl32.QuatRotate(float32(1+c), mgl32.Vec3{0, 0, 1})
+			turn := scene.Channel{Node: node, Property: scene.Rotation, Times: []float32{0, 1000}, Values: []float32{0, 0, 0, 1, 0, 0, q.V[2], q.W}}
+			model.Clips[c].Channels = append(model.Clips[c].Channels, turn, move(node, scene.Linear, []float32{0, 1000}, 0, 1))
+		}
+	}
+	run := NewRun(model, 1)
+	run.Log(EnterState{"A"}, 0)
+	run.Log(EnterState{"B"}, 1)
+	run.Seek(500)
+	if spans := run.Spans(); len(spans) != 2 {
+		t.Fatalf("it has played %+v", spans)
+	}
+	return NewPoser(model), run
+}
+
+func TestASteadyFrameOfARunAllocatesNothing(t *testing.T) {
+	poser, run := crossfading(t)
+	frame := func() {
+		run.Seek(run.Time() + 0.1)
+		poser.PlayRun(run)
+	}
+	if allocations := testing.AllocsPerRun(10, frame); allocations > 0 {
+		t.Errorf("it allocates %v times", allocations)
+	}
+}
+
+func BenchmarkPose(b *testing.B) {
+	poser, run := crossfading(b)
+	b.Run("clip", func(b *testing.B) {
+		for b.Loop() {
+			poser.PlayClip(0, 500, false)
+		}
+	})
+	b.Run("crossfade", func(b *testing.B) {
+		for b.Loop() {
+			poser.PlayRun(run)
+		}
+	})
+}
