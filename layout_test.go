@@ -53,13 +53,14 @@ func TestEachLayerImportsOnlyWhatItMay(t *testing.T) {
 		"ui":       {"scene", "anim", "anim/script", "format", "renderer", "shaders", "assets"},
 	}
 	graphics := regexp.MustCompile(`go-gl/gl/|go-gl/glfw|cimgui|plinth/renderer`)
+	stateOnly := regexp.MustCompile(`^ui/internal/(app|library|document|world|task|undo)/`)
 	for name, text := range sources(t, ".go") {
 		file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ImportsOnly)
 		if err != nil {
 			t.Fatal(err)
 		}
 		layer := layerOf(name)
-		mayDraw := layer == "renderer" || layer == "ui" && !strings.HasPrefix(name, "ui/internal/viewer/")
+		mayDraw := layer == "renderer" || layer == "ui" && !stateOnly.MatchString(name)
 		for _, spec := range file.Imports {
 			path := strings.Trim(spec.Path.Value, `"`)
 			if ours, found := strings.CutPrefix(path, "plinth/"); found && layerOf(ours) != layer && !slices.Contains(mayImport[layer], layerOf(ours)) {

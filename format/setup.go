@@ -18,6 +18,9 @@ func (a *Asset) Edited(setup *scene.Setup) *Asset {
 	return &copied
 }
 
+// File returns the asset's model file, or the folder of the package that declares it, and whether that is on disk.
+func (a *Asset) File() (name string, onDisk bool) { return a.file.String(), a.file.OnDisk() }
+
 // SetupFolder returns the folder on disk that the paths of the asset's setup begin at. There is none in an archive.
 func (a *Asset) SetupFolder() (string, bool) {
 	folder := a.file

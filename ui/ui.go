@@ -20,7 +20,7 @@ func init() { runtime.LockOSThread() }
 func Main(arguments []string) int {
 	tuneMalloc()
 	desktop.JoinTerminal()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second interrupt ends the program at once
 	return cli.Run(ctx, arguments, cli.Environment{Stdout: os.Stdout, Stderr: os.Stderr, OpenWindow: openWindow})

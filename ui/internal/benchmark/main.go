@@ -89,7 +89,8 @@ func run(arguments []string) (outcome, error) {
 	o := outcome{seconds: time.Since(began).Seconds()}
 	lines := strings.Split(strings.TrimSpace(stderr.String()), "\n")
 	_, err := fmt.Sscan(lines[len(lines)-1], &o.megabytes)
-	if o.megabytes /= 1024; err == nil && bytes.HasPrefix(stdout.Bytes(), []byte("{")) {
+	o.megabytes /= 1024
+	if err == nil && bytes.HasPrefix(stdout.Bytes(), []byte("{")) {
 		err = json.Unmarshal(stdout.Bytes(), &o)
 	}
 	return o, err
@@ -100,7 +101,8 @@ func race(ours, theirs []string) (medians [2]outcome, err error) {
 	var runs [2][]outcome
 	for range 1 + *rounds {
 		for side, arguments := range [2][]string{ours, theirs} {
-			if medians[side], err = run(arguments); err != nil {
+			medians[side], err = run(arguments)
+			if err != nil {
 				return medians, err
 			}
 			runs[side] = append(runs[side], medians[side])
@@ -160,8 +162,9 @@ func frameTimes(rows []row) error {
 		if err != nil {
 			return err
 		}
-		if last, err = race([]string{*plinth, "bench", r.file, "--samples", "0", "--frames", *frames, "--json"},
-			[]string{*python, "-c", vtkFrames, r.file, *frames, picture(r, "vtk"), view}); err != nil {
+		last, err = race([]string{*plinth, "bench", r.file, "--samples", "0", "--frames", *frames, "--json"},
+			[]string{*python, "-c", vtkFrames, r.file, *frames, picture(r, "vtk"), view})
+		if err != nil {
 			return err
 		}
 		fmt.Printf("| %s | %.1f ms | %d | %.1f ms | %s |\n", r.name, last[0].FrameMS, last[0].DrawCalls, last[1].FrameMS, ratio(last[0].FrameMS, last[1].FrameMS, r.framed))

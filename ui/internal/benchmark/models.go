@@ -16,7 +16,8 @@ import (
 	"plinth/anim"
 	"plinth/format"
 	"plinth/scene"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/app"
+	"plinth/ui/internal/world"
 )
 
 // globe returns a closed surface of 2 * rows * columns triangles, whose radius varies by direction.
@@ -99,20 +100,20 @@ func generate(name string, build func() *scene.Model) error {
 
 // viewOf returns the camera that plinth bench begins with, for a peer to have the same pixels to fill.
 func viewOf(file string) (string, error) {
-	v := viewer.New(viewer.Config{})
-	defer v.Close()
-	err := cmp.Or(v.Do(viewer.Resize{Aspect: 1280.0 / 720}, viewer.Open{Paths: []string{file}}), v.Wait(context.Background()))
-	if err == nil && len(v.Subject.Model.Clips) > 0 {
-		err = v.Do(viewer.PlayClip{Clip: "@0"}, viewer.Survey{})
+	a := app.New(app.Config{})
+	defer a.Close()
+	err := cmp.Or(a.Do(app.InWorld(world.Resize{Aspect: 1280.0 / 720}), app.Open{Paths: []string{file}}), a.Wait(context.Background()))
+	if err == nil && len(a.World.Active().Model.Clips) > 0 {
+		err = a.Do(app.InWorld(world.PlayClip{Clip: "@0"}, world.FitView{}))
 	}
 	if err != nil {
 		return "", err
 	}
-	camera := v.View.Camera
+	camera := a.World.View.Camera
 	view, err := json.Marshal(struct {
 		Eye, Target mgl32.Vec3
 		Angle       float32
 		Seconds     float64
-	}{camera.Eye(), camera.Target, camera.FieldOfView, v.Subject.End()})
+	}{camera.Eye(), camera.Target, camera.FieldOfView, a.World.End()})
 	return string(view), err
 }

@@ -1,8 +1,7 @@
-// Package capture exports what a viewer shows: a picture, an animation as a GIF or as numbered PNGs, or a contact sheet.
-// An export is made step by step, so that whoever drives it can show progress and give up:
+// Package capture exports what a world shows: a picture, an animation as a GIF or as numbered PNGs, or a contact sheet.
+// An export is made step by step, on a clone of the world, so that whoever drives it can show progress and give up:
 //
-//	export, err := capture.Begin(v, stage, plan)
-//	defer export.Close()
+//	export, err := capture.Begin(w, viewport, plan)
 //	for err == nil && !export.Done() {
 //		err = export.Step()
 //	}
@@ -18,21 +17,21 @@ import (
 	"strings"
 
 	"plinth/scene"
-	"plinth/ui/internal/viewer"
 	"plinth/ui/internal/viewport"
+	"plinth/ui/internal/world"
 )
 
 const (
-	// UsualRate is a frame rate that a GIF can hold exactly.
-	UsualRate = 25
+	// DefaultRate is a frame rate that a GIF can hold exactly.
+	DefaultRate = 25
 	// TurnSeconds is about how long a turntable takes, unless told.
 	TurnSeconds = 4
 
 	// Programs that show GIFs slow down a frame of less than two hundredths of a second.
-	mostGIFRate = 50
+	maxGIFRate = 50
 	// A GIF is held in memory until it is complete.
-	mostGIFPixels = 1 << 30
-	mostFrames    = 100_000
+	maxGIFPixels = 1 << 30
+	maxFrames    = 100_000
 	// sampledFrames is how many frames the framing and the palette are made from.
 	sampledFrames = 16
 )
@@ -52,8 +51,8 @@ type Plan struct {
 	Sheet bool
 	// Reframe also moves a camera that was placed by hand.
 	Reframe bool
-	// First is applied to the viewer for this export only.
-	First []viewer.Command
+	// First is applied to the clone, before all else.
+	First []world.Command
 }
 
 // counter is the place of a frame's number in a name.
@@ -86,11 +85,11 @@ func (p *Plan) Check() error {
 		return nil
 	case p.Until < p.From:
 		return fmt.Errorf("the animation would end at %g s, before it begins at %g s", p.Until, p.From)
-	case p.isGIF() && p.Rate > mostGIFRate:
-		return fmt.Errorf("a GIF shows at most %d frames a second; numbered PNGs can have more", mostGIFRate)
-	case p.Frames() > mostFrames:
-		return fmt.Errorf("the animation would have %d frames, and the limit is %d", p.Frames(), mostFrames)
-	case p.isGIF() && p.Frames()*p.Size.X*p.Size.Y > mostGIFPixels:
+	case p.isGIF() && p.Rate > maxGIFRate:
+		return fmt.Errorf("a GIF shows at most %d frames a second; numbered PNGs can have more", maxGIFRate)
+	case p.Frames() > maxFrames:
+		return fmt.Errorf("the animation would have %d frames, and the limit is %d", p.Frames(), maxFrames)
+	case p.isGIF() && p.Frames()*p.Size.X*p.Size.Y > maxGIFPixels:
 		return fmt.Errorf("%d frames of %dx%d are too much for a GIF; make it shorter or smaller, or write numbered PNGs", p.Frames(), p.Size.X, p.Size.Y)
 	}
 	return nil
@@ -104,24 +103,28 @@ func TurnFor(loop float64) float64 {
 	return loop * max(1, math.Round(TurnSeconds/loop))
 }
 
-// An Export is one under way. Until it is closed, nothing else may change its viewer.
+// An Export is one under way. Of one that is given up, only numbered PNGs leave anything behind.
 type Export struct {
 	Plan
-	viewer   *viewer.Viewer
-	stage    *viewport.Stage
-	giveBack func()
-	steps    []func() error
-	taken    int
-	turned   float32 // degrees
+	// World is the export's own clone, at the frame that it has reached. The viewport must keep its models.
+	World *world.World
+
+	viewport  *viewport.Viewport
+	steps     []func() error
+	stepsDone int
+	turned    float32 // degrees
 }
 
-// Begin needs the stage's context to be current, as each step does.
-func Begin(v *viewer.Viewer, s *viewport.Stage, plan Plan) (*Export, error) {
+// Begin plans the steps. They need the viewport's context to be current.
+func Begin(w *world.World, v *viewport.Viewport, plan Plan) (*Export, error) {
 	if err := plan.Check(); err != nil {
 		return nil, err
 	}
-	e := &Export{Plan: plan, viewer: v, stage: s, giveBack: v.Borrow()}
-	err := v.Do(plan.First...)
+	if w.Active() == nil {
+		return nil, world.ErrNoModel
+	}
+	e := &Export{Plan: plan, World: w.Clone(), viewport: v}
+	err := e.World.Do(plan.First...)
 	switch {
 	case err != nil:
 	case plan.Sheet:
@@ -132,7 +135,6 @@ func Begin(v *viewer.Viewer, s *viewport.Stage, plan Plan) (*Export, error) {
 		e.then(func() error { return e.savePicture(e.Output) })
 	}
 	if err != nil {
-		e.Close()
 		return nil, err
 	}
 	return e, nil
@@ -142,28 +144,25 @@ func (e *Export) then(step func() error) { e.steps = append(e.steps, step) }
 
 // Step does the next piece of the work: about one picture.
 func (e *Export) Step() error {
-	e.taken++
-	return e.steps[e.taken-1]()
+	e.stepsDone++
+	return e.steps[e.stepsDone-1]()
 }
 
 // Done reports whether the files are written.
-func (e *Export) Done() bool { return e.taken == len(e.steps) }
+func (e *Export) Done() bool { return e.stepsDone == len(e.steps) }
 
 // Progress runs from 0 to 1.
-func (e *Export) Progress() float64 { return float64(e.taken) / float64(len(e.steps)) }
+func (e *Export) Progress() float64 { return float64(e.stepsDone) / float64(len(e.steps)) }
 
-// Close puts the viewer back as it was. Of an unfinished export, only numbered PNGs leave anything behind.
-func (e *Export) Close() { e.giveBack() }
-
-func aspectOf(size image.Point) viewer.Command {
-	return viewer.Resize{Aspect: float32(size.X) / float32(size.Y)}
+func aspectOf(size image.Point) world.Command {
+	return world.Resize{Aspect: float32(size.X) / float32(size.Y)}
 }
 
 func (e *Export) draw(size image.Point) (*image.NRGBA, error) {
-	if err := e.viewer.Do(aspectOf(size)); err != nil {
+	if err := e.World.Do(aspectOf(size)); err != nil {
 		return nil, err
 	}
-	target, err := e.stage.Draw(e.viewer, size, e.Samples)
+	target, err := e.viewport.Draw(e.World, size, e.Samples)
 	if err != nil {
 		return nil, err
 	}
@@ -178,25 +177,25 @@ func (e *Export) savePicture(name string) error {
 	return viewport.SavePNG(name, picture)
 }
 
-// moment returns the commands that pose the model for a frame.
-func (e *Export) moment(frame int) []viewer.Command {
+// pose returns the commands that pose the model for a frame.
+func (e *Export) pose(frame int) []world.Command {
 	if e.Frozen {
 		return nil
 	}
-	return []viewer.Command{viewer.Seek{Seconds: e.From + float64(frame)/e.Rate}}
+	return []world.Command{world.Seek{Seconds: e.From + float64(frame)/e.Rate}}
 }
 
 func (e *Export) goTo(frame int) error {
-	commands := e.moment(frame)
+	commands := e.pose(frame)
 	if e.Turntable {
 		degrees := -360 * float32(frame) / float32(e.Frames())
-		commands, e.turned = append(commands, viewer.TurnAbout{Degrees: degrees - e.turned}), degrees
+		commands, e.turned = append(commands, world.Turntable{Degrees: degrees - e.turned}), degrees
 	}
-	return e.viewer.Do(commands...)
+	return e.World.Do(commands...)
 }
 
-// spread returns some frames from the first to the last.
-func (e *Export) spread() (frames []int) {
+// sampleFrames returns some frames from the first to the last.
+func (e *Export) sampleFrames() (frames []int) {
 	count := min(sampledFrames, e.Frames())
 	for i := range count {
 		frames = append(frames, i*(e.Frames()-1)/max(1, count-1))
@@ -205,11 +204,11 @@ func (e *Export) spread() (frames []int) {
 }
 
 func (e *Export) planAnimation() {
-	framing := viewer.FrameMoments{Turning: e.Turntable, Always: e.Reframe}
-	for _, frame := range e.spread() {
-		framing.Moments = append(framing.Moments, e.moment(frame))
+	framing := world.FramePoses{Turntable: e.Turntable, Always: e.Reframe}
+	for _, frame := range e.sampleFrames() {
+		framing.Poses = append(framing.Poses, e.pose(frame))
 	}
-	e.then(func() error { return e.viewer.Do(viewer.SetLoop{On: true}, aspectOf(e.Size), framing) })
+	e.then(func() error { return e.World.Do(world.SetLoop{On: true}, aspectOf(e.Size), framing) })
 	withFrame := func(frame int, use func(*image.NRGBA) error) {
 		e.then(func() error {
 			if err := e.goTo(frame); err != nil {
@@ -228,12 +227,12 @@ func (e *Export) planAnimation() {
 		}
 		return
 	}
-	reel := &reel{rate: e.Rate, seeThrough: e.viewer.View.Background.Kind == scene.Transparent}
-	for _, frame := range e.spread() {
-		withFrame(frame, reel.sample)
+	encoder := &gifEncoder{rate: e.Rate, transparent: e.World.View.Background.Kind == scene.Transparent}
+	for _, frame := range e.sampleFrames() {
+		withFrame(frame, encoder.sample)
 	}
 	for frame := range e.Frames() {
-		withFrame(frame, reel.add)
+		withFrame(frame, encoder.add)
 	}
-	e.then(func() error { return reel.save(e.Output) })
+	e.then(func() error { return encoder.save(e.Output) })
 }

@@ -9,34 +9,34 @@ import (
 	"plinth/format/atomicfile"
 )
 
-// A reel gathers the frames of a GIF. They share one palette, so that no colour flickers.
-type reel struct {
-	rate       float64
-	seeThrough bool
+// A gifEncoder gathers the frames of a GIF. They share one palette, so that no colour flickers.
+type gifEncoder struct {
+	rate        float64
+	transparent bool
 
-	census  census
-	painter *painter
-	shown   *image.Paletted // the latest frame, whole
-	gif     gif.GIF
+	histogram histogram
+	quantizer *quantizer
+	shown     *image.Paletted // the latest frame, whole
+	gif       gif.GIF
 }
 
 // sample lets a picture have its say in the palette. It must come before the first frame is added.
-func (r *reel) sample(picture *image.NRGBA) error {
-	if r.census == nil {
-		r.census = census{}
+func (r *gifEncoder) sample(picture *image.NRGBA) error {
+	if r.histogram == nil {
+		r.histogram = histogram{}
 	}
-	r.census.add(picture)
+	r.histogram.add(picture)
 	return nil
 }
 
-func (r *reel) add(picture *image.NRGBA) error {
-	if r.painter == nil {
-		r.painter = newPainter(r.census.palette())
-		r.gif.Config = image.Config{ColorModel: r.painter.palette, Width: picture.Rect.Dx(), Height: picture.Rect.Dy()}
+func (r *gifEncoder) add(picture *image.NRGBA) error {
+	if r.quantizer == nil {
+		r.quantizer = newQuantizer(r.histogram.palette())
+		r.gif.Config = image.Config{ColorModel: r.quantizer.palette, Width: picture.Rect.Dx(), Height: picture.Rect.Dy()}
 	}
-	whole := r.painter.paint(picture)
+	whole := r.quantizer.quantize(picture)
 	frame, disposal := whole, byte(gif.DisposalNone)
-	if r.seeThrough {
+	if r.transparent {
 		disposal = gif.DisposalBackground
 	} else if r.shown != nil {
 		frame = difference(r.shown, whole)
@@ -71,6 +71,6 @@ func difference(before, after *image.Paletted) *image.Paletted {
 	return changes
 }
 
-func (r *reel) save(name string) error {
+func (r *gifEncoder) save(name string) error {
 	return atomicfile.Write(name, func(w io.Writer) error { return gif.EncodeAll(w, &r.gif) })
 }

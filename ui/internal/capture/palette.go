@@ -8,18 +8,18 @@ import (
 	"slices"
 )
 
-// clearIndex is the palette's one transparent colour.
-const clearIndex = 0
+// transparentIndex is the palette's one transparent colour.
+const transparentIndex = 0
 
-// A census counts the colours of some pictures, in cells of 4 levels a side.
-type census map[[3]uint8]*cell
+// A histogram counts the colours of some pictures, in cells of 4 levels a side.
+type histogram map[[3]uint8]*cell
 
 type cell struct {
 	sum    [3]float64
 	pixels float64
 }
 
-func (c census) add(picture *image.NRGBA) {
+func (c histogram) add(picture *image.NRGBA) {
 	var last *cell
 	var lastKey [3]uint8
 	for pixel := range slices.Chunk(picture.Pix, 4) {
@@ -27,7 +27,8 @@ func (c census) add(picture *image.NRGBA) {
 			continue
 		}
 		if key := [3]uint8{pixel[0] >> 2, pixel[1] >> 2, pixel[2] >> 2}; last == nil || key != lastKey {
-			if last, lastKey = c[key], key; last == nil {
+			last, lastKey = c[key], key
+			if last == nil {
 				last = &cell{}
 				c[key] = last
 			}
@@ -39,24 +40,24 @@ func (c census) add(picture *image.NRGBA) {
 	}
 }
 
-// A swatch is a colour, and how much it matters.
-type swatch struct {
+// A colorSample is a colour, and how much it matters.
+type colorSample struct {
 	color          [3]float64
 	pixels, weight float64
 }
 
-// A cluster is the swatches that one colour of the palette stands for.
+// A cluster is the samples that one colour of the palette stands for.
 type cluster struct {
-	swatches []swatch
+	samples  []colorSample
 	mean     [3]float64
 	widest   int // channel
-	spread   float64
+	variance float64
 }
 
-func newCluster(swatches []swatch) cluster {
-	c := cluster{swatches: swatches}
+func newCluster(samples []colorSample) cluster {
+	c := cluster{samples: samples}
 	var pixels float64
-	for _, s := range swatches {
+	for _, s := range samples {
 		pixels += s.pixels
 		for channel := range c.mean {
 			c.mean[channel] += s.color[channel] * s.pixels
@@ -64,45 +65,45 @@ func newCluster(swatches []swatch) cluster {
 	}
 	for channel := range c.mean {
 		c.mean[channel] /= pixels
-		var spread float64
-		for _, s := range swatches {
-			spread += s.weight * (s.color[channel] - c.mean[channel]) * (s.color[channel] - c.mean[channel])
+		var variance float64
+		for _, s := range samples {
+			variance += s.weight * (s.color[channel] - c.mean[channel]) * (s.color[channel] - c.mean[channel])
 		}
-		if spread > c.spread && len(swatches) > 1 {
-			c.widest, c.spread = channel, spread
+		if variance > c.variance && len(samples) > 1 {
+			c.widest, c.variance = channel, variance
 		}
 	}
 	return c
 }
 
-// palette splits the cluster that strays most from its mean, until there are 255. A colour counts by less than its
+// palette is a variance cut: it splits the cluster that strays most from its mean, until there are 255. A colour counts by less than its
 // area, so that the backdrop leaves colours for the model's details.
-func (c census) palette() color.Palette {
-	var swatches []swatch
+func (c histogram) palette() color.Palette {
+	var samples []colorSample
 	for _, cell := range c {
-		s := swatch{pixels: cell.pixels, weight: math.Pow(cell.pixels, 0.75)}
+		s := colorSample{pixels: cell.pixels, weight: math.Pow(cell.pixels, 0.75)}
 		for channel, sum := range cell.sum {
 			s.color[channel] = sum / cell.pixels
 		}
-		swatches = append(swatches, s)
+		samples = append(samples, s)
 	}
-	colors := color.Palette{clearIndex: color.NRGBA{}}
-	if len(swatches) == 0 {
+	colors := color.Palette{transparentIndex: color.NRGBA{}}
+	if len(samples) == 0 {
 		return append(colors, color.NRGBA{A: 255})
 	}
-	slices.SortFunc(swatches, func(a, b swatch) int { return slices.Compare(a.color[:], b.color[:]) }) // a map has no order
-	clusters := []cluster{newCluster(swatches)}
+	slices.SortFunc(samples, func(a, b colorSample) int { return slices.Compare(a.color[:], b.color[:]) }) // a map has no order
+	clusters := []cluster{newCluster(samples)}
 	for len(clusters) < 255 {
-		slices.SortStableFunc(clusters, func(a, b cluster) int { return cmp.Compare(b.spread, a.spread) })
+		slices.SortStableFunc(clusters, func(a, b cluster) int { return cmp.Compare(b.variance, a.variance) })
 		worst := clusters[0]
-		if worst.spread == 0 {
+		if worst.variance == 0 {
 			break
 		}
-		level := func(s swatch) float64 { return s.color[worst.widest] }
-		slices.SortStableFunc(worst.swatches, func(a, b swatch) int { return cmp.Compare(level(a), level(b)) })
-		cut := max(1, slices.IndexFunc(worst.swatches, func(s swatch) bool { return level(s) > worst.mean[worst.widest] }))
-		clusters[0], clusters = newCluster(worst.swatches[:cut]), append(clusters, cluster{})
-		clusters[len(clusters)-1] = newCluster(worst.swatches[cut:])
+		level := func(s colorSample) float64 { return s.color[worst.widest] }
+		slices.SortStableFunc(worst.samples, func(a, b colorSample) int { return cmp.Compare(level(a), level(b)) })
+		cut := max(1, slices.IndexFunc(worst.samples, func(s colorSample) bool { return level(s) > worst.mean[worst.widest] }))
+		clusters[0], clusters = newCluster(worst.samples[:cut]), append(clusters, cluster{})
+		clusters[len(clusters)-1] = newCluster(worst.samples[cut:])
 	}
 	for _, c := range clusters {
 		colors = append(colors, color.NRGBA{uint8(c.mean[0] + 0.5), uint8(c.mean[1] + 0.5), uint8(c.mean[2] + 0.5), 255})
@@ -110,29 +111,29 @@ func (c census) palette() color.Palette {
 	return colors
 }
 
-// A painter turns pictures into a palette's indices.
-type painter struct {
+// A quantizer turns pictures into a palette's indices.
+type quantizer struct {
 	palette color.Palette
 	colors  [][3]int
-	nearest []uint8 // by 24-bit colour; clearIndex until it is first needed
+	nearest []uint8 // by 24-bit colour; transparentIndex until it is first needed
 }
 
-func newPainter(palette color.Palette) *painter {
-	p := &painter{palette: palette, nearest: make([]uint8, 1<<24)}
+func newQuantizer(palette color.Palette) *quantizer {
+	q := &quantizer{palette: palette, nearest: make([]uint8, 1<<24)}
 	for _, entry := range palette {
 		r, g, b, _ := entry.RGBA()
-		p.colors = append(p.colors, [3]int{int(r >> 8), int(g >> 8), int(b >> 8)})
+		q.colors = append(q.colors, [3]int{int(r >> 8), int(g >> 8), int(b >> 8)})
 	}
-	return p
+	return q
 }
 
-func (p *painter) indexOf(c [3]int) uint8 {
-	found := &p.nearest[c[0]<<16|c[1]<<8|c[2]]
-	if *found != clearIndex {
+func (q *quantizer) indexOf(c [3]int) uint8 {
+	found := &q.nearest[c[0]<<16|c[1]<<8|c[2]]
+	if *found != transparentIndex {
 		return *found
 	}
 	least := math.MaxInt
-	for i, other := range p.colors[1:] {
+	for i, other := range q.colors[1:] {
 		r, g, b := c[0]-other[0], c[1]-other[1], c[2]-other[2]
 		if distance := 3*r*r + 4*g*g + 2*b*b; distance < least {
 			least, *found = distance, uint8(1+i)
@@ -141,24 +142,25 @@ func (p *painter) indexOf(c [3]int) uint8 {
 	return *found
 }
 
-// bayer is added to a colour by its place. Unlike diffused error, the pattern holds still from frame to frame.
+// bayer is the ordered dither. Unlike diffused error, the pattern holds still from frame to frame.
 var bayer = [4][4]int{{-4, 0, -3, 1}, {2, -2, 3, -1}, {-2, 2, -3, 1}, {4, 0, 3, -1}}
 
-func (p *painter) paint(picture *image.NRGBA) *image.Paletted {
-	painted := image.NewPaletted(picture.Rect, p.palette)
-	for i := range painted.Pix {
+func (q *quantizer) quantize(picture *image.NRGBA) *image.Paletted {
+	indexed := image.NewPaletted(picture.Rect, q.palette)
+	for i := range indexed.Pix {
 		pixel := picture.Pix[4*i : 4*i+4]
 		if pixel[3] < 128 {
 			continue
 		}
 		c := [3]int{int(pixel[0]), int(pixel[1]), int(pixel[2])}
-		if painted.Pix[i] = p.indexOf(c); p.colors[painted.Pix[i]] == c {
+		indexed.Pix[i] = q.indexOf(c)
+		if q.colors[indexed.Pix[i]] == c {
 			continue
 		}
 		for channel := range c {
-			c[channel] = min(max(c[channel]+bayer[i/painted.Stride%4][i%painted.Stride%4], 0), 255)
+			c[channel] = min(max(c[channel]+bayer[i/indexed.Stride%4][i%indexed.Stride%4], 0), 255)
 		}
-		painted.Pix[i] = p.indexOf(c)
+		indexed.Pix[i] = q.indexOf(c)
 	}
-	return painted
+	return indexed
 }

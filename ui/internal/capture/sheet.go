@@ -14,68 +14,68 @@ import (
 
 	"plinth/anim"
 	"plinth/scene"
-	"plinth/ui/internal/viewer"
 	"plinth/ui/internal/viewport"
+	"plinth/ui/internal/world"
 )
 
 const (
-	momentsInStrip = 4
-	usualSide      = 200
-	leastSide      = 16
-	captionHeight  = 22
-	sheetGap       = 6
+	posesInStrip  = 4
+	defaultSide   = 200
+	minSide       = 16
+	captionHeight = 22
+	sheetGap      = 6
 )
 
 // A strip shows a state, or a clip, from its beginning to its end.
 type strip struct {
 	caption string
-	moments [momentsInStrip][]viewer.Command
+	poses   [posesInStrip][]world.Command
 }
 
-func newStrip(name, detail string, start viewer.Command, seconds float64, loops bool) strip {
-	s, steps := strip{caption: fmt.Sprintf("%s    %s%.2f s", name, detail, seconds)}, momentsInStrip-1.0
+func newStrip(name, detail string, start world.Command, seconds float64, loops bool) strip {
+	s, steps := strip{caption: fmt.Sprintf("%s    %s%.2f s", name, detail, seconds)}, posesInStrip-1.0
 	if loops { // its end is its beginning
 		steps++
 	}
-	for i := range s.moments {
-		s.moments[i] = []viewer.Command{start, viewer.Seek{Seconds: max(0, seconds*float64(i)/steps-1e-4)}}
+	for i := range s.poses {
+		s.poses[i] = []world.Command{start, world.Seek{Seconds: max(0, seconds*float64(i)/steps-1e-4)}}
 	}
 	return s
 }
 
 // strips has one for each state that starts anything or, for a model with no states, for each clip.
-func strips(s *viewer.Subject) (all []strip) {
-	for _, state := range s.Run.States() {
-		run := s.Run.Follow(nil, 0)
+func strips(in *world.Instance) (all []strip) {
+	for _, state := range in.Playback.Run.States() {
+		run := in.Playback.Run.Follow(nil, 0)
 		run.Reset()
 		run.Log(anim.EnterState{State: state.Name}, 0)
 		if spans := run.Spans(); len(spans) > 0 {
-			span, start := spans[len(spans)-1], viewer.Schedule{Cues: []viewer.Cue{{Input: anim.EnterState{State: state.Name}}}}
+			span, start := spans[len(spans)-1], world.Schedule{Inputs: []world.TimedInput{{Input: anim.EnterState{State: state.Name}}}}
 			all = append(all, newStrip(state.Name, span.Clip+", ", start, min(span.Duration/span.Speed, scene.MaxClipSeconds), span.Looping))
 		}
 	}
 	if len(all) > 0 {
 		return all
 	}
-	for i, clip := range s.Model.Clips {
-		all = append(all, newStrip(s.Model.ClipName(i), "", viewer.PlayClip{Clip: fmt.Sprint("@", i)}, clip.Duration, false))
+	for i, clip := range in.Model.Clips {
+		all = append(all, newStrip(in.Model.ClipName(i), "", world.PlayClip{Clip: fmt.Sprint("@", i)}, clip.Duration, false))
 	}
 	return all
 }
 
 func (e *Export) planSheet() error {
-	all := strips(e.viewer.Subject)
+	all := strips(e.World.Active())
 	if len(all) == 0 {
-		return fmt.Errorf("%s: it has no states and no clips for a contact sheet", e.viewer.Subject.Model.Name)
+		return fmt.Errorf("%s: it has no states and no clips for a contact sheet", e.World.Active().Model.Name)
 	}
-	columns := max(1, int(math.Round(math.Sqrt(float64(len(all))/momentsInStrip))))
+	columns := max(1, int(math.Round(math.Sqrt(float64(len(all))/posesInStrip))))
 	rows := (len(all) + columns - 1) / columns
-	cell, margins := image.Pt(usualSide, usualSide), image.Pt(sheetGap*(columns+1), rows*captionHeight+sheetGap)
-	size := image.Pt(columns*momentsInStrip*cell.X, rows*cell.Y).Add(margins)
+	cell, margins := image.Pt(defaultSide, defaultSide), image.Pt(sheetGap*(columns+1), rows*captionHeight+sheetGap)
+	size := image.Pt(columns*posesInStrip*cell.X, rows*cell.Y).Add(margins)
 	if e.Size != (image.Point{}) {
-		size, cell = e.Size, image.Pt((e.Size.X-margins.X)/columns/momentsInStrip, (e.Size.Y-margins.Y)/rows)
+		size, cell = e.Size, image.Pt((e.Size.X-margins.X)/columns/posesInStrip, (e.Size.Y-margins.Y)/rows)
 	}
-	if min(cell.X, cell.Y) < leastSide {
+	if min(cell.X, cell.Y) < minSide {
 		return fmt.Errorf("a sheet of %dx%d has no room for %d strips of pictures", size.X, size.Y, len(all))
 	}
 	sheet := image.NewNRGBA(image.Rectangle{Max: size})
@@ -83,19 +83,19 @@ func (e *Export) planSheet() error {
 	if err != nil {
 		return err
 	}
-	framing := viewer.FrameMoments{Always: e.Reframe}
+	framing := world.FramePoses{Always: e.Reframe}
 	for _, s := range all {
-		framing.Moments = append(framing.Moments, s.moments[:]...)
+		framing.Poses = append(framing.Poses, s.poses[:]...)
 	}
-	e.then(func() error { return e.viewer.Do(viewer.SetTimed{}, viewer.SetLoop{}, aspectOf(cell), framing) })
+	e.then(func() error { return e.World.Do(world.SetTimed{}, world.SetLoop{}, aspectOf(cell), framing) })
 	for i, s := range all {
-		corner := image.Pt(sheetGap+i/rows*(momentsInStrip*cell.X+sheetGap), i%rows*(cell.Y+captionHeight)+captionHeight)
-		pen.Dst = sheet.SubImage(image.Rect(corner.X, corner.Y-captionHeight, corner.X+momentsInStrip*cell.X, corner.Y)).(*image.NRGBA)
+		corner := image.Pt(sheetGap+i/rows*(posesInStrip*cell.X+sheetGap), i%rows*(cell.Y+captionHeight)+captionHeight)
+		pen.Dst = sheet.SubImage(image.Rect(corner.X, corner.Y-captionHeight, corner.X+posesInStrip*cell.X, corner.Y)).(*image.NRGBA)
 		pen.Dot = fixed.P(corner.X+2, corner.Y-5)
 		pen.DrawString(s.caption)
-		for k, moment := range s.moments {
+		for k, pose := range s.poses {
 			e.then(func() error {
-				return e.paste(sheet, image.Rectangle{Max: cell}.Add(corner).Add(image.Pt(k*cell.X, 0)), moment)
+				return e.paste(sheet, image.Rectangle{Max: cell}.Add(corner).Add(image.Pt(k*cell.X, 0)), pose)
 			})
 		}
 	}
@@ -106,12 +106,13 @@ func (e *Export) planSheet() error {
 // prepareSheet fills the sheet to go with the pictures' background, and returns a pen that shows on it.
 func (e *Export) prepareSheet(sheet *image.NRGBA) (*font.Drawer, error) {
 	paper, ink := color.NRGBA{21, 23, 28, 255}, color.Gray{225}
-	switch background := e.viewer.View.Background; background.Kind {
+	switch background := e.World.View.Background; background.Kind {
 	case scene.Transparent:
 		paper, ink = color.NRGBA{}, color.Gray{128}
 	case scene.Solid:
 		c := background.Color.Mul(255)
-		if paper = (color.NRGBA{uint8(c[0] + 0.5), uint8(c[1] + 0.5), uint8(c[2] + 0.5), 255}); c[0]+c[1]+c[2] > 400 {
+		paper = (color.NRGBA{uint8(c[0] + 0.5), uint8(c[1] + 0.5), uint8(c[2] + 0.5), 255})
+		if c[0]+c[1]+c[2] > 400 {
 			ink = color.Gray{30}
 		}
 	}
@@ -124,8 +125,8 @@ func (e *Export) prepareSheet(sheet *image.NRGBA) (*font.Drawer, error) {
 	return &font.Drawer{Src: image.NewUniform(ink), Face: face}, err
 }
 
-func (e *Export) paste(sheet *image.NRGBA, place image.Rectangle, moment []viewer.Command) error {
-	if err := e.viewer.Do(moment...); err != nil {
+func (e *Export) paste(sheet *image.NRGBA, place image.Rectangle, pose []world.Command) error {
+	if err := e.World.Do(pose...); err != nil {
 		return err
 	}
 	picture, err := e.draw(place.Size())

@@ -12,8 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"plinth/scene"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/viewport"
+	"plinth/ui/internal/world"
 )
 
 const (
@@ -42,8 +43,8 @@ func (p *program) benchCommand() *cobra.Command {
 		Args:    modelAndClips,
 		RunE: work(func(ctx context.Context, paths []string) error {
 			size := cmp.Or(p.flags.size, image.Pt(1280, 720))
-			return p.onStage(ctx, paths, size, func(v *viewer.Viewer, s *viewport.Stage) error {
-				result, err := p.bench(ctx, v, s, size, frames)
+			return p.withViewport(ctx, paths, size, func(a *app.App, v *viewport.Viewport) error {
+				result, err := p.bench(ctx, a.World, v, size, frames)
 				switch {
 				case err != nil:
 				case asJSON:
@@ -64,34 +65,35 @@ func (p *program) benchCommand() *cobra.Command {
 	return command
 }
 
-func (p *program) bench(ctx context.Context, v *viewer.Viewer, s *viewport.Stage, size image.Point, frames int) (benchResult, error) {
-	commands := []viewer.Command{viewer.SetLoop{On: true}, viewer.SetPlaying{On: true}}
-	if subject := v.Subject; subject.Clip == scene.None && len(p.flags.cues) == 0 && len(subject.Model.Clips) > 0 {
-		commands = append(commands, viewer.PlayClip{Clip: "@0"}, viewer.Survey{})
+func (p *program) bench(ctx context.Context, w *world.World, v *viewport.Viewport, size image.Point, frames int) (benchResult, error) {
+	commands := []world.Command{world.SetLoop{On: true}, world.SetPlaying{On: true}}
+	if in := w.Active(); in.Playback.Clip == scene.None && len(p.flags.inputs) == 0 && len(in.Model.Clips) > 0 {
+		commands = append(commands, world.PlayClip{Clip: "@0"}, world.FitView{})
 	}
-	if err := v.Do(commands...); err != nil {
+	if err := w.Do(commands...); err != nil {
 		return benchResult{}, err
 	}
 	var whole, cpu []time.Duration
 	var calls, triangles []int
 	for frame := -warmUpFrames; frame < frames; frame++ {
 		began := time.Now()
-		v.Advance(benchStep)
-		err := v.Do(viewer.Orbit{Yaw: 1})
+		w.Advance(benchStep)
+		err := w.Do(world.Orbit{Yaw: 1})
 		if err == nil {
-			_, err = s.Draw(v, size, p.flags.samples)
+			_, err = v.Draw(w, size, p.flags.samples)
 		}
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return benchResult{}, err
 		}
 		submitted := time.Since(began)
-		if s.Renderer.Finish(); frame >= 0 {
+		v.Renderer.Finish()
+		if frame >= 0 {
 			whole, cpu = append(whole, time.Since(began)), append(cpu, submitted)
-			calls, triangles = append(calls, s.Stats.DrawCalls), append(triangles, s.Stats.Triangles)
+			calls, triangles = append(calls, v.Stats.DrawCalls), append(triangles, v.Stats.Triangles)
 		}
 	}
 	milliseconds := func(times []time.Duration) float64 { return math.Round(median(times).Seconds()*1e6) / 1e3 }
-	return benchResult{s.Renderer.Name(), milliseconds(whole), milliseconds(cpu), median(calls), median(triangles)}, nil
+	return benchResult{v.Renderer.Name(), milliseconds(whole), milliseconds(cpu), median(calls), median(triangles)}, nil
 }
 
 func median[T cmp.Ordered](values []T) T {

@@ -9,8 +9,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/viewport"
+	"plinth/ui/internal/world"
 )
 
 func benchOf(t *testing.T, arguments ...string) (result map[string]float64) {
@@ -55,14 +56,14 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 		p, set, size := &program{Environment: Environment{Stderr: os.Stderr}}, pflag.NewFlagSet("", pflag.ContinueOnError), image.Pt(64, 36)
 		p.flags.register(set)
 		must(t, set.Parse(arguments))
-		must(t, p.onStage(t.Context(), set.Args(), size, func(v *viewer.Viewer, s *viewport.Stage) (err error) {
-			turn := []viewer.Command{viewer.Orbit{Yaw: 1}}
+		must(t, p.withViewport(t.Context(), set.Args(), size, func(a *app.App, s *viewport.Viewport) (err error) {
+			turn := []world.Command{world.Orbit{Yaw: 1}}
 			frame := func() {
-				v.Advance(1.0 / 60)
-				must(t, v.Do(turn...))
-				_, err = s.Draw(v, size, 0)
+				a.World.Advance(1.0 / 60)
+				must(t, a.World.Do(turn...))
+				_, err = s.Draw(a.World, size, 0)
 			}
-			must(t, v.Do(viewer.SetLoop{On: true}, viewer.SetPlaying{On: true}))
+			must(t, a.Do(app.InWorld(world.SetLoop{On: true}, world.SetPlaying{On: true})))
 			for range 5 {
 				frame()
 			}

@@ -38,9 +38,9 @@ type checker struct {
 	seen   map[scene.Diagnostic]bool
 	counts [scene.Error + 1]int
 
-	stage      *viewport.Stage // once a custom shader has asked for one
-	closeStage func()
-	noStage    error
+	viewport      *viewport.Viewport // once a custom shader has asked for one
+	closeViewport func()
+	viewportErr   error
 }
 
 func (p *program) checkCommand() *cobra.Command {
@@ -90,8 +90,8 @@ func (c *checker) checkAll(ctx context.Context, paths []string) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	defer func() {
-		if c.closeStage != nil {
-			c.closeStage()
+		if c.closeViewport != nil {
+			c.closeViewport()
 		}
 	}()
 	options := c.flags.options()
@@ -104,19 +104,22 @@ func (c *checker) checkAll(ctx context.Context, paths []string) error {
 			c.fail("", path, err)
 			continue
 		}
-		if catalogs = append(catalogs, catalog); i < len(paths) {
+		catalogs = append(catalogs, catalog)
+		if i < len(paths) {
 			c.add("", catalog.Diagnostics)
 			assets = append(assets, catalog.Assets...)
 		}
 	}
 	if id := c.flags.asset; id != "" {
-		if assets = slices.DeleteFunc(assets, func(a *format.Asset) bool { return a.ID != id }); len(assets) == 0 {
+		assets = slices.DeleteFunc(assets, func(a *format.Asset) bool { return a.ID != id })
+		if len(assets) == 0 {
 			return fmt.Errorf("there is no asset %q in %s", id, strings.Join(paths, ", "))
 		}
 	}
 	for _, asset := range assets {
 		model, err := asset.Load(ctx, nil, catalogs...)
-		if c.Assets = append(c.Assets, asset.ID); ctx.Err() != nil {
+		c.Assets = append(c.Assets, asset.ID)
+		if ctx.Err() != nil {
 			break
 		} else if err != nil {
 			c.fail(asset.ID, asset.ID, err)
@@ -156,7 +159,8 @@ func (c *checker) add(asset string, diagnostics []scene.Diagnostic) {
 		if c.quiet {
 			continue
 		}
-		if fmt.Fprintf(c.Stdout, "%s: %s: %s [%s]\n", d.Severity, printable(d.Where), printable(d.Message), d.Code); d.Remedy != "" {
+		fmt.Fprintf(c.Stdout, "%s: %s: %s [%s]\n", d.Severity, printable(d.Where), printable(d.Message), d.Code)
+		if d.Remedy != "" {
 			fmt.Fprintf(c.Stdout, "    %s\n", printable(d.Remedy))
 		}
 	}
@@ -167,31 +171,33 @@ func (c *checker) compileShaders(model *scene.Model) []scene.Diagnostic {
 	if !slices.ContainsFunc(model.Passes, func(p scene.Pass) bool { return p.Custom != nil }) {
 		return nil
 	}
-	if c.stage == nil {
-		c.stage = &viewport.Stage{}
-		c.noStage = c.startStage()
+	if c.viewport == nil {
+		c.viewport = &viewport.Viewport{}
+		c.viewportErr = c.startViewport()
 	}
-	err := c.noStage
+	err := c.viewportErr
 	if err == nil {
+		defer c.viewport.ReleaseUnused()
 		var problems []scene.Diagnostic
-		if problems, err = c.stage.Prepare(model)(); err == nil {
+		problems, err = c.viewport.Prepare(model)()
+		if err == nil {
 			return problems
 		}
 	}
 	return []scene.Diagnostic{{Severity: scene.Note, Code: "shader-unchecked", Where: model.Name, Message: "its shaders were not compiled: " + err.Error()}}
 }
 
-func (c *checker) startStage() error {
+func (c *checker) startViewport() error {
 	closeContext, err := headless.Open()
 	if err != nil {
 		return err
 	}
-	if err := c.stage.Start(); err != nil {
+	if err := c.viewport.Start(); err != nil {
 		closeContext()
 		return err
 	}
-	c.closeStage = func() {
-		c.stage.Release()
+	c.closeViewport = func() {
+		c.viewport.Release()
 		closeContext()
 	}
 	return nil

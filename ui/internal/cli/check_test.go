@@ -98,7 +98,8 @@ func heavyMesh(joints, ofOneVertex int) string {
 		if j < ofOneVertex {
 			bias, first, count = 1/float64(ofOneVertex), 0, ofOneVertex
 		}
-		if fmt.Fprintf(&weights, "weight %d %d %g ( %d %d 0 ) ", j, j, bias, j, j*j); j > 0 {
+		fmt.Fprintf(&weights, "weight %d %d %g ( %d %d 0 ) ", j, j, bias, j, j*j)
+		if j > 0 {
 			fmt.Fprintf(&text, `"j%d" 0 ( 0 0 0 ) ( 0 0 0 ) `, j)
 		}
 		fmt.Fprintf(&vertices, "vert %d ( 0 0 ) %d %d ", j, first, count)

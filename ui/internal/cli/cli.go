@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"plinth/format"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/app"
 )
 
 // The exit codes.
@@ -35,7 +35,7 @@ type Launch struct {
 	Options  format.Options
 	Size     image.Point // zero for the default
 	Samples  int
-	Commands []viewer.Command
+	Commands []app.Command
 }
 
 // A workError is a failure that is not the command line's fault.
@@ -116,31 +116,31 @@ func (p *program) openWindow(ctx context.Context, paths []string) error {
 	})
 }
 
-// load starts a headless viewer on the files. The caller waits for it, and closes it.
-func (p *program) load(paths []string, config viewer.Config) (*viewer.Viewer, error) {
+// load starts a headless app on the files. The caller waits for it, and closes it.
+func (p *program) load(paths []string, config app.Config) (*app.App, error) {
 	if err := p.flags.check(); err != nil {
 		return nil, err
 	}
 	config.Options = p.flags.options()
-	v := viewer.New(config)
-	if err := v.Do(p.flags.commands(paths, true)...); err != nil {
-		v.Close()
+	a := app.New(config)
+	if err := a.Do(p.flags.commands(paths, true)...); err != nil {
+		a.Close()
 		return nil, err
 	}
-	return v, nil
+	return a, nil
 }
 
-// inspect loads the files without any graphics, and hands the viewer to a function.
-func (p *program) inspect(ctx context.Context, paths []string, use func(*viewer.Viewer) error) error {
-	v, err := p.load(paths, viewer.Config{})
+// inspect loads the files without any graphics, and hands the app to a function.
+func (p *program) inspect(ctx context.Context, paths []string, use func(*app.App) error) error {
+	a, err := p.load(paths, app.Config{})
 	if err != nil {
 		return err
 	}
-	defer v.Close()
-	if err := v.Wait(ctx); err != nil {
+	defer a.Close()
+	if err := a.Wait(ctx); err != nil {
 		return err
 	}
-	return use(v)
+	return use(a)
 }
 
 // modelAndClips is the argument check of the commands that take a model, and then any files of animations.

@@ -5,14 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 // offerChoices lets shells complete the flags that take one of some words.
 func offerChoices(root *cobra.Command) {
 	for flag, choices := range map[string]string{
-		"view": names(viewer.Viewpoints) + ", first-person", "up": names(viewer.Axes), "shading": names(viewer.Shadings),
-		"show": names(viewer.Overlays), "lights": names(viewer.Lightings), "root-motion": names(viewer.RootMotions),
+		"view": names(world.Viewpoints) + ", first-person", "up": names(world.Axes), "shading": names(world.Shadings),
+		"show": names(world.Overlays), "lights": names(world.Lightings), "root-motion": names(world.RootMotions),
 		"background": "transparent",
 	} {
 		// This fails only for a flag that does not exist.

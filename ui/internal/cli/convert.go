@@ -11,13 +11,13 @@ import (
 
 	"plinth/format"
 	"plinth/scene"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/app"
 )
 
-const mostFrameRate = 1000
+const maxFrameRate = 1000
 
 func (p *program) convertCommand() *cobra.Command {
-	var export viewer.Export
+	var export app.ExportModel
 	command := &cobra.Command{
 		Use:   "convert IN [ANIMATION...] OUT",
 		Short: "Write a model in the format of OUT's extension",
@@ -28,19 +28,19 @@ func (p *program) convertCommand() *cobra.Command {
 			return unless(len(arguments) >= 2 && !slices.Contains(arguments, ""), "convert takes a model, any files of animations, and then the file to write")
 		},
 		RunE: work(func(ctx context.Context, paths []string) error {
-			export.Name, export.Bake = paths[len(paths)-1], p.flags.clip != "" || len(p.flags.cues) > 0
+			export.Name, export.Bake = paths[len(paths)-1], p.flags.clip != "" || len(p.flags.inputs) > 0
 			if _, err := format.TargetFor(export.Name); err != nil {
 				return usageError{err}
 			}
 			if !(export.Scale >= 1e-9 && export.Scale <= 1e9) {
 				return usagef("--scale must be from 1e-9 to 1e9")
 			}
-			return p.inspect(ctx, paths[:len(paths)-1], func(v *viewer.Viewer) error { return p.convert(ctx, v, export) })
+			return p.inspect(ctx, paths[:len(paths)-1], func(a *app.App) error { return p.convert(ctx, a, export) })
 		}),
 	}
 	command.Flags().BoolVar(&export.Force, "force", false, "replace files that exist")
 	command.Flags().Var(parsed{"N", func(text string) error {
-		rate, err := wholeNumber(text, 1, mostFrameRate)
+		rate, err := wholeNumber(text, 1, maxFrameRate)
 		export.FrameRate = float64(rate)
 		return err
 	}}, "fps", "frames a second for the formats that have frames (default: each clip's own)")
@@ -48,13 +48,9 @@ func (p *program) convertCommand() *cobra.Command {
 	return command
 }
 
-func (p *program) convert(ctx context.Context, v *viewer.Viewer, export viewer.Export) error {
-	p.printProblems(v, scene.Warning)
-	write, err := v.Exporter(export)
-	if err != nil {
-		return err
-	}
-	saved, err := write(ctx)
+func (p *program) convert(ctx context.Context, a *app.App, export app.ExportModel) error {
+	p.printProblems(a, scene.Warning)
+	saved, err := export.Run(ctx, a.World)
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%w; nothing was written, and --force would replace what is there", err)
 	}

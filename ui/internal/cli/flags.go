@@ -16,15 +16,16 @@ import (
 	"plinth/anim"
 	"plinth/format"
 	"plinth/scene"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/app"
+	"plinth/ui/internal/world"
 )
 
 const (
-	// mostSeconds keeps the state animator, which steps through every tic, from running for ever.
-	mostSeconds = 24 * 60 * 60
-	mostSide    = 16384
-	mostSamples = 64
-	mostSpeed   = 1e9
+	// maxSeconds keeps the state animator, which steps through every tic, from running for ever.
+	maxSeconds = 24 * 60 * 60
+	maxSide    = 16384
+	maxSamples = 64
+	maxSpeed   = 1e9
 )
 
 // flags holds the flags that mean the same for every command.
@@ -33,15 +34,15 @@ type flags struct {
 	clip         string
 	time, until  *float64
 	definitions  []string
-	cues         []viewer.Cue
+	inputs       []world.TimedInput
 	size         image.Point
 	samples      int
 	ortho        bool
 	attachments  bool
 	noLimits     bool
 	tessellation anim.Tessellation
-	// Most flags are just commands: some for the viewer, and some for the model once it has loaded.
-	before, after []viewer.Command
+	// Most flags are just commands: some for the world, and some for the model once it has loaded.
+	before, after []world.Command
 }
 
 // A parsed is a flag whose value a function takes.
@@ -65,51 +66,51 @@ func (f *flags) register(set *pflag.FlagSet) {
 	set.StringVar(&f.clip, "clip", "", "pose by the clip with this `NAME`, or by number as @N")
 	add("time", "SECONDS", "the time to pose at (default 0)", seconds(&f.time))
 	add("trigger", "STATE@SECONDS", "enter a state on the first tic at or after that time; repeatable", func(text string) error {
-		return f.addCue(text, func(state string) (anim.Input, error) {
+		return f.addInput(text, func(state string) (anim.Input, error) {
 			return anim.EnterState{State: state}, unless(state != "", "it must name a state, as in WALK@0.5")
 		})
 	})
 	add("damage", "POINTS@SECONDS", "damage the thing, which calls its onDamage; repeatable", func(text string) error {
-		return f.addCue(text, func(what string) (anim.Input, error) {
+		return f.addInput(text, func(what string) (anim.Input, error) {
 			points, err := wholeNumber(what, 0, math.MaxInt32)
 			return anim.Damage{Points: float64(points)}, err
 		})
 	})
 	add("speed", "SPEED@SECONDS", "set the object's speed, which chooses its movement sequence; repeatable", func(text string) error {
-		return f.addCue(text, func(what string) (anim.Input, error) {
+		return f.addInput(text, func(what string) (anim.Input, error) {
 			speed, err := strconv.ParseFloat(what, 32)
-			return anim.SetPace{Speed: speed}, unless(err == nil && speed >= 0 && speed <= mostSpeed, "it must be like 4.5@0.5")
+			return anim.SetPace{Speed: speed}, unless(err == nil && speed >= 0 && speed <= maxSpeed, "it must be like 4.5@0.5")
 		})
 	})
 	add("copies", "N", "show a crowd of this many copies, each at its own phase", func(text string) error {
-		count, err := wholeNumber(text, 1, viewer.MostCopies)
-		f.after = append(f.after, viewer.SetCopies{Count: count})
+		count, err := wholeNumber(text, 1, world.MaxCopies)
+		f.after = append(f.after, world.SetCopies{Count: count})
 		return err
 	})
-	add("root-motion", "MODE", "what becomes of a character's travel: "+names(viewer.RootMotions), func(text string) error {
-		motion, err := choose(text, viewer.RootMotions)
-		f.before = append(f.before, viewer.SetRootMotion{Motion: motion})
+	add("root-motion", "MODE", "what becomes of a character's travel: "+names(world.RootMotions), func(text string) error {
+		motion, err := choose(text, world.RootMotions)
+		f.before = append(f.before, world.SetRootMotion{Motion: motion})
 		return err
 	})
 	add("onion", "N", "also show this many earlier and later poses", func(text string) (err error) {
-		skin := viewer.UsualOnionSkin
-		skin.Count, err = wholeNumber(text, 0, viewer.MostOnionSkins)
-		f.before = append(f.before, viewer.SetOnionSkin{Skin: skin})
+		skin := world.DefaultOnionSkin
+		skin.Count, err = wholeNumber(text, 0, world.MaxOnionSkins)
+		f.before = append(f.before, world.SetOnionSkin{Skin: skin})
 		return err
 	})
 	add("shift", "X,Y,Z@SECONDS", "carry the model to an offset, which shakes what flexes; repeatable", func(text string) error {
-		return f.addCue(text, parseShift)
+		return f.addInput(text, parseShift)
 	})
 	set.StringArrayVar(&f.definitions, "defs", nil, "the game's definitions, which time the states: a DED `FILE` or a .pk3")
-	add("seed", "N", fmt.Sprintf("seed of the state animator's chances (default %d)", viewer.DefaultSeed), func(text string) error {
+	add("seed", "N", fmt.Sprintf("seed of the state animator's chances (default %d)", world.DefaultSeed), func(text string) error {
 		seed, err := strconv.ParseInt(text, 10, 64)
-		f.after = append(f.after, viewer.SetSeed{Seed: uint64(seed)})
+		f.after = append(f.after, world.SetSeed{Seed: uint64(seed)})
 		return unless(err == nil, "it must be a whole number")
 	})
 	add("until", "SECONDS", "the end of a trace or of an animation", seconds(&f.until))
 	add("detail", "N", "DMF detail level: 0, 1 or 2 (default: the highest)", func(text string) error {
 		level, err := wholeNumber(text, 0, scene.MaxDetail)
-		f.after = append(f.after, viewer.SetDetail{Level: level})
+		f.after = append(f.after, world.SetDetail{Level: level})
 		return err
 	})
 	f.tessellation.Divisions = anim.DefaultDivisions
@@ -119,7 +120,7 @@ func (f *flags) register(set *pflag.FlagSet) {
 	})
 	set.BoolVar(&f.tessellation.Smooth, "smooth", false, "curve every triangle by its normals, as a Bezier patch")
 	add("skin", "NAME", "the skin with this name, or by number as @N (default: the first)", func(text string) error {
-		f.after = append(f.after, viewer.SetSkin{Skin: text})
+		f.after = append(f.after, world.SetSkin{Skin: text})
 		return nil
 	})
 	set.BoolVar(&f.attachments, "attachments", false, "show optional attachments, such as weapon.md2")
@@ -130,55 +131,56 @@ func (f *flags) register(set *pflag.FlagSet) {
 func (f *flags) registerPicture(set *pflag.FlagSet, add func(name, placeholder, usage string, parse func(string) error)) {
 	add("size", "WxH", "size of the picture (default 1280x720) or of the window", f.setSize)
 	add("samples", "N", "samples a pixel; 0 is no multisampling (default 4)", func(text string) (err error) {
-		f.samples, err = wholeNumber(text, 0, mostSamples)
+		f.samples, err = wholeNumber(text, 0, maxSamples)
 		return err
 	})
 	add("background", "COLOR", "transparent, or #rrggbb (default: a soft gradient)", f.setBackground)
 
-	add("lights", "PRESET", names(viewer.Lightings), func(text string) error {
-		lighting, err := choose(text, viewer.Lightings)
-		f.before = append(f.before, viewer.SetLighting{Lighting: lighting})
+	add("lights", "PRESET", names(world.Lightings), func(text string) error {
+		lighting, err := choose(text, world.Lightings)
+		f.before = append(f.before, world.SetLighting{Lighting: lighting})
 		return err
 	})
 	add("fog", "COLOR,START,LENGTH", "fog by depth from the eye, as in '#808080,50,200'", f.setFog)
-	add("view", "SIDE", names(viewer.Viewpoints)+", or for a weapon first-person", func(text string) error {
+	add("view", "SIDE", names(world.Viewpoints)+", or for a weapon first-person", func(text string) error {
 		if text == "first-person" {
-			f.after = append(f.after, viewer.LookFirstPerson{})
+			f.after = append(f.after, world.LookFirstPerson{})
 			return nil
 		}
-		viewpoint, err := choose(text, viewer.Viewpoints)
-		f.after = append(f.after, viewer.LookFrom{Viewpoint: viewpoint})
+		viewpoint, err := choose(text, world.Viewpoints)
+		f.after = append(f.after, world.LookFrom{Viewpoint: viewpoint})
 		return err
 	})
 	set.BoolVar(&f.ortho, "ortho", false, "orthographic projection")
-	add("up", "AXIS", "turn the model so that this axis is up: "+names(viewer.Axes), func(text string) error {
-		axis, err := choose(strings.TrimPrefix(text, "+"), viewer.Axes)
-		f.before = append(f.before, viewer.SetUp{Axis: axis})
+	add("up", "AXIS", "turn the model so that this axis is up: "+names(world.Axes), func(text string) error {
+		axis, err := choose(strings.TrimPrefix(text, "+"), world.Axes)
+		f.before = append(f.before, world.SetUpAxis{Axis: axis})
 		return err
 	})
-	add("shading", "MODE", names(viewer.Shadings), func(text string) error {
-		shading, err := choose(text, viewer.Shadings)
-		f.before = append(f.before, viewer.SetShading{Shading: shading})
+	add("shading", "MODE", names(world.Shadings), func(text string) error {
+		shading, err := choose(text, world.Shadings)
+		f.before = append(f.before, world.SetShading{Shading: shading})
 		return err
 	})
 	add("select", "NAME", "mark a bone, mesh, node or shape, as for --shading weights; repeatable", func(text string) error {
-		f.after = append(f.after, viewer.SelectNamed{Name: text})
+		f.after = append(f.after, world.SelectNamed{Name: text})
 		return nil
 	})
 	add("uv-set", "N", "the UV set that --shading uv shows, from 0 (default 0)", func(text string) error {
 		uvSet, err := wholeNumber(text, 0, scene.MaxUVSets-1)
-		f.before = append(f.before, viewer.SetUVSet{Set: uvSet})
+		f.before = append(f.before, world.SetUVSet{Set: uvSet})
 		return err
 	})
 	var shown scene.Overlays
-	add("show", "LIST", "overlays, with commas between: "+names(viewer.Overlays), func(text string) error {
+	add("show", "LIST", "overlays, with commas between: "+names(world.Overlays), func(text string) error {
 		for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ' ' }) {
-			overlay, err := choose(name, viewer.Overlays)
-			if shown |= overlay; err != nil {
+			overlay, err := choose(name, world.Overlays)
+			shown |= overlay
+			if err != nil {
 				return err
 			}
 		}
-		f.before = append(f.before, viewer.SetOverlays{Show: shown})
+		f.before = append(f.before, world.SetOverlays{Show: shown})
 		return nil
 	})
 }
@@ -190,7 +192,7 @@ func unless(ok bool, complaint string) error {
 	return errors.New(complaint)
 }
 
-func names[T any](choices []viewer.Choice[T]) string {
+func names[T any](choices []world.Choice[T]) string {
 	var list []string
 	for _, choice := range choices {
 		list = append(list, choice.Name)
@@ -198,7 +200,7 @@ func names[T any](choices []viewer.Choice[T]) string {
 	return strings.Join(list, ", ")
 }
 
-func choose[T any](name string, choices []viewer.Choice[T]) (chosen T, err error) {
+func choose[T any](name string, choices []world.Choice[T]) (chosen T, err error) {
 	for _, choice := range choices {
 		if strings.EqualFold(choice.Name, name) {
 			return choice.Value, nil
@@ -214,7 +216,7 @@ func wholeNumber(text string, least, most int) (int, error) {
 
 func parseSeconds(text string) (float64, error) {
 	value, err := strconv.ParseFloat(text, 64)
-	return value, unless(err == nil && value >= 0 && value <= mostSeconds, fmt.Sprintf("the time must be from 0 to %d seconds", mostSeconds))
+	return value, unless(err == nil && value >= 0 && value <= maxSeconds, fmt.Sprintf("the time must be from 0 to %d seconds", maxSeconds))
 }
 
 func seconds(into **float64) func(string) error {
@@ -225,16 +227,16 @@ func seconds(into **float64) func(string) error {
 	}
 }
 
-// addCue takes an input with no time as one at time 0.
-func (f *flags) addCue(text string, parse func(what string) (anim.Input, error)) error {
-	var cue viewer.Cue
+// addInput takes an input with no time as one at time 0.
+func (f *flags) addInput(text string, parse func(what string) (anim.Input, error)) error {
+	var timed world.TimedInput
 	var timeErr, inputErr error
 	if at := strings.LastIndexByte(text, '@'); at >= 0 {
-		cue.Seconds, timeErr = parseSeconds(text[at+1:])
+		timed.Seconds, timeErr = parseSeconds(text[at+1:])
 		text = text[:at]
 	}
-	cue.Input, inputErr = parse(text)
-	f.cues = append(f.cues, cue)
+	timed.Input, inputErr = parse(text)
+	f.inputs = append(f.inputs, timed)
 	return cmp.Or(timeErr, inputErr)
 }
 
@@ -251,17 +253,17 @@ func parseLengths(text string, into []float32) bool {
 }
 
 func parseShift(text string) (anim.Input, error) {
-	shift := anim.Shift{Seconds: viewer.ShiftSeconds}
+	shift := anim.Shift{Seconds: world.ShiftSeconds}
 	ok := parseLengths(text, shift.Offset[:])
 	return shift, unless(ok, "it must be like 0.5,0,0@1")
 }
 
 func (f *flags) setSize(text string) error {
 	across, down, _ := strings.Cut(strings.ToLower(text), "x")
-	width, widthErr := wholeNumber(across, 1, mostSide)
-	height, heightErr := wholeNumber(down, 1, mostSide)
+	width, widthErr := wholeNumber(across, 1, maxSide)
+	height, heightErr := wholeNumber(down, 1, maxSide)
 	f.size = image.Pt(width, height)
-	return unless(widthErr == nil && heightErr == nil, fmt.Sprintf("it must be like 1280x720, with 1 to %d a side", mostSide))
+	return unless(widthErr == nil && heightErr == nil, fmt.Sprintf("it must be like 1280x720, with 1 to %d a side", maxSide))
 }
 
 func parseColor(text string) (mgl32.Vec3, bool) {
@@ -276,7 +278,7 @@ func (f *flags) setBackground(text string) error {
 	if !isColor {
 		background = scene.Background{Kind: scene.Transparent}
 	}
-	f.before = append(f.before, viewer.SetBackground{Background: background})
+	f.before = append(f.before, world.SetBackground{Background: background})
 	return unless(isColor || strings.EqualFold(text, "transparent"), "it must be transparent, or a colour like '#204060'")
 }
 
@@ -285,12 +287,12 @@ func (f *flags) setFog(text string) error {
 	color, isColor := parseColor(written)
 	var extent [2]float32
 	isExtent := parseLengths(distances, extent[:]) && extent[0] >= 0 && extent[1] > 0
-	f.before = append(f.before, viewer.SetFog{Fog: scene.Fog{On: true, Color: color, Start: extent[0], Length: extent[1]}})
+	f.before = append(f.before, world.SetFog{Fog: scene.Fog{On: true, Color: color, Start: extent[0], Length: extent[1]}})
 	return unless(isColor && isExtent, "it must be like '#808080,50,200'")
 }
 
 func (f *flags) check() error {
-	if f.clip != "" && len(f.cues) > 0 {
+	if f.clip != "" && len(f.inputs) > 0 {
 		return usagef("--clip and --trigger both pose the model; give one of them (--damage and --shift go with --trigger)")
 	}
 	return nil
@@ -301,22 +303,26 @@ func (f *flags) options() format.Options {
 }
 
 // commands returns those that open the files as the flags say.
-func (f *flags) commands(paths []string, allClips bool) []viewer.Command {
+func (f *flags) commands(paths []string, allClips bool) []app.Command {
 	then := slices.Clone(f.after)
 	if f.attachments {
-		then = append(then, viewer.ShowAttachments{})
+		then = append(then, world.ShowOptionalParts{})
 	}
 	if f.clip != "" {
-		then = append(then, viewer.PlayClip{Clip: f.clip})
+		then = append(then, world.PlayClip{Clip: f.clip})
 	}
-	if len(f.cues) > 0 {
-		then = append(then, viewer.Schedule{Cues: f.cues})
+	if len(f.inputs) > 0 {
+		then = append(then, world.Schedule{Inputs: f.inputs})
 	}
 	if f.time != nil {
-		then = append(then, viewer.Seek{Seconds: *f.time})
+		then = append(then, world.Seek{Seconds: *f.time})
 	}
 	if len(then) > 0 {
-		then = append(then, viewer.Survey{})
+		then = append(then, world.FitView{})
 	}
-	return append(slices.Clone(f.before), viewer.SetTessellation{Tessellation: f.tessellation}, viewer.SetOrthographic{On: f.ortho}, viewer.Open{Paths: paths, Asset: f.asset, AllClips: allClips, Beside: f.definitions, Then: then})
+	return []app.Command{
+		app.InWorld(append(slices.Clone(f.before), world.SetOrthographic{On: f.ortho})...),
+		app.SetTessellation{Tessellation: f.tessellation},
+		app.Open{Paths: paths, Asset: f.asset, AllClips: allClips, Support: f.definitions, Then: then},
+	}
 }

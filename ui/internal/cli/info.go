@@ -13,7 +13,7 @@ import (
 
 	"plinth/anim"
 	"plinth/scene"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/app"
 )
 
 // A summary is what info prints. Its JSON keys are a promise to other programs.
@@ -82,12 +82,12 @@ func (p *program) infoCommand() *cobra.Command {
 		Short: "Tell what is in a model",
 		Args:  modelAndClips,
 		RunE: work(func(ctx context.Context, paths []string) error {
-			return p.inspect(ctx, paths, func(v *viewer.Viewer) error {
+			return p.inspect(ctx, paths, func(a *app.App) error {
 				if asJSON {
-					return newEncoder(p.Stdout, "  ").Encode(summarise(v))
+					return newEncoder(p.Stdout, "  ").Encode(summarise(a))
 				}
-				p.printProblems(v, scene.Note)
-				return summarise(v).print(p.Stdout)
+				p.printProblems(a, scene.Note)
+				return summarise(a).print(p.Stdout)
 			})
 		}),
 	}
@@ -102,8 +102,8 @@ func newEncoder(w io.Writer, indent string) *json.Encoder {
 	return encoder
 }
 
-func (p *program) printProblems(v *viewer.Viewer, least scene.Severity) {
-	for _, d := range v.Problems() {
+func (p *program) printProblems(a *app.App, least scene.Severity) {
+	for _, d := range a.Problems() {
 		if d.Severity >= least {
 			fmt.Fprintf(p.Stderr, "%s: %s: %s [%s]\n", d.Severity, printable(d.Where), printable(d.Message), d.Code)
 		}
@@ -116,21 +116,22 @@ func shortest(value float32) float64 {
 	return wide
 }
 
-func summarise(v *viewer.Viewer) summary {
-	subject, model := v.Subject, v.Subject.Model
-	measured := subject.Measure()
+func summarise(a *app.App) summary {
+	instance, source := a.World.Active(), a.Active()
+	model := instance.Model
+	measured := instance.Measure()
 	s := summary{
-		Format: model.Format, Asset: subject.Asset.ID, Bones: model.BoneCount(), Shapes: len(model.Shapes),
+		Format: model.Format, Asset: source.Asset.ID, Bones: model.BoneCount(), Shapes: len(model.Shapes),
 		Triangles: measured.Triangles, Vertices: measured.Vertices, Area: measured.Area,
 		Meshes: []meshSummary{}, Clips: []clipSummary{}, States: []stateSummary{}, Passes: []passSummary{}, Warnings: []problem{}, Notes: []problem{},
 	}
 	if model.Game != nil {
 		s.Format = "pack"
 	}
-	for _, asset := range subject.Entry.Catalog.Assets {
+	for _, asset := range source.Entry.Catalog.Assets {
 		s.Assets = append(s.Assets, asset.ID)
 	}
-	for axis, origin := range v.Origin() {
+	for axis, origin := range a.World.Up.Origin(model) {
 		if !measured.Bounds.Empty() {
 			s.Bounds.Min[axis], s.Bounds.Max[axis] = origin+shortest(measured.Bounds.Min[axis]), origin+shortest(measured.Bounds.Max[axis])
 		}
@@ -138,7 +139,7 @@ func summarise(v *viewer.Viewer) summary {
 	for i := range model.Meshes {
 		s.Meshes = append(s.Meshes, meshSummary{Name: model.MeshName(i), Triangles: model.Meshes[i].TriangleCount()})
 	}
-	for part, visible := range anim.VisibleParts(model, subject.Materials) {
+	for part, visible := range anim.VisibleParts(model, instance.Materials) {
 		mesh := &s.Meshes[model.Parts[part].Mesh]
 		mesh.Visible = mesh.Visible || visible
 	}
@@ -156,15 +157,15 @@ func summarise(v *viewer.Viewer) summary {
 		s.States = append(s.States, stateSummary{state.Name, sequences})
 	}
 	s.Skins = []string{}
-	for _, skin := range subject.Skins() {
+	for _, skin := range instance.Skins() {
 		s.Skins = append(s.Skins, skin.Name)
 	}
 	for i, pass := range model.Passes {
 		if pass.Name != "" {
-			s.Passes = append(s.Passes, passSummary{pass.Name, subject.Materials.Passes[i].Enabled})
+			s.Passes = append(s.Passes, passSummary{pass.Name, instance.Materials.Passes[i].Enabled})
 		}
 	}
-	for _, d := range v.Problems() {
+	for _, d := range a.Problems() {
 		if p := (problem{d.Severity.String(), d.Code, d.Message, d.Where, d.Remedy}); d.Severity == scene.Note {
 			s.Notes = append(s.Notes, p)
 		} else {

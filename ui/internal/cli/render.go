@@ -13,15 +13,16 @@ import (
 
 	"plinth/renderer/headless"
 	"plinth/scene"
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/capture"
-	"plinth/ui/internal/viewer"
 	"plinth/ui/internal/viewport"
+	"plinth/ui/internal/world"
 )
 
-const mostRate = 240
+const maxRate = 240
 
 func (p *program) renderCommand() *cobra.Command {
-	plan := capture.Plan{Rate: capture.UsualRate, Reframe: true}
+	plan := capture.Plan{Rate: capture.DefaultRate, Reframe: true}
 	command := &cobra.Command{
 		Use:   "render FILE [ANIMATION...] -o OUT",
 		Short: "Draw a model to a picture or an animation, with no display",
@@ -30,17 +31,18 @@ func (p *program) renderCommand() *cobra.Command {
 			"  plinth render knight.glb --clip Run --turntable -o run.gif\n  plinth render bat.pack --sheet -o states.png",
 		Args: modelAndClips,
 		RunE: work(func(ctx context.Context, paths []string) error {
-			if plan.Size, plan.Samples = p.flags.size, p.flags.samples; !plan.Sheet {
+			plan.Size, plan.Samples = p.flags.size, p.flags.samples
+			if !plan.Sheet {
 				plan.Size = cmp.Or(plan.Size, image.Pt(1280, 720))
 			}
 			if err := p.checkPlan(&plan); err != nil {
 				return err
 			}
-			return p.onStage(ctx, paths, cmp.Or(plan.Size, image.Pt(1, 1)), func(v *viewer.Viewer, s *viewport.Stage) error {
+			return p.withViewport(ctx, paths, cmp.Or(plan.Size, image.Pt(1, 1)), func(a *app.App, v *viewport.Viewport) error {
 				if plan.Animated() && p.flags.until == nil {
-					plan.Until = usualEnd(v.Subject, &plan)
+					plan.Until = defaultEnd(a.World, &plan)
 				}
-				return p.export(ctx, v, s, plan)
+				return p.export(ctx, a.World, v, plan)
 			})
 		}),
 	}
@@ -48,8 +50,8 @@ func (p *program) renderCommand() *cobra.Command {
 	set.StringVarP(&plan.Output, "output", "o", "", "the `FILE` to write; one that exists is replaced")
 	set.Var(parsed{"N", func(text string) (err error) {
 		plan.Rate, err = strconv.ParseFloat(text, 64)
-		return unless(err == nil && plan.Rate >= 0.01 && plan.Rate <= mostRate, fmt.Sprintf("it must be from 0.01 to %d", mostRate))
-	}}, "fps", fmt.Sprintf("frames a second of an animation (default %d)", capture.UsualRate))
+		return unless(err == nil && plan.Rate >= 0.01 && plan.Rate <= maxRate, fmt.Sprintf("it must be from 0.01 to %d", maxRate))
+	}}, "fps", fmt.Sprintf("frames a second of an animation (default %d)", capture.DefaultRate))
 	set.BoolVar(&plan.Turntable, "turntable", false, "go once round the model during an animation")
 	set.BoolVar(&plan.Sheet, "sheet", false, "draw a contact sheet of all states, or with none of all clips")
 	return command
@@ -66,32 +68,32 @@ func (p *program) checkPlan(plan *capture.Plan) error {
 	if err := plan.Check(); err != nil {
 		return usagef("render -o: %w", err)
 	}
-	if plan.Animated() && f.clip == "" && len(f.cues) == 0 && f.until == nil && !plan.Turntable {
+	if plan.Animated() && f.clip == "" && len(f.inputs) == 0 && f.until == nil && !plan.Turntable {
 		return usagef("an animation needs something that moves: give --clip, --trigger or --turntable")
 	}
 	return nil
 }
 
-// usualEnd is that of the clip, of what was triggered, or of one turn.
-func usualEnd(s *viewer.Subject, plan *capture.Plan) float64 {
+// defaultEnd is that of the clip, of what was triggered, or of one turn.
+func defaultEnd(w *world.World, plan *capture.Plan) float64 {
+	playback := &w.Active().Playback
 	switch {
-	case plan.Turntable && s.Clip != scene.None:
-		return plan.From + capture.TurnFor(s.End())
+	case plan.Turntable && playback.Clip != scene.None:
+		return plan.From + capture.TurnFor(w.End())
 	case plan.Turntable:
-		return max(plan.From+capture.TurnSeconds, s.ScenarioEnd())
-	case s.Clip != scene.None:
-		return max(plan.From, s.End())
+		return max(plan.From+capture.TurnSeconds, playback.ScenarioEnd())
+	case playback.Clip != scene.None:
+		return max(plan.From, w.End())
 	default:
-		return max(plan.From, s.ScenarioEnd())
+		return max(plan.From, playback.ScenarioEnd())
 	}
 }
 
-func (p *program) export(ctx context.Context, v *viewer.Viewer, s *viewport.Stage, plan capture.Plan) error {
-	export, err := capture.Begin(v, s, plan)
+func (p *program) export(ctx context.Context, w *world.World, v *viewport.Viewport, plan capture.Plan) error {
+	export, err := capture.Begin(w, v, plan)
 	if err != nil {
 		return err
 	}
-	defer export.Close()
 	bar := newProgressBar(p.Stderr, filepath.Base(plan.Output))
 	defer bar.clear()
 	for !export.Done() {
@@ -106,14 +108,14 @@ func (p *program) export(ctx context.Context, v *viewer.Viewer, s *viewport.Stag
 	return nil
 }
 
-// onStage loads the files while it makes a context, and then hands both to a function.
-func (p *program) onStage(ctx context.Context, paths []string, size image.Point, use func(*viewer.Viewer, *viewport.Stage) error) error {
-	s := &viewport.Stage{}
-	v, err := p.load(paths, viewer.Config{Prepare: s.Prepare})
+// withViewport loads the files while it makes a context, and then hands both to a function.
+func (p *program) withViewport(ctx context.Context, paths []string, size image.Point, use func(*app.App, *viewport.Viewport) error) error {
+	v := &viewport.Viewport{}
+	a, err := p.load(paths, app.Config{Prepare: v.Prepare})
 	if err != nil {
 		return err
 	}
-	defer v.Close()
+	defer a.Close()
 
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -122,14 +124,14 @@ func (p *program) onStage(ctx context.Context, paths []string, size image.Point,
 		return err
 	}
 	defer closeContext()
-	if err := s.Start(); err != nil {
+	if err := v.Start(); err != nil {
 		return err
 	}
-	defer s.Release()
+	defer v.Release()
 
-	if err := cmp.Or(v.Do(viewer.Resize{Aspect: float32(size.X) / float32(size.Y)}), v.Wait(ctx)); err != nil {
+	if err := cmp.Or(a.Do(app.InWorld(world.Resize{Aspect: float32(size.X) / float32(size.Y)})), a.Wait(ctx)); err != nil {
 		return err
 	}
-	p.printProblems(v, scene.Warning)
-	return use(v, s)
+	p.printProblems(a, scene.Warning)
+	return use(a, v)
 }

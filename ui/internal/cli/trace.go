@@ -12,7 +12,8 @@ import (
 
 	"plinth/anim"
 	"plinth/scene"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/app"
+	"plinth/ui/internal/world"
 )
 
 // traceTail is how long a trace goes on after the last trigger, unless told.
@@ -41,12 +42,13 @@ func (p *program) traceCommand() *cobra.Command {
 			if p.flags.clip != "" {
 				return usagef("trace follows states, so it takes --trigger and not --clip")
 			}
-			return p.inspect(ctx, paths, func(v *viewer.Viewer) error {
-				decisions, err := p.trace(v)
+			return p.inspect(ctx, paths, func(a *app.App) error {
+				decisions, err := p.trace(a)
 				if err != nil {
 					return err
 				}
-				if p.printProblems(v, scene.Error); asJSON {
+				p.printProblems(a, scene.Error)
+				if asJSON {
 					return p.printTraceJSON(decisions)
 				}
 				return p.printTrace(decisions)
@@ -57,21 +59,21 @@ func (p *program) traceCommand() *cobra.Command {
 	return command
 }
 
-func (p *program) trace(v *viewer.Viewer) ([]anim.Decision, error) {
-	if len(v.Subject.Model.States) == 0 {
-		return nil, fmt.Errorf("%s: it has no states to trace", v.Subject.Model.Name)
+func (p *program) trace(a *app.App) ([]anim.Decision, error) {
+	if len(a.World.Active().Model.States) == 0 {
+		return nil, fmt.Errorf("%s: it has no states to trace", a.World.Active().Model.Name)
 	}
-	var commands []viewer.Command
-	if len(p.flags.cues) == 0 {
-		commands = append(commands, viewer.Reset{})
+	var commands []world.Command
+	if len(p.flags.inputs) == 0 {
+		commands = append(commands, world.ResetStates{})
 	}
 	until := 0.0
-	for _, cue := range p.flags.cues {
-		until = max(until, cue.Seconds)
+	for _, timed := range p.flags.inputs {
+		until = max(until, timed.Seconds)
 	}
 	until = *cmp.Or(p.flags.until, p.flags.time, new(until+traceTail))
-	err := v.Do(append(commands, viewer.Seek{Seconds: until})...)
-	return v.Subject.Run.Decisions(), err
+	err := a.World.Do(append(commands, world.Seek{Seconds: until})...)
+	return a.World.Active().Playback.Run.Decisions(), err
 }
 
 func (p *program) printTraceJSON(decisions []anim.Decision) error {

@@ -51,7 +51,8 @@ func TestTheDesktopOpensOurFilesWithTheProgram(t *testing.T) {
 		gio(t, "open", model)
 		var opened []byte
 		for deadline := time.Now().Add(time.Minute); string(opened) != model; time.Sleep(10 * time.Millisecond) {
-			if opened, _ = os.ReadFile(filepath.Join(home, "opened")); time.Now().After(deadline) {
+			opened, _ = os.ReadFile(filepath.Join(home, "opened"))
+			if time.Now().After(deadline) {
 				t.Fatalf("the program got %q, want %q", opened, model)
 			}
 		}

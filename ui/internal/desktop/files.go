@@ -52,7 +52,8 @@ func (f Files) Write(folder string) error {
 func (f Files) Remove(folder string) (removed bool, err error) {
 	for name := range f {
 		err := os.Remove(filepath.Join(folder, name))
-		if removed = removed || err == nil; err != nil && !errors.Is(err, fs.ErrNotExist) {
+		removed = removed || err == nil
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return removed, err
 		}
 	}

@@ -14,7 +14,8 @@ func TestAPathStaysOneArgumentInADesktopFile(t *testing.T) {
 			if !strings.HasPrefix(line, "Exec=") {
 				continue
 			}
-			if found++; !strings.HasPrefix(line, want+" ") {
+			found++
+			if !strings.HasPrefix(line, want+" ") {
 				t.Errorf("%s has %q, want %q", name, line, want)
 			}
 		}

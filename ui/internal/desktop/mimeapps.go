@@ -19,7 +19,8 @@ func withDefault(list, mimeType string, ours bool) string {
 	group, start := "", -1
 	for i, line := range lines {
 		if trimmed := strings.TrimSpace(line); strings.HasPrefix(trimmed, "[") {
-			if group = trimmed; group == defaultsGroup {
+			group = trimmed
+			if group == defaultsGroup {
 				start = i + 1
 			}
 		}
@@ -31,7 +32,8 @@ func withDefault(list, mimeType string, ours bool) string {
 		if ours {
 			programs = slices.Insert(programs, 0, entryName)
 		}
-		if lines[i] = ""; len(programs) > 0 {
+		lines[i] = ""
+		if len(programs) > 0 {
 			lines[i] = mimeType + "=" + strings.Join(programs, ";") + ";\n"
 		}
 		return strings.Join(lines, "")

@@ -7,7 +7,7 @@ import (
 
 	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 const clipsWindow = "Clips"
@@ -16,26 +16,26 @@ const clipsWindow = "Clips"
 type clipsPanel struct{ *shared }
 
 func (p *clipsPanel) draw() {
-	s := p.subject
-	if len(s.Model.Clips) == 0 {
+	in := p.instance
+	if len(in.Model.Clips) == 0 {
 		return
 	}
 	window := clipsWindow
 	withoutClip := "Rest pose"
-	if len(s.Run.States()) > 0 { // those take the room that it had
+	if len(in.Playback.Run.States()) > 0 { // those take the room that it had
 		window = clipsWindow + asTab
 		withoutClip = "By state"
 	}
 	p.window(window, func() {
-		if p.ui.ListItem(withoutClip, "", s.Clip == scene.None) {
-			p.send(viewer.PlayClip{})
+		if p.ui.ListItem(withoutClip, "", in.Playback.Clip == scene.None) {
+			p.sendWorld(world.PlayClip{})
 		}
 		imgui.Separator()
-		p.ui.Rows(len(s.Model.Clips), func(i int) {
-			if p.ui.ListItem(s.Model.ClipName(i), widgets.FormatSeconds(s.Model.Clips[i].Duration), s.Clip == i) {
-				p.send(viewer.PlayClip{Clip: fmt.Sprint("@", i)})
+		p.ui.Rows(len(in.Model.Clips), func(i int) {
+			if p.ui.ListItem(in.Model.ClipName(i), widgets.FormatSeconds(in.Model.Clips[i].Duration), in.Playback.Clip == i) {
+				p.sendWorld(world.PlayClip{Clip: fmt.Sprint("@", i)})
 			}
-			p.ui.Mark("clip " + s.Model.ClipName(i))
+			p.ui.Mark("clip " + in.Model.ClipName(i))
 		})
 	})
 }

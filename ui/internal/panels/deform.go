@@ -10,8 +10,10 @@ import (
 
 	"plinth/anim"
 	"plinth/scene"
+	"plinth/ui/internal/app"
+	"plinth/ui/internal/document"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 const deformWindow = "Deform"
@@ -35,11 +37,11 @@ type deformTool struct {
 func (p *deformPanel) modelChanged(reloaded bool) {
 	if !reloaded {
 		p.tool = deformTool{}
-		p.open = p.open || p.subject.Model != p.subject.Source // a file of patches wants its slider
+		p.open = p.open || p.instance.Model != p.source.Source // a file of patches wants its slider
 	}
 }
 
-func (p *deformPanel) visible() bool { return p.open && len(p.subject.Model.Parts) > 0 }
+func (p *deformPanel) visible() bool { return p.open && len(p.instance.Model.Parts) > 0 }
 
 func (p *deformPanel) toggleOpen() {
 	p.open = !p.open
@@ -47,14 +49,14 @@ func (p *deformPanel) toggleOpen() {
 }
 
 func (p *deformPanel) draw() {
-	s := p.subject
+	in := p.instance
 	if !p.visible() {
 		return
 	}
 	p.raisedWindow(deformWindow, func() {
 		p.drawTessellation()
 		p.drawFlexes()
-		if len(s.Model.Skins) > 0 {
+		if len(in.Model.Skins) > 0 {
 			p.drawSplines()
 		}
 	})
@@ -62,20 +64,20 @@ func (p *deformPanel) draw() {
 
 // overlayToggle draws a button for one overlay.
 func (p *deformPanel) overlayToggle(label string, overlay scene.Overlays) {
-	show := p.viewer.View.Show
+	show := p.world.View.Show
 	if p.ui.Toggle(label, show&overlay != 0) {
-		p.send(viewer.SetOverlays{Show: show ^ overlay})
+		p.sendWorld(world.SetOverlays{Show: show ^ overlay})
 	}
 	p.ui.Mark(label)
 }
 
 func (p *deformPanel) drawTessellation() {
-	tessellation := p.viewer.Tessellation
+	tessellation := p.app.Tessellation
 	p.ui.Heading("Patches")
 	imgui.Checkbox("Smooth", &tessellation.Smooth)
 	p.ui.Mark("smooth")
 	p.ui.Tooltip("Preview every triangle as a patch, curved by its normals")
-	if tessellation.Changes(p.subject.Source) {
+	if tessellation.Changes(p.source.Source) {
 		p.ui.ValueColumn()
 		p.overlayToggle("Control net", scene.ControlNet)
 		p.ui.Field("Divisions")
@@ -85,25 +87,25 @@ func (p *deformPanel) drawTessellation() {
 		p.ui.Mark("divisions")
 		tessellation.Divisions = int(divisions)
 	}
-	if tessellation != p.viewer.Tessellation {
-		p.send(viewer.SetTessellation{Tessellation: tessellation})
+	if tessellation != p.app.Tessellation {
+		p.send(app.SetTessellation{Tessellation: tessellation})
 	}
 }
 
 func (p *deformPanel) drawFlexes() {
-	s := p.subject
-	view := &p.viewer.View
+	in := p.instance
+	view := &p.world.View
 	p.ui.Heading("Flex")
-	meshes := s.FlexCandidates()
+	meshes := in.FlexCandidates()
 	tip := "Give the selected meshes springs, which trail behind the animation"
 	if len(meshes) == 0 {
 		tip = "First select a mesh that has no flex, in the viewport or the outliner"
 	}
 	if p.ui.Button("Add flex", tip, len(meshes) > 0) {
-		p.send(viewer.AddFlex{Meshes: meshes})
-		p.send(viewer.SetOverlays{Show: view.Show | scene.Anchors})
+		p.send(app.AddFlex{Meshes: meshes})
+		p.sendWorld(world.SetOverlays{Show: view.Show | scene.Anchors})
 	}
-	if !s.Flexes() {
+	if !in.HasFlexes() {
 		return
 	}
 	imgui.SameLine()
@@ -112,7 +114,7 @@ func (p *deformPanel) drawFlexes() {
 		if heat {
 			shading = scene.LitShading
 		}
-		p.send(viewer.SetShading{Shading: shading})
+		p.sendWorld(world.SetShading{Shading: shading})
 	}
 	p.ui.Mark("Heat map")
 	p.ui.Tooltip("Show the weights, from blue for rigid to red for soft")
@@ -122,7 +124,7 @@ func (p *deformPanel) drawFlexes() {
 	}
 	p.ui.Mark("Shake")
 	p.ui.Tooltip("Drag the model about, and not the camera. Ctrl+drag always does.")
-	for i, flex := range s.Draft.Setup.Deformers.Flexes {
+	for i, flex := range in.Setup.Deformers.Flexes {
 		imgui.PushIDInt(int32(i))
 		p.drawFlex(flex)
 		imgui.PopID()
@@ -137,7 +139,7 @@ func (p *deformPanel) drawDeformerTitle(name, detail string) {
 	p.ui.Tooltip(detail)
 	imgui.SameLineV(imgui.CursorStartPos().X+room, 0)
 	if p.ui.Button("Remove", "", true) {
-		p.send(viewer.RemoveDeformer{Name: name})
+		p.sendEdit(document.RemoveDeformer{Name: name})
 	}
 	p.ui.Mark("remove " + name)
 }
@@ -159,7 +161,7 @@ func (p *deformPanel) drawFlex(old scene.Flex) {
 	vector := func(label string, value *mgl32.Vec3) {
 		const maximum = 1e6
 		p.ui.Field(label)
-		if imgui.DragFloat3V("##"+label, (*[3]float32)(value), p.viewer.View.Floor.Radius/20, -maximum, maximum, "%.3g", imgui.SliderFlagsAlwaysClamp) {
+		if imgui.DragFloat3V("##"+label, (*[3]float32)(value), p.world.View.Floor.Radius/20, -maximum, maximum, "%.3g", imgui.SliderFlagsAlwaysClamp) {
 			changed = true
 		}
 		p.ui.Tooltip("An acceleration along X, Y and Z, in units a second squared")
@@ -184,7 +186,7 @@ func (p *deformPanel) drawFlex(old scene.Flex) {
 	vector("Wind", &flex.Wind)
 	number("Start", "The time at which the springs are let go", &flex.Start, 0.01, 3600, "%.2f s")
 	if changed {
-		p.send(viewer.EditFlex{Flex: flex, Gesture: p.gesture})
+		p.sendEdit(document.EditFlex{Flex: flex, Gesture: p.gesture})
 	}
 }
 
@@ -197,7 +199,7 @@ func (p *deformPanel) drawAnchors(flex *scene.Flex) (changed bool) {
 				placing = deformTool{}
 			}
 			p.tool = placing
-			p.send(viewer.SetOverlays{Show: p.viewer.View.Show | scene.Anchors})
+			p.sendWorld(world.SetOverlays{Show: p.world.View.Show | scene.Anchors})
 		}
 		p.ui.Mark(fmt.Sprint("place anchor ", anchor, " of ", flex.Name))
 		p.ui.Tooltip("Then click on the model, where it is to be rigid")
@@ -207,7 +209,7 @@ func (p *deformPanel) drawAnchors(flex *scene.Flex) (changed bool) {
 		placeButton("Anchor…", i)
 		p.ui.ValueColumn()
 		imgui.SetNextItemWidth(-1)
-		if imgui.DragFloat3V("##anchor", (*[3]float32)(&flex.Anchors[i]), p.viewer.View.Floor.Radius/200, 0, 0, "%.4g", 0) {
+		if imgui.DragFloat3V("##anchor", (*[3]float32)(&flex.Anchors[i]), p.world.View.Floor.Radius/200, 0, 0, "%.4g", 0) {
 			changed = true
 		}
 		imgui.PopID()
@@ -225,18 +227,18 @@ func (p *deformPanel) drawAnchors(flex *scene.Flex) (changed bool) {
 }
 
 func (p *deformPanel) drawSplines() {
-	s := p.subject
+	in := p.instance
 	p.ui.Heading("Spline bones")
-	chain := s.SelectedChain()
+	chain := in.SelectedChain()
 	tip := "First select the first bone of a chain in the outliner, and with Ctrl its last"
 	if len(chain) > 0 {
-		tip = fmt.Sprintf("Turn the %d bones from %s to %s into a curve", len(chain), s.Model.Nodes[chain[0]].Name, s.Model.Nodes[chain[len(chain)-1]].Name)
+		tip = fmt.Sprintf("Turn the %d bones from %s to %s into a curve", len(chain), in.Model.Nodes[chain[0]].Name, in.Model.Nodes[chain[len(chain)-1]].Name)
 	}
 	if p.ui.Button("Add spline", tip, len(chain) > 0) {
-		p.send(viewer.AddSpline{Chain: chain})
-		p.send(viewer.SetOverlays{Show: p.viewer.View.Show | scene.Splines})
+		p.sendEdit(document.AddSpline{Chain: chain})
+		p.sendWorld(world.SetOverlays{Show: p.world.View.Show | scene.Splines})
 	}
-	splines := s.Draft.Setup.Deformers.Splines
+	splines := in.Setup.Deformers.Splines
 	if len(splines) > 0 {
 		imgui.SameLine()
 		p.overlayToggle("Curves", scene.Splines)
@@ -252,8 +254,8 @@ func (p *deformPanel) drawSplines() {
 func (p *deformPanel) handleMouse(origin, size imgui.Vec2) bool {
 	d := &p.tool
 	io := imgui.CurrentIO()
-	if p.subject == nil || !p.subject.Flexes() || imgui.IsKeyPressedBool(imgui.KeyEscape) {
-		*d = deformTool{shaking: d.shaking && p.subject != nil}
+	if p.instance == nil || !p.instance.HasFlexes() || imgui.IsKeyPressedBool(imgui.KeyEscape) {
+		*d = deformTool{shaking: d.shaking && p.instance != nil}
 	}
 	held := imgui.IsItemActive() && imgui.IsMouseDown(imgui.MouseButtonLeft)
 	moved := io.MouseDelta() != imgui.Vec2{}
@@ -263,7 +265,7 @@ func (p *deformPanel) handleMouse(origin, size imgui.Vec2) bool {
 		}
 		at := imgui.MousePos().Sub(origin)
 		if held && (moved || imgui.IsItemActivated()) {
-			p.send(viewer.PlaceAnchor{Flex: d.anchorOf, Anchor: d.anchor, X: 2*at.X/size.X - 1, Y: 1 - 2*at.Y/size.Y, Gesture: p.gesture})
+			p.send(app.PlaceAnchor{Flex: d.anchorOf, Anchor: d.anchor, X: 2*at.X/size.X - 1, Y: 1 - 2*at.Y/size.Y, Gesture: p.gesture})
 		}
 		done := imgui.IsItemDeactivated() && imgui.IsMouseReleased(imgui.MouseButtonLeft)
 		if done {
@@ -276,13 +278,13 @@ func (p *deformPanel) handleMouse(origin, size imgui.Vec2) bool {
 	}
 	if d.shaking && !held {
 		d.shaking = false
-		p.send(viewer.Shake{})
+		p.sendWorld(world.Shake{})
 		return true
 	}
-	wanted := held && p.subject != nil && p.subject.Flexes() && (d.shakeTool || d.shaking || io.KeyCtrl())
+	wanted := held && p.instance != nil && p.instance.HasFlexes() && (d.shakeTool || d.shaking || io.KeyCtrl())
 	if drag := imgui.MouseDragDeltaV(imgui.MouseButtonLeft, p.ui.Units(dragThreshold)); wanted && moved && drag != (imgui.Vec2{}) {
 		d.shaking = true
-		p.send(viewer.Shake{Right: drag.X / size.Y, Up: -drag.Y / size.Y})
+		p.sendWorld(world.Shake{Right: drag.X / size.Y, Up: -drag.Y / size.Y})
 	}
 	return wanted
 }

@@ -11,8 +11,9 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/format"
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 // The exportDialog writes the model in another format. It keeps its choices from one export to the next.
@@ -45,7 +46,7 @@ func (p *exportDialog) show() {
 
 func (p *exportDialog) draw() {
 	targets := format.Targets()
-	p.dialog("Export", p.open && p.subject != nil, 420, func() {
+	p.dialog("Export", p.open && p.instance != nil, 420, func() {
 		for i, target := range targets {
 			if imgui.RadioButtonBool(target.Title+" ("+target.Extension+")", i == p.target) {
 				p.target = i
@@ -57,8 +58,8 @@ func (p *exportDialog) draw() {
 		imgui.Checkbox("Only the pose on view, as static meshes", &p.bake)
 		p.ui.Tooltip("Leave out the bones and the clips")
 		p.ui.Mark("bake")
-		if p.bake && p.subject.Playing { // or the pose would pass while a name is chosen
-			p.send(viewer.SetPlaying{})
+		if p.bake && p.world.Clock.Playing { // or the pose would pass while a name is chosen
+			p.sendWorld(world.SetPlaying{})
 		}
 		p.ui.Field("Scale")
 		imgui.DragFloatV("##scale", &p.factor, 0.05, 1e-6, 1e6, "%g", imgui.SliderFlagsAlwaysClamp)
@@ -81,21 +82,21 @@ func (p *exportDialog) draw() {
 }
 
 func (p *exportDialog) askForPath(target format.Target) {
-	stem := strings.TrimSuffix(p.subject.Model.Name, filepath.Ext(p.subject.Model.Name))
-	id := p.subject.Model.AssetID
-	if p.subject.Model.Game != nil {
+	stem := strings.TrimSuffix(p.instance.Model.Name, filepath.Ext(p.instance.Model.Name))
+	id := p.instance.Model.AssetID
+	if p.instance.Model.Game != nil {
 		stem = id[strings.LastIndexByte(id, '.')+1:]
 	}
 	if target.Extension == ".pack" { // the game wants a dot in it, and takes what follows _ as a version
 		stem = "org.example." + strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(stem))
 	}
 	name := stem + target.Extension
-	if strings.EqualFold(name, filepath.Base(p.subject.Entry.Path)) {
+	if strings.EqualFold(name, filepath.Base(p.source.Entry.Path)) {
 		name = stem + "-export" + target.Extension
-	} else if home, err := os.UserHomeDir(); err == nil && p.subject.Entry.Path == "" { // the demo
+	} else if home, err := os.UserHomeDir(); err == nil && p.source.Entry.Path == "" { // the demo
 		name = filepath.Join(home, name)
 	}
-	export := viewer.Export{Bake: p.bake, Scale: p.factor, FrameRate: float64(p.rate)}
+	export := app.ExportModel{Bake: p.bake, Scale: p.factor, FrameRate: float64(p.rate)}
 	p.files.askForName("Export as "+target.Extension, name, func(path string) {
 		if _, err := format.TargetFor(path); err != nil { // it has a dot, but no extension
 			path += target.Extension
@@ -108,11 +109,11 @@ func (p *exportDialog) askForPath(target format.Target) {
 }
 
 func (p *exportDialog) drawProgress() {
-	e := p.viewer.Exporting
+	e := p.app.Export
 	p.dialog("Exporting", e != nil && e.Saved == nil, 420, func() {
 		p.ui.Wrapped(widgets.TextColor, "Writing "+filepath.Base(e.Name)+"…")
 		if p.ui.Button("Cancel", "", true) || imgui.IsKeyPressedBool(imgui.KeyEscape) {
-			p.send(viewer.EndExport{})
+			p.send(app.EndExport{})
 		}
 	})
 	p.dialog("Exported", e != nil && e.Saved != nil, 520, func() {
@@ -127,7 +128,7 @@ func (p *exportDialog) drawProgress() {
 		}
 		imgui.Spacing()
 		if p.ui.Button("Close", "", true) || widgets.Confirmed() || imgui.IsKeyPressedBool(imgui.KeyEscape) {
-			p.send(viewer.EndExport{})
+			p.send(app.EndExport{})
 		}
 	})
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/format"
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/capture"
 	"plinth/ui/internal/desktop"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
 )
 
 // The fileDialog asks for a path, through the system's dialog or with its own.
@@ -43,7 +43,7 @@ func (p *fileDialog) openFolder() {
 	p.ask(fileRequest{title: "Open a folder of models", onChosen: p.sendOpen}, desktop.ReadFolder, p.modelFolder())
 }
 
-func (p *fileDialog) sendOpen(path string) { p.send(viewer.Open{Paths: []string{path}}) }
+func (p *fileDialog) sendOpen(path string) { p.send(app.Open{Paths: []string{path}}) }
 
 func (p *fileDialog) draw() {
 	p.awaitSystemDialog()
@@ -57,8 +57,8 @@ type folderEntry struct {
 
 // modelFolder returns the one that dialogs begin in.
 func (p *fileDialog) modelFolder() string {
-	if p.subject != nil && p.subject.Entry.Path != "" {
-		return filepath.Dir(p.subject.Entry.Path)
+	if p.instance != nil && p.source.Entry.Path != "" {
+		return filepath.Dir(p.source.Entry.Path)
 	}
 	if p.folder == "" && len(p.host.Recent) > 0 {
 		return filepath.Dir(p.host.Recent[0])

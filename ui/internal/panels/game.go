@@ -9,7 +9,7 @@ import (
 	"plinth/anim"
 	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 const gameWindow = "Game"
@@ -21,7 +21,7 @@ type gamePanel struct {
 }
 
 func (p *gamePanel) draw() {
-	game := p.subject.Model.Game
+	game := p.instance.Model.Game
 	if game == nil {
 		return
 	}
@@ -37,15 +37,15 @@ func (p *gamePanel) draw() {
 			p.ui.Heading("Map")
 			p.ui.Field("Reflection")
 			name := func(i int) string { return game.Reflections[i].Name }
-			if chosen, changed := p.ui.Combo("##reflection", len(game.Reflections), p.subject.Materials.Reflection, name); changed {
-				p.send(viewer.SetReflection{Index: chosen})
+			if chosen, changed := p.ui.Combo("##reflection", len(game.Reflections), p.instance.Materials.Reflection, name); changed {
+				p.sendWorld(world.SetReflection{Index: chosen})
 			}
 		}
 	})
 }
 
 func (p *gamePanel) drawThing(game *scene.GameAsset) {
-	thing := p.subject.Run.Thing()
+	thing := p.instance.Playback.Run.Thing()
 	number := func(label string, value *float64, minimum float32) {
 		p.ui.Field(label)
 		if edited := float32(*value); imgui.DragFloatV("##"+label, &edited, 0.5, minimum, 1e6, "%.0f", imgui.SliderFlagsAlwaysClamp) {
@@ -59,7 +59,7 @@ func (p *gamePanel) drawThing(game *scene.GameAsset) {
 		imgui.DragFloat3V("##momentum", (*[3]float32)(&thing.Momentum), 0.1, -100, 100, "%.1f", imgui.SliderFlagsAlwaysClamp)
 		p.ui.Tooltip("East, north and up. The thing faces south.")
 		if imgui.Button("Damage") {
-			p.send(viewer.Send{Input: anim.Damage{Points: float64(p.damage)}})
+			p.sendWorld(world.SendInput{Input: anim.Damage{Points: float64(p.damage)}})
 		}
 		p.ui.Mark("damage")
 		p.ui.Tooltip("Take this much off its health, and call its onDamage")
@@ -68,8 +68,8 @@ func (p *gamePanel) drawThing(game *scene.GameAsset) {
 		imgui.DragIntV("##points", &p.damage, 0.5, 0, 10000, "%d points", imgui.SliderFlagsAlwaysClamp)
 		p.ui.Tooltip("How much the Damage button deals. Drag, or click to type.")
 	}
-	if thing != p.subject.Run.Thing() {
-		p.send(viewer.Send{Input: anim.SetThing{Thing: thing}})
+	if thing != p.instance.Playback.Run.Thing() {
+		p.sendWorld(world.SendInput{Input: anim.SetThing{Thing: thing}})
 	}
 }
 
@@ -79,12 +79,12 @@ func (p *gamePanel) drawTiming(timing *scene.Timing) {
 		p.ui.Wrapped(widgets.MutedColor, "Drop the game's definitions here, such as libdoom.pk3 or a DED file, and states will run on as they do in the game.")
 		return
 	}
-	if on := p.subject.Run.Timing() != nil; imgui.Checkbox("Run on to the next state", &on) {
-		p.send(viewer.SetTimed{On: on})
+	if on := p.instance.Playback.Run.Timing() != nil; imgui.Checkbox("Run on to the next state", &on) {
+		p.sendWorld(world.SetTimed{On: on})
 	}
 	p.ui.Tooltip("Follow the game's definitions: when a state's tics are over, enter its next state")
 	p.ui.Fact("From", filepath.Base(timing.Source))
-	if name := p.subject.Run.GameState(); name != "" {
+	if name := p.instance.Playback.Run.GameState(); name != "" {
 		p.ui.Fact("State", name)
 	}
 	if timing.Height > 0 {

@@ -6,8 +6,9 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/scene"
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 // A gizmoTool is what the gizmo does to the selected node.
@@ -49,19 +50,19 @@ func styleGizmo(scale float32) {
 // draw lets the selected node be dragged. It reports whether it wants the mouse, which it gets only if no widget
 // lies under it.
 func (p *gizmo) draw(origin, size imgui.Vec2) bool {
-	s := p.subject
+	in := p.instance
 	aspect := size.X / size.Y
-	shows := s != nil && s.Active().Kind == viewer.NodeItem && p.tool != noTool
+	shows := in != nil && in.Selection.Active().Kind == world.NodeItem && p.tool != noTool
 	if !shows || !imgui.IsMouseDown(imgui.MouseButtonLeft) {
 		imguizmo.Enable(false) // which ends a drag, wherever the mouse has gone
 	}
 	if !shows {
 		return false
 	}
-	node := s.Active().Index
-	camera := p.viewer.View.Camera
-	at := s.Pose().NodePlace(node)
-	rotation := scene.Decompose(*s.Pose().NodeMatrix(node)).Rotation
+	node := in.Selection.Active().Index
+	camera := p.world.View.Camera
+	at := in.Pose().NodePlace(node)
+	rotation := scene.Decompose(*in.Pose().NodeMatrix(node)).Rotation
 	if !(camera.HalfHeightAt(at) > camera.HalfHeight()/100) { // behind the camera, or not a number
 		return false
 	}
@@ -90,10 +91,10 @@ func (p *gizmo) draw(origin, size imgui.Vec2) bool {
 	if p.tool == translateTool {
 		imguizmo.Manipulate(&view[0], &projection[0], imguizmo.TRANSLATE, imguizmo.LOCAL, &after[0])
 		if imgui.IsMouseDragging(imgui.MouseButtonLeft) && imguizmo.IsUsing() {
-			p.send(viewer.MoveNode{Node: node, Turn: mgl32.QuatIdent(), Slide: after.Col(3).Sub(before.Col(3)).Vec3().Mul(unit), Gesture: p.gesture})
+			p.send(app.MoveNode{Node: node, Rotation: mgl32.QuatIdent(), Translation: after.Col(3).Sub(before.Col(3)).Vec3().Mul(unit), Gesture: p.gesture})
 		}
 	} else if imguizmo.Manipulate(&view[0], &projection[0], imguizmo.ROTATE, imguizmo.LOCAL, &after[0]) {
-		p.send(viewer.MoveNode{Node: node, Turn: scene.Decompose(after).Rotation.Mul(rotation.Conjugate()), Gesture: p.gesture})
+		p.send(app.MoveNode{Node: node, Rotation: scene.Decompose(after).Rotation.Mul(rotation.Conjugate()), Gesture: p.gesture})
 	}
 	return imguizmo.IsUsing() || imguizmo.IsOver() && !imgui.IsAnyItemActive()
 }

@@ -9,6 +9,7 @@ import (
 	"plinth/ui/internal/capture"
 	"plinth/ui/internal/desktop"
 	"plinth/ui/internal/settings"
+	"plinth/ui/internal/world"
 )
 
 // Host is what the window provides to the interface.
@@ -38,9 +39,9 @@ type Host struct {
 
 // Graphics is what the panels can ask of whoever renders the viewport.
 type Graphics interface {
-	Model() *renderer.Model
-	// Sheet renders a 2D texture view, and returns its texture. Each slot keeps one image.
-	Sheet(slot string, size image.Point, sheet renderer.Sheet, meshes []int) (texture uint32, err error)
+	Model(*world.Instance) *renderer.Model
+	// Sheet renders a 2D view of a model's textures, and returns its texture. Each slot keeps one image.
+	Sheet(slot string, model *renderer.Model, size image.Point, sheet renderer.Sheet, meshes []int) (texture uint32, err error)
 	Statistics() renderer.Stats
 }
 

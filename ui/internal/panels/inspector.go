@@ -11,7 +11,7 @@ import (
 
 	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 const inspectorWindow = "Inspector"
@@ -40,49 +40,49 @@ func (p *inspectorPanel) addFrameTime(took time.Duration) {
 
 func (p *inspectorPanel) draw() {
 	p.window(inspectorWindow, func() {
-		item := p.subject.Active()
-		if item.Kind == viewer.NoItem {
+		item := p.instance.Selection.Active()
+		if item.Kind == world.NoItem {
 			p.inspectModel()
 			return
 		}
 		p.drawItemTitle(item)
 		switch item.Kind {
-		case viewer.NodeItem:
+		case world.NodeItem:
 			p.inspectNode(item.Index)
-		case viewer.MeshItem:
+		case world.MeshItem:
 			p.inspectMesh(item.Index)
-		case viewer.ShapeItem:
-			p.inspectShape(&p.subject.Model.Shapes[item.Index])
-		case viewer.MaterialItem:
-			p.inspectMaterial(&p.subject.Model.Materials[item.Index])
-		case viewer.ImageItem:
-			p.inspectImage(p.subject.Images()[item.Index])
-		case viewer.VariantItem:
-			p.inspectVariant(&p.subject.Model.Variants[item.Index])
-		case viewer.FrameItem:
+		case world.ShapeItem:
+			p.inspectShape(&p.instance.Model.Shapes[item.Index])
+		case world.MaterialItem:
+			p.inspectMaterial(&p.instance.Model.Materials[item.Index])
+		case world.ImageItem:
+			p.inspectImage(p.instance.Items.Images[item.Index])
+		case world.VariantItem:
+			p.inspectVariant(&p.instance.Model.Variants[item.Index])
+		case world.MorphItem:
 			p.inspectFrame(item)
 		}
 	})
 }
 
-func (p *inspectorPanel) drawItemTitle(item viewer.Item) {
+func (p *inspectorPanel) drawItemTitle(item world.Item) {
 	at := imgui.CursorScreenPos()
 	width := imgui.ContentRegionAvail().X
 	side := imgui.TextLineHeight()
 	paintItemIcon(p.shared, at, item, 1)
 	imgui.SetCursorScreenPos(imgui.Vec2{X: at.X + side + p.ui.Units(4), Y: at.Y})
-	name := p.subject.Name(item)
-	if others := len(p.subject.Selection) - 1; others > 0 {
+	name := p.instance.Items.Name(item)
+	if others := len(p.instance.Selection.Items) - 1; others > 0 {
 		name = fmt.Sprintf("%s  (and %d more)", name, others)
 	}
 	p.ui.Text(widgets.ElideStart(name, width-2*side-p.ui.Units(10)))
-	p.props.CopyOnClick("Name", p.subject.Name(item))
+	p.props.CopyOnClick("Name", p.instance.Items.Name(item))
 
 	origin := imgui.Vec2{X: at.X + width - side, Y: at.Y}
 	color := widgets.MutedColor
 	imgui.SetCursorScreenPos(origin)
 	if imgui.InvisibleButton("deselect", imgui.Vec2{X: side, Y: side}) {
-		p.send(viewer.Select{})
+		p.sendWorld(world.Select{})
 	}
 	p.ui.Mark("deselect")
 	if imgui.IsItemHovered() {
@@ -96,12 +96,12 @@ func (p *inspectorPanel) drawItemTitle(item viewer.Item) {
 }
 
 func (p *inspectorPanel) inspectModel() {
-	s := p.subject
-	model := p.subject.Model
+	in := p.instance
+	model := p.instance.Model
 	measured := p.info.measure()
 	p.ui.Wrapped(widgets.TextColor, model.Name)
 	imgui.Separator()
-	p.props.Property("Package", s.Asset.Package)
+	p.props.Property("Package", p.source.Asset.Package)
 	p.props.Property("Format", strings.ToUpper(model.Format))
 	p.props.Property("Triangles", widgets.FormatCount(measured.Triangles))
 	p.props.Property("Vertices", widgets.FormatCount(measured.Vertices))
@@ -114,14 +114,14 @@ func (p *inspectorPanel) inspectModel() {
 	}
 	if p.info.has.detail {
 		p.ui.Field("Detail")
-		if level, changed := p.ui.Segmented("detail", s.Detail, "Low", "Medium", "High"); changed {
-			p.send(viewer.SetDetail{Level: level})
+		if level, changed := p.ui.Segmented("detail", in.Detail, "Low", "Medium", "High"); changed {
+			p.sendWorld(world.SetDetail{Level: level})
 		}
 	}
-	if skins := s.Skins(); len(skins) > 1 {
+	if skins := in.Skins(); len(skins) > 1 {
 		p.ui.Field("Skin")
-		if skin, changed := p.ui.Combo("##skin", len(skins), s.Materials.Variant, func(i int) string { return skins[i].Name }); changed {
-			p.send(viewer.SetSkin{Skin: indexRef(skin)})
+		if skin, changed := p.ui.Combo("##skin", len(skins), in.Materials.Variant, func(i int) string { return skins[i].Name }); changed {
+			p.sendWorld(world.SetSkin{Skin: indexRef(skin)})
 		}
 	}
 	if model.DMF != nil {
@@ -129,13 +129,13 @@ func (p *inspectorPanel) inspectModel() {
 	}
 	p.props.Section("Statistics", true, p.drawStatistics)
 	p.props.Section("Contents", false, func() {
-		p.props.Property("File", s.Entry.Path)
+		p.props.Property("File", p.source.Entry.Path)
 		for _, counted := range []struct {
 			label string
 			count int
 		}{
 			{"Nodes", len(model.Nodes)}, {"Meshes", len(model.Meshes)}, {"Instances", len(model.Parts)}, {"Materials", len(model.Materials)},
-			{"Textures", len(s.Images())}, {"Shapes", len(model.Shapes)}, {"Clips", len(model.Clips)}, {"Passes", len(model.Passes)},
+			{"Textures", len(in.Items.Images)}, {"Shapes", len(model.Shapes)}, {"Clips", len(model.Clips)}, {"Passes", len(model.Passes)},
 		} {
 			if counted.count > 0 {
 				p.props.Property(counted.label, widgets.FormatCount(counted.count))
@@ -147,7 +147,7 @@ func (p *inspectorPanel) inspectModel() {
 
 func (p *inspectorPanel) drawStatistics() {
 	stats := p.host.Graphics.Statistics()
-	storage := p.host.Graphics.Model().Storage()
+	storage := p.host.Graphics.Model(p.instance).Storage()
 	p.ui.Fact("Frame time", frameText(p.frameTimes))
 	p.ui.Tooltip("The median of the latest frames in which the viewport changed, with the wait for the display")
 	p.props.Property("Draw calls", widgets.FormatCount(stats.DrawCalls))
@@ -177,17 +177,17 @@ func pagesText(pages int) string {
 func (p *inspectorPanel) inspectVariant(variant *scene.Variant) {
 	p.props.Section("Materials", true, func() {
 		p.ui.Rows(len(variant.Materials), func(mesh int) {
-			p.link(widgets.ElideStart(p.subject.Model.MeshName(mesh), p.ui.Units(74)), viewer.Item{Kind: viewer.MaterialItem, Index: variant.Materials[mesh]}, "")
+			p.link(widgets.ElideStart(p.instance.Model.MeshName(mesh), p.ui.Units(74)), world.Item{Kind: world.MaterialItem, Index: variant.Materials[mesh]}, "")
 		})
 	})
 }
 
-func (p *inspectorPanel) inspectFrame(item viewer.Item) {
-	s := p.subject
-	part := s.Model.Parts[item.Part]
-	p.props.Property("Index", fmt.Sprintf("%d of %d", item.Index, len(s.Model.Meshes[part.Mesh].Targets)))
-	p.link("Node", viewer.Item{Kind: viewer.NodeItem, Index: part.Node}, "")
-	if rest := s.Model.Nodes[part.Node].Morph; item.Index < len(rest) {
+func (p *inspectorPanel) inspectFrame(item world.Item) {
+	in := p.instance
+	part := in.Model.Parts[item.Part]
+	p.props.Property("Index", fmt.Sprintf("%d of %d", item.Index, len(in.Model.Meshes[part.Mesh].Targets)))
+	p.link("Node", world.Item{Kind: world.NodeItem, Index: part.Node}, "")
+	if rest := in.Model.Nodes[part.Node].Morph; item.Index < len(rest) {
 		p.props.Numbers("Rest weight", rest[item.Index])
 	}
 	if box := p.info.active().box; !box.Empty() {
@@ -195,8 +195,8 @@ func (p *inspectorPanel) inspectFrame(item viewer.Item) {
 		p.props.Numbers("Maximum offset", box.Max[:]...)
 	}
 	p.ui.Field("Weight")
-	if weight := s.FrameWeight; imgui.SliderFloatV("##weight", &weight, 0, 1, "%.2f", imgui.SliderFlagsAlwaysClamp) {
-		p.send(viewer.SetFrameWeight{Weight: weight})
+	if weight := in.Selection.MorphWeight; imgui.SliderFloatV("##weight", &weight, 0, 1, "%.2f", imgui.SliderFlagsAlwaysClamp) {
+		p.sendWorld(world.SetMorphWeight{Weight: weight})
 	}
 	p.ui.Tooltip("How much of this morph target is blended in")
 	p.ui.Mark("frame weight")
@@ -207,13 +207,13 @@ func (p *inspectorPanel) inspectFrame(item viewer.Item) {
 func (p *inspectorPanel) drawMeshLinks(title string) {
 	if meshes := p.info.active().meshes; len(meshes) > 0 {
 		p.props.Section(title, true, func() {
-			p.ui.Rows(len(meshes), func(i int) { p.link("", viewer.Item{Kind: viewer.MeshItem, Index: meshes[i]}, "") })
+			p.ui.Rows(len(meshes), func(i int) { p.link("", world.Item{Kind: world.MeshItem, Index: meshes[i]}, "") })
 		})
 	}
 }
 
 // link draws another item, which a click selects. The label may be empty.
-func (p *inspectorPanel) link(label string, item viewer.Item, detail string) {
+func (p *inspectorPanel) link(label string, item world.Item, detail string) {
 	if label != "" {
 		p.ui.Muted(label)
 		p.ui.ValueColumn()
@@ -221,7 +221,7 @@ func (p *inspectorPanel) link(label string, item viewer.Item, detail string) {
 	at := imgui.CursorScreenPos()
 	width := imgui.ContentRegionAvail().X
 	indent := imgui.TextLineHeight() + p.ui.Units(4)
-	name := p.subject.Name(item)
+	name := p.instance.Items.Name(item)
 	if imgui.SelectableBool(fmt.Sprint("##", label, item)) {
 		p.selectItem(item, false)
 	}

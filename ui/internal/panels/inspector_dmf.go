@@ -69,7 +69,7 @@ func (p *inspectorPanel) inspectDMFVertex(vertex *scene.DMFCorner) {
 }
 
 func (p *inspectorPanel) inspectDMFBone(node int) {
-	model := p.subject.Model
+	model := p.instance.Model
 	for i := range model.DMF.Bones {
 		bone := &model.DMF.Bones[i]
 		if model.Skins[0].Joints[i].Node == node {

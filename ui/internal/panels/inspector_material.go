@@ -11,7 +11,7 @@ import (
 	"plinth/renderer"
 	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 func (p *inspectorPanel) inspectMaterial(m *scene.Material) {
@@ -39,7 +39,7 @@ func (p *inspectorPanel) inspectMaterial(m *scene.Material) {
 			p.drawThumbnail(scene.MapKind(kind).String(), use, imgui.Vec2{X: side, Y: side})
 			imgui.SetCursorScreenPos(top.Add(imgui.Vec2{X: p.ui.Units(78)}))
 			imgui.BeginGroup()
-			p.link("", viewer.Item{Kind: viewer.ImageItem, Index: slices.Index(p.subject.Images(), use.Image)}, "")
+			p.link("", world.Item{Kind: world.ImageItem, Index: slices.Index(p.instance.Items.Images, use.Image)}, "")
 			p.ui.Muted(fmt.Sprintf("%s, UV set %d", widgets.FormatSize(use.Image.Pixels.Rect.Size()), use.UVSet))
 			p.ui.Muted(samplingOf(use))
 			imgui.EndGroup()
@@ -82,7 +82,7 @@ func (p *inspectorPanel) inspectImage(img *scene.Image) {
 	p.props.Property("Memory", widgets.FormatBytes(len(img.Pixels.Pix)))
 	p.props.Property("Opaque", widgets.FormatBool(img.Opaque))
 	p.props.Property("Source", cmp.Or(img.Source, "Not found; this is a placeholder"))
-	if page, texels := p.host.Graphics.Model().Tile(img); !texels.Empty() {
+	if page, texels := p.host.Graphics.Model(p.instance).Tile(img); !texels.Empty() {
 		p.props.Property("In the atlas", fmt.Sprintf("Page %d, at %d, %d", page+1, texels.Min.X, texels.Min.Y))
 	}
 	p.drawMeshLinks("Used by")

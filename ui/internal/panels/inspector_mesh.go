@@ -9,19 +9,19 @@ import (
 
 	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 func (p *inspectorPanel) inspectMesh(index int) {
-	s := p.subject
-	model := p.subject.Model
+	in := p.instance
+	model := p.instance.Model
 	mesh := &model.Meshes[index]
 	parts := p.info.partsOf[index]
 	p.props.Property([...]string{scene.Triangles: "Triangles", scene.Lines: "Lines", scene.Points: "Points"}[mesh.Primitive], widgets.FormatCount(len(mesh.Indices)/mesh.Primitive.Corners()))
 	p.props.Property("Vertices", widgets.FormatCount(len(mesh.Positions)))
-	p.link("Material", viewer.Item{Kind: viewer.MaterialItem, Index: s.MaterialOf(index)}, "")
+	p.link("Material", world.Item{Kind: world.MaterialItem, Index: in.MaterialOf(index)}, "")
 	if len(parts) == 1 && model.Parts[parts[0]].Node != scene.None {
-		p.link("Node", viewer.Item{Kind: viewer.NodeItem, Index: model.Parts[parts[0]].Node}, "")
+		p.link("Node", world.Item{Kind: world.NodeItem, Index: model.Parts[parts[0]].Node}, "")
 	}
 	if len(model.Passes) > 0 {
 		p.props.Property("Passes", passesOf(model, index))
@@ -55,7 +55,7 @@ func (p *inspectorPanel) inspectMesh(index int) {
 		p.props.Section("Instances", true, func() {
 			p.ui.Rows(len(parts), func(i int) {
 				if node := model.Parts[parts[i]].Node; node != scene.None {
-					p.link("", viewer.Item{Kind: viewer.NodeItem, Index: node}, "")
+					p.link("", world.Item{Kind: world.NodeItem, Index: node}, "")
 				} else {
 					p.ui.Muted("On no node")
 				}
@@ -81,18 +81,18 @@ func passesOf(model *scene.Model, mesh int) string {
 
 // inspectPickedVertex shows the vertex that was clicked, if any.
 func (p *inspectorPanel) inspectPickedVertex() {
-	model := p.subject.Model
-	picked := p.subject.Picked
+	model := p.instance.Model
+	picked := p.instance.Selection.Picked
 	if picked == nil {
 		return
 	}
 	p.props.Section("Picked vertex", true, func() {
 		part := model.Parts[picked.Part]
-		vertex := picked.Vertex(model)
+		vertex := picked.MeshIndex(model)
 		mesh := &model.Meshes[part.Mesh]
 		p.ui.Field("Triangle")
 		if triangle := int32(picked.Triangle); imgui.InputInt("##triangle", &triangle) {
-			p.send(viewer.PickCorner{Triangle: int(triangle), Index: picked.Index})
+			p.sendWorld(world.PickVertex{Triangle: int(triangle), Index: picked.Index})
 		}
 		p.ui.Mark("triangle")
 		// A DMF file's triangles have the opposite winding, and their vertices are numbered as it has them.
@@ -103,7 +103,7 @@ func (p *inspectorPanel) inspectPickedVertex() {
 		}
 		p.ui.Field("Vertex")
 		if index, changed := p.ui.Segmented("vertex", order[picked.Index], "0", "1", "2"); changed {
-			p.send(viewer.PickCorner{Triangle: picked.Triangle, Index: order[index]})
+			p.sendWorld(world.PickVertex{Triangle: picked.Triangle, Index: order[index]})
 		}
 		if inDMF {
 			p.inspectDMFVertex(&model.DMF.Parts[part.Mesh].Corners[vertex])
@@ -117,7 +117,7 @@ func (p *inspectorPanel) inspectPickedVertex() {
 			imgui.PushIDInt(int32(i))
 			for k, weight := range set.Weights[vertex] {
 				if node := model.Skins[part.Skin].Joints[set.Joints[vertex][k]].Node; weight > 0 && node != scene.None {
-					p.link("Weight", viewer.Item{Kind: viewer.NodeItem, Index: node}, fmt.Sprintf("%.3f", weight))
+					p.link("Weight", world.Item{Kind: world.NodeItem, Index: node}, fmt.Sprintf("%.3f", weight))
 				}
 			}
 			imgui.PopID()
@@ -128,7 +128,7 @@ func (p *inspectorPanel) inspectPickedVertex() {
 func (p *inspectorPanel) inspectVertex(mesh *scene.Mesh, vertex int) {
 	p.props.Property("Vertex ID", fmt.Sprint(vertex))
 	position := mesh.Positions[vertex]
-	for axis, origin := range p.subject.Model.Origin {
+	for axis, origin := range p.instance.Model.Origin {
 		position[axis] += float32(origin)
 	}
 	p.props.Numbers("Position", position[:]...)

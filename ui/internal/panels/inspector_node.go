@@ -8,14 +8,15 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/scene"
+	"plinth/ui/internal/document"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 func (p *inspectorPanel) inspectNode(index int) {
-	s := p.subject
+	in := p.instance
 	info := p.info.active()
-	node := &s.Model.Nodes[index]
+	node := &in.Model.Nodes[index]
 	kind := "Node"
 	if node.Tag {
 		kind = "Tag"
@@ -24,14 +25,18 @@ func (p *inspectorPanel) inspectNode(index int) {
 	}
 	p.props.Property("Kind", kind)
 	if node.Parent != scene.None {
-		p.link("Parent", viewer.Item{Kind: viewer.NodeItem, Index: node.Parent}, "")
+		p.link("Parent", world.Item{Kind: world.NodeItem, Index: node.Parent}, "")
 	}
-	p.props.Section("Manual pose", true, func() { p.drawManualPose(index) })
+	if attachment, found := in.AttachmentAt(index); found {
+		p.props.Section("Attachment", true, func() { p.drawAttachmentPlacement(attachment) })
+	} else {
+		p.props.Section("Manual pose", true, func() { p.drawManualPose(index) })
+	}
 	if len(info.influences) > 0 {
 		p.props.Section("Weights", true, func() { p.drawInfluences(info.influences) })
 	}
 	p.inspectPickedVertex()
-	if s.Model.DMF != nil {
+	if in.Model.DMF != nil {
 		p.inspectDMFBone(index)
 	}
 	transform := func(t scene.Transform) {
@@ -42,39 +47,52 @@ func (p *inspectorPanel) inspectNode(index int) {
 		p.props.Numbers("Scale", t.Scale[:]...)
 	}
 	p.props.Section("Rest pose, local space", true, func() { transform(node.Rest) })
-	p.props.Section("Current pose, world space", true, func() { transform(scene.Decompose(*s.Pose().NodeMatrix(index))) })
+	p.props.Section("Current pose, world space", true, func() { transform(scene.Decompose(*in.Pose().NodeMatrix(index))) })
 	if len(info.children) > 0 {
 		p.props.Section("Children", true, func() {
-			p.ui.Rows(len(info.children), func(i int) { p.link("", viewer.Item{Kind: viewer.NodeItem, Index: info.children[i]}, "") })
+			p.ui.Rows(len(info.children), func(i int) { p.link("", world.Item{Kind: world.NodeItem, Index: info.children[i]}, "") })
 		})
 	}
 	p.drawMeshLinks("Meshes")
 }
 
-func (p *inspectorPanel) drawInfluences(influences []viewer.Influence) {
+func (p *inspectorPanel) drawInfluences(influences []world.Influence) {
 	shading := scene.WeightShading
-	on := p.viewer.View.Shading == shading
+	on := p.world.View.Shading == shading
 	if on {
 		shading = scene.LitShading
 	}
 	if p.ui.Toggle("Heat map", on) {
-		p.send(viewer.SetShading{Shading: shading})
+		p.sendWorld(world.SetShading{Shading: shading})
 	}
 	p.ui.Mark("heat map")
 	p.ui.Rows(len(influences), func(i int) {
-		mesh := viewer.Item{Kind: viewer.MeshItem, Index: p.subject.Model.Parts[influences[i].Part].Mesh}
+		mesh := world.Item{Kind: world.MeshItem, Index: p.instance.Model.Parts[influences[i].Part].Mesh}
 		p.link("", mesh, widgets.FormatCount(influences[i].Vertices)+" vertices")
-		p.ui.Tooltip(fmt.Sprintf("The maximum weight is %.3f", influences[i].Most))
+		p.ui.Tooltip(fmt.Sprintf("The maximum weight is %.3f", influences[i].MaxWeight))
 	})
 }
 
-func (p *inspectorPanel) drawManualPose(node int) {
-	s := p.subject
+func (p *inspectorPanel) drawGizmoTool() {
 	p.ui.Field("Gizmo")
 	if tool, changed := p.ui.Segmented("gizmo", int(p.gizmo.tool), "Rotate", "Move", "Off"); changed {
 		p.gizmo.tool = gizmoTool(tool)
 	}
-	offset := s.Offset(node)
+}
+
+func (p *inspectorPanel) drawAttachmentPlacement(attachment scene.Attachment) {
+	p.drawGizmoTool()
+	edited := attachment
+	dragPlacement(p.shared, &edited)
+	if edited != attachment {
+		p.sendEdit(document.EditAttachment{Attachment: edited, Gesture: p.gesture})
+	}
+}
+
+func (p *inspectorPanel) drawManualPose(node int) {
+	in := p.instance
+	p.drawGizmoTool()
+	offset := in.Offset(node)
 	drag := func(label string, values *mgl32.Vec3, speed float32, format string) bool {
 		p.ui.Field(label)
 		defer p.ui.Mark("pose " + label)
@@ -88,21 +106,21 @@ func (p *inspectorPanel) drawManualPose(node int) {
 	if drag("Rotation", angles, 0.5, "%.0f°") {
 		offset.Rotation = eulerToQuat(*angles)
 	}
-	drag("Translation", &offset.Translation, p.viewer.View.Floor.Radius/200/max(s.Pose().NodeMatrix(node).Col(0).Len(), 1e-6), "%.3g")
+	drag("Translation", &offset.Translation, p.world.View.Floor.Radius/200/max(in.Pose().NodeMatrix(node).Col(0).Len(), 1e-6), "%.3g")
 	drag("Scale", &offset.Scale, 0.005, "%.2f")
-	if offset != s.Offset(node) {
-		p.send(viewer.PoseNode{Node: node, Offset: offset, Gesture: p.gesture})
+	if offset != in.Offset(node) {
+		p.sendWorld(world.PoseNode{Node: node, Offset: offset, Gesture: p.gesture})
 	}
-	if s.PosedByHand() == 0 {
+	if in.PosedByHand() == 0 {
 		return
 	}
 	p.ui.Field("Reset")
 	if p.ui.Toggle("This", false) {
-		p.send(viewer.PoseNode{Node: node, Offset: scene.Identity()})
+		p.sendWorld(world.PoseNode{Node: node, Offset: scene.Identity()})
 	}
 	imgui.SameLineV(0, p.ui.Units(2))
-	if p.ui.Toggle(fmt.Sprintf("All (%d)", s.PosedByHand()), false) {
-		p.send(viewer.ResetPose{})
+	if p.ui.Toggle(fmt.Sprintf("All (%d)", in.PosedByHand()), false) {
+		p.sendWorld(world.ResetPose{})
 	}
 	p.ui.Mark("reset pose")
 }

@@ -5,19 +5,19 @@ import (
 
 	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 // paintItemIcon draws the icon of an item's kind. A bone's has the colour that it has in the viewport.
-func paintItemIcon(ctx *shared, origin imgui.Vec2, item viewer.Item, alpha float32) {
+func paintItemIcon(ctx *shared, origin imgui.Vec2, item world.Item, alpha float32) {
 	colored := func(hex uint32) widgets.Pen {
 		return widgets.NewPen(ctx.ui, origin, widgets.WithAlpha(widgets.RGB(hex), alpha))
 	}
 	switch item.Kind {
-	case viewer.NodeItem:
+	case world.NodeItem:
 		color := scene.BoneColor(item.Index)
 		pen := widgets.NewPen(ctx.ui, origin, imgui.Vec4{X: color[0], Y: color[1], Z: color[2], W: alpha})
-		switch node := &ctx.subject.Model.Nodes[item.Index]; {
+		switch node := &ctx.instance.Model.Nodes[item.Index]; {
 		case node.Tag:
 			pen.Polygon(-0.6, 1, -0.6, -0.9, 0.9, -0.4, -0.6, 0.1)
 		case node.Bone:
@@ -27,23 +27,23 @@ func paintItemIcon(ctx *shared, origin imgui.Vec2, item viewer.Item, alpha float
 			pen.Polyline(-0.2, -0.9, -0.2, 0.3, 0.95, 0.3)
 			pen.Polyline(-0.2, 0.3, -0.9, 0.9)
 		}
-	case viewer.MeshItem:
+	case world.MeshItem:
 		pen := colored(0x7db2f5)
 		pen.Polygon(0, -1, 0.9, -0.5, 0.9, 0.5, 0, 1, -0.9, 0.5, -0.9, -0.5)
 		pen.Polyline(-0.9, -0.5, 0, 0, 0.9, -0.5)
 		pen.Polyline(0, 0, 0, 1)
-	case viewer.ShapeItem:
+	case world.ShapeItem:
 		colored(0x74cf94).Polygon(0, -0.95, 0.95, -0.25, 0.6, 0.85, -0.6, 0.85, -0.95, -0.25)
-	case viewer.MaterialItem:
+	case world.MaterialItem:
 		colored(0xe08a8a).Dot(0, 0, 0.9)
 		colored(0xffe3e3).Dot(-0.3, -0.3, 0.25)
-	case viewer.ImageItem:
+	case world.ImageItem:
 		pen := colored(0xc79bf0)
 		pen.Polygon(-0.9, -0.85, 0.9, -0.85, 0.9, 0.85, -0.9, 0.85)
 		pen.Polyline(-0.9, 0.6, -0.25, -0.15, 0.2, 0.35, 0.9, -0.1)
-	case viewer.VariantItem:
+	case world.VariantItem:
 		colored(0xf0b555).Polygon(-0.35, -0.85, 0.35, -0.85, 1, -0.35, 0.55, 0, 0.55, 0.9, -0.55, 0.9, -0.55, 0, -1, -0.35)
-	case viewer.FrameItem:
+	case world.MorphItem:
 		colored(0xf0d875).Polygon(0, -0.8, 0.8, 0, 0, 0.8, -0.8, 0)
 	}
 }

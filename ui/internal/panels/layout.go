@@ -12,8 +12,8 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/settings"
-	"plinth/ui/internal/viewer"
 )
 
 // The interface is never drawn so large that it has less room than this, at scale 1.
@@ -177,7 +177,7 @@ func (l *layout) reset() {
 	l.hidden = false
 }
 
-func (l *layout) settling() bool { return l.settleFrames > 0 && l.subject != nil }
+func (l *layout) settling() bool { return l.settleFrames > 0 && l.instance != nil }
 
 // keepRoomForViewport gives up a layout that was made for a much larger window.
 func (l *layout) keepRoomForViewport() {
@@ -258,10 +258,10 @@ func (l *layout) build(space imgui.ID, size imgui.Vec2) {
 // sizeBottom keeps two heights for the lowest panels, since a model with no states needs little.
 func (l *layout) sizeBottom() {
 	node := imgui.InternalDockBuilderGetNode(l.bottom)
-	if l.subject == nil || node.CData == nil {
+	if l.instance == nil || node.CData == nil {
 		return
 	}
-	stateless := len(l.subject.Run.States()) == 0
+	stateless := len(l.instance.Playback.Run.States()) == 0
 	if !l.sized || stateless != l.stateless {
 		l.sized = true
 		l.stateless = stateless
@@ -273,7 +273,7 @@ func (l *layout) sizeBottom() {
 func (l *layout) noteBottomHeight() {
 	node := imgui.InternalDockBuilderGetNode(l.bottom)
 	switch {
-	case l.subject == nil || node.CData == nil || node.SizeRef().Y == l.bottomHeight():
+	case l.instance == nil || node.CData == nil || node.SizeRef().Y == l.bottomHeight():
 	case l.stateless:
 		l.lowHeight = node.SizeRef().Y / l.ui.Scale()
 	default:
@@ -292,14 +292,14 @@ func (l *layout) bottomHeight() float32 {
 	return float32(int(mgl32.Clamp(cmp.Or(l.ui.Units(chosen), fallback), l.ui.Units(32), 0.75*room)))
 }
 
-func hasLeftColumn(v *viewer.Viewer) bool {
-	return libraryHasChoice(v) || len(v.Subject.Model.Clips) > 0
+func hasLeftColumn(a *app.App) bool {
+	return libraryHasChoice(a) || len(a.World.Active().Model.Clips) > 0
 }
 
 // shows reports whether the panel with these windows is to be drawn. Only the library needs no model.
 func (l *layout) shows(windows dockWindows) bool {
 	_, isLibrary := windows[libraryWindow]
-	if l.hidden || l.subject == nil && !isLibrary {
+	if l.hidden || l.instance == nil && !isLibrary {
 		return false
 	}
 	for _, slot := range windows {
@@ -313,5 +313,5 @@ func (l *layout) shows(windows dockWindows) bool {
 // rightColumnFits reports whether it would leave a viewport to speak of, beside the textures or the deformers.
 func (l *layout) rightColumnFits() bool {
 	const threeColumnsAndViewport = 1200
-	return !l.besideViewport() || !hasLeftColumn(l.viewer) || l.size.X >= l.ui.Units(threeColumnsAndViewport)
+	return !l.besideViewport() || !hasLeftColumn(l.app) || l.size.X >= l.ui.Units(threeColumnsAndViewport)
 }

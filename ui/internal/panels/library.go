@@ -7,8 +7,9 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/format"
+	"plinth/ui/internal/app"
+	"plinth/ui/internal/library"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
 )
 
 const libraryWindow = "Library"
@@ -16,19 +17,19 @@ const libraryWindow = "Library"
 // The libraryPanel lists the open files and their assets.
 type libraryPanel struct {
 	*shared
-	entries []*viewer.Entry // that the rows were made for
+	entries []*library.Entry // that the rows were made for
 	list    []libraryRow
 }
 
 // A libraryRow is a file, one of its assets, or a file that is its only asset.
 type libraryRow struct {
-	entry  *viewer.Entry
+	entry  *library.Entry
 	asset  *format.Asset
 	nested bool
 }
 
 // EntryName returns the name that an open file goes by.
-func EntryName(entry *viewer.Entry) string {
+func EntryName(entry *library.Entry) string {
 	if entry.Path == "" {
 		return "Demo"
 	}
@@ -36,26 +37,26 @@ func EntryName(entry *viewer.Entry) string {
 }
 
 // libraryHasChoice reports whether there is anything to choose between.
-func libraryHasChoice(v *viewer.Viewer) bool {
-	files := v.Library
+func libraryHasChoice(a *app.App) bool {
+	files := a.Library.Entries
 	return len(files) > 1 || len(files) == 1 && len(files[0].Catalog.Assets) > 1
 }
 
 func (p *libraryPanel) draw() {
-	if !libraryHasChoice(p.viewer) {
+	if !libraryHasChoice(p.app) {
 		return
 	}
-	if !slices.Equal(p.entries, p.viewer.Library) {
-		p.entries = slices.Clone(p.viewer.Library)
+	if !slices.Equal(p.entries, p.app.Library.Entries) {
+		p.entries = slices.Clone(p.app.Library.Entries)
 		p.list = nil
-		for _, entry := range p.viewer.Library {
+		for _, entry := range p.app.Library.Entries {
 			p.add(entry)
 		}
 	}
 	p.window(libraryWindow, func() { p.ui.Rows(len(p.list), func(i int) { p.drawRow(p.list[i]) }) })
 }
 
-func (p *libraryPanel) add(entry *viewer.Entry) {
+func (p *libraryPanel) add(entry *library.Entry) {
 	listed := entry.Catalog.Assets
 	if len(listed) == 1 && listed[0].ID == entry.Catalog.Name {
 		p.list = append(p.list, libraryRow{entry: entry, asset: listed[0]})
@@ -83,22 +84,22 @@ func (p *libraryPanel) drawRow(row libraryRow) {
 				kind = known
 			}
 		}
-		if p.viewer.Unsaved(row.entry, row.asset.ID) {
+		if p.app.Documents.Unsaved(row.entry, row.asset.ID) {
 			kind = "unsaved"
 		}
-		onView := p.subject != nil && p.subject.Entry.Path == row.entry.Path && p.subject.Asset.ID == row.asset.ID
+		onView := p.instance != nil && p.source.Entry.Path == row.entry.Path && p.source.Asset.ID == row.asset.ID
 		if p.ui.ListItem(name, kind, onView) && !onView {
-			p.send(viewer.Show{Entry: row.entry, Asset: row.asset.ID})
+			p.send(app.Show{Entry: row.entry, Asset: row.asset.ID})
 		}
 		p.ui.Mark("asset " + row.asset.ID)
 	}
 	if imgui.BeginPopupContextItemV("close", imgui.PopupFlagsMouseButtonRight) {
-		if row.asset != nil && !row.nested && row.asset.MayHoldClips() && p.subject != nil && p.subject.Entry.Path != row.entry.Path &&
+		if row.asset != nil && !row.nested && row.asset.MayHoldClips() && p.instance != nil && p.source.Entry.Path != row.entry.Path &&
 			imgui.MenuItemBool("Add its clips to the model on view") {
-			p.send(viewer.AddClips{Entry: row.entry})
+			p.send(app.AddClips{Entry: row.entry})
 		}
 		if imgui.MenuItemBool("Close this file") {
-			p.send(viewer.Forget{Entry: row.entry})
+			p.send(app.CloseFile{Entry: row.entry})
 		}
 		widgets.CloseOnEscape()
 		imgui.EndPopup()

@@ -9,7 +9,7 @@ import (
 
 	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 const lightsWindow = "Lights"
@@ -19,9 +19,9 @@ type lightsPanel struct{ *shared }
 
 func (p *lightsPanel) draw() {
 	p.window(lightsWindow, func() {
-		lighting := p.viewer.View.Lighting // a copy, for the widgets to edit
+		lighting := p.world.View.Lighting // a copy, for the widgets to edit
 		p.ui.Field("Preset")
-		for _, preset := range viewer.Lightings {
+		for _, preset := range world.Lightings {
 			if p.ui.Toggle(widgets.Capitalize(preset.Name), lighting == preset.Value) {
 				lighting = preset.Value
 			}
@@ -45,8 +45,8 @@ func (p *lightsPanel) draw() {
 		p.ui.Mark("ambient")
 		imgui.Checkbox("Rotate with the camera", &lighting.FollowCamera)
 		p.ui.Tooltip("Keep directional lights fixed to the view, and not to the model")
-		if shown := p.viewer.View.Show&scene.Lights != 0; imgui.Checkbox("Show them, to drag", &shown) {
-			p.send(viewer.SetOverlays{Show: p.viewer.View.Show ^ scene.Lights})
+		if shown := p.world.View.Show&scene.Lights != 0; imgui.Checkbox("Show them, to drag", &shown) {
+			p.sendWorld(world.SetOverlays{Show: p.world.View.Show ^ scene.Lights})
 		}
 		p.ui.Mark("show lights")
 		for i := range lighting.Lights {
@@ -54,16 +54,16 @@ func (p *lightsPanel) draw() {
 			p.drawLight(i, &lighting)
 			imgui.PopID()
 		}
-		if lighting != p.viewer.View.Lighting {
-			p.send(viewer.SetLighting{Lighting: lighting})
+		if lighting != p.world.View.Lighting {
+			p.sendWorld(world.SetLighting{Lighting: lighting})
 		}
 		p.drawFog()
 	})
 }
 
 func (p *lightsPanel) drawFog() {
-	fog := p.viewer.View.Fog
-	view := &p.viewer.View
+	fog := p.world.View.Fog
+	view := &p.world.View
 	imgui.Separator()
 	if imgui.Checkbox("Fog", &fog.On) && fog.Length == 0 { // the first time, it spans the model
 		fog.Color = mgl32.Vec3{0.27, 0.29, 0.33}
@@ -80,7 +80,7 @@ func (p *lightsPanel) drawFog() {
 		imgui.DragFloatV("##length", &fog.Length, view.Floor.Radius/100, 1e-6, math.MaxFloat32, "%.4g", imgui.SliderFlagsAlwaysClamp)
 	}
 	if fog != view.Fog {
-		p.send(viewer.SetFog{Fog: fog})
+		p.sendWorld(world.SetFog{Fog: fog})
 	}
 }
 
@@ -99,10 +99,10 @@ func (p *lightsPanel) drawLight(index int, lighting *scene.Lighting) {
 	imgui.SliderFloatV("##intensity", &light.Intensity, 0, 3, "%.2f", imgui.SliderFlagsAlwaysClamp)
 	p.ui.Tooltip("Intensity")
 
-	floor := p.viewer.View.Floor
+	floor := p.world.View.Floor
 	if imgui.Checkbox("Point", &light.Point) && light.Point {
 		// It stands where its light came from, just outside the model.
-		view := &p.viewer.View
+		view := &p.world.View
 		light.Position = view.Camera.Target.Add(view.LightDirection(index).Mul(max(view.LightOrbit(1), 0.9*floor.Radius)))
 		light.Range = 3 * floor.Radius
 	}

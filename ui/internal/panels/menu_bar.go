@@ -8,7 +8,7 @@ import (
 
 	"plinth/assets"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 // The menuBar draws the menus, and runs their actions' shortcuts.
@@ -106,13 +106,13 @@ func (p *menuBar) runShortcuts() (afterTyping func()) {
 var stateKeys = []imgui.Key{imgui.Key1, imgui.Key2, imgui.Key3, imgui.Key4, imgui.Key5, imgui.Key6, imgui.Key7, imgui.Key8, imgui.Key9, imgui.Key0}
 
 func (p *menuBar) triggerByKey() {
-	if p.subject == nil || p.host.Modifiers != imgui.ModAlt {
+	if p.instance == nil || p.host.Modifiers != imgui.ModAlt {
 		return
 	}
-	states := p.subject.Run.States()
+	states := p.instance.Playback.Run.States()
 	for i, key := range stateKeys[:min(len(stateKeys), len(states))] {
 		if imgui.IsKeyPressedBoolV(key, false) {
-			p.send(viewer.Trigger{State: states[i].Name})
+			p.sendWorld(world.Trigger{State: states[i].Name})
 		}
 	}
 }

@@ -6,13 +6,14 @@ import (
 
 	"plinth/anim"
 	"plinth/scene"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/app"
+	"plinth/ui/internal/world"
 )
 
 // modelInfo caches whatever takes a walk over the model on view.
 type modelInfo struct {
-	viewer  *viewer.Viewer
-	subject *viewer.Subject
+	app      *app.App
+	instance *world.Instance
 
 	partsOf    [][]int // by mesh
 	has        modelFeatures
@@ -30,16 +31,16 @@ type modelFeatures struct {
 
 // itemInfo is about one selected item.
 type itemInfo struct {
-	item       viewer.Item
+	item       world.Item
 	meshes     []int // that it stands for
-	influences []viewer.Influence
+	influences []world.Influence
 	children   []int
 	box        scene.Bounds
 }
 
-func newModelInfo(v *viewer.Viewer, s *viewer.Subject) modelInfo {
-	m := s.Model
-	info := modelInfo{viewer: v, subject: s, partsOf: make([][]int, len(m.Meshes))}
+func newModelInfo(a *app.App, in *world.Instance) modelInfo {
+	m := in.Model
+	info := modelInfo{app: a, instance: in, partsOf: make([][]int, len(m.Meshes))}
 	for i, part := range m.Parts {
 		info.partsOf[part.Mesh] = append(info.partsOf[part.Mesh], i)
 	}
@@ -62,27 +63,27 @@ func newModelInfo(v *viewer.Viewer, s *viewer.Subject) modelInfo {
 
 // active describes the active item.
 func (mi *modelInfo) active() *itemInfo {
-	s := mi.subject
+	in := mi.instance
 	info := &mi.activeItem
-	item := s.Active()
+	item := in.Selection.Active()
 	if info.item == item {
 		return info
 	}
 	*info = itemInfo{item: item}
-	for _, part := range s.PartsOf(item) {
-		info.meshes = append(info.meshes, s.Model.Parts[part].Mesh)
+	for _, part := range in.PartsOf(item) {
+		info.meshes = append(info.meshes, in.Model.Parts[part].Mesh)
 	}
 	slices.Sort(info.meshes)
 	info.meshes = slices.Compact(info.meshes)
 	switch item.Kind {
-	case viewer.MeshItem:
-		info.box = scene.BoundsOf(s.Model.Meshes[item.Index].Positions)
-	case viewer.FrameItem:
-		info.box = scene.BoundsOf(s.Model.Meshes[s.Model.Parts[item.Part].Mesh].Targets[item.Index].Positions)
-	case viewer.NodeItem:
-		info.influences = s.Influences(item.Index)
-		for i := range s.Model.Nodes {
-			if s.Model.Nodes[i].Parent == item.Index {
+	case world.MeshItem:
+		info.box = scene.BoundsOf(in.Model.Meshes[item.Index].Positions)
+	case world.MorphItem:
+		info.box = scene.BoundsOf(in.Model.Meshes[in.Model.Parts[item.Part].Mesh].Targets[item.Index].Positions)
+	case world.NodeItem:
+		info.influences = in.Items.Influences(item.Index)
+		for i := range in.Model.Nodes {
+			if in.Model.Nodes[i].Parent == item.Index {
 				info.children = append(info.children, i)
 			}
 		}
@@ -95,26 +96,26 @@ type measurement struct {
 	anim.Measurement
 	visible  []bool // by part
 	revision int
-	up       viewer.Axis
+	up       world.Axis
 }
 
 func (mi *modelInfo) measure() *measurement {
-	s := mi.subject
+	in := mi.instance
 	m := &mi.measured
-	if m.visible != nil && m.revision == s.Revision {
+	if m.visible != nil && m.revision == in.Revision {
 		return m
 	}
-	if visible := anim.VisibleParts(s.Model, s.Shown()); m.visible == nil || m.up != mi.viewer.Up || !slices.Equal(visible, m.visible) {
-		*m = measurement{Measurement: anim.Measure(s.Model, s.Pose(), s.Shown()), visible: visible, up: mi.viewer.Up}
+	if visible := anim.VisibleParts(in.Model, in.Shown()); m.visible == nil || m.up != mi.app.World.Up || !slices.Equal(visible, m.visible) {
+		*m = measurement{Measurement: anim.Measure(in.Model, in.Pose(), in.Shown()), visible: visible, up: mi.app.World.Up}
 	}
-	m.revision = s.Revision
+	m.revision = in.Revision
 	return m
 }
 
 // meshHidden reports whether a mesh has been switched off, by hand or by its detail level.
 func (mi *modelInfo) meshHidden(mesh int) bool {
 	parts := mi.partsOf[mesh]
-	return len(parts) > 0 && mi.subject.Materials.Hidden[parts[0]]
+	return len(parts) > 0 && mi.instance.Materials.Hidden[parts[0]]
 }
 
 // meshDrawn also asks whether it is in a pass that is on, and not left out by isolation.

@@ -7,7 +7,7 @@ import (
 
 	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 // An outline is a model's tree of items, flattened once, so that a frame costs only the rows on view.
@@ -16,13 +16,13 @@ type outline struct {
 	listed []int        // the rows that are not collapsed or filtered out
 	search string
 	// followed is the item that the list last scrolled to.
-	followed viewer.Item
+	followed world.Item
 	// cursor is the row that was last chosen. A bone has two rows, so its item does not tell.
 	cursor int
 }
 
 type outlineRow struct {
-	item              viewer.Item // the zero one for a group
+	item              world.Item // the zero one for a group
 	name, detail      string
 	hint              string // tells something without a name from its neighbours
 	parent            int    // None for a group at the top
@@ -33,35 +33,35 @@ type outlineRow struct {
 // maxRowsExpanded is how long a group can be and still begin expanded.
 const maxRowsExpanded = 40
 
-func newOutline(s *viewer.Subject) *outline {
+func newOutline(in *world.Instance) *outline {
 	o := &outline{}
-	m := s.Model
-	list := func(title string, kind viewer.ItemKind, open bool, detail func(i int) string) {
+	m := in.Model
+	list := func(title string, kind world.ItemKind, open bool, detail func(i int) string) {
 		group := o.add(outlineRow{name: title, parent: scene.None})
-		for item := range s.Items(kind) {
-			o.add(outlineRow{item: item, name: s.Name(item), detail: detail(item.Index), parent: group})
+		for item := range in.Items.OfKind(kind) {
+			o.add(outlineRow{item: item, name: in.Items.Name(item), detail: detail(item.Index), parent: group})
 		}
 		o.close(group, open)
 	}
-	list("Meshes", viewer.MeshItem, true, func(i int) string {
+	list("Meshes", world.MeshItem, true, func(i int) string {
 		return widgets.FormatCount(len(m.Meshes[i].Indices) / m.Meshes[i].Primitive.Corners())
 	})
 	for i := range m.Meshes {
-		material := m.Materials[s.MaterialOf(i)].Name
+		material := m.Materials[in.MaterialOf(i)].Name
 		if m.Meshes[i].Name == "" {
 			o.rows[1+i].hint = material[1+strings.LastIndexAny(material, `/\`):]
 		}
 	}
-	o.addNodes(s, "Bones", true, func(n *scene.Node) bool { return n.Bone && !n.Tag })
-	o.addNodes(s, "Tags", true, func(n *scene.Node) bool { return n.Tag })
-	list("Shapes", viewer.ShapeItem, true, func(i int) string { return shapeKind(&m.Shapes[i]) })
+	o.addNodes(in, "Bones", true, func(n *scene.Node) bool { return n.Bone && !n.Tag })
+	o.addNodes(in, "Tags", true, func(n *scene.Node) bool { return n.Tag })
+	list("Shapes", world.ShapeItem, true, func(i int) string { return shapeKind(&m.Shapes[i]) })
 	if slices.ContainsFunc(m.Nodes, func(n scene.Node) bool { return !n.Bone && !n.Tag }) {
-		o.addNodes(s, "Nodes", false, func(*scene.Node) bool { return true })
+		o.addNodes(in, "Nodes", false, func(*scene.Node) bool { return true })
 	}
-	list("Skins", viewer.VariantItem, len(s.Skins()) > 1, func(int) string { return "" })
-	o.addFrames(s)
-	list("Materials", viewer.MaterialItem, false, func(int) string { return "" })
-	list("Textures", viewer.ImageItem, false, func(i int) string { return widgets.FormatSize(s.Images()[i].Pixels.Rect.Size()) })
+	list("Skins", world.VariantItem, len(in.Skins()) > 1, func(int) string { return "" })
+	o.addFrames(in)
+	list("Materials", world.MaterialItem, false, func(int) string { return "" })
+	list("Textures", world.ImageItem, false, func(i int) string { return widgets.FormatSize(in.Items.Images[i].Pixels.Rect.Size()) })
 	o.relist()
 	return o
 }
@@ -79,7 +79,7 @@ func (o *outline) add(row outlineRow) int {
 func (o *outline) close(group int, open bool) {
 	count := 0
 	for _, row := range o.rows[group:] {
-		if row.item.Kind != viewer.NoItem {
+		if row.item.Kind != world.NoItem {
 			count++
 		}
 	}
@@ -91,8 +91,8 @@ func (o *outline) close(group int, open bool) {
 }
 
 // addNodes puts each wanted node under its nearest wanted ancestor.
-func (o *outline) addNodes(s *viewer.Subject, title string, open bool, wanted func(*scene.Node) bool) {
-	nodes := s.Model.Nodes
+func (o *outline) addNodes(in *world.Instance, title string, open bool, wanted func(*scene.Node) bool) {
+	nodes := in.Model.Nodes
 	ancestor := make([]int, len(nodes))
 	children := make([][]int, 1+len(nodes)) // children count from None
 	for i := range nodes {
@@ -107,8 +107,8 @@ func (o *outline) addNodes(s *viewer.Subject, title string, open bool, wanted fu
 	var addBelow func(node, row int)
 	addBelow = func(node, row int) {
 		for _, child := range children[1+node] {
-			item := viewer.Item{Kind: viewer.NodeItem, Index: child}
-			addBelow(child, o.add(outlineRow{item: item, name: s.Name(item), parent: row, open: true}))
+			item := world.Item{Kind: world.NodeItem, Index: child}
+			addBelow(child, o.add(outlineRow{item: item, name: in.Items.Name(item), parent: row, open: true}))
 		}
 	}
 	group := o.add(outlineRow{name: title, parent: scene.None})
@@ -121,19 +121,19 @@ func hasVertexFrames(model *scene.Model) bool {
 }
 
 // addFrames gives each node that has frames a group of its own, if there are several.
-func (o *outline) addFrames(s *viewer.Subject) {
+func (o *outline) addFrames(in *world.Instance) {
 	title := "Morph targets"
-	frames := slices.Collect(s.Items(viewer.FrameItem))
-	if hasVertexFrames(s.Model) {
+	frames := slices.Collect(in.Items.OfKind(world.MorphItem))
+	if hasVertexFrames(in.Model) {
 		title = "Frames"
 	}
 	group := o.add(outlineRow{name: title, parent: scene.None})
 	parent := group
 	for _, item := range frames {
 		if item.Index == 0 && frames[0].Part != frames[len(frames)-1].Part {
-			parent = o.add(outlineRow{name: s.Name(viewer.Item{Kind: viewer.NodeItem, Index: s.Model.Parts[item.Part].Node}), parent: group})
+			parent = o.add(outlineRow{name: in.Items.Name(world.Item{Kind: world.NodeItem, Index: in.Model.Parts[item.Part].Node}), parent: group})
 		}
-		o.add(outlineRow{item: item, name: s.Name(item), detail: fmt.Sprint(item.Index), parent: parent})
+		o.add(outlineRow{item: item, name: in.Items.Name(item), detail: fmt.Sprint(item.Index), parent: parent})
 	}
 	o.close(group, false)
 }
@@ -143,7 +143,7 @@ func (o *outline) relist() {
 	o.listed = o.listed[:0]
 	if wanted := strings.ToLower(strings.TrimSpace(o.search)); wanted != "" {
 		group := scene.None
-		found := map[viewer.Item]bool{{}: true}
+		found := map[world.Item]bool{{}: true}
 		for i, row := range o.rows {
 			if row.depth == 0 {
 				group = i
@@ -170,13 +170,13 @@ func (o *outline) relist() {
 func (o *outline) searching() bool { return strings.TrimSpace(o.search) != "" }
 
 // reveal expands the path to an item, and returns its place in the list, or None.
-func (o *outline) reveal(item viewer.Item) int {
-	if place := slices.Index(o.listed, o.cursor); place >= 0 && o.rows[o.cursor].item == item && item.Kind != viewer.NoItem {
+func (o *outline) reveal(item world.Item) int {
+	if place := slices.Index(o.listed, o.cursor); place >= 0 && o.rows[o.cursor].item == item && item.Kind != world.NoItem {
 		return place
 	}
 	place := func() int { return slices.IndexFunc(o.listed, func(row int) bool { return o.rows[row].item == item }) }
 	row := slices.IndexFunc(o.rows, func(row outlineRow) bool { return row.item == item })
-	if item.Kind == viewer.NoItem || row < 0 {
+	if item.Kind == world.NoItem || row < 0 {
 		return scene.None
 	}
 	if place() < 0 {

@@ -6,8 +6,9 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/scene"
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 const outlinerWindow = "Outliner"
@@ -21,7 +22,7 @@ type outlinerPanel struct {
 
 func (p *outlinerPanel) modelChanged(reloaded bool) {
 	before := p.outline
-	p.outline = newOutline(p.subject)
+	p.outline = newOutline(p.instance)
 	if reloaded {
 		p.outline.resume(before)
 	}
@@ -83,7 +84,7 @@ func (p *outlinerPanel) draw() {
 
 // followSelection scrolls to what has just been selected elsewhere, and lets the arrow keys move the selection.
 func (p *outlinerPanel) followSelection(o *outline) {
-	active := p.subject.Active()
+	active := p.instance.Selection.Active()
 	line := imgui.TextLineHeightWithSpacing()
 	if active != o.followed {
 		o.followed = active
@@ -96,7 +97,7 @@ func (p *outlinerPanel) followSelection(o *outline) {
 			continue
 		}
 		for place := o.reveal(active) + step; place >= 0 && place < len(o.listed); place += step {
-			if item := o.rows[o.listed[place]].item; item.Kind != viewer.NoItem {
+			if item := o.rows[o.listed[place]].item; item.Kind != world.NoItem {
 				o.cursor = o.listed[place]
 				p.selectItem(item, false)
 				break
@@ -107,12 +108,12 @@ func (p *outlinerPanel) followSelection(o *outline) {
 
 // drawRow reports whether the row is to be collapsed or expanded.
 func (p *outlinerPanel) drawRow(o *outline, index int) (toggled bool) {
-	s := p.subject
+	in := p.instance
 	row := &o.rows[index]
 	side := imgui.TextLineHeight()
 	at := imgui.CursorScreenPos()
 	width := imgui.ContentRegionAvail().X
-	isGroup := row.item.Kind == viewer.NoItem
+	isGroup := row.item.Kind == world.NoItem
 	depth := row.depth
 	expandable := row.hasChildren && !o.searching()
 	if o.searching() {
@@ -122,7 +123,7 @@ func (p *outlinerPanel) drawRow(o *outline, index int) (toggled bool) {
 	arrow := at.X + min(p.ui.Units(8)*float32(max(0, depth-1)), 0.4*width)
 	eye := at.X + width - side - p.ui.Units(2)
 
-	selected := slices.Contains(s.Selection, row.item)
+	selected := slices.Contains(in.Selection.Items, row.item)
 	hovered := widgets.HoverColor
 	if selected {
 		hovered = widgets.WithAlpha(widgets.AccentColor, 0.6)
@@ -136,10 +137,10 @@ func (p *outlinerPanel) drawRow(o *outline, index int) (toggled bool) {
 		switch {
 		case isGroup || expandable && mouse < arrow+side:
 			toggled = expandable
-		case row.item.Kind == viewer.MeshItem && mouse >= eye-p.ui.Units(3):
-			p.send(viewer.ShowMeshes{Meshes: []int{row.item.Index}, On: p.info.meshHidden(row.item.Index)})
+		case row.item.Kind == world.MeshItem && mouse >= eye-p.ui.Units(3):
+			p.send(app.ShowMeshes{Meshes: []int{row.item.Index}, On: p.info.meshHidden(row.item.Index)})
 		case imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft):
-			p.send(viewer.FrameSelection{})
+			p.sendWorld(world.FrameSelection{})
 		default:
 			o.cursor = index
 			p.selectItem(row.item, imgui.CurrentIO().KeyCtrl())
@@ -155,7 +156,7 @@ func (p *outlinerPanel) drawRow(o *outline, index int) (toggled bool) {
 	if expandable {
 		widgets.PaintArrow(p.ui, imgui.Vec2{X: arrow, Y: at.Y}, row.open)
 	}
-	if row.item.Kind == viewer.MeshItem {
+	if row.item.Kind == world.MeshItem {
 		if !p.info.meshDrawn(row.item.Index) {
 			color = widgets.WithAlpha(widgets.MutedColor, 0.6)
 		}
@@ -171,7 +172,7 @@ func (p *outlinerPanel) drawRow(o *outline, index int) (toggled bool) {
 		left += side + p.ui.Units(4)
 	}
 	detail := row.detail
-	if row.item.Kind == viewer.VariantItem && len(s.Skins()) > 1 && s.Materials.Variant == row.item.Index {
+	if row.item.Kind == world.VariantItem && len(in.Skins()) > 1 && in.Materials.Variant == row.item.Index {
 		detail = "active"
 	}
 	if detail != "" && (isGroup || left+widgets.TextWidth(row.name)+p.ui.Units(8)+widgets.TextWidth(detail) <= right) {

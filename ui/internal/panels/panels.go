@@ -1,4 +1,4 @@
-// Package panels draws the ImGui interface. Each panel and dialog is a type with its own state: it reads the viewer and
+// Package panels draws the ImGui interface. Each panel and dialog is a type with its own state: it reads the app and
 // sends commands, and changes nothing else. To add one, write the type and give it a row in New.
 package panels
 
@@ -11,9 +11,9 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/format"
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/settings"
-	"plinth/ui/internal/viewer"
 )
 
 // Background shows wherever neither a panel nor the viewport does.
@@ -51,14 +51,14 @@ type Panels struct {
 }
 
 // New sets up the current ImGui context, as the user left it.
-func New(v *viewer.Viewer, send func(viewer.Command), stored settings.Settings) *Panels {
+func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 	io := imgui.CurrentIO()
 	io.SetIniFilename("")
 	io.SetConfigFlags(imgui.ConfigFlagsDockingEnable)
 	io.SetConfigDragClickToInputText(true)
 
 	p := &Panels{Host: Host{Preferences: stored.Preferences, Recent: stored.Recent}}
-	ctx := &shared{ui: widgets.New(), host: &p.Host, viewer: v, send: send}
+	ctx := &shared{ui: widgets.New(), host: &p.Host, app: a, world: a.World, send: send}
 	styleGizmo(ctx.ui.Scale())
 	p.ctx = ctx
 
@@ -134,17 +134,18 @@ func (p *Panels) Draw() Requests {
 
 // followModel tells the panels when another model, or another version of it, has come on view.
 func (p *Panels) followModel() {
-	before, now := p.ctx.subject, p.ctx.viewer.Subject
+	before, now := p.ctx.instance, p.ctx.world.Active()
 	if now == before {
 		return
 	}
-	p.ctx.subject = now
+	earlier := p.ctx.source
+	p.ctx.instance, p.ctx.source = now, p.ctx.app.Active()
 	if now == nil {
 		p.ctx.info = modelInfo{}
 		return
 	}
-	p.ctx.info = newModelInfo(p.ctx.viewer, now)
-	reloaded := before != nil && before.Entry.Path == now.Entry.Path && before.Asset.ID == now.Asset.ID
+	p.ctx.info = newModelInfo(p.ctx.app, now)
+	reloaded := before != nil && earlier.Key() == p.ctx.source.Key()
 	for _, docked := range p.docked {
 		if observer, observes := docked.panel.(modelObserver); observes {
 			observer.modelChanged(reloaded)
@@ -176,8 +177,8 @@ func (p *Panels) NoteFrameTime(took time.Duration) { p.inspector.addFrameTime(to
 // Drop takes files that were let go at a point of the window. Images relink textures, and all else opens.
 func (p *Panels) Drop(paths []string, at image.Point) {
 	if others := slices.DeleteFunc(slices.Clone(paths), format.IsImage); len(others) > 0 {
-		p.ctx.send(viewer.Open{Paths: others})
+		p.ctx.send(app.Open{Paths: others})
 		return
 	}
-	p.ctx.send(viewer.Relink{Images: paths, Texture: p.problems.textureAt(at)})
+	p.ctx.send(app.Relink{Images: paths, Texture: p.problems.textureAt(at)})
 }

@@ -9,7 +9,7 @@ import (
 	"plinth/anim"
 	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 const passesWindow = "Passes"
@@ -19,20 +19,20 @@ const passesWindow = "Passes"
 type passesPanel struct{ *shared }
 
 func (p *passesPanel) draw() {
-	model := p.subject.Model
+	model := p.instance.Model
 	if len(model.Passes) == 0 {
 		return
 	}
 	p.window(passesWindow, func() {
-		if p.ui.Button("Revert", "Leave the passes and the variables to the package again", p.subject.PassesTried()) {
-			p.send(viewer.RevertPasses{})
+		if p.ui.Button("Revert", "Leave the passes and the variables to the package again", p.instance.Playback.HasPassOverrides()) {
+			p.sendWorld(world.RevertPasses{})
 		}
 		imgui.SameLine()
 		p.ui.Muted("Changes here are not saved.")
 		p.drawVariables("", model.Game.Variables)
 		for i := range model.Passes {
 			imgui.PushIDInt(int32(i))
-			p.drawPass(&model.Passes[i], p.subject.Materials.Passes[i])
+			p.drawPass(&model.Passes[i], p.instance.Materials.Passes[i])
 			imgui.PopID()
 		}
 		for _, spinner := range model.Spinners {
@@ -45,10 +45,10 @@ func (p *passesPanel) draw() {
 }
 
 func (p *passesPanel) drawPass(pass *scene.Pass, state scene.PassState) {
-	model := p.subject.Model
+	model := p.instance.Model
 	if pass.Name != "" {
 		if imgui.Checkbox("##on", &state.Enabled) {
-			p.send(viewer.Send{Input: anim.SwitchPass{Pass: pass.Name, On: state.Enabled}})
+			p.sendWorld(world.SendInput{Input: anim.SwitchPass{Pass: pass.Name, On: state.Enabled}})
 		}
 		p.ui.Tooltip("Draw this pass. A script can switch it back.")
 		p.ui.Mark("pass " + pass.Name)
@@ -67,7 +67,7 @@ func (p *passesPanel) drawPass(pass *scene.Pass, state scene.PassState) {
 	p.ui.Fact("Shader", pass.ShaderName)
 	p.ui.Field("Material")
 	if chosen, changed := p.ui.Combo("##material", len(model.Variants), state.Variant, func(i int) string { return model.Variants[i].Name }); changed {
-		p.send(viewer.Send{Input: anim.SetMaterial{Pass: pass.Name, Variant: model.Variants[chosen].Name}})
+		p.sendWorld(world.SendInput{Input: anim.SetMaterial{Pass: pass.Name, Variant: model.Variants[chosen].Name}})
 	}
 	p.drawVariables(pass.Name+".", pass.Variables)
 	imgui.Separator()
@@ -99,8 +99,8 @@ func (p *passesPanel) drawValues(label string, paths []string, speed float32) {
 		}
 		imgui.PushIDStr(path)
 		imgui.SetNextItemWidth(width)
-		if value := float32(p.subject.Run.Value(path)); imgui.DragFloatV("##value", &value, speed, 0, 0, "%.3g", imgui.SliderFlagsNoRoundToFormat) {
-			p.send(viewer.Send{Input: anim.SetValue{Path: path, Value: float64(value)}})
+		if value := float32(p.instance.Playback.Run.Value(path)); imgui.DragFloatV("##value", &value, speed, 0, 0, "%.3g", imgui.SliderFlagsNoRoundToFormat) {
+			p.sendWorld(world.SendInput{Input: anim.SetValue{Path: path, Value: float64(value)}})
 		}
 		p.ui.Mark("value " + path)
 		imgui.PopID()

@@ -8,7 +8,7 @@ import (
 
 	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 // Lengths at scale 1.
@@ -33,7 +33,7 @@ type lightDrag struct {
 
 // handleMouse answers clicks on the latest widget, and drags of lights. It reports whether it has taken the mouse.
 func (p *picking) handleMouse(origin, size imgui.Vec2) bool {
-	if p.subject == nil {
+	if p.instance == nil {
 		return false
 	}
 	drag := &p.drag
@@ -42,34 +42,34 @@ func (p *picking) handleMouse(origin, size imgui.Vec2) bool {
 	x := 2*at.X/size.X - 1
 	y := 1 - 2*at.Y/size.Y
 	perUnit := 2 * p.ui.Units(1) / size.Y
-	if view := &p.viewer.View; p.ui.Landmarks != nil && view.Show&scene.Lights != 0 {
+	if view := &p.world.View; p.ui.Landmarks != nil && view.Show&scene.Lights != 0 {
 		for i := range view.Lighting.Lights {
 			ndc, _ := view.Camera.Project(view.LightPlace(i, size.X/size.Y), size.X/size.Y)
 			markAround(p.ui, fmt.Sprint("light ", i+1), origin, size, ndc, lightPickRadius)
 		}
 	}
-	if light := p.viewer.LightAt(x, y, lightPickRadius*perUnit); light != scene.None && imgui.IsItemHovered() && !drag.active {
+	if light := p.world.LightHandles().At(x, y, lightPickRadius*perUnit); light != scene.None && imgui.IsItemHovered() && !drag.active {
 		imgui.SetMouseCursor(imgui.MouseCursorHand)
 		if imgui.IsItemClicked() {
-			*drag = lightDrag{active: true, light: light, behind: p.viewer.LightBehind(light)}
+			*drag = lightDrag{active: true, light: light, behind: p.world.LightHandles().Behind(light)}
 		}
 	}
 	threshold := p.ui.Units(dragThreshold)
 	dragged := io.MouseDragMaxDistanceSqr()[imgui.MouseButtonLeft] > threshold*threshold
 	if drag.active {
 		// A light that is dragged over the rim of its orbit comes back on the other side of the model.
-		within := p.viewer.WithinOrbit(x, y)
+		within := p.world.LightHandles().WithinOrbit(x, y)
 		drag.behind = drag.behind != (drag.within && !within)
 		drag.within = within
 		drag.active = imgui.IsItemActive()
 		if dragged && io.MouseDelta() != (imgui.Vec2{}) {
-			p.send(viewer.DragLight{Light: drag.light, X: x, Y: y, Behind: drag.behind})
+			p.sendWorld(world.DragLight{Light: drag.light, X: x, Y: y, Behind: drag.behind})
 		}
 		return true
 	}
 	// The second click of a pair has moved the camera, so other things lie under it.
 	if imgui.IsItemDeactivated() && imgui.IsMouseReleased(imgui.MouseButtonLeft) && !dragged && io.MouseClickedLastCount()[imgui.MouseButtonLeft] == 1 {
-		p.send(viewer.Pick{X: x, Y: y, Reach: bonePickRadius * perUnit, Toggle: io.KeyCtrl()})
+		p.sendWorld(world.Pick{X: x, Y: y, Radius: bonePickRadius * perUnit, Toggle: io.KeyCtrl()})
 	}
 	return false
 }

@@ -46,7 +46,7 @@ type dropTarget struct {
 func (p *problemsPanel) draw() {
 	p.dropTargets = p.dropTargets[:0]
 	p.drawnIn = imgui.FrameCount()
-	problems := p.viewer.Problems()
+	problems := p.app.Problems()
 	if len(problems) == 0 {
 		return
 	}
@@ -95,7 +95,7 @@ func (p *problemsPanel) drawProblem(d scene.Diagnostic) {
 
 // relativePaths shortens the paths in a text to start from the open file.
 func (p *problemsPanel) relativePaths(text string) string {
-	folder := filepath.Dir(p.subject.Entry.Path)
+	folder := filepath.Dir(p.source.Entry.Path)
 	if len(folder) <= 1 {
 		return text
 	}

@@ -3,23 +3,23 @@ package panels
 import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
 )
 
 const questionTitle = "Plinth"
 
-// The questionDialog puts the viewer's question to the user.
+// The questionDialog puts the app's question to the user.
 type questionDialog struct {
 	*shared
 	files  *fileDialog
-	asking *viewer.Question // the one on view
+	asking *app.Question // the one on view
 }
 
 func (p *questionDialog) draw() {
-	q := p.viewer.Question
+	q := p.app.Question
 	if q != nil && q != p.asking && q.Named != nil {
-		p.send(viewer.Reply{}) // the dialog has it now
+		p.send(app.Reply{}) // the dialog has it now
 		p.files.askForName(q.Text, q.FileName, func(name string) { p.send(q.Named(name)) })
 	}
 	p.asking = q
@@ -35,8 +35,8 @@ func (p *questionDialog) draw() {
 			}
 			p.ui.Mark("answer " + answer.Label)
 		}
-		if p.ui.CancelButton() {
-			p.send(viewer.Reply{})
+		if q.NoCancel && imgui.IsKeyPressedBool(imgui.KeyEscape) || !q.NoCancel && p.ui.CancelButton() {
+			p.send(app.Reply{})
 		}
 	})
 }

@@ -7,8 +7,9 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/scene"
+	"plinth/ui/internal/app"
+	"plinth/ui/internal/document"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
 )
 
 const setupWindow = "Setup"
@@ -22,60 +23,65 @@ type setupPanel struct {
 }
 
 func (p *setupPanel) draw() {
-	s := p.subject
+	in := p.instance
 	p.leftWindow(setupWindow, func() {
 		p.ui.Heading("Attachments")
-		for i := range s.Draft.Setup.Attachments {
+		for i := range in.Setup.Attachments {
 			imgui.PushIDInt(int32(i))
 			p.drawAttachment(i)
 			imgui.PopID()
 		}
 		if p.ui.Button("Attach a model…", "Attach another model file to a bone or a tag", true) {
-			p.files.askForFile("Attach a model", func(path string) { p.send(viewer.Attach{Path: path}) })
+			p.files.askForFile("Attach a model", func(path string) { p.sendEdit(document.Attach{Path: path}) })
 		}
-		if len(s.Model.Meshes) > 0 {
+		if len(in.Model.Meshes) > 0 {
 			p.ui.Heading("Surface")
 			p.drawSurface()
 		}
 		imgui.Separator()
-		if p.ui.Toggle("Save the edits", s.Draft.Unsaved()) {
-			p.send(viewer.Save{})
+		if p.ui.Toggle("Save the edits", p.source.Document.Unsaved()) {
+			p.send(app.Save{})
 		}
 	})
 }
 
 func (p *setupPanel) drawAttachment(index int) {
-	old := p.subject.Draft.Setup.Attachments[index]
+	old := p.instance.Setup.Attachments[index]
 	a := old
 	p.ui.Field("File")
 	p.ui.Text(widgets.ElideStart(a.Path, imgui.ContentRegionAvail().X))
 	p.ui.Tooltip(a.Path)
 	p.ui.Field("Node")
 	p.chooser.Name("attachment node", &a.Node, "None", func() []string {
-		own := p.subject.Model.FindNode(a.Name)
-		nodes := p.subject.Model.Nodes // its own nodes follow its root
-		return slices.DeleteFunc(nodeNames(p.subject.Model), func(name string) bool {
+		own := p.instance.Model.FindNode(a.Name)
+		nodes := p.instance.Model.Nodes // its own nodes follow its root
+		return slices.DeleteFunc(nodeNames(p.instance.Model), func(name string) bool {
 			return own != scene.None && !slices.ContainsFunc(nodes[:own], func(n scene.Node) bool { return n.Name == name })
 		})
 	})
-	p.ui.Field("Offset")
-	imgui.DragFloat3V("##offset", (*[3]float32)(&a.Offset), max(p.viewer.View.Floor.Radius, 0.01)/300, 0, 0, "%.3g", 0)
-	p.ui.Tooltip("X, Y and Z from its parent node. Drag, or click to type.")
-	p.ui.Field("Rotation")
-	imgui.DragFloat3V("##rotation", (*[3]float32)(&a.Turn), 0.5, -360, 360, "%.0f°", imgui.SliderFlagsAlwaysClamp)
-	p.ui.Tooltip("Degrees about X, Y and Z")
-	p.ui.Field("Scale")
-	imgui.DragFloatV("##scale", &a.Scale, a.Scale/100, 1e-3, 1e3, "%.3f", imgui.SliderFlagsAlwaysClamp)
+	dragPlacement(p.shared, &a)
 	if p.ui.Button("Remove", "", true) {
-		p.send(viewer.RemoveAttachment{Name: a.Name})
+		p.sendEdit(document.RemoveAttachment{Name: a.Name})
 	} else if a != old {
-		p.edit("changing an attachment", func(setup *scene.Setup) { setup.Attachments[index] = a })
+		p.sendEdit(document.EditAttachment{Attachment: a, Gesture: p.gesture})
 	}
 	imgui.Separator()
 }
 
+// dragPlacement has the fields that say where an attachment sits on its node.
+func dragPlacement(ctx *shared, a *scene.Attachment) {
+	ctx.ui.Field("Offset")
+	imgui.DragFloat3V("##offset", (*[3]float32)(&a.Offset), max(ctx.world.View.Floor.Radius, 0.01)/300, 0, 0, "%.3g", 0)
+	ctx.ui.Tooltip("X, Y and Z from its parent node. Drag, or click to type.")
+	ctx.ui.Field("Rotation")
+	imgui.DragFloat3V("##rotation", (*[3]float32)(&a.Turn), 0.5, -360, 360, "%.0f°", imgui.SliderFlagsAlwaysClamp)
+	ctx.ui.Tooltip("Degrees about X, Y and Z")
+	ctx.ui.Field("Scale")
+	imgui.DragFloatV("##scale", &a.Scale, a.Scale/100, 1e-3, 1e3, "%.3f", imgui.SliderFlagsAlwaysClamp)
+}
+
 func (p *setupPanel) drawSurface() {
-	model := p.subject.Model
+	model := p.instance.Model
 	p.mesh = min(p.mesh, len(model.Meshes)-1)
 	p.ui.Field("Mesh")
 	p.chooser.Button("surface mesh", model.MeshName(p.mesh))
@@ -84,8 +90,8 @@ func (p *setupPanel) drawSurface() {
 	}
 	ofMesh := func(s scene.Surface) bool { return slices.Contains(model.MeshesNamed(s.Mesh), p.mesh) }
 	old := scene.NewSurface(model.MeshRef(p.mesh))
-	if i := slices.IndexFunc(p.subject.Draft.Setup.Surfaces, ofMesh); i >= 0 {
-		old = p.subject.Draft.Setup.Surfaces[i]
+	if i := slices.IndexFunc(p.instance.Setup.Surfaces, ofMesh); i >= 0 {
+		old = p.instance.Setup.Surfaces[i]
 	}
 	surface := old
 	p.ui.Field("Opacity")

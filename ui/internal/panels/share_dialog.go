@@ -11,7 +11,7 @@ import (
 	"plinth/scene"
 	"plinth/ui/internal/capture"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 // The shareDialog exports pictures and animations. It keeps its choices from one export to the next.
@@ -47,7 +47,7 @@ func (p *shareDialog) show() {
 	p.open = true
 	if p.rate == 0 {
 		p.size = [2]int32{640, 480}
-		p.rate = capture.UsualRate
+		p.rate = capture.DefaultRate
 	}
 	if !p.animated() && p.kind != sharePicture {
 		p.kind = shareTurntable
@@ -56,20 +56,20 @@ func (p *shareDialog) show() {
 }
 
 func (p *shareDialog) resetTimes() {
-	s := p.subject
+	in := p.instance
 	switch {
-	case !s.Range.Empty():
-		p.from = s.Range.From
-		p.until = s.Range.To
-	case s.Clip != scene.None:
+	case !p.world.Clock.Range.Empty():
+		p.from = p.world.Clock.Range.From
+		p.until = p.world.Clock.Range.To
+	case in.Playback.Clip != scene.None:
 		p.from = 0
-		p.until = s.End()
+		p.until = p.world.End()
 	case p.kind == shareTurntable:
-		p.from = s.Time
-		p.until = s.Time
+		p.from = p.world.Clock.Time
+		p.until = p.world.Clock.Time
 	default:
 		p.from = 0
-		p.until = s.ScenarioEnd()
+		p.until = in.Playback.ScenarioEnd()
 	}
 	if p.kind == shareTurntable {
 		p.until = p.from + capture.TurnFor(p.until-p.from)
@@ -78,17 +78,17 @@ func (p *shareDialog) resetTimes() {
 
 // plan has the name that is suggested.
 func (p *shareDialog) plan() capture.Plan {
-	s := p.subject
+	in := p.instance
 	plan := capture.Plan{
 		Size: image.Pt(int(p.size[0]), int(p.size[1])), From: p.from, Until: p.until, Rate: float64(p.rate),
-		Turntable: p.kind == shareTurntable, Frozen: p.kind == shareTurntable && !s.Playing, Sheet: p.kind == shareSheet,
+		Turntable: p.kind == shareTurntable, Frozen: p.kind == shareTurntable && !p.world.Clock.Playing, Sheet: p.kind == shareSheet,
 	}
 	if p.transparent {
-		plan.First = append(plan.First, viewer.SetBackground{Background: scene.Background{Kind: scene.Transparent}})
+		plan.First = append(plan.First, world.SetBackground{Background: scene.Background{Kind: scene.Transparent}})
 	}
-	name := strings.TrimSuffix(filepath.Base(s.Model.Name), filepath.Ext(s.Model.Name))
-	if s.Model.Game != nil {
-		name = strings.TrimPrefix(filepath.Ext(s.Model.Name), ".")
+	name := strings.TrimSuffix(filepath.Base(in.Model.Name), filepath.Ext(in.Model.Name))
+	if in.Model.Game != nil {
+		name = strings.TrimPrefix(filepath.Ext(in.Model.Name), ".")
 	}
 	switch {
 	case plan.Sheet:
@@ -105,7 +105,7 @@ func (p *shareDialog) plan() capture.Plan {
 }
 
 func (p *shareDialog) draw() {
-	p.open = p.open && p.subject != nil
+	p.open = p.open && p.instance != nil
 	p.dialog("Share", p.open, 430, p.drawOptions)
 	p.dialog("Exporting pictures", p.host.Exporting != nil, 430, func() {
 		imgui.ProgressBarV(float32(*p.host.Exporting), imgui.Vec2{X: -widgets.ButtonWidth("Cancel") - imgui.CurrentStyle().ItemSpacing().X}, "")

@@ -6,8 +6,10 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/scene"
+	"plinth/ui/internal/app"
+	"plinth/ui/internal/document"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 // shared is what every panel may use. State that belongs to one panel stays in that panel, and a panel that needs
@@ -19,32 +21,41 @@ type shared struct {
 	toast    toast
 	hidden   bool // all panels but the viewport
 
-	viewer  *viewer.Viewer
-	subject *viewer.Subject // nil with no model on view
-	info    modelInfo
+	app   *app.App
+	world *world.World
+	// instance is the active one, and source where it is from. Both are nil with no model on view.
+	instance *world.Instance
+	source   *app.Source
+	info     modelInfo
 
-	send    func(viewer.Command)
+	send    func(app.Command)
 	gesture int // differs from one drag or click to the next, so that one drag is one undo step
 }
 
-func (p *shared) sends(command viewer.Command) func() { return func() { p.send(command) } }
+func (p *shared) sendWorld(command world.Command) { p.send(app.InWorld(command)) }
+func (p *shared) sendEdit(edit document.Command)  { p.send(app.InDocument(edit)) }
+
+// These return the function that sends a command, for an action.
+func (p *shared) sends(command app.Command) func()        { return func() { p.send(command) } }
+func (p *shared) sendsWorld(command world.Command) func() { return p.sends(app.InWorld(command)) }
+func (p *shared) sendsEdit(edit document.Command) func()  { return p.sends(app.InDocument(edit)) }
 
 // edit sends a change to the setup. Those of one drag are undone together.
 func (p *shared) edit(name string, change func(*scene.Setup)) {
-	p.send(viewer.Edit{Name: name, Change: change, Gesture: p.gesture})
+	p.sendEdit(document.Edit{Name: name, Change: change, Gesture: p.gesture})
 }
 
 // selectItem also applies a skin.
-func (p *shared) selectItem(item viewer.Item, toggle bool) {
-	p.send(viewer.Select{Item: item, Toggle: toggle})
-	if item.Kind == viewer.VariantItem && len(p.subject.Skins()) > 0 {
-		p.send(viewer.SetSkin{Skin: indexRef(item.Index)})
+func (p *shared) selectItem(item world.Item, toggle bool) {
+	p.sendWorld(world.Select{Item: item, Toggle: toggle})
+	if item.Kind == world.VariantItem && len(p.instance.Skins()) > 0 {
+		p.sendWorld(world.SetSkin{Skin: indexRef(item.Index)})
 	}
 }
 
 // animated reports whether the model on view has anything to play.
 func (p *shared) animated() bool {
-	return p.subject != nil && (len(p.subject.Model.Clips)+len(p.subject.Run.States()) > 0 || p.subject.Model.Game != nil || p.subject.Flexes())
+	return p.instance != nil && (len(p.instance.Model.Clips)+len(p.instance.Playback.Run.States()) > 0 || p.instance.Model.Game != nil || p.instance.HasFlexes())
 }
 
 // window draws a docked window's content if its tab is in front.
@@ -58,7 +69,7 @@ func (p *shared) raisedWindow(name string, content func()) { p.windowWithFlags(n
 // leftWindow is a window of the left column. Where no library or clips need that column, it goes to the right and
 // leaves the viewport wide.
 func (p *shared) leftWindow(name string, content func()) {
-	if !hasLeftColumn(p.viewer) {
+	if !hasLeftColumn(p.app) {
 		name += atRight
 	}
 	p.window(name, content)
@@ -75,5 +86,5 @@ func (p *shared) windowWithFlags(name string, flags imgui.WindowFlags, content f
 
 // dialog draws a modal window, unless a question is to be answered first: two would close one another in turn.
 func (p *shared) dialog(title string, wanted bool, width float32, content func()) {
-	p.ui.Modal(title, wanted && p.viewer.Question == nil, width, content)
+	p.ui.Modal(title, wanted && p.app.Question == nil, width, content)
 }

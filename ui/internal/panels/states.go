@@ -7,8 +7,10 @@ import (
 
 	"plinth/anim"
 	"plinth/scene"
+	"plinth/ui/internal/app"
+	"plinth/ui/internal/document"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 const statesWindow = "States"
@@ -25,8 +27,8 @@ type statesPanel struct {
 func (p *statesPanel) modelChanged(bool) { p.shownState = scene.None }
 
 func (p *statesPanel) draw() {
-	states := p.subject.Run.States()
-	if len(states)+len(p.subject.Model.Clips) == 0 {
+	states := p.instance.Playback.Run.States()
+	if len(states)+len(p.instance.Model.Clips) == 0 {
 		return
 	}
 	p.window(statesWindow, func() {
@@ -55,15 +57,15 @@ func (p *statesPanel) draw() {
 }
 
 func (p *statesPanel) drawStateButtons(states []scene.State, listed bool) {
-	s := p.subject
-	timing := p.subject.Run.Timing()
+	in := p.instance
+	timing := p.instance.Playback.Run.Timing()
 	if timing != nil {
 		for i, entry := range timing.Entries {
 			if i > 0 {
 				widgets.Flow(widgets.ButtonWidth(entry.Purpose))
 			}
 			if p.ui.Toggle(entry.Purpose, false) {
-				p.send(viewer.Trigger{State: entry.State})
+				p.sendWorld(world.Trigger{State: entry.State})
 			}
 			p.ui.Mark("entry " + entry.Purpose)
 			p.ui.Tooltip("The game enters " + entry.State + ", and runs on from there.")
@@ -83,8 +85,8 @@ func (p *statesPanel) drawStateButtons(states []scene.State, listed bool) {
 			widgets.Flow(widgets.ButtonWidth(state.Name))
 		}
 		imgui.PushIDInt(int32(i))
-		if p.ui.Toggle(state.Name, s.Clip == scene.None && s.Run.CurrentState() == i) {
-			p.send(viewer.Trigger{State: state.Name})
+		if p.ui.Toggle(state.Name, in.Playback.Clip == scene.None && in.Playback.Run.CurrentState() == i) {
+			p.sendWorld(world.Trigger{State: state.Name})
 		}
 		p.ui.Mark("state " + state.Name)
 		if i < len(stateKeys) {
@@ -118,54 +120,54 @@ func (p *statesPanel) drawStateList(states []scene.State) {
 		imgui.OpenPopupStr(label)
 	}
 	if chosen, picked := p.chooser.Popup(label, len(states), func(i int) (string, string) { return states[i].Name, "" }); picked {
-		p.send(viewer.Trigger{State: states[chosen].Name})
+		p.sendWorld(world.Trigger{State: states[chosen].Name})
 	}
 }
 
 // chooseClip draws the popup of that id, if it is open.
 func (p *statesPanel) chooseClip(id string) (clip int, picked bool) {
-	model := p.subject.Model
+	model := p.instance.Model
 	return p.chooser.Popup(id, len(model.Clips), func(i int) (string, string) { return model.ClipName(i), widgets.FormatSeconds(model.Clips[i].Duration) })
 }
 
 // clipButton opens a list of the clips, and returns the one that is chosen from it.
 func (p *statesPanel) clipButton(label, tip string) (clip int, picked bool) {
-	if p.ui.Button(label, tip, len(p.subject.Model.Clips) > 0) {
+	if p.ui.Button(label, tip, len(p.instance.Model.Clips) > 0) {
 		imgui.OpenPopupStr(label)
 	}
 	return p.chooseClip(label)
 }
 
 func (p *statesPanel) drawTools() {
-	s := p.subject
+	in := p.instance
 	if clip, picked := p.clipButton("Add a state…", "Choose the clip that it plays"); picked {
-		p.send(viewer.AddStates{Clips: []int{clip}})
+		p.sendEdit(document.AddStates{Clips: []int{clip}})
 		p.shownState = revealLast
 	}
-	unused := s.ClipsWithoutState()
+	unused := p.source.Document.ClipsWithoutState(in.Model)
 	imgui.SameLine()
 	if p.ui.Button("One for each clip", "Add a state for each clip that has none", len(unused) > 0) {
-		p.send(viewer.AddStates{Clips: unused})
+		p.sendEdit(document.AddStates{Clips: unused})
 	}
 	imgui.SameLine()
 	if clip, picked := p.clipButton("Movement…", "Add a clip that the object's speed chooses, such as a walk or a run"); picked {
-		p.send(viewer.AddSequence{State: scene.MovementState, Clip: clip})
+		p.sendEdit(document.AddSequence{State: scene.MovementState, Clip: clip})
 	}
-	undo, _ := s.Draft.Steps()
+	undo, _ := p.source.Document.History.Names()
 	imgui.SameLine()
 	imgui.SetCursorPosX(imgui.CursorPosX() + max(0, imgui.ContentRegionAvail().X-widgets.ButtonWidth("Undo")-widgets.ButtonWidth("Save")-imgui.CurrentStyle().ItemSpacing().X))
 	if p.ui.Button("Undo", "Undo "+undo+" (Ctrl+Z)", undo != "") {
-		p.send(viewer.Undo{})
+		p.send(app.Undo{})
 	}
 	imgui.SameLine()
-	if p.ui.Toggle("Save", s.Draft.Unsaved()) {
-		p.send(viewer.Save{})
+	if p.ui.Toggle("Save", p.source.Document.Unsaved()) {
+		p.send(app.Save{})
 	}
 	p.ui.Mark("save")
-	if s.Model.Game != nil {
+	if in.Model.Game != nil {
 		p.ui.Tooltip("Write the edits into the package's Info file (Ctrl+S)")
 	} else {
-		p.ui.Tooltip("Write the edits to " + s.Model.Name + ".dei, which opens with the model (Ctrl+S)")
+		p.ui.Tooltip("Write the edits to " + in.Model.Name + ".dei, which opens with the model (Ctrl+S)")
 	}
 }
 
@@ -204,11 +206,11 @@ func (p *statesPanel) drawSequences(states []scene.State) {
 		p.ui.Tooltip(c.tip)
 	}
 	var lanes []anim.Lane
-	if p.subject.Clip == scene.None {
-		lanes = p.subject.Run.Lanes()
+	if p.instance.Playback.Clip == scene.None {
+		lanes = p.instance.Playback.Run.Lanes()
 	}
 	reveal := scene.None
-	current := p.subject.Run.CurrentState()
+	current := p.instance.Playback.Run.CurrentState()
 	if p.shownState == revealLast {
 		reveal = len(states) - 1
 	} else if p.shownState != current {
@@ -318,8 +320,8 @@ func (p *statesPanel) drawSequence(state *scene.State, stateIndex, index int, la
 
 // clipOf returns the name of a sequence's clip, and whether the model has it.
 func (p *statesPanel) clipOf(s scene.Sequence) (name string, known bool) {
-	if clip := p.subject.Model.FindClip(s.Clip); clip != scene.None {
-		return p.subject.Model.ClipName(clip), true
+	if clip := p.instance.Model.FindClip(s.Clip); clip != scene.None {
+		return p.instance.Model.ClipName(clip), true
 	}
 	return s.Clip, false
 }

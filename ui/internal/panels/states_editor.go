@@ -7,8 +7,8 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/scene"
+	"plinth/ui/internal/document"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
 )
 
 // drawOrderButtons has those that move an item of a list, and the one that deletes it.
@@ -34,7 +34,7 @@ func (p *statesPanel) drawOrderButtons(index, count int, swap func(other int), r
 // finishRenaming takes the name that was typed, also when a click elsewhere has closed its popup.
 func (p *statesPanel) finishRenaming() {
 	if name := strings.TrimSpace(p.newName); p.renaming != "" && name != "" {
-		p.send(viewer.RenameState{From: p.renaming, To: name})
+		p.sendEdit(document.RenameState{From: p.renaming, To: name})
 	}
 	p.renaming = ""
 }
@@ -72,18 +72,18 @@ func (p *statesPanel) drawStateEditor(states []scene.State, index int) {
 		p.edit("changing a timeline", func(setup *scene.Setup) { setup.States[index].Timeline = timeline })
 	}
 	if clip, picked := p.clipButton("Add a sequence…", "Choose its clip"); picked {
-		p.send(viewer.AddSequence{State: state.Name, Clip: clip})
+		p.sendEdit(document.AddSequence{State: state.Name, Clip: clip})
 	}
 	p.drawOrderButtons(index, len(states), func(other int) {
 		p.edit("moving a state", func(setup *scene.Setup) {
 			setup.States[index], setup.States[other] = setup.States[other], setup.States[index]
 		})
-	}, p.sends(viewer.RenameState{From: state.Name}))
+	}, p.sendsEdit(document.RenameState{From: state.Name}))
 }
 
 // chooseTimeline stays away where there is nothing to choose.
 func (p *statesPanel) chooseTimeline(timeline **scene.Timeline) bool {
-	model := p.subject.Model
+	model := p.instance.Model
 	name := ""
 	if len(model.Timelines) == 0 && *timeline == nil {
 		return false
@@ -123,7 +123,7 @@ func editFade(s *scene.Sequence) { widgets.DragNumber("##fade", &s.Blend, 0.005,
 
 // drawSequenceEditor has every key. It changes the copy that it is given.
 func (p *statesPanel) drawSequenceEditor(state *scene.State, stateIndex, index int, s *scene.Sequence) {
-	model := p.subject.Model
+	model := p.instance.Model
 	name, _ := p.clipOf(*s)
 	p.ui.Field("Clip")
 	p.chooser.Button("sequence clip", name)

@@ -13,7 +13,7 @@ import (
 	"plinth/renderer"
 	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 const texturesWindow = "Textures"
@@ -35,7 +35,7 @@ type textureView struct {
 	pan     mgl32.Vec2 // of the image's middle, in UV
 	zoom    float32    // each step of 1 doubles the size
 
-	followed viewer.Item
+	followed world.Item
 	meshes   []int // that are laid out
 	revision int   // of the subject, when they were listed
 }
@@ -55,26 +55,26 @@ type sheetChoice struct {
 }
 
 func (p *texturesPanel) toggleAction() action {
-	return action{name: "Textures and UVs", keyName: "U", keys: plain(imgui.KeyU), checked: p.open, disabled: p.subject == nil, run: func() { p.open = !p.open }}
+	return action{name: "Textures and UVs", keyName: "U", keys: plain(imgui.KeyU), checked: p.open, disabled: p.instance == nil, run: func() { p.open = !p.open }}
 }
 
 func (p *texturesPanel) sheetChoices() []sheetChoice {
-	s := p.subject
+	in := p.instance
 	if p.choices != nil {
 		return p.choices
 	}
 	listed := map[*scene.Image]bool{nil: true}
-	for i := range s.Model.Materials {
-		for _, use := range s.Model.Materials[i].Maps {
+	for i := range in.Model.Materials {
+		for _, use := range in.Model.Materials[i].Maps {
 			if !listed[use.Image] {
-				item := viewer.Item{Kind: viewer.ImageItem, Index: len(p.choices)}
+				item := world.Item{Kind: world.ImageItem, Index: len(p.choices)}
 				listed[use.Image] = true
-				p.choices = append(p.choices, sheetChoice{s.Name(item), use, scene.None})
+				p.choices = append(p.choices, sheetChoice{in.Items.Name(item), use, scene.None})
 			}
 		}
 	}
 	p.choices = append(p.choices, sheetChoice{name: "No texture", page: scene.None})
-	for page := range p.host.Graphics.Model().Storage().Pages {
+	for page := range p.host.Graphics.Model(p.instance).Storage().Pages {
 		p.choices = append(p.choices, sheetChoice{name: fmt.Sprint("Atlas page ", page+1), page: page})
 	}
 	p.meshes = nil
@@ -96,29 +96,29 @@ func (v *textureView) choose(choice int) {
 func (p *texturesPanel) showTexture(img *scene.Image) {
 	p.choose(slices.IndexFunc(p.sheetChoices(), func(c sheetChoice) bool { return c.use.Image == img }))
 	p.open = true
-	p.followed = p.subject.Active()
+	p.followed = p.instance.Selection.Active()
 }
 
 // followActive switches to a texture of what has just been selected, unless the one on view is among them.
 func (p *texturesPanel) followActive() {
-	s := p.subject
-	item := p.subject.Active()
+	in := p.instance
+	item := p.instance.Selection.Active()
 	if item == p.followed {
 		return
 	}
 	p.followed = item
 	material := item.Index
 	switch item.Kind {
-	case viewer.ImageItem:
-		p.showTexture(s.Images()[item.Index])
+	case world.ImageItem:
+		p.showTexture(in.Items.Images[item.Index])
 		return
-	case viewer.MeshItem:
-		material = s.MaterialOf(item.Index)
-	case viewer.MaterialItem:
+	case world.MeshItem:
+		material = in.MaterialOf(item.Index)
+	case world.MaterialItem:
 	default:
 		return
 	}
-	maps := s.Model.Materials[material].Maps[:]
+	maps := in.Model.Materials[material].Maps[:]
 	if shown := p.choices[p.chosen].use.Image; shown == nil || !usesImage(maps, shown) {
 		p.showTexture(maps[max(0, slices.IndexFunc(maps, func(use scene.Map) bool { return use.Image != nil }))].Image)
 	}
@@ -130,18 +130,18 @@ func usesImage(maps []scene.Map, img *scene.Image) bool {
 
 // meshesToDraw returns the selected meshes or, with none, those on view that use the image.
 func (p *texturesPanel) meshesToDraw(img *scene.Image) []int {
-	s := p.subject
-	if p.meshes != nil && p.revision == s.Revision {
+	in := p.instance
+	if p.meshes != nil && p.revision == in.Revision {
 		return p.meshes
 	}
-	p.meshes = append([]int{}, s.Selected(viewer.MeshItem)...)
-	p.revision = s.Revision
+	p.meshes = append([]int{}, in.Selection.Indices(world.MeshItem)...)
+	p.revision = in.Revision
 	if len(p.meshes) > 0 {
 		return p.meshes
 	}
-	for mesh := range s.Model.Meshes {
-		uses := img == nil || usesImage(s.Model.Materials[s.MaterialOf(mesh)].Maps[:], img) ||
-			slices.ContainsFunc(s.Model.Variants, func(v scene.Variant) bool { return usesImage(s.Model.Materials[v.Materials[mesh]].Maps[:], img) })
+	for mesh := range in.Model.Meshes {
+		uses := img == nil || usesImage(in.Model.Materials[in.MaterialOf(mesh)].Maps[:], img) ||
+			slices.ContainsFunc(in.Model.Variants, func(v scene.Variant) bool { return usesImage(in.Model.Materials[v.Materials[mesh]].Maps[:], img) })
 		if uses && p.info.meshDrawn(mesh) {
 			p.meshes = append(p.meshes, mesh)
 		}
@@ -176,7 +176,7 @@ func (p *texturesPanel) draw() {
 			if set, changed := p.ui.Segmented("uv set", lit, names...); changed {
 				p.uvSet = set
 				p.noUVs = set == lit
-				p.send(viewer.SetUVSet{Set: set})
+				p.sendWorld(world.SetUVSet{Set: set})
 			}
 			p.ui.Tooltip("The UV set that is laid out, and that the checker shows. Click again to hide the layout.")
 		}
@@ -191,7 +191,7 @@ func (p *texturesPanel) drawSheet(choice sheetChoice) {
 	}
 	texels := image.Pt(1, 1)
 	if choice.page != scene.None {
-		texels = cmp.Or(p.host.Graphics.Model().PageSize(choice.page), texels) // pages can merge as models leave
+		texels = cmp.Or(p.host.Graphics.Model(p.instance).PageSize(choice.page), texels) // pages can merge as models leave
 	} else if choice.use.Image != nil {
 		texels = choice.use.Image.Pixels.Rect.Size()
 	}
@@ -249,8 +249,8 @@ func (p *texturesPanel) drawSheet(choice sheetChoice) {
 }
 
 func (p *texturesPanel) paintPickedFace(use scene.Map, meshes []int, onScreen func(mgl32.Vec2) imgui.Vec2) {
-	model := p.subject.Model
-	picked := p.subject.Picked
+	model := p.instance.Model
+	picked := p.instance.Selection.Picked
 	if picked == nil || !slices.Contains(meshes, model.Parts[picked.Part].Mesh) {
 		return
 	}
@@ -260,7 +260,7 @@ func (p *texturesPanel) paintPickedFace(use scene.Map, meshes []int, onScreen fu
 	}
 	var at [3]imgui.Vec2
 	for i := range at {
-		uv := sets[use.UVSet][viewer.Corner{Part: picked.Part, Triangle: picked.Triangle, Index: i}.Vertex(model)]
+		uv := sets[use.UVSet][world.TriangleVertex{Part: picked.Part, Triangle: picked.Triangle, Index: i}.MeshIndex(model)]
 		if use.Transform != nil {
 			uv = use.Transform.Mul3x1(uv.Vec3(1)).Vec2()
 		}
@@ -275,8 +275,8 @@ func (p *texturesPanel) paintPickedFace(use scene.Map, meshes []int, onScreen fu
 func (p *texturesPanel) describeTexel(choice sheetChoice, texels image.Point, uv mgl32.Vec2) string {
 	texel := image.Pt(int(math.Floor(float64(uv[0])*float64(texels.X))), int(math.Floor(float64(uv[1])*float64(texels.Y))))
 	if choice.page != scene.None {
-		for _, img := range p.subject.Images() {
-			if page, tile := p.host.Graphics.Model().Tile(img); page == choice.page && texel.In(tile) {
+		for _, img := range p.instance.Items.Images {
+			if page, tile := p.host.Graphics.Model(p.instance).Tile(img); page == choice.page && texel.In(tile) {
 				return fmt.Sprintf("%s, %s", img.Name, widgets.FormatSize(tile.Size()))
 			}
 		}

@@ -13,7 +13,7 @@ import (
 	"plinth/anim"
 	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 const timelineWindow = "Timeline"
@@ -32,7 +32,7 @@ type timelinePanel struct {
 	*shared
 	log decisionLog
 
-	view     viewer.Range
+	view     world.Range
 	clip     int // that the view was fitted to
 	playhead float64
 	drag     timelineDrag
@@ -52,7 +52,7 @@ const (
 
 // A chart places times and lanes on the screen.
 type chart struct {
-	viewer.Range
+	world.Range
 	low, high imgui.Vec2 // of all but the lanes' labels
 	lanes     []string   // nodes
 	ruler     float32
@@ -72,8 +72,8 @@ func (c *chart) time(x float32) float64 {
 func (c *chart) top(lane int) float32 { return c.low.Y + c.ruler + float32(lane)*c.lane }
 
 func (p *timelinePanel) draw() {
-	s := p.subject
-	if len(s.Run.States())+len(s.Model.Clips) == 0 {
+	in := p.instance
+	if len(in.Playback.Run.States())+len(in.Model.Clips) == 0 {
 		return
 	}
 	p.window(timelineWindow, func() {
@@ -84,7 +84,7 @@ func (p *timelinePanel) draw() {
 			width -= p.ui.Units(620)
 		}
 		p.drawChart(width)
-		if len(s.Run.States()) == 0 {
+		if len(in.Playback.Run.States()) == 0 {
 			return
 		}
 		if wide {
@@ -99,55 +99,55 @@ func (p *timelinePanel) draw() {
 }
 
 func (p *timelinePanel) drawTools() {
-	s := p.subject
-	if len(s.Run.States()) > 0 {
+	in := p.instance
+	if len(in.Playback.Run.States()) > 0 {
 		if imgui.Button("Reset") {
-			p.send(viewer.Reset{})
+			p.sendWorld(world.ResetStates{})
 		}
 		p.ui.Mark("reset")
 		p.ui.Tooltip("Forget all triggers, and enter the first state again (R)")
 		imgui.SameLine()
 		imgui.SetNextItemWidth(p.ui.Units(76))
-		if seed := int32(s.Run.Seed()); imgui.DragIntV("##seed", &seed, 0.1, 1, math.MaxInt32, "Seed %d", imgui.SliderFlagsAlwaysClamp) {
-			p.send(viewer.SetSeed{Seed: uint64(seed)})
+		if seed := int32(in.Playback.Run.Seed()); imgui.DragIntV("##seed", &seed, 0.1, 1, math.MaxInt32, "Seed %d", imgui.SliderFlagsAlwaysClamp) {
+			p.sendWorld(world.SetSeed{Seed: uint64(seed)})
 		}
 		p.ui.Mark("seed")
 		p.ui.Tooltip("Replay the same triggers with other random choices")
 		imgui.SameLine()
 	}
-	if p.ui.Toggle("Onion skin", p.viewer.Onion.Count > 0) {
+	if p.ui.Toggle("Onion skin", p.world.Onion.Count > 0) {
 		switchOnionSkin(p.shared)
 	}
 	p.ui.Mark("onion")
 	p.ui.Tooltip("Show earlier poses in red, and later ones in blue (O)")
-	if s.CanTravel() {
+	if in.HasRootMotion() {
 		imgui.SameLine()
 		imgui.SetNextItemWidth(p.ui.Units(126))
-		name := func(i int) string { return "Root " + viewer.RootMotions[i].Name }
-		if chosen, changed := p.ui.Combo("##root", len(viewer.RootMotions), int(p.viewer.RootMotion), name); changed {
-			p.send(viewer.SetRootMotion{Motion: viewer.RootMotions[chosen].Value})
+		name := func(i int) string { return "Root " + world.RootMotions[i].Name }
+		if chosen, changed := p.ui.Combo("##root", len(world.RootMotions), int(p.world.RootMotion), name); changed {
+			p.sendWorld(world.SetRootMotion{Motion: world.RootMotions[chosen].Value})
 		}
 		p.ui.Tooltip("Let the character travel, keep it in place, or have the camera follow it")
 	}
-	if movement := s.Draft.Setup.FindState(scene.MovementState); movement != scene.None {
+	if movement := in.Setup.FindState(scene.MovementState); movement != scene.None {
 		fastest := 1.0
-		speed := s.Run.Thing().Momentum.Len()
-		for _, sequence := range s.Run.States()[movement].Sequences {
+		speed := in.Playback.Run.Thing().Momentum.Len()
+		for _, sequence := range in.Playback.Run.States()[movement].Sequences {
 			fastest = max(fastest, 1.5*sequence.MinSpeed)
 		}
 		widgets.Flow(p.ui.Units(150))
 		imgui.SetNextItemWidth(p.ui.Units(150))
 		if imgui.SliderFloatV("##pace", &speed, 0, float32(min(fastest, 1e9)), "Speed %.1f", 0) {
-			p.send(viewer.Send{Input: anim.SetPace{Speed: float64(max(0, speed))}})
+			p.sendWorld(world.SendInput{Input: anim.SetPace{Speed: float64(max(0, speed))}})
 		}
 		p.ui.Mark("pace")
 		p.ui.Tooltip("The object's speed, which chooses its movement sequence")
 	}
-	if !s.Range.Empty() {
-		label := fmt.Sprintf("Loop %s to %s  ×", strings.TrimSuffix(widgets.FormatSeconds(s.Range.From), " s"), widgets.FormatSeconds(s.Range.To))
+	if !p.world.Clock.Range.Empty() {
+		label := fmt.Sprintf("Loop %s to %s  ×", strings.TrimSuffix(widgets.FormatSeconds(p.world.Clock.Range.From), " s"), widgets.FormatSeconds(p.world.Clock.Range.To))
 		widgets.Flow(widgets.ButtonWidth(label))
 		if p.ui.Toggle(label, true) {
-			p.send(viewer.SetRange{})
+			p.sendWorld(world.SetRange{})
 		}
 		p.ui.Mark("range")
 		p.ui.Tooltip("Stop looping this range")
@@ -160,44 +160,44 @@ func (p *timelinePanel) drawTools() {
 }
 
 // keepPlayheadInView fits a clip whole, and lets a run scroll.
-func (p *timelinePanel) keepPlayheadInView(s *viewer.Subject) {
-	if p.view.Empty() || p.clip != s.Clip || p.keysOf != s.Model && s.Clip != scene.None {
-		p.clip = s.Clip
-		p.view = (viewer.Range{To: defaultSpan})
+func (p *timelinePanel) keepPlayheadInView(in *world.Instance) {
+	if p.view.Empty() || p.clip != in.Playback.Clip || p.keysOf != in.Model && in.Playback.Clip != scene.None {
+		p.clip = in.Playback.Clip
+		p.view = (world.Range{To: defaultSpan})
 		p.playhead = -1
-		if s.Clip != scene.None {
-			p.view.To = max(s.End(), minSpan)
+		if in.Playback.Clip != scene.None {
+			p.view.To = max(p.world.End(), minSpan)
 		}
 	}
-	if p.keysOf != s.Model {
-		p.keysOf = s.Model
+	if p.keysOf != in.Model {
+		p.keysOf = in.Model
 		p.keys = map[int][]float32{}
 	}
 	span := p.view.To - p.view.From
 	room := 0.0
-	if s.Playing && s.Clip == scene.None {
+	if p.world.Clock.Playing && in.Playback.Clip == scene.None {
 		room = 0.2 * span // to see what is coming
 	}
-	if s.Time != p.playhead {
-		p.scrollTo(max(min(p.view.From, s.Time-room), s.Time+room-span), span)
+	if p.world.Clock.Time != p.playhead {
+		p.scrollTo(max(min(p.view.From, p.world.Clock.Time-room), p.world.Clock.Time+room-span), span)
 	}
-	p.playhead = s.Time
+	p.playhead = p.world.Clock.Time
 }
 
 func (p *timelinePanel) scrollTo(from, span float64) {
 	from = max(0, from)
-	p.view = viewer.Range{From: from, To: from + max(span, from*minRelativeSpan)}
+	p.view = world.Range{From: from, To: from + max(span, from*minRelativeSpan)}
 }
 
 // spansOnView returns what plays and waits in the range on view, and the run that tells of it; a clip has none.
 func (p *timelinePanel) spansOnView() ([]anim.Span, *anim.Run) {
-	s := p.subject
+	in := p.instance
 	view := p.view
-	if s.Clip != scene.None {
-		playback := anim.Playback{Clip: s.Model.ClipName(s.Clip), Duration: s.End()}
-		return []anim.Span{{Playback: playback, End: s.End(), ClipIndex: s.Clip, Speed: 1}}, nil
+	if in.Playback.Clip != scene.None {
+		playback := anim.Playback{Clip: in.Model.ClipName(in.Playback.Clip), Duration: p.world.End()}
+		return []anim.Span{{Playback: playback, End: p.world.End(), ClipIndex: in.Playback.Clip, Speed: 1}}, nil
 	}
-	record := s.Record(view.To)
+	record := in.Playback.RunUntil(view.To)
 	return slices.DeleteFunc(record.Spans(), func(span anim.Span) bool { return span.End < view.From || span.Start > view.To }), record
 }
 
@@ -221,14 +221,14 @@ func lanesOf(states []scene.State, spans []anim.Span) []string {
 }
 
 func (p *timelinePanel) drawChart(width float32) {
-	s := p.subject
-	p.keepPlayheadInView(s)
+	in := p.instance
+	p.keepPlayheadInView(in)
 	spans, record := p.spansOnView()
 	c := chart{Range: p.view, lanes: []string{""}, ruler: p.ui.Units(rulerHeight), lane: p.ui.Units(laneHeight)}
 	rows := 1
 	labelWidth := p.ui.Units(laneLabelWidth)
 	if record != nil {
-		c.lanes = lanesOf(s.Run.States(), spans)
+		c.lanes = lanesOf(in.Playback.Run.States(), spans)
 		rows = len(c.lanes) + 1
 	}
 	for _, node := range c.lanes {
@@ -256,7 +256,7 @@ func (p *timelinePanel) drawChart(width float32) {
 	hovered := scene.None
 	if record != nil {
 		tip = cmp.Or(p.drawEvents(&c, record.Decisions()), tip)
-		widgets.FillRect(imgui.Vec2{X: c.x(s.Time), Y: c.top(0)}, c.high, widgets.WithAlpha(widgets.ChromeColor, 0.4), 0) // what is yet to come
+		widgets.FillRect(imgui.Vec2{X: c.x(p.world.Clock.Time), Y: c.top(0)}, c.high, widgets.WithAlpha(widgets.ChromeColor, 0.4), 0) // what is yet to come
 		var inputTip string
 		hovered, inputTip = p.drawInputs(&c)
 		tip = cmp.Or(inputTip, tip)
@@ -271,15 +271,15 @@ func (p *timelinePanel) drawChart(width float32) {
 
 // handleMouse answers the mouse over the latest widget, where it points at that input of the log.
 func (p *timelinePanel) handleMouse(c *chart, hovered int) {
-	s := p.subject
+	in := p.instance
 	io := imgui.CurrentIO()
 	at := c.time(imgui.MousePos().X)
 	span := c.To - c.From
 	imgui.SetItemKeyOwner(imgui.KeyMouseWheelY) // or the panel would scroll as well
 	if wheel := float64(io.MouseWheel()); imgui.IsItemHovered() && wheel != 0 {
 		limit := float64(maxSpan)
-		if s.Clip != scene.None {
-			limit = max(limit, s.End())
+		if in.Playback.Clip != scene.None {
+			limit = max(limit, p.world.End())
 		}
 		zoomed := min(max(span*math.Exp2(-wheel/3), minSpan), limit)
 		p.scrollTo(at-(at-c.From)*zoomed/span, zoomed)
@@ -293,17 +293,17 @@ func (p *timelinePanel) handleMouse(c *chart, hovered int) {
 	}
 	moved := io.MouseDelta().X != 0 && !began
 	at = max(0, at)
-	if s.Clip != scene.None {
-		at = min(at, s.End())
+	if in.Playback.Clip != scene.None {
+		at = min(at, p.world.End())
 	}
 	switch {
 	case p.drag == scrubbing && (began || moved):
-		p.send(viewer.Seek{Seconds: at})
+		p.sendWorld(world.Seek{Seconds: at})
 	case !moved:
 	case p.drag == movingInput:
-		p.send(viewer.MoveInput{Index: s.SelectedInput, Seconds: at - p.grabbed, Gesture: p.gesture})
+		p.sendWorld(world.MoveInput{Index: in.Playback.SelectedInput, Seconds: at - p.grabbed, Gesture: p.gesture})
 	case p.drag == markingRange:
-		p.send(viewer.SetRange{Range: viewer.Range{From: min(at, p.grabbed), To: max(at, p.grabbed)}})
+		p.sendWorld(world.SetRange{Range: world.Range{From: min(at, p.grabbed), To: max(at, p.grabbed)}})
 	case p.drag == panning:
 		p.scrollTo(c.From+c.time(0)-c.time(io.MouseDelta().X), span)
 	}
@@ -315,24 +315,24 @@ func (p *timelinePanel) beginDrag(at float64, hovered int) {
 		p.drag = panning
 	case hovered != scene.None && imgui.IsMouseDown(imgui.MouseButtonRight):
 		p.drag = panning
-		p.send(viewer.SelectInput{Index: hovered})
-		p.send(viewer.RemoveInput{})
+		p.sendWorld(world.SelectInput{Index: hovered})
+		p.sendWorld(world.RemoveInput{})
 	case imgui.IsMouseDown(imgui.MouseButtonRight) || imgui.CurrentIO().KeyShift():
 		p.drag = markingRange
 		p.grabbed = max(0, at)
 	case hovered != scene.None:
 		index := 0
-		for time := range p.subject.Run.Inputs() {
+		for time := range p.instance.Playback.Run.Inputs() {
 			if index == hovered {
 				p.drag = movingInput
 				p.grabbed = at - time
 			}
 			index++
 		}
-		p.send(viewer.SetPlaying{}) // or the timeline would scroll under the pointer
-		p.send(viewer.SelectInput{Index: hovered})
+		p.sendWorld(world.SetPlaying{}) // or the timeline would scroll under the pointer
+		p.sendWorld(world.SelectInput{Index: hovered})
 	default:
 		p.drag = scrubbing
-		p.send(viewer.SelectInput{Index: scene.None})
+		p.sendWorld(world.SelectInput{Index: scene.None})
 	}
 }

@@ -30,17 +30,17 @@ var verbs = map[anim.Event]struct {
 const maxDecisions = 500
 
 func (p *decisionLog) draw() {
-	s := p.subject
-	if s.Clip != scene.None {
-		p.ui.Wrapped(widgets.MutedColor, s.Model.ClipName(s.Clip)+" plays on its own. Click a state to go back to the states.")
+	in := p.instance
+	if in.Playback.Clip != scene.None {
+		p.ui.Wrapped(widgets.MutedColor, in.Model.ClipName(in.Playback.Clip)+" plays on its own. Click a state to go back to the states.")
 		return
 	}
-	for _, lane := range s.Run.Lanes() {
+	for _, lane := range in.Playback.Run.Lanes() {
 		if lane.Waiting != nil {
 			p.ui.Wrapped(widgets.WaitingColor, lane.Waiting.Clip+" waits: "+lane.Waiting.Reason)
 		}
 	}
-	decisions := s.Run.Decisions()
+	decisions := in.Playback.Run.Decisions()
 	decisions = slices.Clone(decisions[max(0, len(decisions)-maxDecisions):])
 	// A loop that only goes round again would bury what matters.
 	uneventful := func(i int) bool {
@@ -62,28 +62,28 @@ func (p *decisionLog) drawRows(decisions []anim.Decision) {
 	following := imgui.ScrollY() >= imgui.ScrollMaxY()-imgui.TextLineHeight()
 	p.ui.Rows(len(decisions), func(i int) {
 		d := &decisions[i]
-		subject := d.State
+		instance := d.State
 		color := triggerColor
 		if d.Event == anim.Script {
-			subject = "script"
+			instance = "script"
 			color = scriptColor
 			if strings.HasPrefix(d.Reason, "error") {
 				color = widgets.ErrorColor
 			}
 		} else if verb, ofSequence := verbs[d.Event]; ofSequence {
-			subject = d.Clip + " " + verb.text
+			instance = d.Clip + " " + verb.text
 			color = verb.color
 		}
 		imgui.BeginGroup()
 		p.ui.Muted(widgets.FormatSeconds(d.Time))
 		imgui.SameLineV(p.ui.Units(66), 0)
-		p.ui.Colored(color, subject+":")
+		p.ui.Colored(color, instance+":")
 		imgui.SameLine()
 		shown := widgets.ElideEnd(d.Reason, imgui.ContentRegionAvail().X)
 		p.ui.Muted(shown)
 		imgui.EndGroup()
 		if shown != d.Reason {
-			p.ui.Tooltip(subject + ": " + d.Reason)
+			p.ui.Tooltip(instance + ": " + d.Reason)
 		}
 	})
 	if following {

@@ -23,12 +23,11 @@ var (
 
 // drawRuler has seconds, with the frame's number beside each, and a tick for every frame when they fit.
 func (p *timelinePanel) drawRuler(c *chart) {
-	s := p.subject
 	perSecond := float64(c.high.X-c.low.X) / (c.To - c.From)
-	rate := s.FrameRate()
+	rate := p.world.FrameRate()
 	bottom := c.top(0)
-	if !s.Range.Empty() {
-		widgets.FillRect(imgui.Vec2{X: c.x(s.Range.From), Y: c.low.Y}, imgui.Vec2{X: c.x(s.Range.To), Y: c.high.Y}, widgets.WithAlpha(widgets.AccentColor, 0.3), 0)
+	if !p.world.Clock.Range.Empty() {
+		widgets.FillRect(imgui.Vec2{X: c.x(p.world.Clock.Range.From), Y: c.low.Y}, imgui.Vec2{X: c.x(p.world.Clock.Range.To), Y: c.high.Y}, widgets.WithAlpha(widgets.AccentColor, 0.3), 0)
 	}
 	if perSecond/rate >= float64(p.ui.Units(4)) {
 		for time := range multiples(1/rate, c.From, c.To) {
@@ -82,7 +81,7 @@ func formatFrame(time, rate float64) string {
 }
 
 func (p *timelinePanel) drawPlayhead(c *chart) {
-	x := float32(int(min(c.x(p.subject.Time), c.high.X-1)))
+	x := float32(int(min(c.x(p.world.Clock.Time), c.high.X-1)))
 	side := p.ui.Units(5)
 	color := imgui.ColorU32Vec4(widgets.TextColor)
 	widgets.VerticalLine(x, c.low.Y, c.high.Y, widgets.TextColor)
@@ -129,7 +128,7 @@ func describeSpan(span *anim.Span) string {
 
 // drawBar shows one sequence as it plays: its fade as a ramp, its cycles, its keys, and a thin line while it holds.
 func (p *timelinePanel) drawBar(c *chart, span *anim.Span, low, high imgui.Vec2) {
-	color := barColors[max(0, p.subject.Draft.Setup.FindState(span.State))%len(barColors)]
+	color := barColors[max(0, p.instance.Setup.FindState(span.State))%len(barColors)]
 	cycle := span.Duration / span.Speed
 	whole := high.X
 	if !span.Looping && span.Start+cycle < span.End { // below the label, which may run on past the bar
@@ -171,7 +170,7 @@ func (p *timelinePanel) drawBar(c *chart, span *anim.Span, low, high imgui.Vec2)
 func (p *timelinePanel) keyTimes(clip int) []float32 {
 	keys, known := p.keys[clip]
 	if !known {
-		for _, channel := range p.subject.Model.Clips[clip].Channels {
+		for _, channel := range p.instance.Model.Clips[clip].Channels {
 			keys = append(keys, channel.Times...)
 		}
 		slices.Sort(keys)
@@ -227,7 +226,7 @@ func (p *timelinePanel) drawInputs(c *chart) (hovered int, tip string) {
 	}
 	var flags []flag
 	index := 0
-	for time, input := range p.subject.Run.Inputs() {
+	for time, input := range p.instance.Playback.Run.Inputs() {
 		if time >= c.From-(c.To-c.From)/4 && time <= c.To {
 			flags = append(flags, flag{index, time, describeInput(input)})
 		}
@@ -240,7 +239,7 @@ func (p *timelinePanel) drawInputs(c *chart) (hovered int, tip string) {
 		low := imgui.Vec2{X: c.x(f.time), Y: top}
 		high := low.Add(imgui.Vec2{X: p.ui.Units(2), Y: c.lane - p.ui.Units(8)})
 		color := widgets.RGB(0x2f3f57)
-		if f.index == p.subject.SelectedInput {
+		if f.index == p.instance.Playback.SelectedInput {
 			color = widgets.AccentColor
 		}
 		if f.label != "" {

@@ -6,8 +6,9 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/scene"
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 // The transport is the strip under the viewport: play, step, speed and scrub.
@@ -28,41 +29,41 @@ func (p *transport) draw() {
 }
 
 func (p *transport) drawButtons() {
-	s := p.subject
+	in := p.instance
 	icon := widgets.PlayIcon
 	tip := "Play (Space)"
-	if s.Playing {
+	if p.world.Clock.Playing {
 		icon = widgets.PauseIcon
 		tip = "Pause (Space)"
 	}
 	for _, button := range []struct {
 		name, tip string
 		icon      widgets.Icon
-		command   viewer.Command
+		command   world.Command
 	}{
-		{"rewind", "Go to the beginning (Home)", widgets.RewindIcon, viewer.Seek{}},
-		{"back", "Previous frame (Left)", widgets.BackIcon, viewer.Step{Frames: -1}},
-		{"reverse", "Play backward (Shift+Space)", widgets.ReverseIcon, viewer.SetPlaying{On: true, Reverse: true}},
-		{"play", tip, icon, viewer.SetPlaying{On: !s.Playing}},
-		{"forward", "Next frame (Right)", widgets.ForwardIcon, viewer.Step{Frames: 1}},
+		{"rewind", "Go to the beginning (Home)", widgets.RewindIcon, world.Seek{}},
+		{"back", "Previous frame (Left)", widgets.BackIcon, world.Step{Frames: -1}},
+		{"reverse", "Play backward (Shift+Space)", widgets.ReverseIcon, world.SetPlaying{On: true, Reverse: true}},
+		{"play", tip, icon, world.SetPlaying{On: !p.world.Clock.Playing}},
+		{"forward", "Next frame (Right)", widgets.ForwardIcon, world.Step{Frames: 1}},
 	} {
 		if p.ui.IconButton(button.name, button.icon, button.tip) {
-			p.send(button.command)
+			p.sendWorld(button.command)
 		}
 		imgui.SameLineV(0, p.ui.Units(3))
 	}
-	if s.Clip != scene.None {
-		if p.ui.Toggle("Loop", s.Loop) {
-			p.send(viewer.SetLoop{On: !s.Loop})
+	if in.Playback.Clip != scene.None {
+		if p.ui.Toggle("Loop", in.Playback.Loop) {
+			p.sendWorld(world.SetLoop{On: !in.Playback.Loop})
 		}
 		p.ui.Tooltip("Begin again at the end of the clip")
 		imgui.SameLineV(0, p.ui.Units(3))
 	}
 	imgui.SetNextItemWidth(widgets.ButtonWidth("0.25×"))
-	if imgui.BeginComboV("##speed", fmt.Sprintf("%g×", s.Speed), imgui.ComboFlagsNoArrowButton) {
+	if imgui.BeginComboV("##speed", fmt.Sprintf("%g×", p.world.Clock.Speed), imgui.ComboFlagsNoArrowButton) {
 		for _, speed := range speeds {
-			if imgui.SelectableBoolV(fmt.Sprintf("%g×", speed), speed == s.Speed, 0, imgui.Vec2{}) {
-				p.send(viewer.SetSpeed{Factor: speed})
+			if imgui.SelectableBoolV(fmt.Sprintf("%g×", speed), speed == p.world.Clock.Speed, 0, imgui.Vec2{}) {
+				p.sendWorld(world.SetSpeed{Factor: speed})
 			}
 		}
 		widgets.CloseOnEscape()
@@ -73,23 +74,23 @@ func (p *transport) drawButtons() {
 }
 
 func (p *transport) drawScrubber() {
-	s := p.subject
+	in := p.instance
 	unit := "frame"
-	if s.Clip == scene.None {
+	if in.Playback.Clip == scene.None {
 		unit = "tic"
 	}
 	imgui.SetNextItemWidth(-widgets.TextWidth("00.00 s   frame 000") - imgui.CurrentStyle().ItemSpacing().X)
 	// The slider is normalised, since ImGui asserts on a range near the limit of a float32.
 	var progress float32
-	if s.End() > 0 {
-		progress = float32(s.Time / s.End())
+	if p.world.End() > 0 {
+		progress = float32(p.world.Clock.Time / p.world.End())
 	}
 	if imgui.SliderFloatV("##time", &progress, 0, 1, "", imgui.SliderFlagsNoInput|imgui.SliderFlagsNoRoundToFormat) {
-		p.send(viewer.Seek{Seconds: float64(progress) * s.End()})
+		p.sendWorld(world.Seek{Seconds: float64(progress) * p.world.End()})
 	}
 	p.ui.Mark("time")
 	imgui.SameLine()
-	p.ui.Text(widgets.FormatSeconds(s.Time))
+	p.ui.Text(widgets.FormatSeconds(p.world.Clock.Time))
 	imgui.SameLine()
-	p.ui.Muted(" " + unit + " " + formatFrame(s.Time, s.FrameRate()))
+	p.ui.Muted(" " + unit + " " + formatFrame(p.world.Clock.Time, p.world.FrameRate()))
 }

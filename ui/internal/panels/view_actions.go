@@ -8,13 +8,13 @@ import (
 
 	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 // choicesOf makes an action for each value of a setting.
-func choicesOf[T comparable](ctx *shared, choices []viewer.Choice[T], current T, set func(T) viewer.Command) (actions []action) {
+func choicesOf[T comparable](ctx *shared, choices []world.Choice[T], current T, set func(T) world.Command) (actions []action) {
 	for _, choice := range choices {
-		actions = append(actions, action{name: widgets.Capitalize(choice.Name), checked: choice.Value == current, run: ctx.sends(set(choice.Value))})
+		actions = append(actions, action{name: widgets.Capitalize(choice.Name), checked: choice.Value == current, run: ctx.sendsWorld(set(choice.Value))})
 	}
 	return actions
 }
@@ -31,19 +31,19 @@ func titleOf(choice string) string {
 }
 
 func viewpointActions(ctx *shared) []action {
-	camera := ctx.viewer.View.Camera
-	actions := choicesOf(ctx, viewer.Viewpoints, viewer.Viewpoint{Yaw: camera.Yaw, Pitch: camera.Pitch},
-		func(v viewer.Viewpoint) viewer.Command { return viewer.LookFrom{Viewpoint: v} })
+	camera := ctx.world.View.Camera
+	actions := choicesOf(ctx, world.Viewpoints, world.Viewpoint{Yaw: camera.Yaw, Pitch: camera.Pitch},
+		func(v world.Viewpoint) world.Command { return world.LookFrom{Viewpoint: v} })
 	for _, blender := range []struct {
-		viewpoint viewer.Viewpoint
+		viewpoint world.Viewpoint
 		name      string
 		keys      []imgui.Key
 	}{
-		{viewer.Front, "1", []imgui.Key{imgui.Key1, imgui.KeyKeypad1}},
-		{viewer.Right, "3", []imgui.Key{imgui.Key3, imgui.KeyKeypad3}},
-		{viewer.Top, "7", []imgui.Key{imgui.Key7, imgui.KeyKeypad7}},
+		{world.Front, "1", []imgui.Key{imgui.Key1, imgui.KeyKeypad1}},
+		{world.Right, "3", []imgui.Key{imgui.Key3, imgui.KeyKeypad3}},
+		{world.Top, "7", []imgui.Key{imgui.Key7, imgui.KeyKeypad7}},
 	} {
-		for i, choice := range viewer.Viewpoints {
+		for i, choice := range world.Viewpoints {
 			switch choice.Value {
 			case blender.viewpoint:
 				actions[i].keyName = blender.name
@@ -54,12 +54,12 @@ func viewpointActions(ctx *shared) []action {
 			}
 		}
 	}
-	if s := ctx.subject; s != nil && s.Model.Game != nil && s.Model.Game.Weapon {
+	if in := ctx.instance; in != nil && in.Model.Game != nil && in.Model.Game.Weapon {
 		for i := range actions {
 			actions[i].checked = actions[i].checked && !camera.FirstPerson
 		}
 		actions = append(actions, action{
-			name: "First person", keyName: "0", keys: plain(imgui.Key0, imgui.KeyKeypad0), checked: camera.FirstPerson, run: ctx.sends(viewer.LookFirstPerson{}),
+			name: "First person", keyName: "0", keys: plain(imgui.Key0, imgui.KeyKeypad0), checked: camera.FirstPerson, run: ctx.sendsWorld(world.LookFirstPerson{}),
 		})
 	}
 	return actions
@@ -67,11 +67,11 @@ func viewpointActions(ctx *shared) []action {
 
 // shadingActions greys out those that the model has nothing for, unless they are on.
 func shadingActions(ctx *shared) (actions []action) {
-	current := ctx.viewer.View.Shading
+	current := ctx.world.View.Shading
 	has := &ctx.info.has
-	for _, choice := range viewer.Shadings {
+	for _, choice := range world.Shadings {
 		a := action{
-			name: titleOf(choice.Name), checked: choice.Value == current, run: ctx.sends(viewer.SetShading{Shading: choice.Value}),
+			name: titleOf(choice.Name), checked: choice.Value == current, run: ctx.sendsWorld(world.SetShading{Shading: choice.Value}),
 			separator: slices.Contains([]scene.Shading{scene.DiffuseMapShading, scene.VertexColorShading, scene.WeightShading}, choice.Value),
 		}
 		switch shading := choice.Value; {
@@ -81,11 +81,11 @@ func shadingActions(ctx *shared) (actions []action) {
 		case shading == scene.VertexColorShading:
 			a.disabled = !has.vertexColors
 		case shading == scene.FlexShading:
-			a.disabled = ctx.subject == nil || !ctx.subject.Flexes()
+			a.disabled = ctx.instance == nil || !ctx.instance.HasFlexes()
 		case shading == scene.UVShading:
 			a.disabled = has.uvSets == 0
 		case shading == scene.WeightShading || shading == scene.BoneShading:
-			a.disabled = ctx.subject == nil || len(ctx.subject.Model.Nodes) == 0
+			a.disabled = ctx.instance == nil || len(ctx.instance.Model.Nodes) == 0
 		}
 		actions = append(actions, a)
 	}
@@ -100,28 +100,28 @@ func overlayActions(ctx *shared) (actions []action) {
 			irrelevant |= overlays
 		}
 	}
-	if ctx.subject != nil {
-		m := ctx.subject.Model
+	if ctx.instance != nil {
+		m := ctx.instance.Model
 		has := &ctx.info.has
 		require(has.bones > 0, scene.Skeleton|scene.BoneNames|scene.BoneAxes|scene.BoneBoxes)
-		require(m != ctx.subject.Source, scene.ControlNet)
-		require(len(ctx.subject.Draft.Setup.Deformers.Splines) > 0, scene.Splines)
-		require(ctx.subject.Flexes(), scene.Anchors)
+		require(m != ctx.source.Source, scene.ControlNet)
+		require(len(ctx.instance.Setup.Deformers.Splines) > 0, scene.Splines)
+		require(ctx.instance.HasFlexes(), scene.Anchors)
 		require(has.tags, scene.Tags)
 		require(len(m.Shapes) > 0, scene.Shapes)
 		require(m.DMF != nil, scene.CullingBound)
 		require(m.Game != nil && m.Game.Timing != nil, scene.Cylinder)
 		require(m.Game != nil && m.Game.Weapon, scene.Guides)
 	}
-	shown := ctx.viewer.View.Show
+	shown := ctx.world.View.Show
 	separator := false
-	for _, overlay := range viewer.Overlays {
+	for _, overlay := range world.Overlays {
 		separator = separator || overlay.Value&(scene.Wireframe|scene.Skeleton|scene.Shapes) != 0
 		if overlay.Value&irrelevant != 0 {
 			continue
 		}
 		a := action{
-			name: titleOf(overlay.Name), checked: shown&overlay.Value != 0, run: ctx.sends(viewer.SetOverlays{Show: shown ^ overlay.Value}),
+			name: titleOf(overlay.Name), checked: shown&overlay.Value != 0, run: ctx.sendsWorld(world.SetOverlays{Show: shown ^ overlay.Value}),
 			separator: separator, staysOpen: true,
 		}
 		separator = false
@@ -139,9 +139,9 @@ func overlayActions(ctx *shared) (actions []action) {
 }
 
 func switchOnionSkin(ctx *shared) {
-	skin := viewer.UsualOnionSkin
-	if ctx.viewer.Onion.Count > 0 {
+	skin := world.DefaultOnionSkin
+	if ctx.world.Onion.Count > 0 {
 		skin.Count = 0
 	}
-	ctx.send(viewer.SetOnionSkin{Skin: skin})
+	ctx.sendWorld(world.SetOnionSkin{Skin: skin})
 }

@@ -5,7 +5,7 @@ import (
 
 	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 const viewportWindow = "Picture"
@@ -64,7 +64,7 @@ func (p *viewportPanel) draw() {
 	if !p.deform.handleMouse(origin, size) && !p.picking.handleMouse(origin, size) {
 		p.controlCamera(origin, size)
 	}
-	if p.subject != nil && !p.hidden {
+	if p.instance != nil && !p.hidden {
 		p.drawLegend(origin, size)
 	}
 
@@ -74,7 +74,7 @@ func (p *viewportPanel) draw() {
 	}
 	margin := imgui.Vec2{X: p.ui.Units(8), Y: p.ui.Units(8)}
 	imgui.SetCursorScreenPos(origin.Add(margin))
-	if p.subject != nil && !p.hidden {
+	if p.instance != nil && !p.hidden {
 		p.toolbar.draw()
 	} else {
 		imgui.Dummy(imgui.Vec2{})
@@ -87,11 +87,11 @@ func (p *viewportPanel) controlCamera(origin, size imgui.Vec2) {
 	io := imgui.CurrentIO()
 	if imgui.IsItemHovered() {
 		if wheel := io.MouseWheel(); wheel != 0 {
-			p.send(viewer.Zoom{Steps: wheel * zoomPerNotch})
+			p.sendWorld(world.Zoom{Steps: wheel * zoomPerNotch})
 		}
 		at := imgui.MousePos().Sub(origin)
 		if imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft) {
-			p.send(viewer.Pivot{X: 2*at.X/size.X - 1, Y: 1 - 2*at.Y/size.Y})
+			p.sendWorld(world.Pivot{X: 2*at.X/size.X - 1, Y: 1 - 2*at.Y/size.Y})
 		}
 	}
 	moved := io.MouseDelta()
@@ -100,17 +100,17 @@ func (p *viewportPanel) controlCamera(origin, size imgui.Vec2) {
 	}
 	switch left := imgui.IsMouseDown(imgui.MouseButtonLeft); {
 	case imgui.IsMouseDown(imgui.MouseButtonMiddle), left && io.KeyShift():
-		p.send(viewer.Pan{Right: moved.X / size.Y, Up: -moved.Y / size.Y})
+		p.sendWorld(world.Pan{Right: moved.X / size.Y, Up: -moved.Y / size.Y})
 	case left:
-		p.send(viewer.Orbit{Yaw: -moved.X / p.ui.Scale() * degreesPerUnit, Pitch: moved.Y / p.ui.Scale() * degreesPerUnit})
+		p.sendWorld(world.Orbit{Yaw: -moved.X / p.ui.Scale() * degreesPerUnit, Pitch: moved.Y / p.ui.Scale() * degreesPerUnit})
 	default:
-		p.send(viewer.Zoom{Steps: -moved.Y / p.ui.Scale() * zoomPerUnit})
+		p.sendWorld(world.Zoom{Steps: -moved.Y / p.ui.Scale() * zoomPerUnit})
 	}
 }
 
 // drawLegend says, at the foot of the viewport, what its colours mean and what it leaves out.
 func (p *viewportPanel) drawLegend(origin, size imgui.Vec2) {
-	s := p.subject
+	in := p.instance
 	list := imgui.WindowDrawList()
 	padding := imgui.Vec2{X: p.ui.Units(9), Y: p.ui.Units(5)}
 	line := imgui.TextLineHeight()
@@ -122,8 +122,8 @@ func (p *viewportPanel) drawLegend(origin, size imgui.Vec2) {
 		return at
 	}
 	caption := func(color imgui.Vec4, text string) { p.ui.Paint(backdrop(widgets.TextWidth(text)), color, text) }
-	switch shading := p.viewer.View.Shading; {
-	case shading == scene.WeightShading && len(s.Selected(viewer.NodeItem)) == 0:
+	switch shading := p.world.View.Shading; {
+	case shading == scene.WeightShading && len(in.Selection.Indices(world.NodeItem)) == 0:
 		caption(widgets.TextColor, "Click a bone's colour to see its weights")
 	case shading == scene.WeightShading, shading == scene.FlexShading:
 		ramp := []uint32{0x0000ff, 0x00ffff, 0x00ff00, 0xffff00, 0xff0000}
@@ -144,10 +144,10 @@ func (p *viewportPanel) drawLegend(origin, size imgui.Vec2) {
 	if p.deform.tool.anchorOf != "" {
 		caption(widgets.WaitingColor, "Click on the model to place the anchor. Esc cancels.")
 	}
-	if s.PosedByHand() > 0 && s.Active().Kind != viewer.NodeItem { // the inspector says so otherwise
+	if in.PosedByHand() > 0 && in.Selection.Active().Kind != world.NodeItem { // the inspector says so otherwise
 		caption(widgets.WaitingColor, "Posed manually. The Select menu resets it.")
 	}
-	if len(s.Isolated) > 0 {
+	if len(in.Selection.Isolated) > 0 {
 		caption(widgets.WaitingColor, "Isolated. Press / to show all.")
 	}
 }

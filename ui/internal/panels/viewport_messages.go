@@ -6,8 +6,9 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
+	"plinth/ui/internal/app"
+	"plinth/ui/internal/library"
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
 )
 
 // messages are the cards that float over the viewport.
@@ -37,12 +38,12 @@ func (p *messages) draw(origin, size imgui.Vec2) {
 		p.ui.Mark(id)
 		imgui.PopStyleColor()
 	}
-	progress, loading := p.viewer.Loading()
+	progress, loading := p.app.Library.Loading()
 	// A card that flashed at every save would only be in the way.
 	if loading && (!progress.Reloading || time.Since(progress.Began) > time.Second) {
 		card("loading", widgets.WithAlpha(widgets.PanelColor, 0.95), func() { p.drawProgress(progress) })
 	}
-	if len(p.viewer.Failures) > 0 {
+	if len(p.app.Failures) > 0 {
 		card("failure", widgets.WithAlpha(widgets.RGB(0x43222a), 0.97), p.drawFailures)
 	}
 	if time.Now().After(p.toast.expires) || p.toast.text == "" {
@@ -50,32 +51,32 @@ func (p *messages) draw(origin, size imgui.Vec2) {
 	} else {
 		card("notice", widgets.WithAlpha(widgets.PanelColor, 0.95), func() { p.ui.Wrapped(widgets.TextColor, p.toast.text) })
 	}
-	if p.subject == nil && !loading {
+	if p.instance == nil && !loading {
 		const hint = "Drop a model, a folder or a package here, or press Ctrl+O"
 		p.ui.Paint(origin.Add(size.Mul(0.5)).Sub(imgui.Vec2{X: widgets.TextWidth(hint) / 2}), widgets.MutedColor, hint)
 	}
 }
 
-func (p *messages) drawProgress(progress viewer.Progress) {
+func (p *messages) drawProgress(progress library.Progress) {
 	p.ui.Text(progress.Step)
 	imgui.ProgressBarV(float32(progress.Done), imgui.Vec2{X: -widgets.ButtonWidth("Cancel") - imgui.CurrentStyle().ItemSpacing().X}, "")
 	imgui.SameLine()
 	if imgui.Button("Cancel") {
-		p.send(viewer.Cancel{})
+		p.send(app.CancelLoading{})
 	}
 }
 
 func (p *messages) drawFailures() {
-	for _, err := range p.viewer.Failures {
+	for _, err := range p.app.Failures {
 		p.ui.Wrapped(widgets.RGB(0xffdada), err.Error())
 	}
 	if imgui.Button("Dismiss") || imgui.IsKeyPressedBool(imgui.KeyEscape) {
-		p.send(viewer.Dismiss{})
+		p.send(app.Dismiss{})
 	}
 	p.ui.Mark("dismiss")
 	imgui.SameLine()
 	if imgui.Button("Copy") {
-		imgui.SetClipboardText(errors.Join(p.viewer.Failures...).Error())
+		imgui.SetClipboardText(errors.Join(p.app.Failures...).Error())
 	}
 	p.ui.Tooltip("Put the message on the clipboard")
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/ui/internal/panels/widgets"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 // The toolbar floats over the top of the viewport.
@@ -42,7 +42,7 @@ func (p *toolbar) draw() {
 	dropDown("camera", "Camera", "The side to look from", viewpointActions(p.shared))
 	p.nextTool("Frame")
 	if p.ui.Toggle("Frame", false) {
-		p.send(viewer.Frame{})
+		p.sendWorld(world.FrameAll{})
 	}
 	p.ui.Tooltip("Bring the model into view (F)")
 	textures := p.textures.toggleAction()
@@ -57,7 +57,7 @@ func (p *toolbar) draw() {
 
 // drawDeformToggle opens and closes the Deform panel.
 func (p *toolbar) drawDeformToggle() {
-	if len(p.subject.Model.Parts) == 0 {
+	if len(p.instance.Model.Parts) == 0 {
 		return
 	}
 	p.nextTool(deformWindow)

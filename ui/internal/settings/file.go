@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"plinth/format/atomicfile"
 )
@@ -30,6 +31,29 @@ func UserFile() File {
 		return ""
 	}
 	return File(filepath.Join(folder, "plinth", "settings.json"))
+}
+
+// RecoveryFolder returns where copies of unsaved edits are kept, in the user's state folder, or "" if there is none.
+func RecoveryFolder() string {
+	state, err := stateFolder()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(state, "plinth", "recovery")
+}
+
+func stateFolder() (string, error) {
+	switch runtime.GOOS {
+	case "windows":
+		return os.UserCacheDir() // %LocalAppData%
+	case "darwin":
+		return os.UserConfigDir()
+	}
+	if folder := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(folder) {
+		return folder, nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "state"), err
 }
 
 // Load always returns settings that can be used. An error says why they are the defaults. A damaged file is set aside.
@@ -77,7 +101,8 @@ func (f File) read() (s Settings, err error) {
 // Update changes the file as it is now, so that what another window has stored meanwhile stays.
 func (f File) Update(change func(*Settings)) error {
 	s, err := f.Load()
-	if change(&s); f == "" || err != nil && !errors.Is(err, errDamaged) {
+	change(&s)
+	if f == "" || err != nil && !errors.Is(err, errDamaged) {
 		return err
 	}
 	s.Version = version

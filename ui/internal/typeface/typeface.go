@@ -20,7 +20,8 @@ type Finder struct{ searches int }
 
 // Find returns the content of a font file that has the letter, or nil.
 func (f *Finder) Find(letter rune) []byte {
-	if f.searches++; f.searches > mostSearches {
+	f.searches++
+	if f.searches > mostSearches {
 		return nil
 	}
 	for _, name := range systemFonts(letter) {

@@ -18,7 +18,7 @@ import (
 	"plinth/assets"
 	"plinth/format"
 	"plinth/renderer/headless"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/app"
 )
 
 func must(t *testing.T, err error) {
@@ -90,17 +90,18 @@ func TestOpeningAndClosing500ModelsLeavesNothingBehind(t *testing.T) {
 	closeContext, err := headless.Open()
 	must(t, err)
 	defer closeContext()
-	s := &Stage{}
+	s := &Viewport{}
 	must(t, s.Start())
 	defer s.Release()
-	v := viewer.New(viewer.Config{Options: format.Options{Thorough: true}, Interactive: true, Watch: true, Prepare: s.Prepare})
-	defer v.Close()
+	a := app.New(app.Config{Options: format.Options{Thorough: true}, Interactive: true, Watch: true, Prepare: s.Prepare})
+	defer a.Close()
 
 	root, files, shown := t.TempDir(), samples(t), 0
 	settle := func() {
-		_ = v.Wait(t.Context()) // one of the files is broken
-		v.Advance(0.1)
-		_, err := s.Draw(v, image.Pt(32, 32), 0)
+		_ = a.Wait(t.Context()) // one of the files is broken
+		a.World.Advance(0.1)
+		s.ReleaseUnused(a.World)
+		_, err := s.Draw(a.World, image.Pt(32, 32), 0)
 		must(t, err)
 	}
 	visit := func(round int) {
@@ -108,22 +109,23 @@ func TestOpeningAndClosing500ModelsLeavesNothingBehind(t *testing.T) {
 		path := filepath.Join(root, fmt.Sprint(round), file[0])
 		must(t, os.Mkdir(filepath.Dir(path), 0o755))
 		must(t, os.WriteFile(path, []byte(file[1]), 0o644))
-		open := viewer.Open{Paths: []string{path}}
+		open := app.Open{Paths: []string{path}}
 		if round%3 == 0 { // cancelled at some point on the way
-			must(t, v.Do(open))
+			must(t, a.Do(open))
 			time.Sleep(time.Duration(round%7) * time.Millisecond)
-			must(t, v.Do(viewer.Cancel{}))
+			must(t, a.Do(app.CancelLoading{}))
 		}
-		must(t, v.Do(open))
-		if settle(); v.Subject != nil {
+		must(t, a.Do(open))
+		settle()
+		if a.World.Active() != nil {
 			shown++
 		}
 		if round%4 == 0 { // the second overtakes the first
-			must(t, v.Do(viewer.Reload{}, viewer.Reload{}))
+			must(t, a.Do(app.Reload{}, app.Reload{}))
 			settle()
 		}
-		for len(v.Library) > 0 {
-			must(t, v.Do(viewer.Forget{Entry: v.Library[0]}))
+		for len(a.Library.Entries) > 0 {
+			must(t, a.Do(app.CloseFile{Entry: a.Library.Entries[0]}))
 			settle()
 		}
 	}
@@ -135,7 +137,8 @@ func TestOpeningAndClosing500ModelsLeavesNothingBehind(t *testing.T) {
 	// A goroutine that has done its work may take a moment to end.
 	steady := func(wanted func(held) bool) (h held) {
 		for range 100 {
-			if h = countHeld(); wanted(h) {
+			h = countHeld()
+			if wanted(h) {
 				break
 			}
 			time.Sleep(50 * time.Millisecond)

@@ -59,7 +59,8 @@ func filterRow(out []byte, picture *image.NRGBA, y, channels int) {
 		above = make([]byte, len(row))
 	}
 	for out[0], out = upFilter, out[1:]; len(row) >= 4; row, above, out = row[4:], above[4:], out[channels:] {
-		if out[2], out[1], out[0] = row[2]-above[2], row[1]-above[1], row[0]-above[0]; channels == 4 {
+		out[2], out[1], out[0] = row[2]-above[2], row[1]-above[1], row[0]-above[0]
+		if channels == 4 {
 			out[3] = row[3] - above[3]
 		}
 	}

@@ -16,7 +16,8 @@ func TestTheStandardDecoderReadsBackEveryPixel(t *testing.T) {
 	for round := range 40 {
 		picture := image.NewNRGBA(image.Rect(0, 0, 1+random.IntN(200), 1+random.IntN(1+5*round)))
 		for i := range picture.Pix {
-			if picture.Pix[i] = uint8(random.IntN(1 + 255*(round%3)/2)); i%4 == 3 && round%2 == 0 {
+			picture.Pix[i] = uint8(random.IntN(1 + 255*(round%3)/2))
+			if i%4 == 3 && round%2 == 0 {
 				picture.Pix[i] = 255
 			}
 		}

@@ -1,115 +1,124 @@
-// Package viewport draws a viewer. The window and the headless commands both go through it.
+// Package viewport draws a world. The window and the headless commands both go through it.
 package viewport
 
 import (
 	"image"
+	"slices"
 
 	"plinth/renderer"
 	"plinth/scene"
+	"plinth/ui/internal/library"
 	"plinth/ui/internal/typeface"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
-// A Stage owns the renderer, the model on the GPU and the pictures. Its zero value is ready to Prepare models; the
-// rest needs a current context, and Start.
-type Stage struct {
+// A Viewport owns the renderer, the models on the GPU and the render targets. Its zero value is ready to Prepare models;
+// the rest needs a current context, and Start.
+type Viewport struct {
 	Renderer *renderer.Renderer
 	Stats    renderer.Stats // of the latest picture
 	Scale    float32        // of lines and labels; 0 counts as 1
 
-	model   *renderer.Model
+	models  map[*scene.Model]*renderer.Model
 	targets map[int]*renderer.Target // by samples
-	shown   picture
-	frame   renderer.Frame // kept for its memory
-	posed   posed
 	sheets  map[string]sheet
+
+	// What was drawn last.
+	key       frameKey
+	instances []instanceCache
+	frame     renderer.Frame // kept for its memory
 }
 
-// A picture is all that decides what a target shows.
-type picture struct {
-	subject  *viewer.Subject
-	revision int
-	view     scene.View
-	size     image.Point
-	samples  int
+// A frameKey is all but the instances that decides what a target shows.
+type frameKey struct {
+	view    scene.View
+	size    image.Point
+	samples int
 }
 
 // Start makes the renderer.
-func (s *Stage) Start() (err error) {
-	s.targets, s.sheets = map[int]*renderer.Target{}, map[string]sheet{}
-	s.Renderer, err = renderer.New()
-	s.Renderer.SetFontFinder(new(typeface.Finder).Find)
+func (v *Viewport) Start() (err error) {
+	v.models, v.targets, v.sheets = map[*scene.Model]*renderer.Model{}, map[int]*renderer.Target{}, map[string]sheet{}
+	v.Renderer, err = renderer.New()
+	v.Renderer.SetFontFinder(new(typeface.Finder).Find)
 	return err
 }
 
-// Release frees all that the stage has on the GPU.
-func (s *Stage) Release() {
-	s.model.Release()
-	for _, target := range s.targets {
+// Release frees all that the viewport has on the GPU.
+func (v *Viewport) Release() {
+	v.ReleaseUnused()
+	for _, target := range v.targets {
 		target.Release()
 	}
-	for _, kept := range s.sheets {
+	for _, kept := range v.sheets {
 		kept.target.Release()
 	}
-	s.Renderer.Release()
+	v.Renderer.Release()
 }
 
-// Prepare is for viewer.Config.
-func (s *Stage) Prepare(model *scene.Model) (adopt func() ([]scene.Diagnostic, error)) {
+// ReleaseUnused frees the models that none of these worlds has.
+func (v *Viewport) ReleaseUnused(worlds ...*world.World) {
+	for model, uploaded := range v.models {
+		shows := func(in *world.Instance) bool { return in.Model == model }
+		if slices.ContainsFunc(worlds, func(w *world.World) bool { return slices.ContainsFunc(w.Instances, shows) }) {
+			continue
+		}
+		uploaded.Release()
+		delete(v.models, model)
+		v.key, v.instances, v.frame.Instances = frameKey{}, nil, nil // so that the model's memory goes too
+	}
+}
+
+// Prepare is for app.Config. The model stays on the GPU until ReleaseUnused.
+func (v *Viewport) Prepare(model *scene.Model) library.Upload {
 	prepared := renderer.Prepare(model)
 	return func() ([]scene.Diagnostic, error) {
-		uploaded, err := s.Renderer.Upload(prepared)
+		uploaded, err := v.Renderer.Upload(prepared)
 		if err != nil {
 			return nil, err
 		}
-		s.model.Release()
-		s.model = uploaded
+		v.models[model].Release()
+		v.models[model] = uploaded
 		return uploaded.Diagnostics(), nil
 	}
 }
 
-func pictureOf(v *viewer.Viewer, size image.Point, samples int) picture {
-	p := picture{subject: v.Subject, view: v.View, size: size, samples: samples}
-	if v.Subject != nil {
-		p.revision = v.Subject.Revision
-	}
-	return p
+// Model returns an instance's, as the GPU has it.
+func (v *Viewport) Model(in *world.Instance) *renderer.Model { return v.models[in.Model] }
+
+// Statistics returns those of the latest picture.
+func (v *Viewport) Statistics() renderer.Stats { return v.Stats }
+
+func (v *Viewport) samePoses(w *world.World) bool {
+	return slices.EqualFunc(v.instances, w.Instances, instanceCache.isFor)
 }
 
-// Stale reports whether the viewer has changed since it was last drawn, at any number of samples.
-func (s *Stage) Stale(v *viewer.Viewer, size image.Point) bool {
-	return pictureOf(v, size, s.shown.samples) != s.shown
+// Stale reports whether the world has changed since it was last drawn, at any number of samples.
+func (v *Viewport) Stale(w *world.World, size image.Point) bool {
+	return frameKey{w.View, size, v.key.samples} != v.key || !v.samePoses(w)
 }
 
-// Draw returns the viewer's picture. It draws only if that has changed.
-func (s *Stage) Draw(v *viewer.Viewer, size image.Point, samples int) (target *renderer.Target, err error) {
-	wanted := pictureOf(v, size, samples)
-	if target = s.targets[samples]; wanted == s.shown {
+// Draw returns the world's picture. It draws only if that has changed.
+func (v *Viewport) Draw(w *world.World, size image.Point, samples int) (target *renderer.Target, err error) {
+	target = v.targets[samples]
+	key, samePoses := frameKey{w.View, size, samples}, v.samePoses(w)
+	if key == v.key && samePoses {
 		return target, nil
 	}
-	before := s.shown
-	s.shown = wanted // also when it fails, so that one failure is reported once
+	before := v.key.view
+	v.key = key // also when it fails, so that one failure is reported once
+	v.collectInstances(w)
 	if target.Size() != size {
 		target.Release()
 		target, err = renderer.NewTarget(size.X, size.Y, samples)
-		if s.targets[samples] = target; err != nil {
+		v.targets[samples] = target
+		if err != nil {
 			return nil, err
 		}
 	}
-	s.frame.Instances = s.frame.Instances[:0]
-	if subject := v.Subject; subject != nil {
-		s.frame.Instances = append(s.frame.Instances, s.subjectInstance(v))
-		for _, ghost := range v.Ghosts() {
-			s.frame.Instances = append(s.frame.Instances, renderer.Instance{Model: s.model, Pose: ghost.Pose, Materials: subject.Shown(), Ghost: ghost.Color})
-		}
-	} else {
-		s.model.Release()
-		s.model, s.posed, s.frame.Instances = nil, posed{}, nil // so that the model's memory goes too
-	}
-	samePose := before.subject == wanted.subject && before.revision == wanted.revision && before.view.Show == wanted.view.Show &&
-		before.view.Floor == wanted.view.Floor && before.view.Background == wanted.view.Background &&
-		before.view.Camera.FirstPerson == wanted.view.Camera.FirstPerson
-	s.frame.View, s.frame.SamePose, s.frame.Scale = v.View, samePose, s.Scale
-	s.Stats, err = s.Renderer.Draw(target, &s.frame)
+	v.frame.View, v.frame.Scale = w.View, v.Scale
+	v.frame.SamePose = samePoses && before.Show == w.View.Show && before.Floor == w.View.Floor &&
+		before.Background == w.View.Background && before.Camera.FirstPerson == w.View.Camera.FirstPerson
+	v.Stats, err = v.Renderer.Draw(target, &v.frame)
 	return target, err
 }

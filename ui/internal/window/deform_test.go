@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"plinth/scene"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 type deformation struct {
@@ -16,8 +16,8 @@ type deformation struct {
 	Shifted   float32 // along X
 }
 
-func deformationOf(s *viewer.Subject) deformation {
-	d := deformation{Deformers: s.Draft.Setup.Deformers, Shifted: s.Pose().NodePlace(scene.None)[0]}
+func deformationOf(s *world.Instance) deformation {
+	d := deformation{Deformers: s.Setup.Deformers, Shifted: s.Pose().NodePlace(scene.None)[0]}
 	for i := range s.Model.Meshes {
 		d.Triangles += s.Model.Meshes[i].TriangleCount()
 	}

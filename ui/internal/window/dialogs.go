@@ -15,14 +15,14 @@ func (l *loop) askSystem(ctx context.Context, dialog desktop.Dialog) (<-chan pan
 	result := make(chan panels.Chosen, 1)
 	dialog.Owner = nativeHandle(l.window)
 	l.dialogs.Add(1)
-	go func() {
+	l.app.Go(func() {
 		defer l.dialogs.Add(-1)
 		defer cancel()
 		path, err := dialog.Ask(ctx)
 		result <- panels.Chosen{Path: path, Err: err}
 		l.answered.Store(true)
 		glfw.PostEmptyEvent()
-	}()
+	})
 	return result, cancel
 }
 

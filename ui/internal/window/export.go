@@ -5,12 +5,11 @@ import (
 	"image"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"plinth/renderer"
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/capture"
-	"plinth/ui/internal/viewer"
 	"plinth/ui/internal/viewport"
 )
 
@@ -18,40 +17,38 @@ import (
 const exportSlice = 100 * time.Millisecond
 
 func (l *loop) beginExport(plan capture.Plan) {
-	if l.viewer.Subject == nil {
+	if l.app.World.Active() == nil {
 		return
 	}
 	plan.Samples = l.samples
-	var err error
-	if l.export, err = capture.Begin(l.viewer, &l.stage, plan); err != nil {
-		l.send(viewer.Fail{Err: fmt.Errorf("%s: %w", plan.Output, err)})
+	export, err := capture.Begin(l.app.World, &l.viewport, plan)
+	if err != nil {
+		l.send(app.Fail{Err: fmt.Errorf("%s: %w", plan.Output, err)})
+	} else {
+		l.export = export
+		l.send(app.SetCapturing{Name: plan.Output})
 	}
 	l.wasMoving = false
 	l.wake()
 }
 
-// previewExport draws the moment that the export has reached, and leaves its viewer as it is.
+// previewExport draws the frame that the export has reached.
 func (l *loop) previewExport(size image.Point) *renderer.Target {
 	if size.X <= 0 || size.Y <= 0 {
 		return nil
 	}
-	target, _ := l.stage.Draw(l.viewer, size, 0) // the export meets any fault too, and tells of it
+	target, _ := l.viewport.Draw(l.export.World, size, 0) // the export meets any fault too, and tells of it
 	return target
 }
 
 func (l *loop) advanceExport() {
-	// Commands wait for the export's end, but nobody who closes the window wants to.
-	if slices.ContainsFunc(l.pending, func(command viewer.Command) bool { return command == viewer.Quit{} }) {
-		l.endExport("The export was cancelled.")
-		return
-	}
 	var err error
 	for began := time.Now(); err == nil && !l.export.Done() && time.Since(began) < exportSlice; {
 		err = l.export.Step()
 	}
 	switch l.panels.Exporting = new(l.export.Progress()); {
 	case err != nil:
-		l.send(viewer.Fail{Err: err})
+		l.send(app.Fail{Err: err})
 		l.endExport("")
 	case l.export.Done():
 		l.endExport("Saved " + l.export.Output)
@@ -59,7 +56,7 @@ func (l *loop) advanceExport() {
 }
 
 func (l *loop) endExport(notice string) {
-	l.export.Close()
+	l.send(app.SetCapturing{})
 	l.export, l.panels.Exporting = nil, nil
 	l.panels.Announce(notice)
 	l.wake()
@@ -78,13 +75,13 @@ func (l *loop) savePicture(size image.Point) {
 	}
 	var target *renderer.Target
 	if err == nil {
-		target, err = l.stage.Draw(l.viewer, size, l.samples)
+		target, err = l.viewport.Draw(l.app.World, size, l.samples)
 	}
 	if err == nil && target != nil {
 		err = viewport.SavePNG(name, target.Read())
 	}
 	if err != nil {
-		l.send(viewer.Fail{Err: err})
+		l.send(app.Fail{Err: err})
 		return
 	}
 	l.panels.Announce("Saved " + name)

@@ -23,8 +23,8 @@ import (
 
 	"plinth/anim"
 	"plinth/scene"
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/cli"
-	"plinth/ui/internal/viewer"
 )
 
 // The tests run the real window in a child process, on an X server of their own. They act only through that server,
@@ -62,17 +62,17 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	encoder, frame := json.NewEncoder(os.Stdout), 0
-	observe := func(v *viewer.Viewer, landmarks map[string]image.Rectangle) {
+	observe := func(a *app.App, landmarks map[string]image.Rectangle) {
 		frame++
-		s := snapshot{Frame: frame, Landmarks: landmarks, Files: len(v.Library), Failures: fmt.Sprint(v.Failures), View: v.View}
+		s := snapshot{Frame: frame, Landmarks: landmarks, Files: len(a.Library.Entries), Failures: fmt.Sprint(a.Failures), View: a.World.View}
 		s.Queued = imgui.CurrentContext().InputEventsQueue().Size
-		_, s.Loading = v.Loading()
-		if subject := v.Subject; subject != nil {
-			s.Asset, s.Lanes, s.States, s.Time, s.Playing = subject.Asset.ID, subject.Run.Lanes(), subject.Run.States(), subject.Time, subject.Playing
-			s.Passes, s.Health = subject.Materials.Passes, subject.Run.Thing().Health
-			s.Inspection, s.Deformation = inspectionOf(subject), deformationOf(subject)
-			if subject.Clip != scene.None {
-				s.Clip = subject.Model.ClipName(subject.Clip)
+		_, s.Loading = a.Library.Loading()
+		if instance := a.World.Active(); instance != nil {
+			s.Asset, s.Lanes, s.States, s.Time, s.Playing = a.Active().Asset.ID, instance.Playback.Run.Lanes(), instance.Playback.Run.States(), a.World.Clock.Time, a.World.Clock.Playing
+			s.Passes, s.Health = instance.Materials.Passes, instance.Playback.Run.Thing().Health
+			s.Inspection, s.Deformation = inspectionOf(instance), deformationOf(instance)
+			if instance.Playback.Clip != scene.None {
+				s.Clip = instance.Model.ClipName(instance.Playback.Clip)
 			}
 		}
 		if err := encoder.Encode(s); err != nil {
@@ -119,7 +119,7 @@ func newDesk(t testing.TB) *desk {
 	number, err := bufio.NewReader(output).ReadString('\n')
 	d.must(err)
 	display := ":" + strings.TrimSpace(number)
-	d.environment = append(os.Environ(), "DISPLAY="+display, "HOME="+d.home, "XDG_CONFIG_HOME=", "XDG_CURRENT_DESKTOP=", childVariable+"=1")
+	d.environment = append(os.Environ(), "DISPLAY="+display, "HOME="+d.home, "XDG_CONFIG_HOME=", "XDG_STATE_HOME=", "XDG_CURRENT_DESKTOP=", childVariable+"=1")
 
 	xgb.Logger.SetOutput(&strings.Builder{}) // it remarks on the lack of an authority file
 	d.x, err = xgb.NewConnDisplay(display)

@@ -15,7 +15,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/scene"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
 // An inspection is a snapshot's share about the selection.
@@ -25,9 +25,9 @@ type inspection struct {
 	Tips     []mgl32.Vec3 // of the bones
 }
 
-func inspectionOf(s *viewer.Subject) (in inspection) {
-	for _, item := range s.Selection {
-		in.Selected = append(in.Selected, s.Name(item))
+func inspectionOf(s *world.Instance) (in inspection) {
+	for _, item := range s.Selection.Items {
+		in.Selected = append(in.Selected, s.Items.Name(item))
 	}
 	for limb := range s.Model.Limbs(s.Pose()) {
 		in.Tips = append(in.Tips, limb.To)

@@ -11,10 +11,11 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"plinth/renderer"
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/capture"
 	"plinth/ui/internal/panels"
-	"plinth/ui/internal/viewer"
 	"plinth/ui/internal/viewport"
+	"plinth/ui/internal/world"
 )
 
 const (
@@ -31,19 +32,19 @@ const (
 
 // A loop draws a frame when something has happened, and otherwise sleeps.
 type loop struct {
-	window  *glfw.Window
-	viewer  *viewer.Viewer
-	stage   viewport.Stage
-	panels  *panels.Panels
-	observe observer
-	samples int
-	memory  memory
-	keys    keyboard
+	window   *glfw.Window
+	app      *app.App
+	viewport viewport.Viewport
+	panels   *panels.Panels
+	observe  observer
+	samples  int
+	memory   memory
+	keys     keyboard
 
 	dialogs  atomic.Int32 // of the system, that are open
 	answered atomic.Bool  // one has closed since the last frame
 
-	pending []viewer.Command
+	pending []app.Command
 	title   string
 	export  *capture.Export // under way
 
@@ -54,13 +55,13 @@ type loop struct {
 	lastChanged time.Time // the picture
 }
 
-func (l *loop) send(command viewer.Command) { l.pending = append(l.pending, command) }
+func (l *loop) send(command app.Command) { l.pending = append(l.pending, command) }
 
-// applyCommands is the one place where the window changes the viewer.
+// applyCommands is the one place where the window changes the app.
 func (l *loop) applyCommands() {
 	for _, command := range l.pending {
-		if err := l.viewer.Do(command); err != nil {
-			_ = l.viewer.Do(viewer.Fail{Err: err})
+		if err := l.app.Do(command); err != nil {
+			_ = l.app.Do(app.Fail{Err: err})
 		}
 		l.wake()
 	}
@@ -84,19 +85,19 @@ func (l *loop) listen() {
 			l.keys.press(key, held)
 		}
 	})
-	l.window.SetCloseCallback(func(*glfw.Window) { l.send(viewer.Quit{}) })
+	l.window.SetCloseCallback(func(*glfw.Window) { l.send(app.Quit{}) })
 	l.window.SetContentScaleCallback(func(*glfw.Window, float32, float32) { l.wake() })
 	l.window.SetSizeCallback(func(*glfw.Window, int, int) { l.wake() })
 	l.window.SetRefreshCallback(func(*glfw.Window) { l.wake() })
 }
 
 func (l *loop) wait() {
-	_, loading := l.viewer.Loading()
+	_, loading := l.app.Library.Loading()
 	shown := l.window.GetAttrib(glfw.Iconified) == glfw.False
 	switch l.framesOwed--; {
-	case l.export != nil || l.viewer.Quitting:
+	case l.export != nil || l.app.Quitting:
 		glfw.PollEvents()
-	case shown && (l.framesOwed > 0 || l.viewer.Moving() || l.panels.Busy()):
+	case shown && (l.framesOwed > 0 || l.app.World.Moving() || l.panels.Busy()):
 		time.Sleep(shortestFrame - time.Since(l.frameBegan))
 		glfw.PollEvents()
 	case loading || time.Since(l.lastInput) < lingering || time.Since(l.lastChanged) < lingering || l.panels.Announcing():
@@ -109,34 +110,39 @@ func (l *loop) wait() {
 func (l *loop) frame() {
 	now := time.Now()
 	if l.wasMoving {
-		l.viewer.Advance(min(now.Sub(l.frameBegan), longestStep).Seconds())
+		l.app.World.Advance(min(now.Sub(l.frameBegan), longestStep).Seconds())
 	}
 	l.frameBegan = now
-	if before := l.viewer.Subject; l.export != nil {
+	before := l.app.World.Active()
+	if l.app.Poll() {
+		l.wake()
+	}
+	if l.app.World.Active() != before {
+		l.noteRecent()
+	}
+	if l.export != nil {
 		l.advanceExport()
-	} else if l.viewer.Poll() {
-		if l.wake(); l.viewer.Subject != before {
-			l.noteRecent()
-		}
 	}
 	if paths := takeDocuments(); paths != nil {
-		l.send(viewer.Open{Paths: paths})
+		l.send(app.Open{Paths: paths})
 	}
 	if l.answered.Swap(false) {
 		l.wake()
 	}
-	if notice := l.viewer.TakeNotice(); notice != "" {
+	if notice := l.app.TakeNotice(); notice != "" {
 		l.panels.Announce(notice)
 	}
 
 	asked := l.handleInput()
 	area := l.toFramebuffer(asked.Picture)
+	l.applyCommands()
 	var target *renderer.Target
 	if l.export != nil {
+		l.viewport.ReleaseUnused(l.app.World, l.export.World)
 		target = l.previewExport(area.Size())
 	} else {
-		l.applyCommands()
-		l.wasMoving = l.viewer.Moving()
+		l.viewport.ReleaseUnused(l.app.World)
+		l.wasMoving = l.app.World.Moving()
 		target = l.drawPicture(area.Size())
 	}
 	target.Present(area.Min, panels.Background)
@@ -153,7 +159,7 @@ func (l *loop) frame() {
 	}
 	l.updateTitle()
 	if l.observe != nil {
-		l.observe(l.viewer, l.panels.Landmarks)
+		l.observe(l.app, l.panels.Landmarks)
 	}
 }
 
@@ -172,27 +178,27 @@ func (l *loop) drawPicture(size image.Point) *renderer.Target {
 	if size.X <= 0 || size.Y <= 0 {
 		return nil
 	}
-	_ = l.viewer.Do(viewer.Resize{Aspect: float32(size.X) / float32(size.Y)})
-	if l.stage.Stale(l.viewer, size) {
+	_ = l.app.World.Do(world.Resize{Aspect: float32(size.X) / float32(size.Y)}) // it is above 0
+	if l.viewport.Stale(l.app.World, size) {
 		l.lastChanged = time.Now()
 	}
-	l.stage.Scale = l.panels.Scale() * imgui.CurrentIO().DisplayFramebufferScale().Y
+	l.viewport.Scale = l.panels.Scale() * imgui.CurrentIO().DisplayFramebufferScale().Y
 	samples := l.samples
-	if l.stage.Renderer.Software() && (l.wasMoving || time.Since(l.lastChanged) < restBeforeSharpening) {
+	if l.viewport.Renderer.Software() && (l.wasMoving || time.Since(l.lastChanged) < restBeforeSharpening) {
 		samples = 0
 	}
-	target, err := l.stage.Draw(l.viewer, size, samples)
+	target, err := l.viewport.Draw(l.app.World, size, samples)
 	if err != nil {
-		l.send(viewer.Fail{Err: err})
+		l.send(app.Fail{Err: err})
 	}
 	return target
 }
 
 func (l *loop) updateTitle() {
 	title := programName
-	if subject := l.viewer.Subject; subject != nil {
-		title = strings.ToValidUTF8(panels.EntryName(subject.Entry), "?") + " - " + programName
-		if subject.Draft.Unsaved() {
+	if source := l.app.Active(); source != nil {
+		title = strings.ToValidUTF8(panels.EntryName(source.Entry), "?") + " - " + programName
+		if source.Document.Unsaved() {
 			title = "*" + title
 		}
 	}

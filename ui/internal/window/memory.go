@@ -10,11 +10,12 @@ import (
 	"sync"
 
 	"plinth/scene"
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/settings"
-	"plinth/ui/internal/viewer"
+	"plinth/ui/internal/world"
 )
 
-const usualOverlays = scene.Grid | scene.Shadow | scene.Cylinder | scene.Guides
+const defaultOverlays = scene.Grid | scene.Shadow | scene.Cylinder | scene.Guides
 
 // A memory carries settings from one run to the next. It stores only what has changed in this window, so a flag does not
 // become a preference, and windows that are open together do not undo one another.
@@ -24,35 +25,36 @@ type memory struct {
 	// atStart is what the window began with, flags and all.
 	atStart settings.Settings
 
+	start   func(work func()) // on another goroutine
 	writing sync.Mutex
 	writers sync.WaitGroup
 }
 
-// recall returns the commands that set the viewer up as it was left.
-func (m *memory) recall() []viewer.Command {
-	preferences, shown := m.stored.Preferences, usualOverlays
+// recall returns the command that sets the world up as it was left.
+func (m *memory) recall() app.Command {
+	preferences, shown := m.stored.Preferences, defaultOverlays
 	if preferences.Overlays != "" {
 		shown = 0
 		for name := range strings.SplitSeq(preferences.Overlays, ",") {
-			if i := indexByName(viewer.Overlays, name); i >= 0 {
-				shown |= viewer.Overlays[i].Value
+			if i := indexByName(world.Overlays, name); i >= 0 {
+				shown |= world.Overlays[i].Value
 			}
 		}
 	}
-	return []viewer.Command{
-		viewer.SetOverlays{Show: shown},
-		viewer.SetLighting{Lighting: viewer.Lightings[max(0, indexByName(viewer.Lightings, preferences.Lights))].Value},
-		viewer.SetRootMotion{Motion: viewer.RootMotions[max(0, indexByName(viewer.RootMotions, preferences.RootMotion))].Value},
-	}
+	return app.InWorld(
+		world.SetOverlays{Show: shown},
+		world.SetLighting{Lighting: world.Lightings[max(0, indexByName(world.Lightings, preferences.Lights))].Value},
+		world.SetRootMotion{Motion: world.RootMotions[max(0, indexByName(world.RootMotions, preferences.RootMotion))].Value},
+	)
 }
 
-func indexByName[T any](choices []viewer.Choice[T], name string) int {
-	return slices.IndexFunc(choices, func(c viewer.Choice[T]) bool { return c.Name == name })
+func indexByName[T any](choices []world.Choice[T], name string) int {
+	return slices.IndexFunc(choices, func(c world.Choice[T]) bool { return c.Name == name })
 }
 
 // nameOf returns "" for a value that is not among the choices.
-func nameOf[T comparable](choices []viewer.Choice[T], value T) string {
-	if i := slices.IndexFunc(choices, func(c viewer.Choice[T]) bool { return c.Value == value }); i >= 0 {
+func nameOf[T comparable](choices []world.Choice[T], value T) string {
+	if i := slices.IndexFunc(choices, func(c world.Choice[T]) bool { return c.Value == value }); i >= 0 {
 		return choices[i].Name
 	}
 	return ""
@@ -60,7 +62,9 @@ func nameOf[T comparable](choices []viewer.Choice[T], value T) string {
 
 // update does not keep the window waiting for the disk.
 func (m *memory) update(change func(*settings.Settings)) {
-	m.writers.Go(func() {
+	m.writers.Add(1)
+	m.start(func() {
+		defer m.writers.Done()
 		m.writing.Lock()
 		defer m.writing.Unlock()
 		if err := m.file.Update(change); err != nil {
@@ -72,14 +76,14 @@ func (m *memory) update(change func(*settings.Settings)) {
 func (l *loop) settingsNow() settings.Settings {
 	s := settings.Settings{Window: placeOf(l.window), Preferences: l.panels.Preferences}
 	var overlays []string
-	for _, overlay := range viewer.Overlays {
-		if l.viewer.View.Show&overlay.Value != 0 {
+	for _, overlay := range world.Overlays {
+		if l.app.World.View.Show&overlay.Value != 0 {
 			overlays = append(overlays, overlay.Name)
 		}
 	}
 	s.Preferences.Overlays = cmp.Or(strings.Join(overlays, ","), "none")
-	s.Preferences.Lights = nameOf(viewer.Lightings, l.viewer.View.Lighting)
-	s.Preferences.RootMotion = nameOf(viewer.RootMotions, l.viewer.RootMotion)
+	s.Preferences.Lights = nameOf(world.Lightings, l.app.World.View.Lighting)
+	s.Preferences.RootMotion = nameOf(world.RootMotions, l.app.World.RootMotion)
 	return s
 }
 
@@ -109,10 +113,10 @@ func (l *loop) remember() {
 	l.memory.writers.Wait()
 }
 
-// noteRecent lists the file on view, unless it was only passed on a walk through its folder.
+// noteRecent lists the file on view, unless it was only previewed while browsing its folder.
 func (l *loop) noteRecent() {
-	s := l.viewer.Subject
-	if s == nil || s.Entry.Path == "" || l.viewer.Passing(s.Entry) {
+	s := l.app.Active()
+	if s == nil || s.Entry.Path == "" || l.app.Library.IsPreview(s.Entry) {
 		return
 	}
 	if path, err := filepath.Abs(s.Entry.Path); err == nil && slices.Index(l.panels.Recent, path) != 0 {

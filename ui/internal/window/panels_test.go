@@ -18,10 +18,12 @@ import (
 	"plinth/assets"
 	"plinth/renderer/headless"
 	"plinth/scene"
+	"plinth/ui/internal/app"
+	"plinth/ui/internal/document"
 	"plinth/ui/internal/panels"
 	"plinth/ui/internal/settings"
-	"plinth/ui/internal/viewer"
 	"plinth/ui/internal/viewport"
+	"plinth/ui/internal/world"
 )
 
 // crowd returns a glTF file with that many nodes under one root, each with a mesh of its own.
@@ -41,9 +43,9 @@ func crowd(nodes int) string {
 // A bareWindow is the panels and the stage on a context with no display, and no input.
 type bareWindow struct {
 	testing.TB
-	viewer *viewer.Viewer
-	stage  viewport.Stage
-	panels *panels.Panels
+	app      *app.App
+	viewport viewport.Viewport
+	panels   *panels.Panels
 }
 
 func newBareWindow(tb testing.TB) *bareWindow {
@@ -51,20 +53,20 @@ func newBareWindow(tb testing.TB) *bareWindow {
 	runtime.LockOSThread()
 	closeContext, err := headless.Open()
 	w.must(err)
-	w.must(w.stage.Start())
-	w.viewer = viewer.New(viewer.Config{Interactive: true, Prepare: w.stage.Prepare})
+	w.must(w.viewport.Start())
+	w.app = app.New(app.Config{Interactive: true, Prepare: w.viewport.Prepare})
 	imgui.CreateContext()
 	tb.Cleanup(func() {
 		imgui.DestroyContext()
-		w.viewer.Close()
-		w.stage.Release()
+		w.app.Close()
+		w.viewport.Release()
 		closeContext()
 		runtime.UnlockOSThread()
 	})
 	imgui.CurrentIO().SetDisplaySize(imgui.Vec2{X: 1280, Y: 1200})
 	imgui.CurrentIO().SetBackendFlags(imgui.BackendFlagsRendererHasTextures)
-	w.panels = panels.New(w.viewer, func(command viewer.Command) { tb.Errorf("with no input, the panels sent %#v", command) }, settings.Settings{})
-	w.panels.Graphics, w.panels.Landmarks = &w.stage, map[string]image.Rectangle{}
+	w.panels = panels.New(w.app, func(command app.Command) { tb.Errorf("with no input, the panels sent %#v", command) }, settings.Settings{})
+	w.panels.Graphics, w.panels.Landmarks = &w.viewport, map[string]image.Rectangle{}
 	return w
 }
 
@@ -76,8 +78,8 @@ func (w *bareWindow) must(err error) {
 }
 
 func (w *bareWindow) open(paths ...string) {
-	w.must(w.viewer.Do(viewer.Open{Paths: paths}))
-	w.must(w.viewer.Wait(w.Context()))
+	w.must(w.app.Do(app.Open{Paths: paths}))
+	w.must(w.app.Wait(w.Context()))
 }
 
 func (w *bareWindow) frames(count int) {
@@ -93,7 +95,7 @@ func crowdedWindow(tb testing.TB, nodes int) *bareWindow {
 	w, name := newBareWindow(tb), filepath.Join(tb.TempDir(), "crowd.gltf")
 	w.must(os.WriteFile(name, []byte(crowd(nodes)), 0o644))
 	w.open(name)
-	w.must(w.viewer.Do(viewer.SelectNamed{Name: "root"}))
+	w.must(w.app.Do(app.InWorld(world.SelectNamed{Name: "root"})))
 	if w.frames(10); w.panels.Landmarks["row node 00002"].Empty() || w.panels.Landmarks["link node 00002"].Empty() {
 		tb.Fatalf("the lists are not on view among %v", w.panels.Landmarks)
 	}
@@ -133,37 +135,37 @@ func BenchmarkPanels(b *testing.B) {
 
 // tour selects the first and the last item of each kind and then a vertex, with all overlays on.
 func (w *bareWindow) tour() {
-	s := w.viewer.Subject
-	w.must(w.viewer.Do(viewer.SetOverlays{Show: ^scene.Overlays(0)}))
-	show := func(command viewer.Command, landmark string) {
-		w.must(w.viewer.Do(command))
-		_, err := w.stage.Draw(w.viewer, image.Pt(64, 64), 0)
+	s := w.app.World.Active()
+	w.must(w.app.Do(app.InWorld(world.SetOverlays{Show: ^scene.Overlays(0)})))
+	show := func(command app.Command, landmark string) {
+		w.must(w.app.Do(command))
+		_, err := w.viewport.Draw(w.app.World, image.Pt(64, 64), 0)
 		w.must(err)
 		if w.frames(3); w.panels.Landmarks[landmark].Empty() {
 			w.Errorf("%s: after %+v there is no %q", s.Model.Name, command, landmark)
 		}
 	}
-	for kind := viewer.NodeItem; kind <= viewer.FrameItem; kind++ {
-		if items := slices.Collect(s.Items(kind)); len(items) > 0 {
-			for _, item := range []viewer.Item{items[0], items[len(items)-1]} {
-				show(viewer.Select{Item: item}, "fact Name: "+s.Name(item))
-				show(viewer.Isolate{On: true}, "row "+s.Name(item))
+	for kind := world.NodeItem; kind <= world.MorphItem; kind++ {
+		if items := slices.Collect(s.Items.OfKind(kind)); len(items) > 0 {
+			for _, item := range []world.Item{items[0], items[len(items)-1]} {
+				show(app.InWorld(world.Select{Item: item}), "fact Name: "+s.Items.Name(item))
+				show(app.InWorld(world.Isolate{On: true}), "row "+s.Items.Name(item))
 			}
 		}
 	}
-	w.must(w.viewer.Do(viewer.Isolate{}, viewer.SetOverlays{}, viewer.Select{}, viewer.Frame{}))
-	for step := 0; step < 19*19 && s.Picked == nil; step++ {
-		w.must(w.viewer.Do(viewer.Pick{X: float32(step%19-9) / 10, Y: float32(step/19-9) / 10}))
+	w.must(w.app.Do(app.InWorld(world.Isolate{}, world.SetOverlays{}, world.Select{}, world.FrameAll{})))
+	for step := 0; step < 19*19 && s.Selection.Picked == nil; step++ {
+		w.must(w.app.Do(app.InWorld(world.Pick{X: float32(step%19-9) / 10, Y: float32(step/19-9) / 10})))
 	}
-	show(viewer.PickCorner{Triangle: math.MaxInt32, Index: 1}, "vertex 1")
+	show(app.InWorld(world.PickVertex{Triangle: math.MaxInt32, Index: 1}), "vertex 1")
 }
 
 func TestEveryKindOfItemInTheDemoCanBeInspected(t *testing.T) {
 	w := newBareWindow(t)
 	w.open()
 	w.tour()
-	w.must(w.viewer.Do(viewer.Show{Entry: w.viewer.Library[0], Asset: "rigged_lamp.dmf"}))
-	w.must(w.viewer.Wait(t.Context()))
+	w.must(w.app.Do(app.Show{Entry: w.app.Library.Entries[0], Asset: "rigged_lamp.dmf"}))
+	w.must(w.app.Wait(t.Context()))
 	w.tour()
 }
 
@@ -190,8 +192,8 @@ func TestEveryKindOfItemInAnAttachmentCanBeInspected(t *testing.T) {
 	robot := filepath.Join(folder, assets.DemoFolder, "org.plinth.demo.pack", "pip.md5mesh")
 	for host, attached := range map[string]string{lamp: robot, robot: lamp} {
 		w.open(host)
-		w.must(w.viewer.Do(viewer.Attach{Path: attached}))
-		w.must(w.viewer.Wait(t.Context()))
+		w.must(w.app.Do(app.InDocument(document.Attach{Path: attached})))
+		w.must(w.app.Wait(t.Context()))
 		w.tour()
 	}
 }

@@ -19,17 +19,17 @@ import (
 
 	"plinth/assets"
 	"plinth/renderer/headless"
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/cli"
 	"plinth/ui/internal/desktop"
 	"plinth/ui/internal/panels"
 	"plinth/ui/internal/settings"
-	"plinth/ui/internal/viewer"
 )
 
 const programName = "Plinth"
 
-// An observer sees the viewer after each frame, and where the named widgets lie. Tests aim their clicks by it.
-type observer func(v *viewer.Viewer, landmarks map[string]image.Rectangle)
+// An observer sees the app after each frame, and where the named widgets lie. Tests aim their clicks by it.
+type observer func(a *app.App, landmarks map[string]image.Rectangle)
 
 // A probe is a test's hold on the window.
 type probe struct {
@@ -49,12 +49,16 @@ func run(ctx context.Context, launch cli.Launch, probe probe) error {
 
 	// Loading begins before there is a window, since both take a while.
 	l := &loop{samples: launch.Samples, observe: probe.observe}
-	l.viewer = viewer.New(viewer.Config{Options: launch.Options, Interactive: true, Watch: true, Prepare: l.stage.Prepare, Wake: glfw.PostEmptyEvent})
-	defer l.viewer.Close()
+	l.app = app.New(app.Config{
+		Options: launch.Options, Interactive: true, Watch: true,
+		Prepare: l.viewport.Prepare, Wake: glfw.PostEmptyEvent, RecoveryFolder: settings.RecoveryFolder(),
+	})
+	defer l.app.Close()
 	var unread error
+	l.memory.start = l.app.Go
 	l.memory.file = settings.UserFile()
 	l.memory.stored, unread = l.memory.file.Load()
-	l.pending = append(l.memory.recall(), launch.Commands...)
+	l.pending = append([]app.Command{l.memory.recall()}, launch.Commands...)
 	l.applyCommands()
 
 	var err error
@@ -62,21 +66,21 @@ func run(ctx context.Context, launch cli.Launch, probe probe) error {
 		return err
 	}
 	logWindowSystemErrors()
-	if err := l.stage.Start(); err != nil {
+	if err := l.viewport.Start(); err != nil {
 		return err
 	}
-	defer l.stage.Release()
+	defer l.viewport.Release()
 	l.listen()
 
 	imgui.CreateContext()
 	defer imgui.DestroyContext()
-	l.panels = panels.New(l.viewer, l.send, l.memory.stored)
+	l.panels = panels.New(l.app, l.send, l.memory.stored)
 	if unread != nil {
 		notice := "The default settings are used. " + unread.Error()
 		fmt.Fprintln(os.Stderr, "plinth:", notice)
 		l.panels.Announce(notice)
 	}
-	l.panels.Graphics = &l.stage
+	l.panels.Graphics = &l.viewport
 	l.panels.DialogRoot = probe.dialogRoot
 	if probe.observe != nil {
 		l.panels.Landmarks = map[string]image.Rectangle{}
@@ -101,7 +105,8 @@ func run(ctx context.Context, launch cli.Launch, probe probe) error {
 		l.window.Maximize()
 		l.memory.atStart.Window.Maximized = true
 	}
-	for ctx.Err() == nil && !l.viewer.Quitting {
+	defer l.app.Documents.Flush() // after a panic it comes first, since what is torn down may fail in turn
+	for ctx.Err() == nil && !l.app.Quitting {
 		l.frame()
 		l.wait()
 	}

@@ -1,0 +1,107 @@
+package app
+
+import (
+	"cmp"
+	"slices"
+
+	"plinth/anim"
+	"plinth/scene"
+	"plinth/ui/internal/document"
+	"plinth/ui/internal/library"
+	"plinth/ui/internal/world"
+)
+
+// A Source is what an instance was loaded from, and the document that holds its edits. A reload makes a new one.
+type Source struct {
+	*library.Loaded
+	Document *document.Document
+
+	id           world.InstanceID
+	reloadDue    bool
+	tessellation anim.Tessellation // that was last asked for
+	diagnostics  []scene.Diagnostic
+
+	checkedStates []scene.State
+	stateProblems []scene.Diagnostic
+}
+
+// Source returns that of an instance.
+func (a *App) Source(instance *world.Instance) *Source { return a.sources[instance.ID] }
+
+// Active returns the source of the active instance, or nil.
+func (a *App) Active() *Source {
+	if instance := a.World.Active(); instance != nil {
+		return a.Source(instance)
+	}
+	return nil
+}
+
+// activeModel returns nil if there is none.
+func (a *App) activeModel() *library.Loaded {
+	if source := a.Active(); source != nil {
+		return source.Loaded
+	}
+	return nil
+}
+
+// findSource returns the first that is wanted, in the world's order, or nil.
+func (a *App) findSource(wanted func(*Source) bool) *Source {
+	for _, instance := range a.World.Instances {
+		if source := a.Source(instance); wanted(source) {
+			return source
+		}
+	}
+	return nil
+}
+
+func (a *App) showsFile(path string) bool {
+	return a.findSource(func(s *Source) bool { return library.SamePath(s.Entry.Path, path) }) != nil
+}
+
+func (a *App) showsDocument(d *document.Document) bool {
+	return a.findSource(func(s *Source) bool { return s.Document == d }) != nil
+}
+
+func (s *Source) content() world.Content {
+	return world.Content{Model: s.Model, Setup: s.Document.Setup, Attachments: s.Applied.Attachments, History: &s.Document.History}
+}
+
+// syncDocuments keeps the recovery copies, and then makes each instance show its document as it is now.
+func (a *App) syncDocuments() {
+	a.Documents.Autosave()
+	for _, instance := range a.World.Instances {
+		source := a.Source(instance)
+		if setup := source.Document.Setup; setup != instance.Setup {
+			source.reloadDue = source.reloadDue || source.Document.Outdates(source.Loaded) && !setup.LoadsAlike(instance.Setup)
+			a.World.SetSetup(instance.ID, setup)
+		}
+	}
+	a.loadWhatIsDue()
+}
+
+// Problems returns the diagnostics of the active instance, and of the file that it is from, the gravest first.
+func (a *App) Problems() []scene.Diagnostic {
+	instance := a.World.Active()
+	if instance == nil {
+		return nil
+	}
+	source, model := a.Source(instance), instance.Model
+	if states := instance.Setup.States; a.thorough && !slices.EqualFunc(states, source.checkedStates, scene.State.Equal) {
+		source.checkedStates, source.stateProblems = states, anim.CheckStates(model, states)
+	}
+	deformers, scripts := instance.Problems()
+	problems := slices.Concat(deformers, source.diagnostics, source.stateProblems)
+	for _, failure := range scripts {
+		if !slices.Contains(problems, failure) { // trying the scripts out may have found it first
+			problems = append(problems, failure)
+		}
+	}
+	if !instance.AnyPartVisible() && (len(model.Parts) > 0 || model.BoneCount() == 0) {
+		problems = slices.Insert(problems, 0, scene.Diagnostic{
+			Severity: scene.Warning, Code: "nothing-visible", Where: model.Name, Message: "no mesh is on view",
+			Remedy: "It has none, or all are hidden, at another detail level, or in passes that are off.",
+		})
+	}
+	slices.SortStableFunc(problems, func(a, b scene.Diagnostic) int { return cmp.Compare(b.Severity, a.Severity) })
+	return problems
+}
