@@ -34,6 +34,10 @@ func TestClosingWithEditsAsksOverADialogAndDuringAnExport(t *testing.T) {
 	d.await("progress", func(s snapshot) bool { return !s.Landmarks["exporting"].Empty() })
 	d.wantShare("the robot's orange, behind the dialog", 0.002, 0.2, func(c color.RGBA) bool { return c.R > 50 && c.B < c.R/3 })
 	d.closeWindow()
+	d.click("answer Keep exporting")
+	d.await("the export to go on", func(s snapshot) bool { return !s.Landmarks["exporting"].Empty() })
+	d.closeWindow()
+	d.click("answer Stop it and quit")
 	d.point("answer Discard", 0.5)
 	d.xdotool("click", 1)
 	<-d.ended
