@@ -57,11 +57,11 @@ func (s *Setup) Rebased(from, onto *Setup) Setup {
 		States: list[State, Serial]{
 			identity: func(s State) Serial { return s.Serial }, name: func(s State) string { return s.Name }, equal: State.Equal, merge: mergeState,
 		}.rebase(s.States, from.States, onto.States),
-		Hidden:      rebaseByName(s.Hidden, from.Hidden, onto.Hidden, func(name string) string { return name }),
-		Animations:  rebaseByName(s.Animations, from.Animations, onto.Animations, func(name string) string { return name }),
-		Attachments: rebaseByName(s.Attachments, from.Attachments, onto.Attachments, func(a Attachment) string { return a.Name }),
-		Surfaces:    rebaseByName(s.Surfaces, from.Surfaces, onto.Surfaces, func(s Surface) string { return s.Mesh }),
-		Relinks:     rebaseByName(s.Relinks, from.Relinks, onto.Relinks, func(r Relink) string { return r.Texture }),
+		Hidden:      rebaseByName(s.Hidden, from.Hidden, onto.Hidden, func(name string) string { return name }, mergeWhole),
+		Animations:  rebaseByName(s.Animations, from.Animations, onto.Animations, func(name string) string { return name }, mergeWhole),
+		Attachments: rebaseByName(s.Attachments, from.Attachments, onto.Attachments, func(a Attachment) string { return a.Name }, mergeAttachment),
+		Surfaces:    rebaseByName(s.Surfaces, from.Surfaces, onto.Surfaces, func(s Surface) string { return s.Mesh }, mergeSurface),
+		Relinks:     rebaseByName(s.Relinks, from.Relinks, onto.Relinks, func(r Relink) string { return r.Texture }, mergeWhole),
 		Deformers:   s.Deformers.rebased(from.Deformers, onto.Deformers),
 	}
 	return merged.Clone()
@@ -106,14 +106,31 @@ func mergeSequence(mine, old, later Sequence) Sequence {
 	return mine
 }
 
-func rebaseByName[T comparable](mine, old, later []T, name func(T) string) []T {
-	return list[T, string]{
-		identity: name, name: name, equal: func(a, b T) bool { return a == b },
-		merge: func(mine, old, later T) T {
-			follow(&mine, old, later)
-			return mine
-		},
-	}.rebase(mine, old, later)
+func mergeAttachment(mine, old, later Attachment) Attachment {
+	follow(&mine.Path, old.Path, later.Path)
+	follow(&mine.Node, old.Node, later.Node)
+	follow(&mine.Offset, old.Offset, later.Offset)
+	follow(&mine.Turn, old.Turn, later.Turn)
+	follow(&mine.Scale, old.Scale, later.Scale)
+	return mine
+}
+
+func mergeSurface(mine, old, later Surface) Surface {
+	follow(&mine.Opacity, old.Opacity, later.Opacity)
+	for kind := range mine.UVSets {
+		follow(&mine.UVSets[kind], old.UVSets[kind], later.UVSets[kind])
+	}
+	return mine
+}
+
+// mergeWhole is for an item that holds only one value.
+func mergeWhole[T comparable](mine, old, later T) T {
+	follow(&mine, old, later)
+	return mine
+}
+
+func rebaseByName[T comparable](mine, old, later []T, name func(T) string, merge func(mine, old, later T) T) []T {
+	return list[T, string]{identity: name, name: name, equal: func(a, b T) bool { return a == b }, merge: merge}.rebase(mine, old, later)
 }
 
 // A list says how to merge three versions of a list, in which no two items share a name.

@@ -23,6 +23,7 @@ type monkey struct {
 	*fixture
 	*rand.Rand
 	attachable []string
+	models     []string // that it switches among, with changes on disk; none for work on one
 	history    []string
 }
 
@@ -115,8 +116,14 @@ func (m *monkey) edit() command {
 // act also asks for all that a frame of the window asks for.
 func (m *monkey) act() {
 	next := []func() command{m.look, m.edit}[m.IntN(2)]()
+	if len(m.models) > 0 && m.IntN(6) == 0 {
+		next = m.changeFiles()
+	}
 	m.history = append(m.history, fmt.Sprintf("%T%+v", next, next))
 	err := m.try(next)
+	if len(m.models) > 0 && m.Question != nil {
+		m.answer("Save my edits")
+	}
 	if _, saves := next.(Save); saves && (err != nil || m.Question != nil) {
 		m.Fatalf("saving: %v %+v", err, m.Question)
 	}
@@ -165,16 +172,18 @@ func (m *monkey) checkExport() {
 	}
 }
 
-func workAtRandom(t *testing.T, seed uint64, b *fixture, attachable ...string) {
+func newMonkey(b *fixture, seed uint64, attachable ...string) *monkey {
 	m := &monkey{fixture: b, Rand: rand.New(rand.NewPCG(seed, 1)), attachable: attachable}
-	defer func() {
-		if cause := recover(); cause != nil || t.Failed() {
-			t.Log(strings.Join(m.history, "\n"))
-			if cause != nil {
-				panic(cause)
-			}
+	b.Cleanup(func() { // which also comes after a panic
+		if b.Failed() {
+			b.Log(strings.Join(m.history, "\n"))
 		}
-	}()
+	})
+	return m
+}
+
+func workAtRandom(seed uint64, b *fixture, attachable ...string) {
+	m := newMonkey(b, seed, attachable...)
 	for range 60 {
 		m.act()
 	}
@@ -186,7 +195,7 @@ func TestAnyWorkIsSavedAndExportedAsItShows(t *testing.T) {
 	for seed := range uint64(6) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			b := newFixture(t, false, []string{demoPack, demoModel, "rigged_lamp.dmf"}[seed%3])
-			workAtRandom(t, seed, b, b.write(demoPack+"/lamp.dmf", b.read("rigged_lamp.dmf")), b.write(demoPack+"/square.obj", square), b.path(demoModel))
+			workAtRandom(seed, b, b.write(demoPack+"/lamp.dmf", b.read("rigged_lamp.dmf")), b.write(demoPack+"/square.obj", square), b.path(demoModel))
 		})
 	}
 }
@@ -208,7 +217,7 @@ func TestAnyWorkOnRealFilesIsSavedAndExportedAsItShows(t *testing.T) {
 			}
 			b.must(os.CopyFS(b.path(folder), os.DirFS(filepath.Join(corpus, folder))))
 			b.open(name)
-			workAtRandom(t, uint64(seed), b, b.write(folder+"/z.obj", square), b.write(folder+"/z.dmf", b.read("rigged_lamp.dmf")))
+			workAtRandom(uint64(seed), b, b.write(folder+"/z.obj", square), b.write(folder+"/z.dmf", b.read("rigged_lamp.dmf")))
 		})
 	}
 }

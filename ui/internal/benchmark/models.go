@@ -36,7 +36,8 @@ func globe(rows, columns int, radius func(around, down float64) float64) scene.M
 			normal := point(r+0.5, c).Sub(point(r-0.005, c)).Normalize().Cross(point(r, c+0.5).Sub(point(r, c-0.5)).Normalize())
 			mesh.Positions, mesh.Normals = append(mesh.Positions, here), append(mesh.Normals, normal.Normalize())
 			mesh.UVs[0] = append(mesh.UVs[0], mgl32.Vec2{float32(column) / float32(columns), float32(row) / float32(rows)})
-			if at, below := uint32(row*(columns+1)+column), uint32((row+1)*(columns+1)+column); row < rows && column < columns {
+			at, below := uint32(row*(columns+1)+column), uint32((row+1)*(columns+1)+column)
+			if row < rows && column < columns {
 				mesh.Indices = append(mesh.Indices, at, below, at+1, at+1, below, below+1)
 			}
 		}

@@ -53,7 +53,8 @@ func (r *gifEncoder) add(picture *image.NRGBA) error {
 func difference(before, after *image.Paletted) *image.Paletted {
 	var area image.Rectangle
 	for i, index := range after.Pix {
-		if x, y := i%after.Stride, i/after.Stride; index != before.Pix[i] {
+		x, y := i%after.Stride, i/after.Stride
+		if index != before.Pix[i] {
 			area = area.Union(image.Rect(x, y, x+1, y+1))
 		}
 	}

@@ -151,7 +151,8 @@ func (c *checker) add(asset string, diagnostics []scene.Diagnostic) {
 		}
 		c.seen[d] = true
 		c.counts[d.Severity]++
-		if f := (finding{problem{d.Severity.String(), d.Code, d.Message, d.Where, d.Remedy}, asset}); d.Severity == scene.Note {
+		f := finding{problem{d.Severity.String(), d.Code, d.Message, d.Where, d.Remedy}, asset}
+		if d.Severity == scene.Note {
 			c.Notes = append(c.Notes, f)
 		} else {
 			c.Warnings = append(c.Warnings, f)

@@ -55,7 +55,8 @@ func meanDifference(a, b *image.NRGBA) float64 {
 // drawnArea bounds the pixels that are not clear.
 func drawnArea(picture *image.NRGBA) (area image.Rectangle) {
 	for i := range len(picture.Pix) / 4 {
-		if x, y := i%picture.Rect.Dx(), i/picture.Rect.Dx(); picture.Pix[4*i+3] > 0 {
+		x, y := i%picture.Rect.Dx(), i/picture.Rect.Dx()
+		if picture.Pix[4*i+3] > 0 {
 			area = area.Union(image.Rect(x, y, x+1, y+1))
 		}
 	}

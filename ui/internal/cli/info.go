@@ -166,7 +166,8 @@ func summarise(a *app.App) summary {
 		}
 	}
 	for _, d := range a.Problems() {
-		if p := (problem{d.Severity.String(), d.Code, d.Message, d.Where, d.Remedy}); d.Severity == scene.Note {
+		p := problem{d.Severity.String(), d.Code, d.Message, d.Where, d.Remedy}
+		if d.Severity == scene.Note {
 			s.Notes = append(s.Notes, p)
 		} else {
 			s.Warnings = append(s.Warnings, p)

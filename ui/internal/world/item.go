@@ -105,7 +105,8 @@ func (x *ItemIndex) OfKind(kind ItemKind) iter.Seq[Item] {
 // Name returns an item's name, or "@N" if it has none.
 func (x *ItemIndex) Name(item Item) string {
 	var name string
-	switch m := x.model; item.Kind {
+	m := x.model
+	switch item.Kind {
 	case NodeItem:
 		name = m.Nodes[item.Index].Name
 	case MeshItem:
