@@ -6,7 +6,6 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/scene"
-	"plinth/ui/internal/app"
 	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/world"
 )
