@@ -131,7 +131,7 @@ func (w *writer) addParts() error {
 		}
 		if meshes[b] == nil {
 			order = append(order, b)
-			bundles[b.node] = bundles[b.node] + 1
+			bundles[b.node]++
 		}
 		meshes[b] = append(meshes[b], part.Mesh)
 	}

@@ -70,7 +70,7 @@ func tokenize(source string) (tokens []token, err error) {
 				return nil, fmt.Errorf("line %d: a string has no closing quote", line)
 			}
 			tokens = append(tokens, token{rest[1:length], true, line})
-			length = length + 1
+			length++
 		case c > ' ':
 			for !strings.ContainsRune("{}=;", rune(c)) && length < len(rest) && rest[length] > ' ' && !strings.ContainsRune(`{}=;#"`, rune(rest[length])) {
 				length++
