@@ -39,8 +39,8 @@ func (t *Triangulator) Report(job *reading.Job) {
 	}
 }
 
-// Cut makes triangles of a polygon, which may be concave or not quite flat. They have its own winding.
-func (t *Triangulator) Cut(outline []mgl64.Vec3, triangle func(a, b, c int)) {
+// Triangulate takes a polygon that may be concave or not quite flat. The triangles have its winding.
+func (t *Triangulator) Triangulate(outline []mgl64.Vec3, triangle func(a, b, c int)) {
 	t.spent -= comparisonsEach * len(outline)
 	if len(outline) == 4 && isConvexQuad((*[4]mgl64.Vec3)(outline)) {
 		triangle(0, 1, 2)

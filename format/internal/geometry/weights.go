@@ -27,8 +27,8 @@ type Influence struct {
 	Weight float32
 }
 
-// A Weigher gives a mesh its weights, a vertex at a time.
-type Weigher struct {
+// A WeightBuilder gives a mesh its weights, a vertex at a time.
+type WeightBuilder struct {
 	mesh     *scene.Mesh
 	anchor   int
 	trimmed  int
@@ -37,20 +37,20 @@ type Weigher struct {
 	uneven   occurrences
 }
 
-// NewWeigher starts on a mesh that has its positions. A vertex with no weight is given to the anchor joint.
-func NewWeigher(mesh *scene.Mesh, anchor int) *Weigher {
-	w := &Weigher{mesh: mesh, anchor: anchor}
+// NewWeightBuilder starts on a mesh that has its positions. A vertex with no weight is given to the anchor joint.
+func NewWeightBuilder(mesh *scene.Mesh, anchor int) *WeightBuilder {
+	w := &WeightBuilder{mesh: mesh, anchor: anchor}
 	w.addSet()
 	return w
 }
 
-func (w *Weigher) addSet() {
+func (w *WeightBuilder) addSet() {
 	count := len(w.mesh.Positions)
 	w.mesh.Weights = append(w.mesh.Weights, scene.WeightSet{Joints: make([][4]uint16, count), Weights: make([]mgl32.Vec4, count)})
 }
 
 // Set keeps a vertex's largest weights, and scales them to sum to 1. It reorders the argument.
-func (w *Weigher) Set(vertex int, influences []Influence) {
+func (w *WeightBuilder) Set(vertex int, influences []Influence) {
 	const slack = 0.02 // enough for weights that were stored as bytes, or with two decimals
 	if slices.ContainsFunc(influences, func(i Influence) bool { return !(i.Weight > -slack && i.Weight <= math.MaxFloat32) }) {
 		w.invalid.add(vertex)
@@ -87,10 +87,10 @@ func total(influences []Influence) (sum float64) {
 }
 
 // UsedAnchor reports whether any vertex had no weight.
-func (w *Weigher) UsedAnchor() bool { return w.anchored > 0 }
+func (w *WeightBuilder) UsedAnchor() bool { return w.anchored > 0 }
 
 // Report warns of what had to be changed.
-func (w *Weigher) Report(report *reading.Report, where string) {
+func (w *WeightBuilder) Report(report *reading.Report, where string) {
 	if w.trimmed > 0 {
 		report.Add(tooManyWeights, where, "%d vertices have more than %d weights; the largest are kept", w.trimmed, 4*scene.MaxWeightSets)
 	}

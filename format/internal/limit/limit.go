@@ -36,27 +36,27 @@ func Default() Limits {
 
 // None returns limits that nothing reaches.
 func None() Limits {
-	const most = math.MaxInt64
-	return Limits{FileBytes: most, Triangles: most, ImageSide: most, UnpackedBytes: most, Items: most, AnyExpansion: true}
+	const maximum = math.MaxInt64
+	return Limits{FileBytes: maximum, Triangles: maximum, ImageSide: maximum, UnpackedBytes: maximum, Items: maximum, AnyExpansion: true}
 }
 
 // Check refuses an amount over a limit that can be lifted. The unit follows both numbers.
-func Check(amount, most int64, unit string) error {
-	if amount <= most {
+func Check(amount, maximum int64, unit string) error {
+	if amount <= maximum {
 		return nil
 	}
-	return fmt.Errorf("%d %s is %w of %d (--no-limits lifts it)", amount, unit, ErrExceeded, most)
+	return fmt.Errorf("%d %s is %w of %d (--no-limits lifts it)", amount, unit, ErrExceeded, maximum)
 }
 
 // CheckExpansion is Check for a limit that follows from the size of a file.
-func (l Limits) CheckExpansion(amount, most int64, unit string) error {
+func (l Limits) CheckExpansion(amount, maximum int64, unit string) error {
 	if l.AnyExpansion {
 		return nil
 	}
-	return Check(amount, most, unit)
+	return Check(amount, maximum, unit)
 }
 
 // TooDeep is the refusal of things nested past a fixed limit.
-func TooDeep(things string, most int) error {
-	return fmt.Errorf("%s are nested %w of %d deep", things, ErrExceeded, most)
+func TooDeep(things string, maximum int) error {
+	return fmt.Errorf("%s are nested %w of %d deep", things, ErrExceeded, maximum)
 }

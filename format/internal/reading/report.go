@@ -6,8 +6,8 @@ import (
 	"plinth/scene"
 )
 
-// mostOfAKind keeps a fault that repeats on every triangle from burying the other problems.
-const mostOfAKind = 100
+// maxPerCode keeps a fault that repeats on every triangle from burying the other problems.
+const maxPerCode = 100
 
 // A Problem is a kind of diagnostic. Each reader declares its own.
 type Problem struct {
@@ -55,7 +55,7 @@ func (r *Report) Add(problem Problem, where, format string, args ...any) {
 }
 
 // Full reports whether more problems of that kind would be left out, so that they need not be described.
-func (r *Report) Full(problem Problem) bool { return r.counts[problem.Code] > mostOfAKind }
+func (r *Report) Full(problem Problem) bool { return r.counts[problem.Code] > maxPerCode }
 
 // Keep records diagnostics that were made elsewhere.
 func (r *Report) Keep(diagnostics ...scene.Diagnostic) {
@@ -63,13 +63,13 @@ func (r *Report) Keep(diagnostics ...scene.Diagnostic) {
 		r.seen, r.counts = map[scene.Diagnostic]bool{}, map[string]int{}
 	}
 	for _, d := range diagnostics {
-		if r.seen[d] || r.counts[d.Code] > mostOfAKind {
+		if r.seen[d] || r.counts[d.Code] > maxPerCode {
 			continue
 		}
 		r.seen[d] = true
 		r.counts[d.Code]++
-		if r.counts[d.Code] > mostOfAKind {
-			d.Message = fmt.Sprintf("there are more problems of this kind; only the first %d are listed", mostOfAKind)
+		if r.counts[d.Code] > maxPerCode {
+			d.Message = fmt.Sprintf("there are more problems of this kind; only the first %d are listed", maxPerCode)
 		}
 		r.Diagnostics = append(r.Diagnostics, d)
 	}

@@ -8,8 +8,8 @@ import (
 // DidYouMean returns the end of a message about a wrong name: the known one that is near it, or else nothing.
 func DidYouMean(wrong string, known []string) string {
 	const longest = 100 // the comparison takes the square of a name's length
-	const mostKnown = 2000
-	known = known[:min(len(known), mostKnown)]
+	const maxKnown = 2000
+	known = known[:min(len(known), maxKnown)]
 	word := []rune(strings.ToLower(wrong))
 	nearest, best := "", max(1, (len(word)+1)/3)+1
 	for _, name := range known {
@@ -19,8 +19,8 @@ func DidYouMean(wrong string, known []string) string {
 		lowered := strings.ToLower(name)
 		bare := lowered[strings.LastIndexAny(lowered, "|:")+1:] // exporters put the rig's name first
 		// A name of one or two letters is near to every other.
-		if slips := min(distance(word, []rune(lowered)), distance(word, []rune(bare))); slips < best && 2*slips < len(word) {
-			nearest, best = name, slips
+		if edits := min(editDistance(word, []rune(lowered)), editDistance(word, []rune(bare))); edits < best && 2*edits < len(word) {
+			nearest, best = name, edits
 		}
 	}
 	if nearest == "" {
@@ -29,8 +29,8 @@ func DidYouMean(wrong string, known []string) string {
 	return fmt.Sprintf("; did you mean %q?", nearest)
 }
 
-// distance counts the letters to add, drop, change, or swap with a neighbour.
-func distance(a, b []rune) int {
+// editDistance counts the letters to add, drop, change, or swap with a neighbour.
+func editDistance(a, b []rune) int {
 	twoAbove, above, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range above {
 		above[j] = j

@@ -70,9 +70,9 @@ type TextureLayer struct {
 
 // Texture returns an image for a material to point to. It is filled in, or replaced, after the reader returns.
 func (j *Job) Texture(ref TextureRef) *scene.Image {
-	picture := &scene.Image{Name: ref.Name}
-	j.Textures[picture] = j.complete(&ref)
-	return picture
+	img := &scene.Image{Name: ref.Name}
+	j.Textures[img] = j.complete(&ref)
+	return img
 }
 
 // complete returns a copy that has its folders and its place.

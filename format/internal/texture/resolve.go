@@ -33,10 +33,10 @@ var (
 func Resolve(job *reading.Job, model *scene.Model) error {
 	var wanted []*scene.Image
 	index := map[*scene.Image]int{}
-	want := func(picture *scene.Image) {
-		if _, listed := index[picture]; !listed && job.Textures[picture] != nil {
-			index[picture] = len(wanted)
-			wanted = append(wanted, picture)
+	want := func(img *scene.Image) {
+		if _, listed := index[img]; !listed && job.Textures[img] != nil {
+			index[img] = len(wanted)
+			wanted = append(wanted, img)
 		}
 	}
 	for m := range model.Materials {

@@ -10,8 +10,8 @@ import (
 	"plinth/format/internal/vfs"
 )
 
-// mostAncestors bounds the climb toward a game's root folder.
-const mostAncestors = 8
+// maxAncestors bounds the climb toward a game's root folder.
+const maxAncestors = 8
 
 // usualFolders are where artists keep textures, beside the model or beside its folder.
 var usualFolders = []string{"textures", "texture", "skins", "tex", "images", "maps", "materials"}
@@ -89,7 +89,7 @@ func (s *search) asWritten(folders []vfs.Path, written string) (match, bool) {
 
 // find looks nearby for the very name, then nearby for another kind of image, and last toward a game's root.
 func (s *search) find(folders []vfs.Path, written string) (match, bool) {
-	for round, ancestors := range []int{1, 1, mostAncestors} {
+	for round, ancestors := range []int{1, 1, maxAncestors} {
 		s.loose = round > 0
 		if found, ok := s.asWritten(folders, written); ok {
 			return found, true
@@ -118,7 +118,7 @@ func (s *search) guess(folder vfs.Path, name string, ancestors int) (match, bool
 		return match{}, false
 	}
 	// The longest tail goes first, so that files of one name in two folders stay apart.
-	for first := max(0, len(elements)-mostAncestors); first < len(elements)-1; first++ {
+	for first := max(0, len(elements)-maxAncestors); first < len(elements)-1; first++ {
 		above, ok := folder, true
 		for level := 0; ok && level <= ancestors; level++ {
 			if _, exists := above.FindFolder(elements[first]); exists {

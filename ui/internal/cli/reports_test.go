@@ -46,7 +46,7 @@ func TestReportedFiles(t *testing.T) {
 	folder := filepath.Join(os.Getenv("PLINTH_SUITES"), "reports")
 	lines, err := os.ReadFile(filepath.Join(folder, "cases.jsonl"))
 	must(t, err)
-	for _, prefix := range []string{"ply-", "dae-", "dds-", "psd-", "zip-", "pixel-art-"} {
+	for _, prefix := range []string{"ply-", "dae-", "dds-", "psd-", "zip-", "pixel-art-", "fbx-"} {
 		found := false
 		for line := range bytes.Lines(lines) {
 			var c reportCase
@@ -63,7 +63,7 @@ func TestReportedFiles(t *testing.T) {
 }
 
 func (c *reportCase) run(t *testing.T, folder string) {
-	if ext := filepath.Ext(c.File); (ext == ".dae" || ext == ".fbx") && !slices.Contains(format.ModelExtensions(), ext) {
+	if filepath.Ext(c.File) == ".dae" && !slices.Contains(format.ModelExtensions(), ".dae") {
 		t.Skip("it needs Assimp")
 	}
 	t.Log(c.Why)

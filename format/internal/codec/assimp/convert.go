@@ -255,12 +255,12 @@ func (c *converter) addSkin(mesh *scene.Mesh, source *C.struct_aiMesh, ownerNode
 		}
 		joints = append(joints, scene.Joint{Node: node, InverseBind: matrix(&bone.mOffsetMatrix)})
 	}
-	weigher := geometry.NewWeigher(mesh, len(joints))
+	weightBuilder := geometry.NewWeightBuilder(mesh, len(joints))
 	for v := range influences {
-		weigher.Set(v, influences[v])
+		weightBuilder.Set(v, influences[v])
 	}
-	weigher.Report(&c.report, fmt.Sprintf("mesh %q", mesh.Name))
-	if weigher.UsedAnchor() {
+	weightBuilder.Report(&c.report, fmt.Sprintf("mesh %q", mesh.Name))
+	if weightBuilder.UsedAnchor() {
 		joints = append(joints, scene.Joint{Node: ownerNode, InverseBind: mgl32.Ident4()})
 	}
 	c.Model.Skins = append(c.Model.Skins, scene.Skin{Joints: joints})

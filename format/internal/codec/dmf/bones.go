@@ -78,7 +78,7 @@ func boneAxes(bone *scene.DMFBone) [3]mgl32.Vec3 {
 
 // addWeights uses only a vertex's bone index. Its position in the bone's space says again what X, Y and Z say.
 func addWeights(job *reading.Job, mesh *scene.Mesh, part *scene.DMFPart, boneCount int) {
-	weigher, unknownBones := geometry.NewWeigher(mesh, boneCount), 0
+	weightBuilder, unknownBones := geometry.NewWeightBuilder(mesh, boneCount), 0
 	for v := range part.Corners {
 		joint := round(float64(part.Corners[v].Bone[3]))
 		if joint >= boneCount {
@@ -87,7 +87,7 @@ func addWeights(job *reading.Job, mesh *scene.Mesh, part *scene.DMFPart, boneCou
 		if !part.Corners[v].HasBone || joint < 0 || joint >= boneCount {
 			joint = boneCount
 		}
-		weigher.Set(v, []geometry.Influence{{Joint: joint, Weight: 1}})
+		weightBuilder.Set(v, []geometry.Influence{{Joint: joint, Weight: 1}})
 	}
 	if unknownBones > 0 {
 		job.Add(badBone, job.At(reading.Line(part.Line)), "the BDW of %d vertices is past the last of the %d bones, so they do not move", unknownBones, boneCount)

@@ -137,20 +137,20 @@ func (s *skin) weigh(mesh *scene.Mesh, points []int32, report *reading.Report, w
 	if s == nil {
 		return
 	}
-	weigher := geometry.NewWeigher(mesh, len(s.clusters))
+	weightBuilder := geometry.NewWeightBuilder(mesh, len(s.clusters))
 	var influences []geometry.Influence
 	for v, point := range points {
 		influences = append(influences[:0], s.influences[s.starts[point]:s.starts[point+1]]...)
 		if !s.clusters[0].container.afford(s.clusters[0].record, len(influences), 4) {
 			return
 		}
-		weigher.Set(v, influences)
+		weightBuilder.Set(v, influences)
 		if s.dualQuaternion && s.blend != nil {
 			mesh.DualQuaternionBlend = append(mesh.DualQuaternionBlend, s.blend[point])
 		}
 	}
-	weigher.Report(report, where)
-	s.anchored = s.anchored || weigher.UsedAnchor()
+	weightBuilder.Report(report, where)
+	s.anchored = s.anchored || weightBuilder.UsedAnchor()
 }
 
 // addSkin returns the index of one instance's skin, or scene.None for a nil one.

@@ -92,7 +92,7 @@ func (b *meshBuilder) indices(primitive scene.Primitive, polygons []int32) []uin
 		for _, point := range s.corners[s.starts[polygon]:s.starts[polygon+1]] {
 			outline = append(outline, s.point(point))
 		}
-		b.triangulator.Cut(outline, func(i, j, k int) { indices = append(indices, vertices[i], vertices[j], vertices[k]) })
+		b.triangulator.Triangulate(outline, func(i, j, k int) { indices = append(indices, vertices[i], vertices[j], vertices[k]) })
 	}
 	return indices
 }

@@ -199,7 +199,7 @@ func (p *primitive) readWeights(mesh *scene.Mesh) {
 	if joints == nil || !p.spend(8*len(joints)*len(mesh.Positions), p.place, "weights") {
 		return
 	}
-	weigher := geometry.NewWeigher(mesh, geometry.MaxJoints)
+	weightBuilder := geometry.NewWeightBuilder(mesh, geometry.MaxJoints)
 	var influences []geometry.Influence
 	for v := range mesh.Positions {
 		influences = influences[:0]
@@ -208,9 +208,9 @@ func (p *primitive) readWeights(mesh *scene.Mesh) {
 				influences = append(influences, geometry.Influence{Joint: int(mgl32.Clamp(joints[set][v][k], 0, geometry.MaxJoints-1)), Weight: weight})
 			}
 		}
-		weigher.Set(v, influences)
+		weightBuilder.Set(v, influences)
 	}
-	weigher.Report(p.job.Report, p.job.At(p.place))
+	weightBuilder.Report(p.job.Report, p.job.At(p.place))
 }
 
 // fitSkin checks a part's joints against its skin. The mesh's unweighted vertices get a joint that never moves, past

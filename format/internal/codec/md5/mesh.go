@@ -223,7 +223,7 @@ func (r *meshReader) addMesh(vertices []meshVertex, weights []meshWeight, indice
 		Indices: indices, Material: len(r.model.Materials),
 		Positions: make([]mgl32.Vec3, len(vertices)), UVs: [][]mgl32.Vec2{make([]mgl32.Vec2, len(vertices))},
 	}
-	weigher := geometry.NewWeigher(&mesh, len(r.bind))
+	weightBuilder := geometry.NewWeightBuilder(&mesh, len(r.bind))
 	var influences []geometry.Influence
 	for v, vertex := range vertices {
 		if vertex.first < 0 || vertex.count < 0 || vertex.count > maxWeights || vertex.first+vertex.count > len(weights) {
@@ -243,10 +243,10 @@ func (r *meshReader) addMesh(vertices []meshVertex, weights []meshWeight, indice
 			mesh.Positions[v] = sum.Mul(1 / total)
 		}
 		mesh.UVs[0][v] = vertex.uv
-		weigher.Set(v, influences)
+		weightBuilder.Set(v, influences)
 	}
 	where := r.job.At(reading.Line(line))
-	weigher.Report(r.job.Report, where)
+	weightBuilder.Report(r.job.Report, where)
 	mesh.Normals = geometry.SmoothNormals(mesh.Positions, indices)
 	r.model.Parts = append(r.model.Parts, scene.Part{Mesh: len(r.model.Meshes), Node: scene.None, Skin: 0})
 	r.model.Meshes = append(r.model.Meshes, mesh)

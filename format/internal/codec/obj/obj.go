@@ -251,7 +251,7 @@ func (p *parser) addPolygon(faceVertices []faceVertex) {
 	for _, c := range faceVertices {
 		p.outline = append(p.outline, p.positions.At(int(c.position)).Vec3)
 	}
-	p.triangulator.Cut(p.outline, func(a, b, c int) { p.add(scene.Triangles, faceVertices[a], faceVertices[b], faceVertices[c]) })
+	p.triangulator.Triangulate(p.outline, func(a, b, c int) { p.add(scene.Triangles, faceVertices[a], faceVertices[b], faceVertices[c]) })
 }
 
 func (p *parser) faceVertex(word []byte) (faceVertex, error) {

@@ -153,7 +153,7 @@ func (b *builder) batchFaces() error {
 			outline = append(outline, b.positions[key.source])
 		}
 		if len(polygon) > 3 {
-			triangulator.Cut(outline, addTriangle)
+			triangulator.Triangulate(outline, addTriangle)
 			continue
 		}
 		for _, index := range polygon {
