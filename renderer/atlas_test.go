@@ -77,6 +77,20 @@ func TestWrapping(t *testing.T) {
 	}
 }
 
+func TestTheViewsFilterOverrulesEachMaps(t *testing.T) {
+	b := newBench(t)
+	b.size = 4
+	ramp := painted(2, 1, func(x, _ int) color.NRGBA { return color.NRGBA{0, uint8(200 * x), 0, 255} })
+	const sharp, smooth = 0, 50 // a quarter of the way from one texel's middle to the next
+	for nearest, auto := range map[bool]float32{true: sharp, false: smooth} {
+		model, view := amongNeighbours(scene.Map{Image: ramp, Nearest: nearest}, 0, 1), frontView()
+		for filter, want := range []float32{scene.AutoFilter: auto, scene.NearestFilter: sharp, scene.LinearFilter: smooth} {
+			view.Filter = scene.Filter(filter)
+			b.wantAt(fmt.Sprint("filter ", filter, " over ", nearest), b.draw(model, view), 1, 2, 0, want, 0)
+		}
+	}
+}
+
 func TestPartsWithTheirOwnTexturesShareOneDraw(t *testing.T) {
 	b := newBench(t)
 	b.size = 32

@@ -134,7 +134,7 @@ func (l *drawList) build(instances []Instance, view *scene.View, options listOpt
 	l.options, l.toEye = options, view.Camera.Axes().Col(2)
 	l.frustum = cluster.NewView(view.Camera, options.aspect)
 	l.poses.begin(instances)
-	l.materials.begin(options.atlasRevision)
+	l.materials.begin(options.atlasRevision, view.Filter)
 	for i := range instances {
 		l.poseInstance(&instances[i], view)
 		if len(instances[i].Model.source.Passes) == 0 {

@@ -48,6 +48,7 @@ type materialTable struct {
 	used, usedRows int // so far in this frame
 	changed        bool
 	atlasRevision  int
+	filter         scene.Filter
 }
 
 // A materialBinding is what a row needs of the draw that uses it.
@@ -75,11 +76,12 @@ func newMaterialTable() materialTable {
 	return materialTable{texture: gpu.NewBufferTexture(gl.RGBA32UI, gpu.MaterialsUnit)}
 }
 
-func (t *materialTable) begin(atlasRevision int) {
-	if atlasRevision != t.atlasRevision {
+func (t *materialTable) begin(atlasRevision int, filter scene.Filter) {
+	if atlasRevision != t.atlasRevision || filter != t.filter {
 		t.sections = t.sections[:0]
 	}
 	t.used, t.usedRows, t.changed, t.atlasRevision = 0, 0, false, atlasRevision
+	t.filter = filter
 }
 
 func (t *materialTable) end() {
@@ -137,9 +139,12 @@ func (t *materialTable) writeRow(section *tableSection, mesh int) {
 	material := m.source.MaterialOf(mesh, section.state.Variant)
 	*row, *binding = newMaterialRow(material), materialBinding{shading: unlit.when(m.unlitMeshes[mesh])}
 	for kind := range material.Maps {
-		use := &material.Maps[kind]
+		use := material.Maps[kind]
+		if t.filter != scene.AutoFilter {
+			use.Nearest = t.filter == scene.NearestFilter
+		}
 		region := m.images.regionOf[use.Image]
-		row.maps[kind] = newMapRecord(use, region)
+		row.maps[kind] = newMapRecord(&use, region)
 		if region != nil {
 			binding.pages[kind] = region.Page
 		}

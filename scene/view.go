@@ -19,7 +19,19 @@ type View struct {
 	FlipGreen bool
 	// UVSet is the one that UVShading shows.
 	UVSet int
+	// Filter overrules how each map is magnified.
+	Filter Filter
 }
+
+// A Filter is a choice of magnification filter for all maps.
+type Filter uint8
+
+// The filters.
+const (
+	AutoFilter Filter = iota // as each map's Nearest says
+	NearestFilter
+	LinearFilter
+)
 
 // LightDirection returns the direction toward a directional light, in the viewer's space.
 func (v *View) LightDirection(light int) mgl32.Vec3 {

@@ -57,7 +57,9 @@ type Builder struct {
 	size        image.Point
 	axes        mgl32.Mat3 // the camera's
 	modelBounds scene.Bounds
-	byNode      []scene.Bounds
+	// metresPerUnit is that of all the models in modelBounds, or 0 if they state none or disagree.
+	metresPerUnit float64
+	byNode        []scene.Bounds
 }
 
 // MarkColor is that of whatever is marked.
@@ -88,6 +90,11 @@ func (b *Builder) shows(oneOf scene.Overlays) bool { return b.view.Show&oneOf !=
 // AddModel adds one model's overlays. Where the view shows boxes, it needs each part's, and an empty one for a part
 // that is not drawn. The origin is where the model stands.
 func (b *Builder) AddModel(c *ModelCache, pose *scene.Pose, marks scene.Marks, boxes []scene.Bounds, origin mgl32.Vec3) {
+	if b.modelBounds.Empty() {
+		b.metresPerUnit = c.model.MetresPerUnit
+	} else if b.metresPerUnit != c.model.MetresPerUnit {
+		b.metresPerUnit = 0
+	}
 	for _, box := range boxes {
 		b.modelBounds.Join(box)
 		if b.shows(scene.PartBoxes) {

@@ -55,7 +55,19 @@ func (b *Builder) addDimensions(box scene.Bounds) {
 			return cmp.Compare(p[across], q[across])
 		})
 		b.FrontLines = append(b.FrontLines, Line{corners[edge[0]], corners[edge[1]], color, 2})
-		b.addLabel(middle(edge), Label{Text: axisNames[axis] + " " + formatLength(box.Size()[axis]), Color: color.Add(white).Mul(0.5), Centered: true})
+		b.addLabel(middle(edge), Label{Text: axisNames[axis] + " " + formatDimension(box.Size()[axis], b.metresPerUnit), Color: color.Add(white).Mul(0.5), Centered: true})
+	}
+}
+
+// formatDimension gives a length in the file's own numbers and, where the unit is known, in metres.
+func formatDimension(length float32, metresPerUnit float64) string {
+	switch metresPerUnit {
+	case 0:
+		return formatLength(length)
+	case 1:
+		return formatLength(length) + " m"
+	default:
+		return formatLength(length) + " (" + formatLength(length*float32(metresPerUnit)) + " m)"
 	}
 }
 
