@@ -89,7 +89,7 @@ func TestWrongArgumentsAreRefusedAndChangeNothing(t *testing.T) {
 		world.Select{Item: world.Item{Kind: world.MorphItem, Part: -1}}, world.SetMorphWeight{Weight: nan}, world.Pick{X: nan},
 		world.PoseNode{Node: -1}, MoveNode{Node: 999, Rotation: quarterTurn}, MoveNode{}, world.SetDetail{Level: 3}, world.SetReflection{Index: 9},
 		world.SetCopies{}, world.SetOnionSkin{Skin: world.OnionSkin{Count: -1}}, world.SetRootMotion{Motion: 9}, world.SetUpAxis{Axis: 9},
-		world.SetShading{Shading: 99}, world.SetUVSet{Set: -1}, world.SetFog{Fog: scene.Fog{Length: nan}}, world.DragLight{Light: 4},
+		world.SetShading{Shading: 99}, world.SetFilter{Filter: 3}, world.SetUVSet{Set: -1}, world.SetFog{Fog: scene.Fog{Length: nan}}, world.DragLight{Light: 4},
 		world.Orbit{Yaw: nan}, world.Pan{Up: nan}, world.Zoom{Steps: nan}, world.Resize{}, world.LookFirstPerson{},
 		world.Activate{ID: 9}, world.SetPosition{Position: mgl32.Vec3{nan}},
 		document.Edit{}, document.AddStates{Clips: []int{99}}, document.AddSequence{State: "WALK", Clip: -1}, document.RenameState{From: "FLY", To: "A"},

@@ -162,6 +162,11 @@ func (f *flags) registerPicture(set *pflag.FlagSet, add func(name, placeholder, 
 		f.before = append(f.before, world.SetShading{Shading: shading})
 		return err
 	})
+	add("filter", "FILTER", "how maps are magnified: "+names(world.Filters), func(text string) error {
+		filter, err := choose(text, world.Filters)
+		f.before = append(f.before, world.SetFilter{Filter: filter})
+		return err
+	})
 	add("select", "NAME", "mark a bone, mesh, node or shape, as for --shading weights; repeatable", func(text string) error {
 		f.after = append(f.after, world.SelectNamed{Name: text})
 		return nil

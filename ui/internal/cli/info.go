@@ -30,13 +30,41 @@ type summary struct {
 		Min [3]float64 `json:"min"`
 		Max [3]float64 `json:"max"`
 	} `json:"bounds"`
-	Meshes   []meshSummary  `json:"meshes"`
-	Clips    []clipSummary  `json:"clips"`
-	States   []stateSummary `json:"states"`
-	Skins    []string       `json:"skins"`
-	Passes   []passSummary  `json:"passes"`
-	Warnings []problem      `json:"warnings"`
-	Notes    []problem      `json:"notes"`
+	MetresPerUnit float64        `json:"metres_per_unit"`
+	Skeleton      []boneSummary  `json:"skeleton"`
+	Meshes        []meshSummary  `json:"meshes"`
+	Clips         []clipSummary  `json:"clips"`
+	States        []stateSummary `json:"states"`
+	Skins         []string       `json:"skins"`
+	Passes        []passSummary  `json:"passes"`
+	Warnings      []problem      `json:"warnings"`
+	Notes         []problem      `json:"notes"`
+}
+
+type boneSummary struct {
+	Name     string     `json:"name"`
+	Parent   string     `json:"parent"`
+	Position [3]float64 `json:"position"`
+}
+
+// summariseSkeleton gives each bone the nearest bone above it as its parent.
+func summariseSkeleton(model *scene.Model, pose *scene.Pose, origin [3]float64) []boneSummary {
+	bones := []boneSummary{}
+	nearestBone := make([]string, 1+len(model.Nodes)) // by 1 + node, at the node or above it
+	for i := range model.Nodes {
+		node := &model.Nodes[i]
+		if !node.Bone {
+			nearestBone[1+i] = nearestBone[1+node.Parent]
+			continue
+		}
+		nearestBone[1+i] = node.Name
+		bone := boneSummary{Name: node.Name, Parent: nearestBone[1+node.Parent]}
+		for axis, value := range pose.NodePlace(i) {
+			bone.Position[axis] = origin[axis] + shortest(value)
+		}
+		bones = append(bones, bone)
+	}
+	return bones
 }
 
 type meshSummary struct {
@@ -125,6 +153,8 @@ func summarise(a *app.App) summary {
 		Triangles: measured.Triangles, Vertices: measured.Vertices, Area: measured.Area,
 		Meshes: []meshSummary{}, Clips: []clipSummary{}, States: []stateSummary{}, Passes: []passSummary{}, Warnings: []problem{}, Notes: []problem{},
 	}
+	s.MetresPerUnit = model.MetresPerUnit
+	s.Skeleton = summariseSkeleton(model, instance.Pose(), a.World.Up.Origin(model))
 	if model.Game != nil {
 		s.Format = "pack"
 	}
@@ -201,6 +231,9 @@ func (s summary) print(w io.Writer) error {
 	}
 	low, high := s.Bounds.Min, s.Bounds.Max
 	row("Size", fmt.Sprintf("%.6g x %.6g x %.6g", high[0]-low[0], high[1]-low[1], high[2]-low[2]))
+	if unit := s.MetresPerUnit; unit > 0 {
+		row("Metres", fmt.Sprintf("%.6g x %.6g x %.6g, at %g a unit", unit*(high[0]-low[0]), unit*(high[1]-low[1]), unit*(high[2]-low[2]), unit))
+	}
 	row("Bounds", fmt.Sprintf("(%.9g, %.9g, %.9g) to (%.9g, %.9g, %.9g)", low[0], low[1], low[2], high[0], high[1], high[2]))
 	row("Area", fmt.Sprintf("%.6g", s.Area))
 	if len(s.Assets) > 1 {

@@ -94,6 +94,7 @@ func (p *menuBar) viewMenu() menu {
 		{name: "Shading", submenu: shadingActions(p.shared)},
 		{name: "Overlays", submenu: overlayActions(p.shared)},
 		p.textures.toggleAction(),
+		{name: "Texture filter", submenu: choicesOf(p.shared, world.Filters, view.Filter, func(f scene.Filter) world.Command { return world.SetFilter{Filter: f} })},
 		{name: "Flip the green of normal maps", checked: view.FlipGreen, run: p.sendsWorld(world.SetFlipGreen{On: !view.FlipGreen})},
 	}, {
 		{name: "Hide the panels", keyName: "Tab", keys: plain(imgui.KeyTab), checked: p.hidden, run: func() { p.hidden = !p.hidden }},

@@ -17,6 +17,9 @@ var Shadings = []Choice[scene.Shading]{
 	{"weights", scene.WeightShading}, {"bones", scene.BoneShading}, {"flex", scene.FlexShading},
 }
 
+// Filters lists the ways to magnify maps, the default first.
+var Filters = []Choice[scene.Filter]{{"auto", scene.AutoFilter}, {"nearest", scene.NearestFilter}, {"linear", scene.LinearFilter}}
+
 // Overlays lists what can be shown beside the model.
 var Overlays = []Choice[scene.Overlays]{
 	{"grid", scene.Grid}, {"shadow", scene.Shadow}, {"axes", scene.Axes}, {"lights", scene.Lights},
@@ -45,6 +48,17 @@ func (c SetShading) apply(w *World) error {
 		return err
 	}
 	w.View.Shading = c.Shading
+	return nil
+}
+
+// SetFilter picks how maps are magnified.
+type SetFilter struct{ Filter scene.Filter }
+
+func (c SetFilter) apply(w *World) error {
+	if err := checkChoice("texture filter", c.Filter, Filters); err != nil {
+		return err
+	}
+	w.View.Filter = c.Filter
 	return nil
 }
 
