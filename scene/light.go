@@ -1,6 +1,10 @@
 package scene
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
 
 // LightCount is the number of lights beside the ambient one.
 const LightCount = 4
@@ -24,6 +28,24 @@ type Lighting struct {
 	// FollowCamera takes the directions in the camera's space, so that the side on view is always lit.
 	// Point lights stay where they are.
 	FollowCamera bool
+	// Game lights models as the engine does: with no environment, none of their own lights, no cast shadows and no
+	// computed occlusion.
+	Game bool
+}
+
+// AnyOn reports whether any of the lights is on.
+func (l *Lighting) AnyOn() bool {
+	return slices.ContainsFunc(l.Lights[:], func(light Light) bool { return light.On })
+}
+
+// EnvironmentLighting returns a rig with no lights: only the environment at its own strength, and a model's own lights.
+func EnvironmentLighting() Lighting {
+	lighting := StudioLighting()
+	for i := range lighting.Lights {
+		lighting.Lights[i].On = false
+	}
+	lighting.Ambient = mgl32.Vec3{1, 1, 1}
+	return lighting
 }
 
 // StudioLighting returns a warm key, a cool fill, a rim and a bounce light, which follow the camera.
@@ -45,10 +67,8 @@ func StudioLighting() Lighting {
 
 // GameLighting returns the engine's own rig, in a sector whose white light has that level, from 0 to 1.
 func GameLighting(level float32) Lighting {
-	lighting := StudioLighting()
-	for i := range lighting.Lights {
-		lighting.Lights[i].On = false
-	}
+	lighting := EnvironmentLighting()
+	lighting.Game = true
 	// It comes from the west and a little south. A thing faces south, so east is +X and north is -Z.
 	white := mgl32.Vec3{1, 1, 1}
 	lighting.Lights[0] = Light{On: true, Color: white, Intensity: 1.75 * level, Direction: mgl32.Vec3{-0.401, 0.601, 0.2}.Normalize()}

@@ -21,6 +21,12 @@ type View struct {
 	UVSet int
 	// Filter overrules how each map is magnified.
 	Filter Filter
+
+	Environment Environment
+	Quality     Quality
+	ToneMap     ToneMap
+	Exposure    float32 // in stops
+	Bloom       float32 // how much of what is brighter than white spreads, from 0 to 1
 }
 
 // A Filter is a choice of magnification filter for all maps.
@@ -133,7 +139,8 @@ type BackgroundKind uint8
 const (
 	Backdrop BackgroundKind = iota // a soft gradient
 	Solid
-	Transparent // it has no floor
+	Transparent           // it has no floor
+	EnvironmentBackground // the view's panorama
 )
 
 // A Floor is the ground plane, which has the grid and the shadow.
