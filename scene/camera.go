@@ -10,6 +10,7 @@ import (
 type Camera struct {
 	Target      mgl32.Vec3
 	Yaw, Pitch  float32 // degrees; yaw moves toward +X, and pitch toward +Y
+	Roll        float32 // degrees, counter-clockwise as seen from behind the camera
 	Distance    float32
 	FieldOfView float32 // degrees, vertical
 	// FirstPerson gives the depth range of the engine's weapons.
@@ -22,7 +23,11 @@ func NewCamera() Camera { return Camera{Yaw: 35, Pitch: 18, Distance: 1, FieldOf
 
 // Axes returns the camera's right, up and backward directions as columns.
 func (c Camera) Axes() mgl32.Mat3 {
-	return mgl32.Rotate3DY(mgl32.DegToRad(c.Yaw)).Mul3(mgl32.Rotate3DX(mgl32.DegToRad(-c.Pitch)))
+	axes := mgl32.Rotate3DY(mgl32.DegToRad(c.Yaw)).Mul3(mgl32.Rotate3DX(mgl32.DegToRad(-c.Pitch)))
+	if c.Roll != 0 {
+		axes = axes.Mul3(mgl32.Rotate3DZ(mgl32.DegToRad(c.Roll)))
+	}
+	return axes
 }
 
 // Eye returns the camera's position.

@@ -14,6 +14,9 @@ type Clip struct {
 	// first keys.
 	Cyclic   bool
 	Channels []Channel
+	// ParameterChannels change materials, lights and cameras.
+	ParameterChannels []ParameterChannel
+	Extras            Extras
 }
 
 // A Property is what a channel changes about its node.
@@ -70,6 +73,8 @@ type Pose struct {
 	// Hidden holds, by node, whether it or an ancestor is invisible. The matrices of such a part have no size, so
 	// nothing is drawn of it. It may be nil.
 	Hidden []bool
+	// Animated holds the materials, lights and cameras at this moment. It is nil for a model that has no Parameters.
+	Animated *Animated
 }
 
 // A MorphWeight says how much of a morph target is added.

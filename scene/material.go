@@ -34,7 +34,7 @@ const (
 // A MapKind is a texture slot of a material.
 type MapKind uint8
 
-// The slots.
+// The slots of Material.Maps.
 const (
 	DiffuseMap MapKind = iota
 	NormalMap
@@ -44,9 +44,7 @@ const (
 	MapKinds
 )
 
-func (k MapKind) String() string {
-	return [...]string{"diffuse", "normal", "specular", "emission", "light"}[k]
-}
+func (k MapKind) String() string { return mapNames[k] }
 
 // A Material describes a surface. Each colour multiplies its map, and an absent map counts as white.
 type Material struct {
@@ -70,6 +68,10 @@ type Material struct {
 	DoubleSided bool
 	// IgnoreVertexAlpha says that the alpha of vertex colours is data, such as a mask, and not opacity.
 	IgnoreVertexAlpha bool
+
+	// Physical is nil for a material with none of its extensions. It has further maps: see AllMaps.
+	Physical *Physical
+	Extras   Extras
 }
 
 // NewMaterial returns a white, matt, opaque material.

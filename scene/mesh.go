@@ -50,6 +50,17 @@ type Mesh struct {
 
 	// Detail limits the mesh to some levels of detail; nil shows it at all of them.
 	Detail *DetailRange
+
+	// Attributes are the vertex attributes that nothing draws, and that an export keeps.
+	Attributes []Attribute
+	Extras     Extras
+}
+
+// An Attribute is a further vertex attribute, under its name in glTF: "COLOR_1" or "_TEMPERATURE".
+type Attribute struct {
+	Name   string
+	Width  int // how many of the components count
+	Values []mgl32.Vec4
 }
 
 // A WeightSet holds four joints of a skin, and their weights, for each vertex.

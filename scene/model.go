@@ -38,6 +38,11 @@ type Model struct {
 	Timelines []*Timeline // those that have names
 	Spinners  []Spinner
 	Shapes    []Shape
+	Lights    []PunctualLight
+	Cameras   []NodeCamera
+	// Parameters are what clips change besides nodes.
+	Parameters []Parameter
+	Metadata   Metadata
 
 	Setup
 	// AssetID is the one that a package or a sidecar gives the model, if any.
@@ -49,8 +54,18 @@ type Model struct {
 	DMF  *DMF       // set for a DMF file
 
 	Diagnostics []Diagnostic
-	// Unread names what else the file holds, such as cameras, which an export therefore lacks.
+	// Unread names what else the file holds, such as other scenes, which an export therefore lacks.
 	Unread []string
+}
+
+// Extras are an application's own data on an object, as JSON text. They mean nothing here, and an export keeps them.
+type Extras string
+
+// Metadata is what a file says about itself.
+type Metadata struct {
+	Copyright string
+	// The extras of a glTF file's top level, of its asset and of its scene.
+	Extras, AssetExtras, SceneExtras Extras
 }
 
 // A Node is a transform in the hierarchy: a bone, a tag, or the parent of meshes.
@@ -69,6 +84,7 @@ type Node struct {
 	// Hidden is the rest value of the node's Visibility. It hides the parts of the node and of its descendants, which
 	// must share their skins with no others. A part that no clip shows is Optional instead.
 	Hidden bool
+	Extras Extras
 }
 
 // A ScaleInheritance says how a node inherits the scale of its parent.

@@ -170,8 +170,8 @@ func Finish(model *scene.Model) {
 		fades := slices.ContainsFunc(mesh.Colors, func(c mgl32.Vec4) bool { return c[3] < 1 })
 		for _, m := range materials {
 			translucent[m] = translucent[m] || fades && !model.Materials[m].IgnoreVertexAlpha
-			if normals := model.Materials[m].Maps[scene.NormalMap]; normals.Image != nil && len(mesh.Tangents) == 0 {
-				addTangents(mesh, normals.UVSet)
+			if set, needed := model.Materials[m].TangentUVSet(); needed && len(mesh.Tangents) == 0 {
+				addTangents(mesh, set)
 			}
 		}
 	}

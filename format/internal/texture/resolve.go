@@ -40,7 +40,7 @@ func Resolve(job *reading.Job, model *scene.Model) error {
 		}
 	}
 	for m := range model.Materials {
-		for _, slot := range model.Materials[m].Maps {
+		for _, slot := range model.Materials[m].AllMaps() {
 			want(slot.Image)
 		}
 	}
@@ -86,15 +86,15 @@ func Resolve(job *reading.Job, model *scene.Model) error {
 	}
 	for m := range model.Materials {
 		material := &model.Materials[m]
-		for kind := range material.Maps {
-			i, listed := index[material.Maps[kind].Image]
+		for kind, use := range material.AllMaps() {
+			i, listed := index[use.Image]
 			if !listed {
 				continue
 			}
-			install(material, scene.MapKind(kind), &outcomes[i], placeholders[wanted[i].Name])
+			install(material, kind, &outcomes[i], placeholders[wanted[i].Name])
 			// The game smooths every map of a package.
 			if !job.Engine && !job.Textures[wanted[i]].HasSampler && isPixelArt(outcomes[i].image) {
-				material.Maps[kind].Nearest = true
+				use.Nearest = true
 			}
 		}
 	}
@@ -108,7 +108,7 @@ func isPixelArt(image *scene.Image) bool {
 }
 
 func install(material *scene.Material, kind scene.MapKind, result *outcome, placeholder *scene.Image) {
-	material.Maps[kind].Image = result.image
+	material.Map(kind).Image = result.image
 	if result.image != nil {
 		return
 	}

@@ -5,7 +5,10 @@ import "encoding/json"
 // These types mirror the JSON. An index that may be absent is a pointer.
 
 type document struct {
-	Asset              struct{ Version string }
+	Asset struct {
+		Version, Copyright string
+		Extras             json.RawMessage
+	}
 	ExtensionsUsed     []string
 	ExtensionsRequired []string
 
@@ -22,18 +25,46 @@ type document struct {
 	Accessors   []accessorJSON
 	BufferViews []bufferViewJSON
 	Buffers     []bufferJSON
-	Cameras     []struct{}
+	Cameras     []cameraJSON
+
+	Extras     json.RawMessage
+	Extensions struct {
+		Lights   struct{ Lights []lightJSON }               `json:"KHR_lights_punctual"`
+		Variants struct{ Variants []struct{ Name string } } `json:"KHR_materials_variants"`
+		VRM0     *struct{}                                  `json:"VRM"`
+	}
+}
+
+type lightJSON struct {
+	Name, Type string
+	Color      *[3]float32
+	Intensity  *float32
+	Range      float32
+	Spot       struct {
+		InnerConeAngle float32
+		OuterConeAngle *float32
+	}
+	Extras json.RawMessage
+}
+
+type cameraJSON struct {
+	Name, Type   string
+	Perspective  *struct{ YFov, AspectRatio, ZNear, ZFar float32 }
+	Orthographic *struct{ XMag, YMag, ZNear, ZFar float32 }
+	Extras       json.RawMessage
 }
 
 type sceneJSON struct {
-	Name  string
-	Nodes []int
+	Name   string
+	Nodes  []int
+	Extras json.RawMessage
 }
 
 type nodeJSON struct {
 	Name        string
 	Children    []int
 	Mesh, Skin  *int
+	Camera      *int
 	Matrix      *[16]float64
 	Translation [3]float64
 	Rotation    *[4]float32
@@ -42,6 +73,8 @@ type nodeJSON struct {
 	Extras      json.RawMessage
 	Extensions  struct {
 		Instancing *struct{ Attributes map[string]int } `json:"EXT_mesh_gpu_instancing"`
+		Light      *struct{ Light int }                 `json:"KHR_lights_punctual"`
+		Visibility struct{ Visible *bool }              `json:"KHR_node_visibility"`
 	}
 }
 
@@ -91,29 +124,30 @@ type materialJSON struct {
 	AlphaMode      string
 	AlphaCutoff    *float32
 	DoubleSided    bool
-	Extensions     struct {
-		Unlit            *struct{}                           `json:"KHR_materials_unlit"`
-		EmissiveStrength struct{ EmissiveStrength *float32 } `json:"KHR_materials_emissive_strength"`
-		SpecularGloss    *struct {
-			DiffuseFactor                             *[4]float32
-			SpecularFactor                            *[3]float32
-			GlossinessFactor                          *float32
-			DiffuseTexture, SpecularGlossinessTexture *textureUseJSON
-		} `json:"KHR_materials_pbrSpecularGlossiness"`
-	}
+	Extensions     map[string]json.RawMessage
+	Extras         json.RawMessage
+}
+
+type specularGlossJSON struct {
+	DiffuseFactor                             *[4]float32
+	SpecularFactor                            *[3]float32
+	GlossinessFactor                          *float32
+	DiffuseTexture, SpecularGlossinessTexture *textureUseJSON
 }
 
 type textureUseJSON struct {
 	Index, TexCoord int
 	Scale, Strength *float32
 	Extensions      struct {
-		Transform *struct {
-			Offset   [2]float32
-			Rotation float32
-			Scale    *[2]float32
-			TexCoord *int
-		} `json:"KHR_texture_transform"`
+		Transform *textureTransformJSON `json:"KHR_texture_transform"`
 	}
+}
+
+type textureTransformJSON struct {
+	Offset   [2]float32
+	Rotation float32
+	Scale    *[2]float32
+	TexCoord *int
 }
 
 type textureJSON struct {

@@ -31,7 +31,7 @@ const (
 
 var (
 	supported = strings.Fields(`KHR_texture_transform KHR_materials_unlit KHR_materials_pbrSpecularGlossiness
-		KHR_materials_emissive_strength KHR_mesh_quantization EXT_mesh_gpu_instancing EXT_texture_webp`)
+		KHR_materials_emissive_strength KHR_mesh_quantization EXT_mesh_gpu_instancing EXT_texture_webp KHR_lights_punctual KHR_node_visibility`)
 
 	ignoredExtension = reading.Problem{Severity: scene.Note, Code: "extension-ignored"}
 	topLevelKey      = regexp.MustCompile(`^\s*\{[\s\S]*"(asset|accessors|bufferViews|extensionsUsed)"\s*:`)
@@ -60,10 +60,13 @@ type reader struct {
 
 	nodeOf   []int         // the model's node, by the file's
 	meshesOf map[int][]int // the model's meshes, by the file's
-	images   map[int]*scene.Image
-	anchored map[int]bool    // the meshes that have vertices with no weight
-	anchor   int             // a joint past the end of every skin
-	fitted   map[[2]int]bool // by mesh and skin
+	// The model's lights and cameras, by the file's: one for each node that has it.
+	lightsOf, camerasOf map[int][]int
+	transforms          map[mapSlot]*textureTransformJSON
+	images              map[int]*scene.Image
+	anchored            map[int]bool    // the meshes that have vertices with no weight
+	anchor              int             // a joint past the end of every skin
+	fitted              map[[2]int]bool // by mesh and skin
 }
 
 func (r *reader) fail(place, format string, args ...any) {
@@ -112,6 +115,7 @@ func read(job *reading.Job, data []byte, other Fallback) (*scene.Model, error) {
 		job: job, model: &scene.Model{Orientation: mgl32.Ident4()}, budget: 1<<25 + 16*len(data),
 		buffers: map[int][]byte{}, files: map[string][]byte{}, meshesOf: map[int][]int{}, images: map[int]*scene.Image{},
 		anchored: map[int]bool{}, fitted: map[[2]int]bool{},
+		lightsOf: map[int][]int{}, camerasOf: map[int][]int{}, transforms: map[mapSlot]*textureTransformJSON{},
 	}
 	ext := ".gltf"
 	if bytes.HasPrefix(data, []byte(glbMagic)) {
@@ -217,12 +221,19 @@ func (r *reader) checkExtensions() {
 }
 
 func unsupported(extensions []string) []string {
-	return slices.DeleteFunc(slices.Clone(extensions), func(name string) bool { return name == draco || slices.Contains(supported, name) })
+	return slices.DeleteFunc(slices.Clone(extensions), func(name string) bool {
+		return name == draco || slices.Contains(supported, name) || slices.ContainsFunc(physicalExtensions, func(e physicalExtension) bool { return e.name == name })
+	})
 }
 
 // unread lists what the file has beyond the model.
 func (r *reader) unread() []string {
 	unread := unsupported(r.ExtensionsUsed)
+	for _, name := range r.ExtensionsUsed {
+		if name == lightsExtension || slices.ContainsFunc(physicalExtensions, func(e physicalExtension) bool { return e.name == name }) {
+			unread = append(unread, name)
+		}
+	}
 	if len(r.Scenes) > 1 {
 		unread = append(unread, "its other scenes")
 	}

@@ -17,6 +17,13 @@ const (
 	mirroredRepeat = 33648
 )
 
+const (
+	unlitExtension            = "KHR_materials_unlit"
+	specularGlossExtension    = "KHR_materials_pbrSpecularGlossiness"
+	emissiveStrengthExtension = "KHR_materials_emissive_strength"
+	transformExtension        = "KHR_texture_transform"
+)
+
 var badUVSet = reading.Warning("uv-set", "Use one of the first four UV sets.")
 
 // addMaterials adds the file's, and then one for the primitives that have none.
@@ -35,18 +42,21 @@ func (r *reader) material(source *materialJSON, place string) scene.Material {
 	m.Color = or(pbr.BaseColorFactor, white)
 	m.Metalness = or(pbr.MetallicFactor, 1)
 	m.Roughness = or(pbr.RoughnessFactor, 1)
-	m.Emission = mgl32.Vec3(source.EmissiveFactor).Mul(or(source.Extensions.EmissiveStrength.EmissiveStrength, 1))
+	m.Emission = mgl32.Vec3(source.EmissiveFactor).Mul(r.emissiveStrength(source, place))
+	m.Extras = extrasOf(source.Extras)
 	uses := [scene.MapKinds]*textureUseJSON{pbr.BaseColorTexture, source.NormalTexture, pbr.MetallicRoughnessTexture, source.EmissiveTexture, source.OcclusionTexture}
-	if source.Extensions.Unlit != nil {
+	if source.Extensions[unlitExtension] != nil {
 		m.Equation, uses = scene.Unlit, [scene.MapKinds]*textureUseJSON{pbr.BaseColorTexture}
-	} else if s := source.Extensions.SpecularGloss; s != nil {
+	} else if s := decodeMember[*specularGlossJSON](r, source.Extensions[specularGlossExtension], place+" "+specularGlossExtension); s != nil {
 		m.Equation, m.Color = scene.SpecularGloss, or(s.DiffuseFactor, white)
 		m.Specular, m.Glossiness = or(s.SpecularFactor, [3]float32(white[:3])), or(s.GlossinessFactor, 1)
 		uses[scene.DiffuseMap], uses[scene.SpecularMap] = s.DiffuseTexture, s.SpecularGlossinessTexture
+	} else {
+		r.addPhysical(&m, source.Extensions, place)
 	}
 	for kind, use := range uses {
 		if use != nil {
-			m.Maps[kind] = r.textureUse(use, place)
+			r.setMap(&m, scene.MapKind(kind), use, place)
 		}
 	}
 	m.NormalScale = or(or(source.NormalTexture, textureUseJSON{}).Scale, 1)
@@ -58,6 +68,25 @@ func (r *reader) material(source *materialJSON, place string) scene.Material {
 		m.Alpha = scene.Blend
 	}
 	return m
+}
+
+func (r *reader) emissiveStrength(source *materialJSON, place string) float32 {
+	extension := decodeMember[struct{ EmissiveStrength *float32 }](r, source.Extensions[emissiveStrengthExtension], place+" "+emissiveStrengthExtension)
+	return or(extension.EmissiveStrength, 1)
+}
+
+// A mapSlot is one map of one material.
+type mapSlot struct {
+	material int
+	kind     scene.MapKind
+}
+
+// setMap fills a slot of the material that is about to be added.
+func (r *reader) setMap(m *scene.Material, kind scene.MapKind, use *textureUseJSON, from string) {
+	*m.Map(kind) = r.textureUse(use, from)
+	if t := use.Extensions.Transform; t != nil {
+		r.transforms[mapSlot{len(r.model.Materials), kind}] = t
+	}
 }
 
 func (r *reader) textureUse(use *textureUseJSON, from string) (made scene.Map) {
@@ -77,9 +106,7 @@ func (r *reader) textureUse(use *textureUseJSON, from string) (made scene.Map) {
 	}
 	made.UVSet = use.TexCoord
 	if t := use.Extensions.Transform; t != nil {
-		scale := or(t.Scale, [2]float32{1, 1})
-		// The rotation is counter-clockwise as the image is seen, with v downward.
-		made.Transform = new(mgl32.Translate2D(t.Offset[0], t.Offset[1]).Mul3(mgl32.HomogRotate2D(-t.Rotation)).Mul3(mgl32.Scale2D(scale[0], scale[1])))
+		made.Transform = new(scene.UVTransform(t.Offset, t.Rotation, or(t.Scale, [2]float32{1, 1})))
 		made.UVSet = or(t.TexCoord, made.UVSet)
 	}
 	if made.UVSet < 0 || made.UVSet >= scene.MaxUVSets {

@@ -30,9 +30,14 @@ func (r *reader) build() {
 		if i%64 == 0 {
 			r.err = cmp.Or(r.err, r.job.Advance(float64(i)/float64(len(order))))
 		}
-		if r.err == nil && shown[r.nodeOf[node]] && r.Nodes[node].Mesh != nil {
+		if r.err != nil || !shown[r.nodeOf[node]] {
+			continue
+		}
+		if r.Nodes[node].Mesh != nil {
 			r.addParts(node)
 		}
+		r.addLight(node)
+		r.addCamera(node)
 	}
 	for i := range r.Animations {
 		r.addClip(i)
@@ -97,6 +102,8 @@ func (r *reader) addNodes() (order []int) {
 			}
 			node.Rest = scene.Decompose(node.Matrix)
 		}
+		node.Hidden = !or(source.Extensions.Visibility.Visible, true)
+		node.Extras = extrasOf(source.Extras)
 		r.model.Nodes = append(r.model.Nodes, node)
 	}
 	return order
