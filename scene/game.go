@@ -58,6 +58,7 @@ type Timing struct {
 	Source string
 	States map[string]GameState
 	// Entries are the states that the game sends a thing to, by what it does there: "Spawn", "See", "Pain"...
+	// A weapon's are "Ready", "Raise", "Fire" and "Lower".
 	Entries                []Entry
 	Health, Height, Radius float64 // all 0 for a weapon
 }

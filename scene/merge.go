@@ -63,6 +63,7 @@ func (s *Setup) Rebased(from, onto *Setup) Setup {
 		Surfaces:    rebaseByName(s.Surfaces, from.Surfaces, onto.Surfaces, func(s Surface) string { return s.Mesh }, mergeSurface),
 		Relinks:     rebaseByName(s.Relinks, from.Relinks, onto.Relinks, func(r Relink) string { return r.Texture }, mergeWhole),
 		Deformers:   s.Deformers.rebased(from.Deformers, onto.Deformers),
+		Scenarios:   rebaseScenarios(s.Scenarios, from.Scenarios, onto.Scenarios),
 	}
 	return merged.Clone()
 }
@@ -80,9 +81,19 @@ func followTimeline(mine **Timeline, old, later *Timeline) {
 	}
 }
 
+func followNames(mine *[]string, old, later []string) {
+	*mine = rebaseByName(*mine, old, later, func(name string) string { return name }, mergeWhole)
+}
+
 func mergeState(mine, old, later State) State {
 	mine.Origin = later.Origin
 	follow(&mine.Next, old.Next, later.Next)
+	follow(&mine.Final, old.Final, later.Final)
+	follow(&mine.Damping, old.Damping, later.Damping)
+	follow(&mine.Key, old.Key, later.Key)
+	follow(&mine.Button, old.Button, later.Button)
+	followNames(&mine.InterruptedBy, old.InterruptedBy, later.InterruptedBy)
+	followNames(&mine.EndedBy, old.EndedBy, later.EndedBy)
 	followTimeline(&mine.Timeline, old.Timeline, later.Timeline)
 	mine.Sequences = list[Sequence, Serial]{
 		identity: func(s Sequence) Serial { return s.Serial }, name: func(s Sequence) string { return s.Clip }, equal: Sequence.Equal, merge: mergeSequence,
@@ -102,6 +113,12 @@ func mergeSequence(mine, old, later Sequence) Sequence {
 	follow(&mine.Blend, old.Blend, later.Blend)
 	follow(&mine.Speed, old.Speed, later.Speed)
 	follow(&mine.MinSpeed, old.MinSpeed, later.MinSpeed)
+	follow(&mine.Phase, old.Phase, later.Phase)
+	follow(&mine.Additive, old.Additive, later.Additive)
+	if mine.HasVelocity == old.HasVelocity && mine.Velocity == old.Velocity {
+		mine.HasVelocity = later.HasVelocity
+		mine.Velocity = later.Velocity
+	}
 	followTimeline(&mine.Timeline, old.Timeline, later.Timeline)
 	return mine
 }

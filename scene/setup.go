@@ -19,6 +19,7 @@ type Setup struct {
 	Animations []string
 	Deformers  Deformers
 	Relinks    []Relink
+	Scenarios  []Scenario
 }
 
 // A Relink is an image file that loading takes in the place of a texture.
@@ -59,7 +60,7 @@ func (s *Setup) Clone() Setup {
 	copied := Setup{
 		States: slices.Clone(s.States), Hidden: slices.Clone(s.Hidden), Animations: slices.Clone(s.Animations),
 		Attachments: slices.Clone(s.Attachments), Surfaces: slices.Clone(s.Surfaces), Deformers: s.Deformers.Clone(),
-		Relinks: slices.Clone(s.Relinks),
+		Relinks: slices.Clone(s.Relinks), Scenarios: slices.Clone(s.Scenarios),
 	}
 	for i := range copied.States {
 		copied.States[i].Sequences = slices.Clone(copied.States[i].Sequences)
@@ -70,7 +71,7 @@ func (s *Setup) Clone() Setup {
 // Equal reports whether two setups say the same.
 func (s *Setup) Equal(other *Setup) bool {
 	return slices.EqualFunc(s.States, other.States, State.Equal) && sameItems(s.Hidden, other.Hidden) &&
-		slices.Equal(s.Animations, other.Animations) && s.Deformers.Equal(other.Deformers) && s.LoadsAlike(other)
+		sameScenarios(s.Scenarios, other.Scenarios) && slices.Equal(s.Animations, other.Animations) && s.Deformers.Equal(other.Deformers) && s.LoadsAlike(other)
 }
 
 // LoadsAlike reports whether two setups agree in all that is applied while a model loads.
@@ -123,8 +124,11 @@ func (m *Model) HiddenBy(setup *Setup) []bool {
 // ClipRef returns how an Info file names a clip's sequence: by its name where that can be written, or else as "@N".
 func (m *Model) ClipRef(clip int) string {
 	name := m.Clips[clip].Name
-	return refOf(name, clip, m.FindClip(name) == clip && name != "next" && name != "timeline")
+	return refOf(name, clip, m.FindClip(name) == clip && !slices.Contains(stateKeys, name))
 }
+
+// stateKeys are the names that a sequence's block would share with a key of its state.
+var stateKeys = strings.Fields("next timeline final interruptedBy endedBy damping key button")
 
 // MeshRef is ClipRef for a mesh.
 func (m *Model) MeshRef(mesh int) string {

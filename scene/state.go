@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"plinth/anim/script"
 )
 
-// MovementState names the state that is entered whenever the object's speed calls for another of its sequences.
+// MovementState names the state whose sequences the object's velocity chooses, or mixes as a [BlendSpace].
 const MovementState = "movement"
 
 // A State is something the game does with an object, and the sequences that it may start.
@@ -19,6 +20,16 @@ type State struct {
 	Sequences []Sequence
 	Next      string    // entered when one of its sequences finishes and nothing waits
 	Timeline  *Timeline // runs from entering the state; may be nil
+
+	// Final makes it clear every layer, and refuse all other states until a reset.
+	Final bool
+	// InterruptedBy, unless empty, lists the only states that may interrupt it, whatever their priority. EndedBy lists
+	// those whose trigger finishes its sequences. Neither list is ever changed in place.
+	InterruptedBy, EndedBy []string
+	// Damping, in MovementState, is the time constant in seconds by which a blend space follows the velocity.
+	Damping float64
+	// Key and Button trigger it in play mode: one of the keyboard's, and one of a gamepad's.
+	Key, Button string
 }
 
 // A Sequence is a clip and the rules for playing it.
@@ -39,7 +50,19 @@ type Sequence struct {
 	Blend    float64 // the crossfade: seconds to fade in, and on a node's layer also to fade out
 	Speed    float64 // the playback rate
 	MinSpeed float64 // in MovementState: the minimum speed of the object that it is for
+
+	// HasVelocity places it, in MovementState, in the blend space: at Velocity, which is rightward and forward, in the
+	// model's units a second.
+	HasVelocity bool
+	Velocity    mgl64.Vec2
+	// Phase, in a blend space, is the fraction of the clip at which it is when the shared cycle begins.
+	Phase float64
+	// Additive adds the clip's difference from its first pose to whatever else plays.
+	Additive bool
 }
+
+// LongestBlend is the most seconds that a crossfade or a damping takes.
+const LongestBlend = 60
 
 // The range of a sequence's speed.
 const (
@@ -93,6 +116,8 @@ func (s Sequence) Equal(other Sequence) bool {
 // Equal compares the keys and the sequences of two states.
 func (s State) Equal(other State) bool {
 	return s.Name == other.Name && s.Next == other.Next && s.Timeline.Equal(other.Timeline) &&
+		s.Final == other.Final && s.Damping == other.Damping && s.Key == other.Key && s.Button == other.Button &&
+		slices.Equal(s.InterruptedBy, other.InterruptedBy) && slices.Equal(s.EndedBy, other.EndedBy) &&
 		slices.EqualFunc(s.Sequences, other.Sequences, Sequence.Equal)
 }
 

@@ -6,15 +6,13 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"plinth/anim/script"
 	"plinth/format/internal/doomsday/info"
 	"plinth/format/internal/reading"
 	"plinth/scene"
 )
-
-// longestBlend is in seconds.
-const longestBlend = 60
 
 var (
 	unknownClip     = reading.Error("clip-unknown", "Use the clip's exact name, or @N.")
@@ -40,15 +38,41 @@ func readStates(animation block) (states []scene.State, timelines []*scene.Timel
 	for _, b := range animation.descendants(isState, false) {
 		b.warnIfDotted()
 		state := scene.State{Name: b.name, Origin: info.OriginOf(b.Place), Timeline: r.timelineOf(b)}
-		if b.Record.Record("next") == nil { // it may be a sequence's name
-			state.Next = b.text("next", "")
-		}
+		readStateKeys(&state, b)
 		for _, sequence := range b.ofKind("sequence") {
 			state.Sequences = append(state.Sequences, r.sequence(state.NewSequence(sequence.name), sequence))
 		}
 		states = append(states, state)
 	}
 	return states, r.timelines
+}
+
+func readStateKeys(state *scene.State, b block) {
+	keys := block{&script.Record{Place: b.Place}, b.name, b.report}
+	for name, member := range b.All() {
+		if _, isBlock := member.Value.(*script.Record); !isBlock { // a sequence may have a key's name
+			keys.Set(name, member.Value).Place = member.Place
+		}
+	}
+	state.Next = keys.text("next", "")
+	state.Final = keys.flag("final", false)
+	state.InterruptedBy = keys.texts("interruptedBy")
+	state.EndedBy = keys.texts("endedBy")
+	state.Damping = keys.within("damping", 0, 0, scene.LongestBlend)
+	state.Key = keys.text("key", "")
+	state.Button = keys.text("button", "")
+}
+
+// readVelocity reports false for an empty list, which undoes an inherited velocity.
+func readVelocity(b block) (velocity mgl64.Vec2, given bool) {
+	items := b.items("velocity")
+	if len(items) != len(velocity) {
+		if len(items) > 0 {
+			b.report.Add(badValue, b.whereIs("velocity"), "velocity must be a list of two numbers, rightward and forward, so it is ignored")
+		}
+		return velocity, false
+	}
+	return mgl64.Vec2{b.toNumber("velocity", items[0]), b.toNumber("velocity", items[1])}, true
 }
 
 func (r *stateReader) sequence(s scene.Sequence, b block) scene.Sequence {
@@ -59,9 +83,12 @@ func (r *stateReader) sequence(s scene.Sequence, b block) scene.Sequence {
 	s.Looping = b.flag("looping", s.Looping)
 	s.AlwaysTrigger = b.flag("alwaysTrigger", false)
 	s.MustFinish = b.flag("mustFinish", false)
-	s.Blend = b.within("blend", 0, 0, longestBlend)
+	s.Blend = b.within("blend", 0, 0, scene.LongestBlend)
 	s.MinSpeed = b.within("minSpeed", 0, 0, math.MaxFloat32)
 	s.Speed = b.within("speed", 1, scene.SlowestSpeed, scene.FastestSpeed)
+	s.Velocity, s.HasVelocity = readVelocity(b)
+	s.Phase = b.within("phase", 0, 0, 1)
+	s.Additive = b.flag("additive", false)
 	return s
 }
 
@@ -110,9 +137,9 @@ func (l *assetLoader) checkStates() {
 	for i := range l.model.States {
 		state := &l.model.States[i]
 		b := animation.inner(state.Name)
-		if state.Next != "" && l.model.FindState(state.Next) == scene.None {
-			l.job.Add(unknownState, b.whereIs("next"), "there is no state %q%s", state.Next, l.suggestState(state.Next))
-		}
+		l.checkStateNames(b, "next", state.Next)
+		l.checkStateNames(b, "interruptedBy", state.InterruptedBy...)
+		l.checkStateNames(b, "endedBy", state.EndedBy...)
 		if len(l.model.Clips) == 0 && len(state.Sequences) > 0 && l.model.Game != nil {
 			l.job.Add(noClips, l.top.where(), "the model has no clips, so all sequences are dropped")
 			state.Sequences = nil
@@ -124,6 +151,14 @@ func (l *assetLoader) checkStates() {
 			if s.Node != "" && l.model.FindNode(s.Node) == scene.None {
 				l.job.Add(unknownNode, b.inner(s.Clip).whereIs("node"), "the model has no node %q%s", s.Node, l.suggestNode(s.Node))
 			}
+		}
+	}
+}
+
+func (l *assetLoader) checkStateNames(b block, key string, names ...string) {
+	for _, name := range names {
+		if name != "" && l.model.FindState(name) == scene.None {
+			l.job.Add(unknownState, b.whereIs(key), "there is no state %q%s", name, l.suggestState(name))
 		}
 	}
 }

@@ -103,6 +103,7 @@ func (e *Editor) Write(before, after *scene.Setup) (scene.Setup, error) {
 	e.writeAttachments(wanted.Attachments)
 	e.writeSurfaces(wanted.Surfaces)
 	e.writeDeformers(wanted.Deformers)
+	e.writeScenarios(wanted.Scenarios)
 	e.writeStates(found.States, wanted.States)
 	if e.err == nil && !e.now.Equal(&wanted) {
 		e.err = fmt.Errorf("%s: the edits cannot be written, because a script or an inherited block overrules %s",

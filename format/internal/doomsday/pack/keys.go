@@ -17,14 +17,25 @@ var unset = []string{`""`, "-1", "<>"}
 func key(name, value string) info.Key { return info.Key{Name: name, Value: value} }
 
 func sequenceKeys(s scene.Sequence) []info.Key {
+	var velocity []float64
+	if s.HasVelocity {
+		velocity = s.Velocity[:]
+	}
 	return []info.Key{
+		key("velocity", info.List(velocity, info.Number)), key("phase", info.Number(s.Phase)), key("additive", info.Flag(s.Additive)),
 		key("minSpeed", info.Number(s.MinSpeed)), key("prob", info.Number(s.Chance)), key("priority", strconv.Itoa(s.Priority)),
 		key("looping", info.Flag(s.Looping)), key("alwaysTrigger", info.Flag(s.AlwaysTrigger)), key("mustFinish", info.Flag(s.MustFinish)),
 		key("node", info.Word(s.Node)), key("duration", info.Number(s.Duration)), key("blend", info.Number(s.Blend)), key("speed", info.Number(s.Speed)),
 	}
 }
 
-func stateKeys(s scene.State) []info.Key { return []info.Key{key("next", info.Word(s.Next))} }
+func stateKeys(s scene.State) []info.Key {
+	return []info.Key{
+		key("next", info.Word(s.Next)), key("final", info.Flag(s.Final)), key("damping", info.Number(s.Damping)),
+		key("interruptedBy", info.List(s.InterruptedBy, info.Word)), key("endedBy", info.List(s.EndedBy, info.Word)),
+		key("key", info.Word(s.Key)), key("button", info.Word(s.Button)),
+	}
+}
 
 func assetKeys(s scene.Setup) []info.Key {
 	var relinks []string

@@ -29,8 +29,8 @@ type schema struct {
 func assetSchema() *schema {
 	timeline := &schema{kinds: map[string]*schema{"script": {keys: "at"}}}
 	inline := map[string]*schema{"timeline": timeline}
-	sequence := &schema{keys: "prob priority looping alwaysTrigger mustFinish node duration timeline", ours: "blend speed minSpeed", named: inline}
-	state := &schema{ours: "next timeline", named: inline, kinds: map[string]*schema{"sequence": sequence}}
+	sequence := &schema{keys: "prob priority looping alwaysTrigger mustFinish node duration timeline", ours: "blend speed minSpeed velocity phase additive", named: inline}
+	state := &schema{ours: "next timeline final interruptedBy endedBy damping key button", named: inline, kinds: map[string]*schema{"sequence": sequence}}
 	mesh := &schema{keys: strings.Join(mapKeys, " "), ours: strings.Join(surfaceKeys, " ")}
 	variable := &schema{keys: "value wrap", named: map[string]*schema{"wrap": {keys: "x y z w"}}}
 	pass := &schema{keys: "meshes enabled material shader blendFunc blendOp depthFunc depthWrite", kinds: map[string]*schema{"variable": variable}}
@@ -45,7 +45,8 @@ func assetSchema() *schema {
 				ours: "movement", named: map[string]*schema{"movement": state},
 				kinds: map[string]*schema{"state": state, "timeline": timeline, "variable": {keys: "node axis angle speed"}},
 			},
-			"deform": {kinds: map[string]*schema{"flex": {keys: "meshes flex strength sway start gravity wind anchor weights"}, "spline": {keys: "bones"}}},
+			scenariosBlock: {kinds: map[string]*schema{"scenario": {keys: "seed until inputs"}}},
+			"deform":       {kinds: map[string]*schema{"flex": {keys: "meshes flex strength sway start gravity wind anchor weights"}, "spline": {keys: "bones"}}},
 		},
 	}
 }

@@ -29,6 +29,7 @@ var surfaceKeys = []string{"diffuseUV", "normalUV", "specularUV", "emissiveUV", 
 func readSetup(top block) (setup scene.Setup, timelines []*scene.Timeline) {
 	setup.States, timelines = readStates(top.inner("animation"))
 	setup.Hidden, setup.Animations = top.texts("hidden"), top.texts("animations")
+	setup.Scenarios = readScenarios(top.inner(scenariosBlock))
 	setup.Deformers = readDeformers(top.inner("deform"))
 	for pair := range slices.Chunk(top.texts("relink"), 2) {
 		if len(pair) < 2 {

@@ -86,7 +86,7 @@ func (w *writer) addModel() error {
 	}
 	w.clips = w.job.ClipNames(100, func(name string) string {
 		name = strings.ToLower(writing.SafeName(name))
-		if !scene.IsBlockName(name) || name == "next" || name == "timeline" {
+		if !scene.IsBlockName(name) || slices.ContainsFunc(stateKeys(scene.State{}), func(k info.Key) bool { return k.Name == name }) || name == "timeline" {
 			return "clip_" + name
 		}
 		return name
@@ -232,6 +232,9 @@ func (w *writer) animationBlock() info.Block {
 			timelines = append(timelines, s.Timeline)
 			if s.Blend != 0 || s.Speed != 1 || state.Next != "" || state.Timeline != nil || state.Name == scene.MovementState {
 				w.job.ReportLoss("blend, speed, next, movement and a state's own timeline are written, but the game ignores them")
+			}
+			if s.Additive || state.Final || len(state.InterruptedBy)+len(state.EndedBy) > 0 {
+				w.job.ReportLoss("final, interruptedBy, endedBy and additive are written, but the game ignores them")
 			}
 		}
 	}
