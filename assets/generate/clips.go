@@ -7,13 +7,13 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// A pose turns bones from their rest, and shifts the hips.
+// A pose rotates bones from the bind pose, and translates the hips.
 type pose struct {
-	turns map[string]mgl64.Quat
-	shift vec
+	rotations  map[string]mgl64.Quat
+	rootOffset vec
 }
 
-// A clip gives the pose at each share of its length.
+// A clip gives the pose at each normalised time, from 0 to 1.
 type clip struct {
 	name    string
 	seconds float64
@@ -26,7 +26,7 @@ var clips = []clip{
 
 func wave(t float64) float64 { return math.Sin(2 * math.Pi * t) }
 
-// keys eases through values at times, given in pairs.
+// keys interpolates keyframes, given as pairs of time and value, with smoothstep.
 func keys(t float64, pairs ...float64) float64 {
 	for i := 2; i < len(pairs); i += 2 {
 		if t <= pairs[i] {
@@ -37,8 +37,8 @@ func keys(t float64, pairs ...float64) float64 {
 }
 
 // stance is the easy standing pose that every clip starts from, with the hips moved and the feet planted.
-func stance(shift vec) pose {
-	p := pose{turns: map[string]mgl64.Quat{}, shift: shift.Sub(vec{0, 0.012, 0})}
+func stance(rootOffset vec) pose {
+	p := pose{rotations: map[string]mgl64.Quat{}, rootOffset: rootOffset.Sub(vec{0, 0.012, 0})}
 	for _, side := range []string{"L", "R"} {
 		p.plant(side, 0, 0, 0)
 		p.arm(side, 0, 0, 14)
@@ -46,15 +46,16 @@ func stance(shift vec) pose {
 	return p
 }
 
-// plant bends a leg so that its foot stands that far forward and that high, with its toes tipped down so far.
+// plant is two-bone IK: it bends a leg so that its foot stands that far forward and that high, with its toes tipped down so far.
 func (p pose) plant(side string, forward, lift, tip float64) {
 	const length = hipHeight - kneeHeight // of the shin too
-	ahead, down := forward-p.shift[2], hipHeight+p.shift[1]-ankleHeight-lift
+	ahead := forward - p.rootOffset[2]
+	down := hipHeight + p.rootOffset[1] - ankleHeight - lift
 	swing := mgl64.RadToDeg(math.Atan2(ahead, down))
 	bend := mgl64.RadToDeg(math.Acos(min(1, math.Hypot(ahead, down)/(2*length))))
-	p.turns["thigh."+side] = turn(-swing-bend, 0, 0)
-	p.turns["knee."+side] = turn(2*bend, 0, 0)
-	p.turns["foot."+side] = turn(swing-bend+tip, 0, 0)
+	p.rotations["thigh."+side] = euler(-swing-bend, 0, 0)
+	p.rotations["knee."+side] = euler(2*bend, 0, 0)
+	p.rotations["foot."+side] = euler(swing-bend+tip, 0, 0)
 }
 
 // arm swings an arm forward, raises it sideways and bends its elbow.
@@ -62,21 +63,22 @@ func (p pose) arm(side string, forward, outward, bend float64) {
 	if side == "R" {
 		outward = -outward
 	}
-	p.turns["shoulder."+side], p.turns["elbow."+side] = turn(-forward, 0, outward), turn(-bend, 0, 0)
+	p.rotations["shoulder."+side] = euler(-forward, 0, outward)
+	p.rotations["elbow."+side] = euler(-bend, 0, 0)
 }
 
 // wag sends a wave down the tail, and lifts it.
 func (p pose) wag(phase, degrees, lift float64) {
 	for i := range 4 {
-		p.turns[fmt.Sprint("tail", i+1)] = turn(lift, degrees*wave(phase-0.13*float64(i)), 0)
+		p.rotations[fmt.Sprint("tail", i+1)] = euler(lift, degrees*wave(phase-0.13*float64(i)), 0)
 	}
 }
 
 func idle(t float64) pose {
 	p := stance(vec{0, 0.011 * (math.Cos(4*math.Pi*t) - 1), 0})
-	p.turns["chest"] = turn(1.5*wave(2*t), 3*wave(t), 0)
-	p.turns["head"] = turn(2*wave(2*t-0.15), -2*wave(t), 2.5*wave(t))
-	p.turns["antenna"] = turn(7*wave(2*t-0.3), 0, 8*wave(t-0.2))
+	p.rotations["chest"] = euler(1.5*wave(2*t), 3*wave(t), 0)
+	p.rotations["head"] = euler(2*wave(2*t-0.15), -2*wave(t), 2.5*wave(t))
+	p.rotations["antenna"] = euler(7*wave(2*t-0.3), 0, 8*wave(t-0.2))
 	p.arm("L", 3*wave(t), 2*wave(2*t-0.1), 14)
 	p.arm("R", -3*wave(t), 2*wave(2*t-0.1), 14)
 	p.wag(t, 11, 0)
@@ -86,33 +88,35 @@ func idle(t float64) pose {
 func look(t float64) pose {
 	p := idle(t)
 	glance := func(t float64) float64 { return keys(t, 0, 0, 0.16, 1, 0.36, 1, 0.56, -1, 0.8, -1, 1, 0) }
-	p.turns["chest"] = p.turns["chest"].Mul(turn(0, 10*glance(t), 0))
-	p.turns["head"] = p.turns["head"].Mul(turn(-5*math.Abs(glance(t)), 32*glance(t), -6*glance(t)))
+	p.rotations["chest"] = p.rotations["chest"].Mul(euler(0, 10*glance(t), 0))
+	p.rotations["head"] = p.rotations["head"].Mul(euler(-5*math.Abs(glance(t)), 32*glance(t), -6*glance(t)))
 	return p
 }
 
 func walk(t float64) pose {
 	p := stance(vec{0, -0.022 - 0.016*math.Cos(4*math.Pi*t), 0})
 	for side, phase := range map[string]float64{"L": t, "R": t + 0.5} {
-		stride, airborne := math.Cos(2*math.Pi*phase), max(0, -wave(phase))
+		stride := math.Cos(2 * math.Pi * phase)
+		airborne := max(0, -wave(phase))
 		p.plant(side, 0.15*stride, 0.085*airborne, -22*airborne*stride)
 		p.arm(side, -32*stride, 3, 28-14*stride)
 	}
 	swing := math.Cos(2 * math.Pi * t)
-	p.turns["chest"] = turn(5, 9*swing, 3*wave(t))
-	p.turns["head"] = turn(-3+2.5*wave(2*t), -7*swing, -4*wave(t))
-	p.turns["antenna"] = turn(-8+14*wave(2*t-0.2), 0, 9*wave(t-0.2))
+	p.rotations["chest"] = euler(5, 9*swing, 3*wave(t))
+	p.rotations["head"] = euler(-3+2.5*wave(2*t), -7*swing, -4*wave(t))
+	p.rotations["antenna"] = euler(-8+14*wave(2*t-0.2), 0, 9*wave(t-0.2))
 	p.wag(t, 17, 3)
 	return p
 }
 
 func attack(t float64) pose {
-	wind, hit := keys(t, 0, 0, 0.28, 1, 0.42, 0), keys(t, 0.28, 0, 0.42, 1, 0.62, 1, 1, 0)
+	wind := keys(t, 0, 0, 0.28, 1, 0.42, 0)
+	hit := keys(t, 0.28, 0, 0.42, 1, 0.62, 1, 1, 0)
 	p := stance(vec{0, -0.04*wind - 0.06*hit, -0.05*wind + 0.12*hit})
 	p.plant("L", 0.24*hit, 0.07*math.Sin(math.Pi*hit), 0)
-	p.turns["chest"] = turn(-6*wind+12*hit, -38*wind+36*hit, 0)
-	p.turns["head"] = turn(6*wind-8*hit, 30*wind-30*hit, 0)
-	p.turns["antenna"] = turn(keys(t, 0.3, 0, 0.42, -35, 0.55, 28, 0.7, -14, 0.85, 6, 1, 0), 0, 0)
+	p.rotations["chest"] = euler(-6*wind+12*hit, -38*wind+36*hit, 0)
+	p.rotations["head"] = euler(6*wind-8*hit, 30*wind-30*hit, 0)
+	p.rotations["antenna"] = euler(keys(t, 0.3, 0, 0.42, -35, 0.55, 28, 0.7, -14, 0.85, 6, 1, 0), 0, 0)
 	p.arm("R", -48*wind+100*hit, 22*wind+8*hit, 14+95*wind-14*hit)
 	p.arm("L", 38*wind-42*hit, 8*hit, 14+55*wind+70*hit)
 	p.wag(t, 11, 12*hit)
@@ -122,9 +126,9 @@ func attack(t float64) pose {
 func pain(t float64) pose {
 	hurt := keys(t, 0, 0, 0.18, 1, 0.45, 0.8, 1, 0)
 	p := stance(vec{0, -0.05 * hurt, -0.09 * hurt})
-	p.turns["chest"] = turn(-20*hurt, -10*hurt, 5*hurt)
-	p.turns["head"] = turn(-16*hurt, 16*hurt*wave(3*t), 9*hurt)
-	p.turns["antenna"] = turn(40*hurt*wave(3*t), 0, 0)
+	p.rotations["chest"] = euler(-20*hurt, -10*hurt, 5*hurt)
+	p.rotations["head"] = euler(-16*hurt, 16*hurt*wave(3*t), 9*hurt)
+	p.rotations["antenna"] = euler(40*hurt*wave(3*t), 0, 0)
 	p.arm("L", 45*hurt, 42*hurt, 14+50*hurt)
 	p.arm("R", 30*hurt, 55*hurt, 14+60*hurt)
 	p.wag(t, 11, 16*hurt)
@@ -140,14 +144,14 @@ func death(t float64) pose {
 	p := stance(vec{0, -0.41*fall + 0.04*bounce, -0.07*reel - 0.16*fall})
 	for side, outward := range map[string]float64{"L": 1, "R": -1} {
 		p.plant(side, 0.195*fall, 0.03*fall+0.06*bounce, -68*fall)
-		p.turns["thigh."+side] = turn(0, 20*outward*fall, 0).Mul(p.turns["thigh."+side])
+		p.rotations["thigh."+side] = euler(0, 20*outward*fall, 0).Mul(p.rotations["thigh."+side])
 		p.arm(side, 55*reel+8*slump, 50*reel+25*bounce+6*slump, 14+30*reel+10*slump)
 	}
-	p.turns["chest"] = turn(-18*reel+13*slump, 0, 5*slump)
-	p.turns["head"] = turn(-20*reel-8*bounce+17*slump, 8*slump, 13*slump)
-	p.turns["antenna"] = turn(30*reel*wave(5*t)+50*slump, 0, -35*slump)
+	p.rotations["chest"] = euler(-18*reel+13*slump, 0, 5*slump)
+	p.rotations["head"] = euler(-20*reel-8*bounce+17*slump, 8*slump, 13*slump)
+	p.rotations["antenna"] = euler(30*reel*wave(5*t)+50*slump, 0, -35*slump)
 	p.wag(t, 11*(1-fall), 0)
-	p.turns["tail1"] = p.turns["tail1"].Mul(turn(14*fall, 25*slump, 0))
-	p.turns["tail3"] = p.turns["tail3"].Mul(turn(-38*slump, 20*slump, 0))
+	p.rotations["tail1"] = p.rotations["tail1"].Mul(euler(14*fall, 25*slump, 0))
+	p.rotations["tail3"] = p.rotations["tail3"].Mul(euler(-38*slump, 20*slump, 0))
 	return p
 }

@@ -39,7 +39,8 @@ func iconSVG() []byte {
 }
 
 func iconImage(side int) image.Image {
-	icon, scale := image.NewRGBA(image.Rect(0, 0, side, side)), float32(side)/iconSide
+	icon := image.NewRGBA(image.Rect(0, 0, side, side))
+	scale := float32(side) / iconSide
 	for _, facet := range iconFacets {
 		outline := vector.NewRasterizer(side, side)
 		outline.MoveTo(facet.points[0]*scale, facet.points[1]*scale)
@@ -57,15 +58,16 @@ func iconImage(side int) image.Image {
 func iconICO() []byte {
 	const headerSize, entrySize = 6, 16
 	sides := []int{16, 24, 32, 48, 64, 256}
-	directory, pictures := []byte{0, 0, 1, 0, byte(len(sides)), 0}, []byte(nil)
+	directory := []byte{0, 0, 1, 0, byte(len(sides)), 0}
+	images := []byte(nil)
 	for _, side := range sides {
-		picture := encode(iconImage(side))
+		img := encode(iconImage(side))
 		directory = append(directory, byte(side), byte(side), 0, 0, 1, 0, 32, 0) // a side of 0 means 256
-		directory = binary.LittleEndian.AppendUint32(directory, uint32(len(picture)))
-		directory = binary.LittleEndian.AppendUint32(directory, uint32(headerSize+entrySize*len(sides)+len(pictures)))
-		pictures = append(pictures, picture...)
+		directory = binary.LittleEndian.AppendUint32(directory, uint32(len(img)))
+		directory = binary.LittleEndian.AppendUint32(directory, uint32(headerSize+entrySize*len(sides)+len(images)))
+		images = append(images, img...)
 	}
-	return append(directory, pictures...)
+	return append(directory, images...)
 }
 
 // iconICNS is for macOS: a chunk that holds a chunk of PNG for each size.
@@ -73,12 +75,12 @@ func iconICNS() []byte {
 	chunk := func(kind string, content []byte) []byte {
 		return append(binary.BigEndian.AppendUint32([]byte(kind), uint32(8+len(content))), content...)
 	}
-	var pictures []byte
+	var images []byte
 	for _, size := range []struct {
 		kind string
 		side int
 	}{{"ic11", 32}, {"ic12", 64}, {"ic07", 128}, {"ic08", 256}, {"ic09", 512}} {
-		pictures = append(pictures, chunk(size.kind, encode(iconImage(size.side)))...)
+		images = append(images, chunk(size.kind, encode(iconImage(size.side)))...)
 	}
-	return chunk("icns", pictures)
+	return chunk("icns", images)
 }

@@ -23,12 +23,16 @@ type lampPart struct {
 }
 
 func lampParts() []lampPart {
-	teal, metal, upright := vec{0.16, 0.62, 0.62}, vec{0.62, 0.65, 0.7}, mgl64.QuatIdent()
+	teal := vec{0.16, 0.62, 0.62}
+	metal := vec{0.62, 0.65, 0.7}
+	identity := mgl64.QuatIdent()
 	rod := func(bone int) shape {
 		from, to := lampJoints[bone], lampJoints[bone+1]
-		return hose(from, from.Add(to).Mul(0.5), to, 0.016)
+		return tube(from, from.Add(to).Mul(0.5), to, 0.016)
 	}
-	knuckle := func(bone int) shape { return pebble(lampJoints[bone], vec{0.042, 0.03, 0.042}, 2, 5, turn(0, 0, 90)) }
+	knuckle := func(bone int) shape {
+		return superellipsoid(lampJoints[bone], vec{0.042, 0.03, 0.042}, 2, 5, euler(0, 0, 90))
+	}
 	aim := lampJoints[4].Sub(lampJoints[3])
 	tilt := mgl64.QuatBetweenVectors(vec{0, -1, 0}, aim)
 	// The shade's outline runs down its outside and back up its inside.
@@ -39,20 +43,21 @@ func lampParts() []lampPart {
 		return lampJoints[3].Add(tilt.Rotate(local))
 	}}
 	return []lampPart{
-		{"Base", pebble(vec{0, 0.03, 0}, vec{0.19, 0.03, 0.19}, 2, 4, upright), 24, 8, teal, 0},
+		{"Base", superellipsoid(vec{0, 0.03, 0}, vec{0.19, 0.03, 0.19}, 2, 4, identity), 24, 8, teal, 0},
 		{"Shoulder", knuckle(1), 12, 6, rubber.color, 1},
 		{"Lower arm", rod(1), 8, 1, metal, 1},
 		{"Elbow", knuckle(2), 12, 6, rubber.color, 2},
 		{"Upper arm", rod(2), 8, 1, metal, 2},
 		{"Wrist", knuckle(3), 12, 6, rubber.color, 3},
 		{"Shade", shade, 24, 12, teal, 3},
-		{"Bulb", pebble(lampJoints[3].Add(aim.Mul(0.8)), vec{0.06, 0.06, 0.06}, 2, 2, upright), 12, 6, vec{1, 0.93, 0.7}, 3},
+		{"Bulb", superellipsoid(lampJoints[3].Add(aim.Mul(0.8)), vec{0.06, 0.06, 0.06}, 2, 2, identity), 12, 6, vec{1, 0.93, 0.7}, 3},
 	}
 }
 
 // lampAxes returns a bone's X, Y and Z as columns, with Z along it.
 func lampAxes(bone int) mgl64.Mat3 {
-	x, z := vec{1, 0, 0}, lampJoints[bone+1].Sub(lampJoints[bone]).Normalize()
+	x := vec{1, 0, 0}
+	z := lampJoints[bone+1].Sub(lampJoints[bone]).Normalize()
 	return mgl64.Mat3FromCols(x, z.Cross(x), z)
 }
 
@@ -90,16 +95,17 @@ func writeLampPart(out *bytes.Buffer, part lampPart) {
 	for row := range part.rows + 1 {
 		for column := range part.columns + 1 {
 			u, v := float64(column)/float64(part.columns), float64(row)/float64(part.rows)
-			points, normals = append(points, part.shape.at(u, v)), append(normals, part.shape.normal(u, v))
+			points = append(points, part.shape.at(u, v))
+			normals = append(normals, part.shape.normal(u, v))
 		}
 	}
 	for _, triangle := range gridTriangles(points, part.columns, part.rows) {
 		out.WriteString("\t<Triangle>\n")
-		for corner, v := range triangle {
-			index := fmt.Sprintf("[%d]", corner)
-			inBone := lampAxes(part.bone).Transpose().Mul3x1(points[v].Sub(lampJoints[part.bone]))
+		for vertex, v := range triangle {
+			index := fmt.Sprintf("[%d]", vertex)
+			boneSpace := lampAxes(part.bone).Transpose().Mul3x1(points[v].Sub(lampJoints[part.bone]))
 			fmt.Fprintf(out, "\t\t%s %s CR%[3]s(%[4]g) CG%[3]s(%[5]g) CB%[3]s(%[6]g) CA%[3]s(1) %[7]s BDW%[3]s(%[8]d)\n",
-				xyz("", index, points[v]), xyz("N", index, normals[v]), index, part.color[0], part.color[1], part.color[2], xyz("BD", index, inBone), part.bone)
+				xyz("", index, points[v]), xyz("N", index, normals[v]), index, part.color[0], part.color[1], part.color[2], xyz("BD", index, boneSpace), part.bone)
 		}
 	}
 }

@@ -26,8 +26,8 @@ func main() {
 	for _, c := range clips {
 		files[robotFolder+"/pip_"+c.name+".md5anim"] = robot.md5Anim(c)
 	}
-	for suffix, picture := range robot.paint() {
-		files[robotFolder+"/pip_"+suffix+".png"] = encode(picture)
+	for suffix, img := range robot.paint() {
+		files[robotFolder+"/pip_"+suffix+".png"] = encode(img)
 	}
 	for name, content := range files {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, content, 0o644)); err != nil {
@@ -36,9 +36,9 @@ func main() {
 	}
 }
 
-func encode(picture image.Image) []byte {
+func encode(img image.Image) []byte {
 	var encoded bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&encoded, picture); err != nil {
+	if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&encoded, img); err != nil {
 		log.Fatal(err)
 	}
 	return encoded.Bytes()

@@ -29,8 +29,8 @@ func numbers(decimals int, values ...float64) string {
 // md5Point writes a point in the format's axes, where X is forward and Z is up.
 func md5Point(p vec) string { return numbers(3, mapUnits*p[2], mapUnits*p[0], mapUnits*p[1]) }
 
-// md5Turn writes a rotation without its w, which the format takes to be negative.
-func md5Turn(q mgl64.Quat) string {
+// md5Rotation writes a rotation without its w, which the format takes to be negative.
+func md5Rotation(q mgl64.Quat) string {
 	if q.W > 0 {
 		q = q.Scale(-1)
 	}
@@ -49,10 +49,10 @@ func (r *robot) md5Mesh() []byte {
 	return out.Bytes()
 }
 
-func (r *robot) writeMesh(out *bytes.Buffer, springy bool) {
+func (r *robot) writeMesh(out *bytes.Buffer, flexible bool) {
 	var vertices, triangles, weights []string
 	for _, p := range r.pieces {
-		if p.springy != springy {
+		if p.flexible != flexible {
 			continue
 		}
 		first := len(vertices)
@@ -60,7 +60,8 @@ func (r *robot) writeMesh(out *bytes.Buffer, springy bool) {
 		for row := range p.rows + 1 {
 			for column := range p.columns + 1 {
 				u, v := float64(column)/float64(p.columns), float64(row)/float64(p.rows)
-				point, influences := p.at(u, v), p.influences(v)
+				point := p.at(u, v)
+				influences := p.influences(v)
 				x, y := p.texel(u, v)
 				points = append(points, point)
 				vertices = append(vertices, fmt.Sprintf("( %s ) %d %d", numbers(5, x/textureSide, y/textureSide), len(weights), len(influences)))
@@ -71,7 +72,7 @@ func (r *robot) writeMesh(out *bytes.Buffer, springy bool) {
 			}
 		}
 		for _, t := range gridTriangles(points, p.columns, p.rows) {
-			if !p.twin { // the format's fronts are clockwise, and mirroring has already turned a twin's
+			if !p.mirror { // the format's winding is clockwise, and mirroring has already reversed a twin's
 				t[1], t[2] = t[2], t[1]
 			}
 			triangles = append(triangles, fmt.Sprintf("%d %d %d", first+t[0], first+t[1], first+t[2]))
@@ -91,7 +92,7 @@ func (r *robot) writeMesh(out *bytes.Buffer, springy bool) {
 	out.WriteString("}\n")
 }
 
-// offset returns where a bone rests, from its parent.
+// offset returns a bone's local translation in the bind pose.
 func (r *robot) offset(b bone) vec {
 	if b.parent == "" {
 		return b.at
@@ -108,8 +109,8 @@ func (r *robot) md5Anim(c clip) []byte {
 	for i, b := range r.bones {
 		fmt.Fprintf(&out, "\t%q %d %d %d\n", b.name, r.boneIndex(b.parent), allSix, 6*i)
 	}
-	roomy := fmt.Sprintf("\t( %s ) ( %s )\n", md5Point(vec{-1, -0.1, -1.1}), md5Point(vec{1, 2, 1.1}))
-	out.WriteString("}\n\nbounds {\n" + strings.Repeat(roomy, frames) + "}\n\nbaseframe {\n")
+	bounds := fmt.Sprintf("\t( %s ) ( %s )\n", md5Point(vec{-1, -0.1, -1.1}), md5Point(vec{1, 2, 1.1}))
+	out.WriteString("}\n\nbounds {\n" + strings.Repeat(bounds, frames) + "}\n\nbaseframe {\n")
 	for _, b := range r.bones {
 		fmt.Fprintf(&out, "\t( %s ) ( 0 0 0 )\n", md5Point(r.offset(b)))
 	}
@@ -120,9 +121,9 @@ func (r *robot) md5Anim(c clip) []byte {
 		for _, b := range r.bones {
 			offset := r.offset(b)
 			if b.name == "hips" {
-				offset = offset.Add(p.shift)
+				offset = offset.Add(p.rootOffset)
 			}
-			fmt.Fprintf(&out, "\t%s %s\n", md5Point(offset), md5Turn(p.turns[b.name]))
+			fmt.Fprintf(&out, "\t%s %s\n", md5Point(offset), md5Rotation(p.rotations[b.name]))
 		}
 		out.WriteString("}\n")
 	}

@@ -37,7 +37,8 @@ var partsOf = map[string][]part{
 
 func goCommand(system string, arguments ...string) string {
 	command := exec.Command("go", arguments...)
-	command.Env, command.Stderr = append(os.Environ(), "GOOS="+system, "CGO_ENABLED=1"), os.Stderr
+	command.Env = append(os.Environ(), "GOOS="+system, "CGO_ENABLED=1")
+	command.Stderr = os.Stderr
 	output, err := command.Output()
 	if err != nil {
 		log.Fatal(err)

@@ -14,45 +14,47 @@ const (
 	tileMargin  = 3 // texels around each tile, for filtering
 )
 
-// A finish is all four maps at one point.
-type finish struct {
-	color, glow  vec
-	shine, gloss float64
-	height       float64 // in the robot's units
+// A material is the value of all four maps at one point.
+type material struct {
+	color, emission vec
+	specular, gloss float64
+	height          float64 // in the robot's units
 }
 
-// A painter gives the finish at a point of a shape, which is also at (u, v).
-type painter func(p vec, u, v float64) finish
+// A painter gives the material at a point of a shape, which is also at (u, v).
+type painter func(p vec, u, v float64) material
 
 var (
-	cream     = finish{color: vec{0.90, 0.88, 0.82}, shine: 0.30, gloss: 0.45}
-	orange    = finish{color: vec{0.95, 0.45, 0.13}, shine: 0.38, gloss: 0.5}
-	steel     = finish{color: vec{0.27, 0.30, 0.36}, shine: 0.45, gloss: 0.25}
-	rubber    = finish{color: vec{0.19, 0.21, 0.25}, shine: 0.22, gloss: 0.12}
-	glass     = finish{color: vec{0.035, 0.055, 0.09}, shine: 0.55, gloss: 1, height: -0.006}
-	cyanLamp  = finish{color: vec{0.05, 0.16, 0.2}, glow: vec{0.25, 0.85, 0.95}, shine: 0.5, gloss: 1, height: -0.006}
-	amberLamp = finish{color: vec{0.45, 0.25, 0.05}, glow: vec{0.75, 0.5, 0.12}, shine: 0.6, gloss: 0.8}
+	cream     = material{color: vec{0.90, 0.88, 0.82}, specular: 0.30, gloss: 0.45}
+	orange    = material{color: vec{0.95, 0.45, 0.13}, specular: 0.38, gloss: 0.5}
+	steel     = material{color: vec{0.27, 0.30, 0.36}, specular: 0.45, gloss: 0.25}
+	rubber    = material{color: vec{0.19, 0.21, 0.25}, specular: 0.22, gloss: 0.12}
+	glass     = material{color: vec{0.035, 0.055, 0.09}, specular: 0.55, gloss: 1, height: -0.006}
+	cyanLamp  = material{color: vec{0.05, 0.16, 0.2}, emission: vec{0.25, 0.85, 0.95}, specular: 0.5, gloss: 1, height: -0.006}
+	amberLamp = material{color: vec{0.45, 0.25, 0.05}, emission: vec{0.75, 0.5, 0.12}, specular: 0.6, gloss: 0.8}
 )
 
-// with lays another finish where a signed distance is negative.
-func (f finish) with(other finish, distance float64) finish {
+// with lays another material where a signed distance is negative.
+func (f material) with(other material, distance float64) material {
 	t := smoothstep(0.003, -0.003, distance)
 	mix := func(a, b float64) float64 { return a + (b-a)*t }
-	return finish{
-		color: f.color.Add(other.color.Sub(f.color).Mul(t)), glow: f.glow.Add(other.glow.Sub(f.glow).Mul(t)),
-		shine: mix(f.shine, other.shine), gloss: mix(f.gloss, other.gloss), height: mix(f.height, other.height),
+	return material{
+		color: f.color.Add(other.color.Sub(f.color).Mul(t)), emission: f.emission.Add(other.emission.Sub(f.emission).Mul(t)),
+		specular: mix(f.specular, other.specular), gloss: mix(f.gloss, other.gloss), height: mix(f.height, other.height),
 	}
 }
 
 // seam cuts a groove where a signed distance is zero.
-func (f finish) seam(distance float64) finish {
+func (f material) seam(distance float64) material {
 	depth := smoothstep(0.008, 0.001, math.Abs(distance))
-	f.color, f.shine, f.height = f.color.Mul(1-0.55*depth), f.shine*(1-depth), f.height-0.004*depth
+	f.color = f.color.Mul(1 - 0.55*depth)
+	f.specular = f.specular * (1 - depth)
+	f.height = f.height - 0.004*depth
 	return f
 }
 
-// panel lays another finish, with a groove around it.
-func (f finish) panel(other finish, distance float64) finish {
+// panel lays another material, with a groove around it.
+func (f material) panel(other material, distance float64) material {
 	return f.with(other, distance).seam(distance)
 }
 
@@ -62,17 +64,19 @@ func roundBox(x, y, halfWidth, halfHeight, radius float64) float64 {
 	return math.Hypot(max(x, 0), max(y, 0)) + min(max(x, y), 0) - radius
 }
 
-func plain(f finish) painter { return func(vec, float64, float64) finish { return f } }
+func plain(f material) painter { return func(vec, float64, float64) material { return f } }
 
 func ribbed(ribs float64) painter {
-	return func(_ vec, _, v float64) finish {
-		f, rib := rubber, math.Abs(math.Sin(math.Pi*ribs*v))
-		f.height, f.color = 0.009*rib, f.color.Mul(0.6+0.6*rib)
+	return func(_ vec, _, v float64) material {
+		f := rubber
+		rib := math.Abs(math.Sin(math.Pi * ribs * v))
+		f.height = 0.009 * rib
+		f.color = f.color.Mul(0.6 + 0.6*rib)
 		return f
 	}
 }
 
-func paintHead(p vec, _, _ float64) finish {
+func paintHead(p vec, _, _ float64) material {
 	p = p.Sub(headCenter)
 	visor := roundBox(p[0], p[1]+0.015, 0.315, 0.185, 0.13)
 	f := cream.panel(orange, max(math.Abs(p[0])-0.085, min(0.205-p[1], p[2]+0.1), -0.14-p[1])).seam(p[2] + 0.13)
@@ -88,13 +92,13 @@ func paintHead(p vec, _, _ float64) finish {
 	face := min(eyes, smile)
 	f = f.with(cyanLamp, face)
 	if visor < 0 {
-		halo := cyanLamp.glow.Mul(0.22 * math.Exp(-max(face, 0)/0.022))
-		f.glow = f.glow.Add(halo).Mul(0.9 + 0.1*math.Sin(p[1]*420))
+		halo := cyanLamp.emission.Mul(0.22 * math.Exp(-max(face, 0)/0.022))
+		f.emission = f.emission.Add(halo).Mul(0.9 + 0.1*math.Sin(p[1]*420))
 	}
 	return f
 }
 
-func paintChest(p vec, _, _ float64) finish {
+func paintChest(p vec, _, _ float64) material {
 	p = p.Sub(chestCenter)
 	f := orange.panel(steel, p[1]+0.165)
 	if p[2] < 0 {
@@ -103,13 +107,13 @@ func paintChest(p vec, _, _ float64) finish {
 	f = f.panel(cream, roundBox(p[0], p[1]-0.01, 0.175, 0.135, 0.07))
 	core := math.Hypot(p[0], p[1]-0.04)
 	f = f.panel(steel, core-0.072).with(cyanLamp, core-0.05)
-	for i, lamp := range []finish{amberLamp, rubber, rubber} {
+	for i, lamp := range []material{amberLamp, rubber, rubber} {
 		f = f.with(lamp, roundBox(p[0]+0.06*float64(1-i), p[1]+0.078, 0.02, 0.01, 0.01))
 	}
 	return f
 }
 
-func paintPack(p vec, _, _ float64) finish {
+func paintPack(p vec, _, _ float64) material {
 	p = p.Sub(packCenter)
 	f := cream.panel(steel, roundBox(p[0], p[1], 0.125, 0.095, 0.03))
 	for cell := range 4 {
@@ -118,13 +122,13 @@ func paintPack(p vec, _, _ float64) finish {
 	return f
 }
 
-func paintEar(p vec, _, _ float64) finish {
+func paintEar(p vec, _, _ float64) material {
 	p = p.Sub(earCenter)
 	radius := math.Hypot(p[1], p[2])
 	return orange.panel(steel, radius-0.092).with(cyanLamp, math.Abs(radius-0.06)-0.009)
 }
 
-func paintHand(p vec, _, _ float64) finish {
+func paintHand(p vec, _, _ float64) material {
 	p = p.Sub(handCenter)
 	f := cream.panel(orange, 0.035-p[1])
 	if p[1] < -0.035 {
@@ -133,24 +137,24 @@ func paintHand(p vec, _, _ float64) finish {
 	return f
 }
 
-func paintBoot(p vec, _, _ float64) finish {
+func paintBoot(p vec, _, _ float64) material {
 	p = p.Sub(bootCenter)
 	return orange.panel(cream, 0.085-p[2]).panel(rubber, p[1]+0.04)
 }
 
-func paintPlug(_ vec, _, v float64) finish { return orange.panel(amberLamp, 0.2*(v-0.3)) }
+func paintPlug(_ vec, _, v float64) material { return orange.panel(amberLamp, 0.2*(v-0.3)) }
 
-// openness is how much of the sky the other pieces leave to a point, from 0 to 1.
-func (r *robot) openness(own int, point, normal vec) float64 {
-	open := 1.0
+// ambientOcclusion is how little the other pieces occlude a point, from 0 to 1.
+func (r *robot) ambientOcclusion(own int, point, normal vec) float64 {
+	visibility := 1.0
 	for i, other := range r.pieces {
 		// The limbs swing away from where they rest, so only pieces that share a bone with this one shade it.
 		if i != own && r.joined(r.pieces[own].bones, other.bones) {
-			const reach = 0.045
-			open *= 0.62 + 0.38*smoothstep(-0.2*reach, reach, other.distance(point.Add(normal.Mul(0.5*reach))))
+			const radius = 0.045
+			visibility *= 0.62 + 0.38*smoothstep(-0.2*radius, radius, other.distance(point.Add(normal.Mul(0.5*radius))))
 		}
 	}
-	return open
+	return visibility
 }
 
 // joined reports whether two pieces have a bone in common, or one's bone is the parent of the other's.
@@ -179,25 +183,27 @@ func (r *robot) paint() map[string]*image.NRGBA {
 		draw.Draw(maps[name], maps[name].Rect, image.Black, image.Point{}, draw.Src)
 	}
 	for i, p := range r.pieces {
-		if p.twin {
+		if p.mirror {
 			continue
 		}
 		inner := p.tile.Inset(tileMargin)
-		du, dv := 1/float64(inner.Dx()), 1/float64(inner.Dy())
-		at := func(u, v float64) finish { return p.paint(p.at(u, v), u, v) }
+		du := 1 / float64(inner.Dx())
+		dv := 1 / float64(inner.Dy())
+		at := func(u, v float64) material { return p.paint(p.at(u, v), u, v) }
 		slope := func(u0, v0, u1, v1 float64) float64 {
 			return (at(u1, v1).height - at(u0, v0).height) / max(p.at(u1, v1).Sub(p.at(u0, v0)).Len(), 1e-4)
 		}
 		for y := p.tile.Min.Y; y < p.tile.Max.Y; y++ {
 			for x := p.tile.Min.X; x < p.tile.Max.X; x++ {
 				u, v := (float64(x-inner.Min.X)+0.5)*du, mgl64.Clamp((float64(y-inner.Min.Y)+0.5)*dv, dv, 1-dv)
-				f, open := at(u, v), r.openness(i, p.at(u, v), p.normal(u, v))
+				f := at(u, v)
+				visibility := r.ambientOcclusion(i, p.at(u, v), p.normal(u, v))
 				// Green points to the top of the image, against v.
 				normal := vec{-slope(u-du, v, u+du, v), slope(u, v-dv, u, v+dv), 1}.Normalize()
-				maps["diffuse"].SetNRGBA(x, y, rgba(f.color.Mul(open), 1))
+				maps["diffuse"].SetNRGBA(x, y, rgba(f.color.Mul(visibility), 1))
 				maps["normal"].SetNRGBA(x, y, rgba(normal.Add(vec{1, 1, 1}).Mul(0.5), 1))
-				maps["specular"].SetNRGBA(x, y, rgba(vec{1, 1, 1}.Mul(f.shine*open), f.gloss))
-				maps["emission"].SetNRGBA(x, y, rgba(f.glow, 1))
+				maps["specular"].SetNRGBA(x, y, rgba(vec{1, 1, 1}.Mul(f.specular*visibility), f.gloss))
+				maps["emission"].SetNRGBA(x, y, rgba(f.emission, 1))
 			}
 		}
 	}

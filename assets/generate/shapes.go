@@ -8,14 +8,14 @@ import (
 
 type vec = mgl64.Vec3
 
-// A shape is a closed surface over the unit square. Seen from outside, u runs rightward and v downward.
+// A shape is a closed parametric surface over the unit square. Seen from outside, u runs rightward and v downward.
 type shape struct {
 	at func(u, v float64) vec
-	// distance is roughly that of a point from the surface, for shading the creases between shapes.
+	// distance approximates the signed distance from the surface, for ambient occlusion.
 	distance func(p vec) float64
 }
 
-// normal is found by differences, a little way in from the poles.
+// normal is found by central differences, a little way in from the poles.
 func (s shape) normal(u, v float64) vec {
 	const step = 1e-4
 	v = mgl64.Clamp(v, 10*step, 1-10*step)
@@ -24,13 +24,14 @@ func (s shape) normal(u, v float64) vec {
 
 // direction has its seam at the back.
 func direction(u, v float64) vec {
-	around, down := 2*math.Pi*(u-0.5), math.Pi*v
-	return vec{math.Sin(down) * math.Sin(around), math.Cos(down), math.Sin(down) * math.Cos(around)}
+	azimuth := 2 * math.Pi * (u - 0.5)
+	polar := math.Pi * v
+	return vec{math.Sin(polar) * math.Sin(azimuth), math.Cos(polar), math.Sin(polar) * math.Cos(azimuth)}
 }
 
-// pebble is a superellipsoid: round at power 2, and more like a box the higher the power. The first power shapes
+// superellipsoid is round at exponent 2, and more like a box the higher the exponent. The first exponent shapes
 // it seen from above, and the second from the side.
-func pebble(center, radii vec, plan, side float64, turn mgl64.Quat) shape {
+func superellipsoid(center, radii vec, plan, side float64, rotation mgl64.Quat) shape {
 	norm := func(d vec) float64 {
 		across := math.Pow(math.Pow(math.Abs(d[0]), plan)+math.Pow(math.Abs(d[2]), plan), 1/plan)
 		return math.Pow(math.Pow(across, side)+math.Pow(math.Abs(d[1]), side), 1/side)
@@ -39,24 +40,24 @@ func pebble(center, radii vec, plan, side float64, turn mgl64.Quat) shape {
 		at: func(u, v float64) vec {
 			d := direction(u, v)
 			d = d.Mul(1 / norm(d))
-			return center.Add(turn.Rotate(vec{d[0] * radii[0], d[1] * radii[1], d[2] * radii[2]}))
+			return center.Add(rotation.Rotate(vec{d[0] * radii[0], d[1] * radii[1], d[2] * radii[2]}))
 		},
 		distance: func(p vec) float64 {
-			q := turn.Inverse().Rotate(p.Sub(center))
+			q := rotation.Inverse().Rotate(p.Sub(center))
 			return q.Len() * (1 - 1/norm(vec{q[0] / radii[0], q[1] / radii[1], q[2] / radii[2]}))
 		},
 	}
 }
 
-// hose is a tube along a quadratic Bezier curve, whose ends lie inside other shapes.
-func hose(from, control, to vec, radius float64) shape {
+// tube follows a quadratic Bezier curve, whose ends lie inside other shapes.
+func tube(from, control, to vec, radius float64) shape {
 	spine := func(t float64) vec { return mgl64.QuadraticBezierCurve3D(mgl64.Clamp(t, 0, 1), from, control, to) }
 	return shape{
 		at: func(u, v float64) vec {
-			along := control.Sub(from).Mul(1 - v).Add(to.Sub(control).Mul(v)).Normalize()
-			front := along.Cross(vec{1, 0, 0}).Normalize()
-			around := 2 * math.Pi * (u - 0.5)
-			return spine(v).Add(front.Mul(radius * math.Cos(around))).Add(front.Cross(along).Mul(radius * math.Sin(around)))
+			tangent := control.Sub(from).Mul(1 - v).Add(to.Sub(control).Mul(v)).Normalize()
+			front := tangent.Cross(vec{1, 0, 0}).Normalize()
+			azimuth := 2 * math.Pi * (u - 0.5)
+			return spine(v).Add(front.Mul(radius * math.Cos(azimuth))).Add(front.Cross(tangent).Mul(radius * math.Sin(azimuth)))
 		},
 		distance: func(p vec) float64 {
 			nearest := math.Inf(1)
@@ -68,7 +69,7 @@ func hose(from, control, to vec, radius float64) shape {
 	}
 }
 
-// mirrored returns the shape on the other side of the body, with its paint mirrored too.
+// mirrored returns the shape on the other side of the body, with its UVs mirrored too.
 func (s shape) mirrored() shape {
 	flip := func(p vec) vec { return vec{-p[0], p[1], p[2]} }
 	return shape{
@@ -98,8 +99,8 @@ func smoothstep(from, to, x float64) float64 {
 	return t * t * (3 - 2*t)
 }
 
-// turn takes degrees. Pitch tips the top forward, yaw turns the front to the left, and roll tips the top to the right.
-func turn(pitch, yaw, roll float64) mgl64.Quat {
+// euler takes degrees. Pitch tips the top forward, yaw turns the front to the left, and roll tips the top to the right.
+func euler(pitch, yaw, roll float64) mgl64.Quat {
 	about := func(degrees float64, axis vec) mgl64.Quat { return mgl64.QuatRotate(mgl64.DegToRad(degrees), axis) }
 	return about(yaw, vec{0, 1, 0}).Mul(about(pitch, vec{1, 0, 0})).Mul(about(roll, vec{0, 0, 1}))
 }

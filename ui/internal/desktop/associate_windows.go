@@ -16,8 +16,8 @@ const (
 	classes     = `Software\Classes\`
 	programID   = "Plinth.Model"
 	application = `Applications\plinth.exe`
-	// earlierDefault names the value that keeps an extension's default from before Plinth.
-	earlierDefault = programID + "_backup"
+	// previousDefault names the value that keeps an extension's default from before Plinth.
+	previousDefault = programID + "_backup"
 )
 
 // ownExtensions are the ones that Plinth becomes the default for. For other models, people have their own choice.
@@ -27,7 +27,7 @@ var shell32 = windows.NewLazySystemDLL("shell32.dll")
 
 // Associate makes a double-click open Plinth's own formats with that executable, for this user.
 func Associate(_ context.Context, executable string) (warnings []string, err error) {
-	defer tellExplorer()
+	defer notifyExplorer()
 	command := `"` + executable + `" "%1"`
 	err = errors.Join(
 		setValue(programID, "", "3D model"),
@@ -41,7 +41,7 @@ func Associate(_ context.Context, executable string) (warnings []string, err err
 	}
 	for _, ext := range ownExtensions {
 		if earlier := value(classes+ext, ""); earlier != "" && earlier != programID {
-			err = errors.Join(err, setValue(ext, earlierDefault, earlier))
+			err = errors.Join(err, setValue(ext, previousDefault, earlier))
 		}
 		err = errors.Join(err, setValue(ext, "", programID))
 		// Only the user can change this one.
@@ -55,19 +55,19 @@ func Associate(_ context.Context, executable string) (warnings []string, err err
 
 // Dissociate undoes Associate. The programs that were the defaults before it are so again.
 func Dissociate(context.Context) (warnings []string, err error) {
-	defer tellExplorer()
+	defer notifyExplorer()
 	for _, ext := range slices.Concat(ownExtensions, format.ModelExtensions()) {
 		err = errors.Join(err, deleteValue(ext+`\OpenWithProgids`, programID))
 	}
 	for _, ext := range ownExtensions {
-		switch earlier := value(classes+ext, earlierDefault); {
+		switch earlier := value(classes+ext, previousDefault); {
 		case value(classes+ext, "") != programID:
 		case earlier != "":
 			err = errors.Join(err, setValue(ext, "", earlier))
 		default:
 			err = errors.Join(err, deleteValue(ext, ""))
 		}
-		err = errors.Join(err, deleteValue(ext, earlierDefault))
+		err = errors.Join(err, deleteValue(ext, previousDefault))
 	}
 	err = errors.Join(err, deleteKey(programID+`\DefaultIcon`))
 	for _, key := range []string{programID, application} {
@@ -116,7 +116,7 @@ func registryError(class string, err error) error {
 	return fmt.Errorf(`HKEY_CURRENT_USER\%s%s: %w`, classes, class, err)
 }
 
-func tellExplorer() {
+func notifyExplorer() {
 	const associationsChanged = 0x08000000
 	_, _, _ = shell32.NewProc("SHChangeNotify").Call(associationsChanged, 0, 0, 0)
 }

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-const longestPath = 32768
+const maxPath = 32768
 
 var (
 	comdlg32 = windows.NewLazySystemDLL("comdlg32.dll")
@@ -60,7 +60,7 @@ func (d Dialog) Ask(ctx context.Context) (string, error) {
 	}
 	thread := windows.GetCurrentThreadId()
 	defer context.AfterFunc(ctx, func() { _, _, _ = user32.NewProc("EnumThreadWindows").Call(uintptr(thread), closeWindow, 0) })()
-	path := make([]uint16, longestPath)
+	path := make([]uint16, maxPath)
 	if d.Purpose == ReadFolder {
 		return d.askForFolder(path), nil
 	}
@@ -74,14 +74,15 @@ func (d Dialog) askForFile(path []uint16) (string, error) {
 	const askBeforeReplacing, hideReadOnly, keepWorkingFolder, folderMustExist, fileMustExist = 0x2, 0x4, 0x8, 0x800, 0x1000
 	copy(path[:len(path)-1], utf16.Encode([]rune(d.Name)))
 	request := openFileName{
-		owner: d.Owner, file: &path[0], maxFile: longestPath, initialFolder: wide(d.Folder), title: wide(d.Title),
+		owner: d.Owner, file: &path[0], maxFile: maxPath, initialFolder: wide(d.Folder), title: wide(d.Title),
 		filter: wide(d.Kind + "\x00*" + strings.Join(d.Extensions, ";*") + "\x00All files\x00*.*\x00"),
 		flags:  hideReadOnly | keepWorkingFolder | folderMustExist,
 	}
 	request.size = uint32(unsafe.Sizeof(request))
 	call := "GetOpenFileNameW"
 	if d.Purpose == WriteFile {
-		call, request.defaultExtension = "GetSaveFileNameW", wide(strings.TrimPrefix(d.Extensions[0], "."))
+		call = "GetSaveFileNameW"
+		request.defaultExtension = wide(strings.TrimPrefix(d.Extensions[0], "."))
 		request.flags |= askBeforeReplacing
 	} else {
 		request.flags |= fileMustExist

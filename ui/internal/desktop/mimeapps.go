@@ -16,7 +16,8 @@ func withDefault(list, mimeType string, ours bool) string {
 	if last := len(lines) - 1; ours && last >= 0 && !strings.HasSuffix(lines[last], "\n") {
 		lines[last] += "\n"
 	}
-	group, start := "", -1
+	group := ""
+	start := -1
 	for i, line := range lines {
 		if trimmed := strings.TrimSpace(line); strings.HasPrefix(trimmed, "[") {
 			group = trimmed

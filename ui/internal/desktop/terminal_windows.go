@@ -14,7 +14,7 @@ func JoinTerminal() {
 	}
 	for _, stream := range []**os.File{&os.Stdout, &os.Stderr} {
 		var mode uint32
-		if leadsSomewhere(*stream) && windows.GetConsoleMode(windows.Handle((*stream).Fd()), &mode) != nil {
+		if isConnected(*stream) && windows.GetConsoleMode(windows.Handle((*stream).Fd()), &mode) != nil {
 			continue // it is redirected
 		}
 		if console, err := os.OpenFile("CONOUT$", os.O_RDWR, 0); err == nil {
@@ -23,7 +23,7 @@ func JoinTerminal() {
 	}
 }
 
-func leadsSomewhere(stream *os.File) bool {
+func isConnected(stream *os.File) bool {
 	kind, err := windows.GetFileType(windows.Handle(stream.Fd()))
 	return err == nil && kind != windows.FILE_TYPE_UNKNOWN
 }
@@ -31,7 +31,7 @@ func leadsSomewhere(stream *os.File) bool {
 // Alert shows a message in a box, unless standard error can be read.
 func Alert(message string) {
 	text, err := windows.UTF16PtrFromString(message)
-	if err == nil && !leadsSomewhere(os.Stderr) {
+	if err == nil && !isConnected(os.Stderr) {
 		_, _ = windows.MessageBox(0, text, windows.StringToUTF16Ptr("Plinth"), windows.MB_ICONERROR)
 	}
 }

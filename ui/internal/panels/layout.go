@@ -100,7 +100,7 @@ func (l *layout) fit(monitorScale float32) {
 	}
 	const steps = 8 // so that dragging the window's edge does not rasterise the font in every frame
 	room := max(1, float32(int(steps*min(size.X/minWidth, size.Y/minHeight)))/steps)
-	l.maxZoom = min(room/monitorScale, settings.MostZoom)
+	l.maxZoom = min(room/monitorScale, settings.MaxZoom)
 	scale := min(monitorScale*l.zoom(), room)
 	if l.provisional && (size != l.size || scale != l.ui.Scale()) {
 		l.rebuild(l.current())

@@ -112,7 +112,7 @@ func (p *menuBar) zoomActions() []action {
 				p.toast.show("The window has no room for a larger interface.")
 				return
 			}
-			p.host.Preferences.Zoom = min(max(zoom, settings.LeastZoom), settings.MostZoom)
+			p.host.Preferences.Zoom = min(max(zoom, settings.MinZoom), settings.MaxZoom)
 			p.toast.show(fmt.Sprintf("Interface size: %.0f%%", 100*p.host.Preferences.Zoom))
 		}
 	}

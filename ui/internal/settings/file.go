@@ -16,10 +16,10 @@ import (
 const (
 	// version goes up when a field changes its meaning, and Load must then convert the earlier ones.
 	version     = 1
-	largestFile = 1 << 20
+	maxFileSize = 1 << 20
 )
 
-var errDamaged = errors.New("it is damaged")
+var errCorrupt = errors.New("it is damaged")
 
 // A File is the name of a settings file.
 type File string
@@ -59,7 +59,7 @@ func stateFolder() (string, error) {
 // Load always returns settings that can be used. An error says why they are the defaults. A damaged file is set aside.
 func (f File) Load() (Settings, error) {
 	s, err := f.read()
-	if errors.Is(err, errDamaged) {
+	if errors.Is(err, errCorrupt) {
 		aside := string(f) + ".damaged"
 		if os.Rename(string(f), aside) == nil {
 			return Settings{}, fmt.Errorf("%s: %w; it is now named %s", f, err, filepath.Base(aside))
@@ -68,7 +68,7 @@ func (f File) Load() (Settings, error) {
 	if err != nil {
 		return Settings{}, fmt.Errorf("%s: %w", f, err)
 	}
-	s.tidy()
+	s.sanitize()
 	return s, nil
 }
 
@@ -78,8 +78,8 @@ func (f File) read() (s Settings, err error) {
 		return s, nil
 	case err != nil:
 		return s, errors.Unwrap(err)
-	case !info.Mode().IsRegular() || info.Size() > largestFile:
-		return s, fmt.Errorf("%w (it is no ordinary file of at most 1 MiB)", errDamaged)
+	case !info.Mode().IsRegular() || info.Size() > maxFileSize:
+		return s, fmt.Errorf("%w (it is no ordinary file of at most 1 MiB)", errCorrupt)
 	}
 	text, err := os.ReadFile(string(f))
 	if err != nil {
@@ -91,9 +91,9 @@ func (f File) read() (s Settings, err error) {
 	case s.Version > version:
 		return s, errors.New("it is from a later Plinth, and is left as it is")
 	case err != nil:
-		return s, fmt.Errorf("%w (%w)", errDamaged, err)
+		return s, fmt.Errorf("%w (%w)", errCorrupt, err)
 	case s.Version < 1:
-		return s, fmt.Errorf("%w (it names no version)", errDamaged)
+		return s, fmt.Errorf("%w (it names no version)", errCorrupt)
 	}
 	return s, nil
 }
@@ -102,7 +102,7 @@ func (f File) read() (s Settings, err error) {
 func (f File) Update(change func(*Settings)) error {
 	s, err := f.Load()
 	change(&s)
-	if f == "" || err != nil && !errors.Is(err, errDamaged) {
+	if f == "" || err != nil && !errors.Is(err, errCorrupt) {
 		return err
 	}
 	s.Version = version

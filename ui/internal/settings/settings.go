@@ -7,11 +7,11 @@ import (
 )
 
 const (
-	mostRecent = 12
-	// LeastZoom and MostZoom bound the size of the interface, as a multiple of the monitor's scale.
-	LeastZoom, MostZoom = 0.75, 3.0
+	maxRecent = 12
+	// MinZoom and MaxZoom bound the size of the interface, as a multiple of the monitor's scale.
+	MinZoom, MaxZoom = 0.75, 3.0
 	// A window outside these bounds could not be used, or not be made.
-	leastSide, mostSide = 200, 16384
+	minWindowSide, maxWindowSide = 200, 16384
 )
 
 // Settings is the content of the file. The zero value of each field means the default.
@@ -52,7 +52,7 @@ type Layout struct {
 	Checksum uint32 `json:"checksum"`
 }
 
-// NewLayout seals a layout.
+// NewLayout computes the checksum.
 func NewLayout(panels string, scale float32) Layout {
 	return Layout{Panels: panels, Scale: scale, Checksum: crc32.ChecksumIEEE([]byte(panels))}
 }
@@ -60,20 +60,20 @@ func NewLayout(panels string, scale float32) Layout {
 // AddRecent puts a path first among the recent ones.
 func (s *Settings) AddRecent(path string) {
 	s.Recent = slices.Insert(slices.DeleteFunc(s.Recent, func(other string) bool { return other == path }), 0, path)
-	s.tidy()
+	s.sanitize()
 }
 
-// tidy gives its default to each value that cannot be used.
-func (s *Settings) tidy() {
-	if w := s.Window; min(w.Width, w.Height) < leastSide || max(w.Width, w.Height) > mostSide {
+// sanitize gives its default to each value that cannot be used.
+func (s *Settings) sanitize() {
+	if w := s.Window; min(w.Width, w.Height) < minWindowSide || max(w.Width, w.Height) > maxWindowSide {
 		s.Window = Window{}
 	}
-	if zoom := s.Preferences.Zoom; zoom < LeastZoom || zoom > MostZoom {
+	if zoom := s.Preferences.Zoom; zoom < MinZoom || zoom > MaxZoom {
 		s.Preferences.Zoom = 0
 	}
-	if l := s.Layout; l.Checksum != NewLayout(l.Panels, l.Scale).Checksum || l.Scale < LeastZoom || min(l.Bottom, l.LowBottom) < 0 {
+	if l := s.Layout; l.Checksum != NewLayout(l.Panels, l.Scale).Checksum || l.Scale < MinZoom || min(l.Bottom, l.LowBottom) < 0 {
 		s.Layout = Layout{}
 	}
 	s.Recent = slices.DeleteFunc(s.Recent, func(path string) bool { return path == "" })
-	s.Recent = s.Recent[:min(len(s.Recent), mostRecent)]
+	s.Recent = s.Recent[:min(len(s.Recent), maxRecent)]
 }

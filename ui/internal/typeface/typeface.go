@@ -1,4 +1,4 @@
-// Package typeface finds fonts of the system for letters that the built-in one lacks.
+// Package typeface finds fallback fonts for characters that the built-in one lacks.
 package typeface
 
 import (
@@ -12,28 +12,28 @@ import (
 	"golang.org/x/image/font/sfnt"
 )
 
-// mostSearches bounds the stalls when names are in a script that no font has.
-const mostSearches = 24
+// maxSearches bounds the stalls when names are in a script that no font has.
+const maxSearches = 24
 
 // A Finder searches the system's fonts. Its zero value is ready.
 type Finder struct{ searches int }
 
-// Find returns the content of a font file that has the letter, or nil.
-func (f *Finder) Find(letter rune) []byte {
+// Find returns the content of a font file that has a glyph for r, or nil.
+func (f *Finder) Find(r rune) []byte {
 	f.searches++
-	if f.searches > mostSearches {
+	if f.searches > maxSearches {
 		return nil
 	}
-	for _, name := range systemFonts(letter) {
-		if file, err := os.ReadFile(name); err == nil && Has(file, letter) {
+	for _, name := range systemFonts(r) {
+		if file, err := os.ReadFile(name); err == nil && Has(file, r) {
 			return file
 		}
 	}
 	return nil
 }
 
-// Has reports whether the first font of a file has an outline for the letter. Bitmap and colour glyphs cannot be drawn.
-func Has(file []byte, letter rune) bool {
+// Has reports whether the first font of a file has an outline glyph for r. Bitmap and colour glyphs cannot be drawn.
+func Has(file []byte, r rune) bool {
 	collection, err := sfnt.ParseCollection(file)
 	if err != nil {
 		return false
@@ -42,7 +42,7 @@ func Has(file []byte, letter rune) bool {
 	if err != nil {
 		return false
 	}
-	index, err := face.GlyphIndex(nil, letter)
+	index, err := face.GlyphIndex(nil, r)
 	if err != nil || index == 0 {
 		return false
 	}
@@ -51,12 +51,12 @@ func Has(file []byte, letter rune) bool {
 	return err == nil
 }
 
-// systemFonts lists files that may have a letter: what fontconfig offers, and the wide fonts of Windows and macOS.
-func systemFonts(letter rune) []string {
+// systemFonts lists files that may have a glyph for r: what fontconfig offers, and the wide fonts of Windows and macOS.
+func systemFonts(r rune) []string {
 	var names []string
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
-	pattern := fmt.Sprintf("sans-serif:color=false:charset=%x", letter)
+	pattern := fmt.Sprintf("sans-serif:color=false:charset=%x", r)
 	if found, err := exec.CommandContext(ctx, "fc-match", "--format=%{file}", pattern).Output(); err == nil {
 		names = append(names, string(found))
 	}
