@@ -1,4 +1,4 @@
-// Command benchmark runs Plinth and its peers in turns, and prints the tables of docs/performance.md. `make bench` runs it
+// Command benchmark runs Plinth and its peers alternately, and prints the tables of docs/performance.md. `make bench` runs it
 // under an X server, so that all use the same rasteriser.
 package main
 
@@ -32,10 +32,10 @@ var (
 	only   = flag.String("only", "", "measure only the rows whose names have this in them")
 )
 
-// A row is a model, and the shares of the peers' times that Plinth may take. 0 leaves it out of that table.
+// A row is a model, and the fractions of the peers' times that Plinth may take. 0 leaves it out of that table.
 type row struct {
-	name, file      string
-	picture, framed float64
+	name, file                 string
+	pictureTarget, frameTarget float64
 }
 
 const memoryTarget = 0.9
@@ -67,8 +67,8 @@ func main() {
 	}
 }
 
-// An outcome is what one run of a program took, and what it says of its frames.
-type outcome struct {
+// A result is what one run of a program took, and what it says of its frames.
+type result struct {
 	seconds, megabytes float64
 
 	Renderer  string  `json:"renderer"`
@@ -77,16 +77,17 @@ type outcome struct {
 	Version   string  `json:"version"`
 }
 
-func run(arguments []string) (outcome, error) {
+func run(arguments []string) (result, error) {
 	var stdout, stderr bytes.Buffer
 	// A child's peak memory is counted from its parent's, so GNU time, which is small, stands between.
 	command := exec.Command("time", append([]string{"-f", "%M"}, arguments...)...)
-	command.Stdout, command.Stderr = &stdout, &stderr
+	command.Stdout = &stdout
+	command.Stderr = &stderr
 	began := time.Now()
 	if err := command.Run(); err != nil {
-		return outcome{}, fmt.Errorf("%s: %w: %s", arguments[0], err, &stderr)
+		return result{}, fmt.Errorf("%s: %w: %s", arguments[0], err, &stderr)
 	}
-	o := outcome{seconds: time.Since(began).Seconds()}
+	o := result{seconds: time.Since(began).Seconds()}
 	lines := strings.Split(strings.TrimSpace(stderr.String()), "\n")
 	_, err := fmt.Sscan(lines[len(lines)-1], &o.megabytes)
 	o.megabytes /= 1024
@@ -96,9 +97,9 @@ func run(arguments []string) (outcome, error) {
 	return o, err
 }
 
-// race runs two programs in turns, and returns the medians of each.
-func race(ours, theirs []string) (medians [2]outcome, err error) {
-	var runs [2][]outcome
+// compare runs two programs alternately, and returns the medians of each.
+func compare(ours, theirs []string) (medians [2]result, err error) {
+	var runs [2][]result
 	for range 1 + *rounds {
 		for side, arguments := range [2][]string{ours, theirs} {
 			medians[side], err = run(arguments)
@@ -109,8 +110,8 @@ func race(ours, theirs []string) (medians [2]outcome, err error) {
 		}
 	}
 	for side := range medians {
-		for _, field := range []func(*outcome) *float64{
-			func(o *outcome) *float64 { return &o.seconds }, func(o *outcome) *float64 { return &o.megabytes }, func(o *outcome) *float64 { return &o.FrameMS },
+		for _, field := range []func(*result) *float64{
+			func(o *result) *float64 { return &o.seconds }, func(o *result) *float64 { return &o.megabytes }, func(o *result) *float64 { return &o.FrameMS },
 		} {
 			var values []float64
 			for _, o := range runs[side][1:] {
@@ -142,32 +143,33 @@ func firstPictures(rows []row) error {
 	name, _, _ := strings.Cut(string(version), "\n")
 	fmt.Printf("| Start to saved picture | Plinth | %s | Ratio | Plinth's memory | F3D's | Ratio |\n| --- | --- | --- | --- | --- | --- | --- |\n", strings.TrimSpace(name))
 	for _, r := range rows {
-		got, err := race([]string{*plinth, "render", r.file, "--samples", "0", "--size", "1280x720", "-o", picture(r, "plinth")},
+		got, err := compare([]string{*plinth, "render", r.file, "--samples", "0", "--size", "1280x720", "-o", picture(r, "plinth")},
 			[]string{"f3d", "--dry-run", "--resolution=1280,720", "--output=" + picture(r, "f3d"), r.file})
 		if err != nil {
 			return err
 		}
-		ours, theirs := got[0], got[1]
+		ours := got[0]
+		theirs := got[1]
 		fmt.Printf("| %s | %.2f s | %.2f s | %s | %.0f MB | %.0f MB | %s |\n", r.name, ours.seconds, theirs.seconds,
-			ratio(ours.seconds, theirs.seconds, r.picture), ours.megabytes, theirs.megabytes, ratio(ours.megabytes, theirs.megabytes, memoryTarget))
+			ratio(ours.seconds, theirs.seconds, r.pictureTarget), ours.megabytes, theirs.megabytes, ratio(ours.megabytes, theirs.megabytes, memoryTarget))
 	}
 	return nil
 }
 
 func frameTimes(rows []row) error {
-	var last [2]outcome
+	var last [2]result
 	fmt.Print("\n| Frame | Plinth | Draw calls | VTK | Ratio |\n| --- | --- | --- | --- | --- |\n")
-	for _, r := range slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.framed == 0 }) {
-		view, err := viewOf(r.file)
+	for _, r := range slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.frameTarget == 0 }) {
+		view, err := cameraOf(r.file)
 		if err != nil {
 			return err
 		}
-		last, err = race([]string{*plinth, "bench", r.file, "--samples", "0", "--frames", *frames, "--json"},
+		last, err = compare([]string{*plinth, "bench", r.file, "--samples", "0", "--frames", *frames, "--json"},
 			[]string{*python, "-c", vtkFrames, r.file, *frames, picture(r, "vtk"), view})
 		if err != nil {
 			return err
 		}
-		fmt.Printf("| %s | %.1f ms | %d | %.1f ms | %s |\n", r.name, last[0].FrameMS, last[0].DrawCalls, last[1].FrameMS, ratio(last[0].FrameMS, last[1].FrameMS, r.framed))
+		fmt.Printf("| %s | %.1f ms | %d | %.1f ms | %s |\n", r.name, last[0].FrameMS, last[0].DrawCalls, last[1].FrameMS, ratio(last[0].FrameMS, last[1].FrameMS, r.frameTarget))
 	}
 	fmt.Printf("\nPlinth on %s; VTK %s on %s.\n", last[0].Renderer, last[1].Version, last[1].Renderer)
 	return nil

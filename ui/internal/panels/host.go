@@ -53,8 +53,8 @@ type Chosen struct {
 
 // Requests are what the interface asks of the window.
 type Requests struct {
-	Picture      image.Rectangle // where the model is to be drawn
-	SavePicture  bool
+	Viewport     image.Rectangle // where the model is to be drawn
+	Screenshot   bool
 	Export       *capture.Plan
 	CancelExport bool
 	ClearRecent  bool

@@ -185,7 +185,7 @@ func (l *layout) keepRoomForViewport() {
 		return
 	}
 	l.settleFrames--
-	viewport := l.requests.Picture.Size()
+	viewport := l.requests.Viewport.Size()
 	cramped := float32(viewport.X) < l.size.X/5 || float32(viewport.Y) < l.size.Y/5
 	if l.settleFrames == 0 && cramped && !l.provisional {
 		own := l.current()

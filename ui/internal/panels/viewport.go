@@ -52,7 +52,7 @@ func (p *viewportPanel) draw() {
 	if !open || size.X < 1 || size.Y < 1 {
 		return
 	}
-	p.requests.Picture = widgets.Rect(origin, origin.Add(size))
+	p.requests.Viewport = widgets.Rect(origin, origin.Add(size))
 
 	if p.gizmo.draw(origin, size) {
 		imgui.Dummy(size)

@@ -13,8 +13,8 @@ import (
 	"plinth/ui/internal/viewport"
 )
 
-// exportSlice is how long an export works between two frames of the window.
-const exportSlice = 100 * time.Millisecond
+// exportTimeSlice is how long an export works between two frames of the window.
+const exportTimeSlice = 100 * time.Millisecond
 
 func (l *loop) beginExport(plan capture.Plan) {
 	if l.app.World.Active() == nil {
@@ -43,10 +43,11 @@ func (l *loop) previewExport(size image.Point) *renderer.Target {
 
 func (l *loop) advanceExport() {
 	var err error
-	for began := time.Now(); err == nil && !l.export.Done() && time.Since(began) < exportSlice; {
+	for began := time.Now(); err == nil && !l.export.Done() && time.Since(began) < exportTimeSlice; {
 		err = l.export.Step()
 	}
-	switch l.panels.Exporting = new(l.export.Progress()); {
+	l.panels.Exporting = new(l.export.Progress())
+	switch {
 	case err != nil:
 		l.send(app.Fail{Err: err})
 		l.endExport("")
@@ -57,13 +58,14 @@ func (l *loop) advanceExport() {
 
 func (l *loop) endExport(notice string) {
 	l.send(app.SetCapturing{})
-	l.export, l.panels.Exporting = nil, nil
+	l.export = nil
+	l.panels.Exporting = nil
 	l.panels.Announce(notice)
 	l.wake()
 }
 
-// savePicture writes the picture, without the panels, under a name that is not taken.
-func (l *loop) savePicture(size image.Point) {
+// saveScreenshot writes the picture, without the panels, under a name that is not taken.
+func (l *loop) saveScreenshot(size image.Point) {
 	folder, err := os.UserHomeDir()
 	if info, statErr := os.Stat(filepath.Join(folder, "Pictures")); statErr == nil && info.IsDir() {
 		folder = filepath.Join(folder, "Pictures")

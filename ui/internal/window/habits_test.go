@@ -154,7 +154,8 @@ func TestTheDesktopsFileDialogs(t *testing.T) {
 	d.press("ctrl+o")
 	d.zenity("^Open a model")
 	d.xdotool("key", "Escape")
-	if d.refocus(); !d.now().Landmarks["path"].Empty() {
+	d.refocus()
+	if !d.now().Landmarks["path"].Empty() {
 		t.Error("cancelling brought up the built-in dialog")
 	}
 

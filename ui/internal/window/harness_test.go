@@ -30,7 +30,7 @@ import (
 // The tests run the real window in a child process, on an X server of their own. They act only through that server,
 // as a user does, and the child prints a snapshot after each frame.
 
-const childVariable, dialogRootVariable = "PLINTH_TEST_WINDOW", "PLINTH_TEST_DIALOG_ROOT"
+const childVariable, randomVariable = "PLINTH_TEST_WINDOW", "PLINTH_TEST_RANDOM_INPUT"
 
 type snapshot struct {
 	Frame int
@@ -80,7 +80,12 @@ func TestMain(m *testing.M) {
 		}
 	}
 	open := func(ctx context.Context, launch cli.Launch) error {
-		return run(ctx, launch, probe{observe: observe, dialogRoot: os.Getenv(dialogRootVariable)})
+		probe := probe{observe: observe}
+		if os.Getenv(randomVariable) != "" {
+			probe.dialogRoot = os.Getenv("HOME")
+			probe.skipRender = func() bool { return frame%renderEvery != 0 }
+		}
+		return run(ctx, launch, probe)
 	}
 	os.Exit(cli.Run(context.Background(), os.Args[1:], cli.Environment{Stdout: os.Stderr, Stderr: os.Stderr, OpenWindow: open}))
 }

@@ -1,8 +1,6 @@
 package window
 
 import (
-	"time"
-
 	"github.com/AllenDang/cimgui-go/imgui"
 	imguiglfw "github.com/AllenDang/cimgui-go/impl/glfw"
 	imguigl "github.com/AllenDang/cimgui-go/impl/opengl3"
@@ -11,20 +9,19 @@ import (
 	"plinth/ui/internal/settings"
 )
 
-// maxCatchUp is how long queued input may keep a frame from being shown.
-const maxCatchUp = 50 * time.Millisecond
+// maxCatchUp is how many of ImGui's frames, of about a millisecond each, may pass before one is rendered.
+const maxCatchUp = 48
 
 // handleInput builds frames of the interface until ImGui has come to the latest input, and returns the last one's requests.
 // ImGui takes about one press a frame. If each were rendered, a slow renderer would fall far behind someone typing.
 func (l *loop) handleInput() panels.Requests {
-	began := time.Now()
-	for {
+	for frames := 1; ; frames++ {
 		requests, behind := l.buildInterface()
 		if behind {
 			l.wake()
 		}
-		needsRenderer := requests.SavePicture || requests.Export != nil
-		if !behind || needsRenderer || time.Since(began) > maxCatchUp {
+		needsRenderer := requests.Screenshot || requests.Export != nil
+		if !behind || needsRenderer || frames == maxCatchUp {
 			return requests
 		}
 		if l.export == nil {

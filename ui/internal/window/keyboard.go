@@ -38,7 +38,8 @@ func (k *keyboard) modifiers() (held imgui.Key, behind bool) {
 	context := imgui.CurrentContext()
 	left := uint32(context.InputEventsQueue().Size)
 	for len(k.waiting) > 0 && (left == 0 || k.waiting[0].event < context.InputEventsNextEventId()-left) {
-		k.held, k.waiting = k.waiting[0].held, k.waiting[1:]
+		k.held = k.waiting[0].held
+		k.waiting = k.waiting[1:]
 	}
 	return k.held, left > 0
 }

@@ -19,15 +19,15 @@ import (
 )
 
 const (
-	// shortestFrame caps the rate where the driver ignores the request to wait for the display.
-	shortestFrame = time.Second / 144
-	// longestStep keeps a stall from skipping a stretch of the animation.
-	longestStep = 250 * time.Millisecond
+	// minFrameTime caps the rate where the driver ignores the request to wait for the display.
+	minFrameTime = time.Second / 144
+	// maxTimeStep keeps a stall from skipping a stretch of the animation.
+	maxTimeStep = 250 * time.Millisecond
 	// ImGui takes a few frames to settle its layout.
 	framesAfterInput = 4
-	// Tooltips and the sharp picture come a little after the last input.
-	lingering, lingeringStep = 700 * time.Millisecond, 100 * time.Millisecond
-	restBeforeSharpening     = 150 * time.Millisecond
+	// Tooltips and the multisampled frame come a little after the last input.
+	idleDelay, idlePollInterval = 700 * time.Millisecond, 100 * time.Millisecond
+	multisampleDelay            = 150 * time.Millisecond
 )
 
 // A loop draws a frame when something has happened, and otherwise sleeps.
@@ -36,9 +36,9 @@ type loop struct {
 	app      *app.App
 	viewport viewport.Viewport
 	panels   *panels.Panels
-	observe  observer
+	probe    probe
 	samples  int
-	memory   memory
+	settings settingsStore
 	keys     keyboard
 
 	dialogs  atomic.Int32 // of the system, that are open
@@ -48,11 +48,11 @@ type loop struct {
 	title   string
 	export  *capture.Export // under way
 
-	framesOwed  int
-	wasMoving   bool
-	frameBegan  time.Time
-	lastInput   time.Time
-	lastChanged time.Time // the picture
+	framesToDraw int
+	wasMoving    bool
+	frameBegan   time.Time
+	lastInput    time.Time
+	lastChanged  time.Time // what the viewport shows
 }
 
 func (l *loop) send(command app.Command) { l.pending = append(l.pending, command) }
@@ -68,12 +68,16 @@ func (l *loop) applyCommands() {
 	l.pending = l.pending[:0]
 }
 
-func (l *loop) wake() { l.framesOwed, l.lastInput = framesAfterInput, time.Now() }
+func (l *loop) wake() {
+	l.framesToDraw = framesAfterInput
+	l.lastInput = time.Now()
+}
 
-// listen must come before ImGui installs its own callbacks, which then call these too.
-func (l *loop) listen() {
+// installCallbacks must come before ImGui installs its own callbacks, which then call these too.
+func (l *loop) installCallbacks() {
 	l.window.SetDropCallback(func(_ *glfw.Window, paths []string) {
-		if x, y := l.window.GetCursorPos(); len(paths) > 0 {
+		x, y := l.window.GetCursorPos()
+		if len(paths) > 0 {
 			l.panels.Drop(paths, image.Pt(int(x), int(y)))
 		}
 	})
@@ -81,7 +85,8 @@ func (l *loop) listen() {
 	l.window.SetMouseButtonCallback(func(*glfw.Window, glfw.MouseButton, glfw.Action, glfw.ModifierKey) { l.wake() })
 	l.window.SetScrollCallback(func(*glfw.Window, float64, float64) { l.wake() })
 	l.window.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, held glfw.ModifierKey) {
-		if l.wake(); action != glfw.Release {
+		l.wake()
+		if action != glfw.Release {
 			l.keys.press(key, held)
 		}
 	})
@@ -94,14 +99,15 @@ func (l *loop) listen() {
 func (l *loop) wait() {
 	_, loading := l.app.Library.Loading()
 	shown := l.window.GetAttrib(glfw.Iconified) == glfw.False
-	switch l.framesOwed--; {
+	l.framesToDraw--
+	switch {
 	case l.export != nil || l.app.Quitting:
 		glfw.PollEvents()
-	case shown && (l.framesOwed > 0 || l.app.World.Moving() || l.panels.Busy()):
-		time.Sleep(shortestFrame - time.Since(l.frameBegan))
+	case shown && (l.framesToDraw > 0 || l.app.World.Moving() || l.panels.Busy()):
+		time.Sleep(minFrameTime - time.Since(l.frameBegan))
 		glfw.PollEvents()
-	case loading || time.Since(l.lastInput) < lingering || time.Since(l.lastChanged) < lingering || l.panels.Announcing():
-		glfw.WaitEventsTimeout(lingeringStep.Seconds())
+	case loading || time.Since(l.lastInput) < idleDelay || time.Since(l.lastChanged) < idleDelay || l.panels.Announcing():
+		glfw.WaitEventsTimeout(idlePollInterval.Seconds())
 	default:
 		glfw.WaitEvents()
 	}
@@ -110,7 +116,7 @@ func (l *loop) wait() {
 func (l *loop) frame() {
 	now := time.Now()
 	if l.wasMoving {
-		l.app.World.Advance(min(now.Sub(l.frameBegan), longestStep).Seconds())
+		l.app.World.Advance(min(now.Sub(l.frameBegan), maxTimeStep).Seconds())
 	}
 	l.frameBegan = now
 	before := l.app.World.Active()
@@ -123,7 +129,7 @@ func (l *loop) frame() {
 	if l.export != nil {
 		l.advanceExport()
 	}
-	if paths := takeDocuments(); paths != nil {
+	if paths := takeFinderDocuments(); paths != nil {
 		l.send(app.Open{Paths: paths})
 	}
 	if l.answered.Swap(false) {
@@ -133,9 +139,26 @@ func (l *loop) frame() {
 		l.panels.Announce(notice)
 	}
 
-	asked := l.handleInput()
-	area := l.toFramebuffer(asked.Picture)
+	requests := l.handleInput()
+	area := l.toFramebuffer(requests.Viewport)
 	l.applyCommands()
+	if l.probe.skipRender == nil || !l.probe.skipRender() {
+		l.render(area)
+	}
+	if requests.Screenshot && !area.Empty() {
+		l.saveScreenshot(area.Size())
+	}
+	if requests.Export != nil {
+		l.beginExport(*requests.Export)
+	}
+	l.updateTitle()
+	if l.probe.observe != nil {
+		l.probe.observe(l.app, l.panels.Landmarks)
+	}
+}
+
+// render draws the model into an area of the framebuffer and the interface over it, and shows them.
+func (l *loop) render(area image.Rectangle) {
 	var target *renderer.Target
 	if l.export != nil {
 		l.viewport.ReleaseUnused(l.app.World, l.export.World)
@@ -143,38 +166,28 @@ func (l *loop) frame() {
 	} else {
 		l.viewport.ReleaseUnused(l.app.World)
 		l.wasMoving = l.app.World.Moving()
-		target = l.drawPicture(area.Size())
+		target = l.drawViewport(area.Size())
 	}
 	target.Present(area.Min, panels.Background)
 	imguigl.RenderDrawData(imgui.CurrentDrawData())
-	if l.window.SwapBuffers(); !l.lastChanged.Before(now) {
-		l.panels.NoteFrameTime(time.Since(now))
-	}
-
-	if asked.SavePicture && !area.Empty() {
-		l.savePicture(area.Size())
-	}
-	if asked.Export != nil {
-		l.beginExport(*asked.Export)
-	}
-	l.updateTitle()
-	if l.observe != nil {
-		l.observe(l.app, l.panels.Landmarks)
+	l.window.SwapBuffers()
+	if !l.lastChanged.Before(l.frameBegan) {
+		l.panels.NoteFrameTime(time.Since(l.frameBegan))
 	}
 }
 
 // toFramebuffer converts from the window's coordinates to pixels that count from the bottom.
 func (l *loop) toFramebuffer(area image.Rectangle) image.Rectangle {
 	width, height := l.window.GetSize()
-	across, down := l.window.GetFramebufferSize()
+	pixelsX, pixelsY := l.window.GetFramebufferSize()
 	if width == 0 || height == 0 || area.Empty() {
 		return image.Rectangle{}
 	}
-	return image.Rect(area.Min.X*across/width, down-area.Max.Y*down/height, area.Max.X*across/width, down-area.Min.Y*down/height)
+	return image.Rect(area.Min.X*pixelsX/width, pixelsY-area.Max.Y*pixelsY/height, area.Max.X*pixelsX/width, pixelsY-area.Min.Y*pixelsY/height)
 }
 
-// drawPicture returns nil if there is none.
-func (l *loop) drawPicture(size image.Point) *renderer.Target {
+// drawViewport returns nil if there is none.
+func (l *loop) drawViewport(size image.Point) *renderer.Target {
 	if size.X <= 0 || size.Y <= 0 {
 		return nil
 	}
@@ -184,7 +197,7 @@ func (l *loop) drawPicture(size image.Point) *renderer.Target {
 	}
 	l.viewport.Scale = l.panels.Scale() * imgui.CurrentIO().DisplayFramebufferScale().Y
 	samples := l.samples
-	if l.viewport.Renderer.Software() && (l.wasMoving || time.Since(l.lastChanged) < restBeforeSharpening) {
+	if l.viewport.Renderer.Software() && (l.wasMoving || time.Since(l.lastChanged) < multisampleDelay) {
 		samples = 0
 	}
 	target, err := l.viewport.Draw(l.app.World, size, samples)

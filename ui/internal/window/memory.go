@@ -17,9 +17,9 @@ import (
 
 const defaultOverlays = scene.Grid | scene.Shadow | scene.Cylinder | scene.Guides
 
-// A memory carries settings from one run to the next. It stores only what has changed in this window, so a flag does not
+// A settingsStore carries settings from one run to the next. It stores only what has changed in this window, so a flag does not
 // become a preference, and windows that are open together do not undo one another.
-type memory struct {
+type settingsStore struct {
 	file   settings.File
 	stored settings.Settings
 	// atStart is what the window began with, flags and all.
@@ -30,9 +30,10 @@ type memory struct {
 	writers sync.WaitGroup
 }
 
-// recall returns the command that sets the world up as it was left.
-func (m *memory) recall() app.Command {
-	preferences, shown := m.stored.Preferences, defaultOverlays
+// restoreCommand returns the command that sets the world up as it was left.
+func (m *settingsStore) restoreCommand() app.Command {
+	preferences := m.stored.Preferences
+	shown := defaultOverlays
 	if preferences.Overlays != "" {
 		shown = 0
 		for name := range strings.SplitSeq(preferences.Overlays, ",") {
@@ -61,7 +62,7 @@ func nameOf[T comparable](choices []world.Choice[T], value T) string {
 }
 
 // update does not keep the window waiting for the disk.
-func (m *memory) update(change func(*settings.Settings)) {
+func (m *settingsStore) update(change func(*settings.Settings)) {
 	m.writers.Add(1)
 	m.start(func() {
 		defer m.writers.Done()
@@ -73,8 +74,8 @@ func (m *memory) update(change func(*settings.Settings)) {
 	})
 }
 
-func (l *loop) settingsNow() settings.Settings {
-	s := settings.Settings{Window: placeOf(l.window), Preferences: l.panels.Preferences}
+func (l *loop) currentSettings() settings.Settings {
+	s := settings.Settings{Window: geometryOf(l.window), Preferences: l.panels.Preferences}
 	var overlays []string
 	for _, overlay := range world.Overlays {
 		if l.app.World.View.Show&overlay.Value != 0 {
@@ -93,24 +94,29 @@ func keepIfChanged[T comparable](stored *T, atStart, now T) {
 	}
 }
 
-// remember stores the settings as the window closes.
-func (l *loop) remember() {
-	before, now, layout := l.memory.atStart, l.settingsNow(), l.panels.Layout()
-	l.memory.update(func(s *settings.Settings) {
-		if s.Layout = layout; now.Window.Maximized {
+// saveSettings stores the settings as the window closes.
+func (l *loop) saveSettings() {
+	before := l.settings.atStart
+	now := l.currentSettings()
+	layout := l.panels.Layout()
+	l.settings.update(func(s *settings.Settings) {
+		s.Layout = layout
+		if now.Window.Maximized {
 			s.Window = cmp.Or(s.Window, before.Window)
 			s.Window.Maximized = true
 		} else if now.Window != (settings.Window{}) {
 			keepIfChanged(&s.Window, before.Window, now.Window)
 		}
-		stored, was, is := &s.Preferences, before.Preferences, now.Preferences
+		stored := &s.Preferences
+		was := before.Preferences
+		is := now.Preferences
 		keepIfChanged(&stored.Zoom, was.Zoom, is.Zoom)
 		keepIfChanged(&stored.BuiltInDialogs, was.BuiltInDialogs, is.BuiltInDialogs)
 		keepIfChanged(&stored.Overlays, was.Overlays, is.Overlays)
 		keepIfChanged(&stored.Lights, was.Lights, cmp.Or(is.Lights, was.Lights))
 		keepIfChanged(&stored.RootMotion, was.RootMotion, is.RootMotion)
 	})
-	l.memory.writers.Wait()
+	l.settings.writers.Wait()
 }
 
 // noteRecent lists the file on view, unless it was only previewed while browsing its folder.
@@ -125,7 +131,7 @@ func (l *loop) noteRecent() {
 }
 
 func (l *loop) changeRecent(change func(*settings.Settings)) {
-	change(&l.memory.stored)
-	l.panels.Recent = l.memory.stored.Recent
-	l.memory.update(change)
+	change(&l.settings.stored)
+	l.panels.Recent = l.settings.stored.Recent
+	l.settings.update(change)
 }

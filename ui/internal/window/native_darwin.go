@@ -23,9 +23,10 @@ func plinthOpenDocument(path *C.char) {
 	glfw.PostEmptyEvent()
 }
 
-// takeDocuments returns the files that Finder has asked to open since the last call.
-func takeDocuments() (paths []string) {
-	paths, documents = documents, nil
+// takeFinderDocuments returns the files that Finder has asked to open since the last call.
+func takeFinderDocuments() (paths []string) {
+	paths = documents
+	documents = nil
 	return paths
 }
 

@@ -6,6 +6,6 @@ import "github.com/go-gl/glfw/v3.3/glfw"
 
 func prepareSystem() {}
 
-func takeDocuments() []string { return nil }
+func takeFinderDocuments() []string { return nil }
 
 func nativeHandle(*glfw.Window) uintptr { return 0 }

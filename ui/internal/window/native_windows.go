@@ -8,7 +8,7 @@ import (
 
 func prepareSystem() {}
 
-func takeDocuments() []string { return nil }
+func takeFinderDocuments() []string { return nil }
 
 func nativeHandle(window *glfw.Window) uintptr {
 	return uintptr(unsafe.Pointer(window.GetWin32Window()))

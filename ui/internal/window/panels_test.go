@@ -96,7 +96,8 @@ func crowdedWindow(tb testing.TB, nodes int) *bareWindow {
 	w.must(os.WriteFile(name, []byte(crowd(nodes)), 0o644))
 	w.open(name)
 	w.must(w.app.Do(app.InWorld(world.SelectNamed{Name: "root"})))
-	if w.frames(10); w.panels.Landmarks["row node 00002"].Empty() || w.panels.Landmarks["link node 00002"].Empty() {
+	w.frames(10)
+	if w.panels.Landmarks["row node 00002"].Empty() || w.panels.Landmarks["link node 00002"].Empty() {
 		tb.Fatalf("the lists are not on view among %v", w.panels.Landmarks)
 	}
 	w.panels.Landmarks = nil
@@ -141,7 +142,8 @@ func (w *bareWindow) tour() {
 		w.must(w.app.Do(command))
 		_, err := w.viewport.Draw(w.app.World, image.Pt(64, 64), 0)
 		w.must(err)
-		if w.frames(3); w.panels.Landmarks[landmark].Empty() {
+		w.frames(3)
+		if w.panels.Landmarks[landmark].Empty() {
 			w.Errorf("%s: after %+v there is no %q", s.Model.Name, command, landmark)
 		}
 	}

@@ -34,8 +34,8 @@ func monitorScale(window *glfw.Window) float32 {
 	return max(scale, 1)
 }
 
-// placeOf returns the zero value for a window that is minimised.
-func placeOf(window *glfw.Window) (place settings.Window) {
+// geometryOf returns the zero value for a window that is minimised.
+func geometryOf(window *glfw.Window) (place settings.Window) {
 	if window.GetAttrib(glfw.Iconified) == glfw.False {
 		place.X, place.Y = window.GetPos()
 		place.Width, place.Height = window.GetSize()
@@ -44,15 +44,17 @@ func placeOf(window *glfw.Window) (place settings.Window) {
 	return place
 }
 
-// fitPlace moves a remembered place onto the monitor that has most of it. It is empty if that monitor is gone.
-func fitPlace(place settings.Window) (fitted image.Rectangle) {
-	area, most := image.Rect(place.X, place.Y, place.X+place.Width, place.Y+place.Height), 0
+// fitToMonitor moves a remembered place onto the monitor that has most of it. It is empty if that monitor is gone.
+func fitToMonitor(place settings.Window) (fitted image.Rectangle) {
+	area := image.Rect(place.X, place.Y, place.X+place.Width, place.Y+place.Height)
+	most := 0
 	for _, monitor := range glfw.GetMonitors() {
 		x, y, width, height := monitor.GetWorkarea()
 		if shared := area.Intersect(image.Rect(x, y, x+width, y+height)); shared.Dx()*shared.Dy() > most {
 			size := image.Pt(min(area.Dx(), width), min(area.Dy(), height))
-			corner := image.Pt(min(max(place.X, x), x+width-size.X), min(max(place.Y, y), y+height-size.Y))
-			fitted, most = image.Rectangle{corner, corner.Add(size)}, shared.Dx()*shared.Dy()
+			origin := image.Pt(min(max(place.X, x), x+width-size.X), min(max(place.Y, y), y+height-size.Y))
+			fitted = image.Rectangle{origin, origin.Add(size)}
+			most = shared.Dx() * shared.Dy()
 		}
 	}
 	return fitted

@@ -64,7 +64,8 @@ func BenchmarkAnsweringWhileLoading(b *testing.B) {
 		frame := d.await("progress", func(s snapshot) bool { return !s.Landmarks["loading"].Empty() })
 		for frame.Asset != "large.obj" {
 			began, last := time.Now(), frame.Frame
-			if frame = d.await("a frame", func(s snapshot) bool { return s.Frame > last }); frame.Asset != "large.obj" {
+			frame = d.await("a frame", func(s snapshot) bool { return s.Frame > last })
+			if frame.Asset != "large.obj" {
 				longest = max(longest, time.Since(began))
 			} else {
 				b.ReportMetric(time.Since(began).Seconds(), "s-to-show")

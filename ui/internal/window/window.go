@@ -35,6 +35,8 @@ type observer func(a *app.App, landmarks map[string]image.Rectangle)
 type probe struct {
 	observe    observer
 	dialogRoot string // the folder that the file dialog may not leave
+	// skipRender, if not nil, chooses frames that handle input but are not rendered, which in software takes far longer.
+	skipRender func() bool
 }
 
 // Run shows the window until it is closed. It must be called on the main thread.
@@ -48,21 +50,22 @@ func run(ctx context.Context, launch cli.Launch, probe probe) error {
 	defer glfw.Terminate()
 
 	// Loading begins before there is a window, since both take a while.
-	l := &loop{samples: launch.Samples, observe: probe.observe}
+	l := &loop{samples: launch.Samples, probe: probe}
 	l.app = app.New(app.Config{
 		Options: launch.Options, Interactive: true, Watch: true,
 		Prepare: l.viewport.Prepare, Wake: glfw.PostEmptyEvent, RecoveryFolder: settings.RecoveryFolder(),
 	})
 	defer l.app.Close()
-	var unread error
-	l.memory.start = l.app.Go
-	l.memory.file = settings.UserFile()
-	l.memory.stored, unread = l.memory.file.Load()
-	l.pending = append([]app.Command{l.memory.recall()}, launch.Commands...)
+	var loadErr error
+	l.settings.start = l.app.Go
+	l.settings.file = settings.UserFile()
+	l.settings.stored, loadErr = l.settings.file.Load()
+	l.pending = append([]app.Command{l.settings.restoreCommand()}, launch.Commands...)
 	l.applyCommands()
 
 	var err error
-	if l.window, err = create(launch.Size, l.memory.stored.Window); err != nil {
+	l.window, err = create(launch.Size, l.settings.stored.Window)
+	if err != nil {
 		return err
 	}
 	logWindowSystemErrors()
@@ -70,13 +73,13 @@ func run(ctx context.Context, launch cli.Launch, probe probe) error {
 		return err
 	}
 	defer l.viewport.Release()
-	l.listen()
+	l.installCallbacks()
 
 	imgui.CreateContext()
 	defer imgui.DestroyContext()
-	l.panels = panels.New(l.app, l.send, l.memory.stored)
-	if unread != nil {
-		notice := "The default settings are used. " + unread.Error()
+	l.panels = panels.New(l.app, l.send, l.settings.stored)
+	if loadErr != nil {
+		notice := "The default settings are used. " + loadErr.Error()
 		fmt.Fprintln(os.Stderr, "plinth:", notice)
 		l.panels.Announce(notice)
 	}
@@ -100,17 +103,17 @@ func run(ctx context.Context, launch cli.Launch, probe probe) error {
 	defer cancel()
 	l.panels.AskSystem = func(d desktop.Dialog) (<-chan panels.Chosen, func()) { return l.askSystem(asking, d) }
 	l.window.Show()
-	l.memory.atStart = l.settingsNow()
-	if launch.Size == (image.Point{}) && l.memory.stored.Window.Maximized {
+	l.settings.atStart = l.currentSettings()
+	if launch.Size == (image.Point{}) && l.settings.stored.Window.Maximized {
 		l.window.Maximize()
-		l.memory.atStart.Window.Maximized = true
+		l.settings.atStart.Window.Maximized = true
 	}
 	defer l.app.Documents.Flush() // after a panic it comes first, since what is torn down may fail in turn
 	for ctx.Err() == nil && !l.app.Quitting {
 		l.frame()
 		l.wait()
 	}
-	l.remember()
+	l.saveSettings()
 	return nil
 }
 
@@ -118,7 +121,7 @@ func run(ctx context.Context, launch cli.Launch, probe probe) error {
 func create(size image.Point, last settings.Window) (*glfw.Window, error) {
 	var place image.Rectangle
 	if size == (image.Point{}) {
-		place = fitPlace(last)
+		place = fitToMonitor(last)
 		size = cmp.Or(place.Size(), defaultSize())
 	}
 	glfw.WindowHintString(glfw.X11ClassName, "plinth")

@@ -188,7 +188,8 @@ func TestClipsCameraLightsAndKeys(t *testing.T) {
 	d.awaitAsset("typed.dmf")
 
 	d.xdotool("key", "ctrl+q")
-	if <-d.ended; !d.child.ProcessState.Success() {
+	<-d.ended
+	if !d.child.ProcessState.Success() {
 		t.Errorf("it quit with %v", d.child.ProcessState)
 	}
 }

@@ -48,7 +48,8 @@ func (d *desk) enter(field, text string) {
 func playing(s snapshot) string {
 	var clips []string
 	for _, lane := range s.Lanes {
-		if clips = append(clips, lane.Playing.Clip); lane.Waiting != nil {
+		clips = append(clips, lane.Playing.Clip)
+		if lane.Waiting != nil {
 			clips = append(clips, "("+lane.Waiting.Clip+")")
 		}
 	}
@@ -189,7 +190,7 @@ func TestAFailedReloadIsToldWithNoInput(t *testing.T) {
 	pack := d.demoCopy()
 	d.launch(pack)
 	d.press("space")
-	time.Sleep(2 * lingering) // until the window sleeps
+	time.Sleep(2 * idleDelay) // until the window sleeps
 	d.must(os.WriteFile(filepath.Join(pack, "Info.dei"), []byte("asset model.thing.pip {"), 0o644))
 	d.await("the whole message", func(s snapshot) bool {
 		return !s.Landmarks["dismiss"].Empty() && s.Landmarks["dismiss"].In(s.Landmarks["failure"])
