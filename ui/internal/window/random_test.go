@@ -205,10 +205,7 @@ func TestRandomInput(t *testing.T) {
 	const actions, perFrame = 10000, 10
 	m := newMonkey(t, *inputSeed)
 	m.start()
-	for i := range actions / perFrame {
-		if i%50 == 0 { // DEBUG
-			println(i, m.now().Frame, m.processorTime().String(), m.now().Asset, len(m.seen)) // DEBUG
-		} // DEBUG
+	for range actions / perFrame {
 		for range perFrame {
 			m.act()
 		}
