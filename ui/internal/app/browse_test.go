@@ -19,17 +19,17 @@ func (b *fixture) wantAfter(step Browse, asset string, files int) {
 func newFolderFixture(t *testing.T) *fixture {
 	b := newFixture(t, false, "rigged_lamp.dmf")
 	b.do(CloseFile{Entry: b.Active().Entry})
-	b.must(os.Mkdir(b.path("shelf"), 0o755))
+	b.must(os.Mkdir(b.path("models"), 0o755))
 	for _, name := range []string{"a2.dmf", "a10.dmf", "B.DMF", "d.dmf", ".hidden.dmf", "notes.txt"} {
-		b.must(os.WriteFile(b.path("shelf/"+name), []byte(b.read("rigged_lamp.dmf")), 0o644))
+		b.must(os.WriteFile(b.path("models/"+name), []byte(b.read("rigged_lamp.dmf")), 0o644))
 	}
-	b.must(os.WriteFile(b.path("shelf/c.dmf"), []byte("DMF1 <Part> Name(cut"), 0o644))
+	b.must(os.WriteFile(b.path("models/c.dmf"), []byte("DMF1 <Part> Name(cut"), 0o644))
 	return b
 }
 
 func TestBrowsingGoesRoundAFolderAndPastABadFile(t *testing.T) {
 	b := newFolderFixture(t)
-	b.open("shelf/a2.dmf")
+	b.open("models/a2.dmf")
 	b.wantAfter(Browse{}, "a10.dmf", 2)
 	b.wantAfter(Browse{}, "B.DMF", 2)
 	b.must(b.try(Browse{}))

@@ -16,7 +16,7 @@ import (
 
 const (
 	demo = "../../../assets/demo"
-	// A square from (0, 0) to (2, 2), 3 toward the viewer. Its top left half is orange, and shows only at high detail.
+	// A square from (0, 0) to (2, 2), 3 toward the camera. Its top left half is orange, and shows only at high detail.
 	squareDMF = `DMF1
 <Part> Name(top) MinDetailLevel(2) <Triangle> Z[0](-3) Y[1](2) Z[1](-3) X[2](2) Y[2](2) Z[2](-3) CG[0](0.4) CG[1](0.4) CG[2](0.4) CB[0](0) CB[1](0) CB[2](0)
 <Part> Name(bottom) Texture[0](gone) <Triangle> Z[0](-3) X[1](2) Y[1](2) Z[1](-3) X[2](2) Z[2](-3)`

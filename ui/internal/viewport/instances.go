@@ -36,7 +36,7 @@ func (v *Viewport) collectInstances(w *world.World) {
 		}
 		cache.addOverlays(w.View.Show, materials)
 		v.frame.Instances = append(v.frame.Instances, renderer.Instance{
-			Model: model, Pose: in.Pose(), Materials: materials, Marks: cache.marks, Boxes: cache.boxes, Copies: cache.crowd,
+			Model: model, Pose: in.Pose(), Materials: materials, Lighting: in.Lighting, Marks: cache.marks, Boxes: cache.boxes, Copies: cache.crowd,
 		})
 		for _, ghost := range in.Ghosts(w.Onion, w.Clock.Time) {
 			v.frame.Instances = append(v.frame.Instances, renderer.Instance{Model: model, Pose: ghost.Pose, Materials: materials, Ghost: ghost.Color})

@@ -21,13 +21,6 @@ import (
 	"plinth/ui/internal/app"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // held counts what the process holds, other than memory.
 type held struct{ glObjects, goroutines, files, watches, children int }
 
@@ -41,9 +34,9 @@ func readAll(pattern string) (all string) {
 }
 
 func countHeld() (h held) {
-	const mostNames = 1 << 16 // far more than the test makes, even if the driver never used a name again
+	const maxNames = 1 << 16 // far more than the test makes, even if the driver never used a name again
 	for _, exists := range []func(uint32) bool{gl.IsBuffer, gl.IsTexture, gl.IsVertexArray, gl.IsFramebuffer, gl.IsRenderbuffer, gl.IsProgram, gl.IsShader} {
-		for name := range uint32(mostNames) {
+		for name := range uint32(maxNames) {
 			if exists(name) {
 				h.glObjects++
 			}

@@ -17,7 +17,7 @@ import (
 // SavePNG writes a picture to a file. The standard encoder tries five filters on every row, on one core, which took as
 // long as loading and drawing a character. This one takes each row from the one above, and packs bands on all cores.
 func SavePNG(name string, picture *image.NRGBA) error {
-	const trueColor, withAlpha, mostInChunk = 2, 6, 1 << 24
+	const trueColor, withAlpha, maxInChunk = 2, 6, 1 << 24
 	width, height, channels, kind := picture.Rect.Dx(), picture.Rect.Dy(), 4, byte(withAlpha)
 	if picture.Opaque() {
 		channels, kind = 3, trueColor
@@ -43,7 +43,7 @@ func SavePNG(name string, picture *image.NRGBA) error {
 
 	header := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(width)), uint32(height))
 	file := appendChunk([]byte("\x89PNG\r\n\x1a\n"), "IHDR", append(header, 8, kind, 0, 0, 0))
-	for piece := range slices.Chunk(stream, mostInChunk) {
+	for piece := range slices.Chunk(stream, maxInChunk) {
 		file = appendChunk(file, "IDAT", piece)
 	}
 	return atomicfile.WriteBytes(name, appendChunk(file, "IEND", nil))

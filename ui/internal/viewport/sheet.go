@@ -34,3 +34,10 @@ func (v *Viewport) Sheet(slot string, model *renderer.Model, size image.Point, w
 	}
 	return kept.target.Texture(), err
 }
+
+// invalidateSheets follows each upload and release, since those can move any model's tiles in the atlas.
+func (v *Viewport) invalidateSheets() {
+	for slot, kept := range v.sheets {
+		v.sheets[slot] = sheet{target: kept.target}
+	}
+}

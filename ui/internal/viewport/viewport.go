@@ -65,6 +65,7 @@ func (v *Viewport) ReleaseUnused(worlds ...*world.World) {
 		}
 		uploaded.Release()
 		delete(v.models, model)
+		v.invalidateSheets()
 		v.key, v.instances, v.frame.Instances = frameKey{}, nil, nil // so that the model's memory goes too
 	}
 }
@@ -79,6 +80,7 @@ func (v *Viewport) Prepare(model *scene.Model) library.Upload {
 		}
 		v.models[model].Release()
 		v.models[model] = uploaded
+		v.invalidateSheets()
 		return uploaded.Diagnostics(), nil
 	}
 }

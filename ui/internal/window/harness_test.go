@@ -11,9 +11,11 @@ import (
 	"image/color"
 	"os"
 	"os/exec"
+	"os/signal"
 	"runtime"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -75,6 +77,9 @@ func TestMain(m *testing.M) {
 				s.Clip = instance.Model.ClipName(instance.Playback.Clip)
 			}
 		}
+		if s.Asset == crashingAsset {
+			panic("a fault on the main thread")
+		}
 		if err := encoder.Encode(s); err != nil {
 			panic(err)
 		}
@@ -87,7 +92,8 @@ func TestMain(m *testing.M) {
 		}
 		return run(ctx, launch, probe)
 	}
-	os.Exit(cli.Run(context.Background(), os.Args[1:], cli.Environment{Stdout: os.Stderr, Stderr: os.Stderr, OpenWindow: open}))
+	ctx, _ := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+	os.Exit(cli.Run(ctx, os.Args[1:], cli.Environment{Stdout: os.Stderr, Stderr: os.Stderr, OpenWindow: open}))
 }
 
 // A desk is an X server with Plinth's window at its top left corner.
@@ -97,6 +103,7 @@ type desk struct {
 	environment []string
 	x           *xgb.Conn
 	root        xproto.Window
+	server      *os.Process
 	child       *exec.Cmd
 	ended       chan struct{}
 
@@ -117,6 +124,7 @@ func newDesk(t testing.TB) *desk {
 	output, err := server.StdoutPipe()
 	d.must(err)
 	d.must(server.Start())
+	d.server = server.Process
 	t.Cleanup(func() {
 		_ = server.Process.Signal(os.Interrupt)
 		_ = server.Wait()

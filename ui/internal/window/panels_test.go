@@ -40,7 +40,7 @@ func crowd(nodes int) string {
 		strings.Join(children, ","), strings.Join(placed, ","), strings.Join(meshes, ","))
 }
 
-// A bareWindow is the panels and the stage on a context with no display, and no input.
+// A bareWindow is the panels and the viewport on a context with no display, and no input.
 type bareWindow struct {
 	testing.TB
 	app      *app.App
@@ -134,8 +134,8 @@ func BenchmarkPanels(b *testing.B) {
 	}
 }
 
-// tour selects the first and the last item of each kind and then a vertex, with all overlays on.
-func (w *bareWindow) tour() {
+// inspectEachKind selects the first and the last item of each kind and then a vertex, with all overlays on.
+func (w *bareWindow) inspectEachKind() {
 	s := w.app.World.Active()
 	w.must(w.app.Do(app.InWorld(world.SetOverlays{Show: ^scene.Overlays(0)})))
 	show := func(command app.Command, landmark string) {
@@ -165,10 +165,10 @@ func (w *bareWindow) tour() {
 func TestEveryKindOfItemInTheDemoCanBeInspected(t *testing.T) {
 	w := newBareWindow(t)
 	w.open()
-	w.tour()
+	w.inspectEachKind()
 	w.must(w.app.Do(app.Show{Entry: w.app.Library.Entries[0], Asset: "rigged_lamp.dmf"}))
 	w.must(w.app.Wait(t.Context()))
-	w.tour()
+	w.inspectEachKind()
 }
 
 func TestEveryKindOfItemInRealFilesCanBeInspected(t *testing.T) {
@@ -183,7 +183,7 @@ func TestEveryKindOfItemInRealFilesCanBeInspected(t *testing.T) {
 		"mdl/librequake/armor.mdl", "pack/pinky-spectre.pack",
 	} {
 		w.open(filepath.Join(corpus, name))
-		w.tour()
+		w.inspectEachKind()
 	}
 }
 
@@ -196,6 +196,6 @@ func TestEveryKindOfItemInAnAttachmentCanBeInspected(t *testing.T) {
 		w.open(host)
 		w.must(w.app.Do(app.InDocument(document.Attach{Path: attached})))
 		w.must(w.app.Wait(t.Context()))
-		w.tour()
+		w.inspectEachKind()
 	}
 }

@@ -33,6 +33,8 @@ type Instance struct {
 	ID InstanceID
 	Content
 	Position mgl32.Vec3
+	// Lighting, unless nil, takes the place of the view's. It is replaced, never changed.
+	Lighting *scene.Lighting
 
 	Playback  Playback
 	Materials *scene.MaterialState

@@ -85,15 +85,39 @@ func (c DragLight) apply(w *World) error {
 // Lightings lists the presets, the default first. The game's is that of a room lit to 160 of 255.
 var Lightings = []Choice[scene.Lighting]{{"studio", scene.StudioLighting()}, {"game", scene.GameLighting(160.0 / 255)}}
 
-// SetLighting replaces all the lights.
-type SetLighting struct{ Lighting scene.Lighting }
-
-func (c SetLighting) apply(w *World) error {
-	for _, light := range c.Lighting.Lights {
+func checkLighting(lighting *scene.Lighting) error {
+	for _, light := range lighting.Lights {
 		if err := cmp.Or(checkFinite("a light's direction", light.Direction[:]...), checkFinite("a light's position", light.Position[:]...)); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// SetLighting replaces all the view's lights.
+type SetLighting struct{ Lighting scene.Lighting }
+
+func (c SetLighting) apply(w *World) error {
+	if err := checkLighting(&c.Lighting); err != nil {
+		return err
+	}
 	w.View.Lighting = c.Lighting
 	return nil
+}
+
+// SetOwnLighting gives the active instance lights of its own, or with nil the view's again.
+type SetOwnLighting struct{ Lighting *scene.Lighting }
+
+func (c SetOwnLighting) apply(w *World) error {
+	var own *scene.Lighting
+	if c.Lighting != nil {
+		own = new(*c.Lighting)
+		if err := checkLighting(own); err != nil {
+			return err
+		}
+	}
+	return w.changeActive(func(in *Instance) error {
+		in.Lighting = own
+		return nil
+	})
 }
