@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"errors"
 	"io"
+	"math"
 	"slices"
 
 	"plinth/format/internal/reading"
@@ -32,6 +33,7 @@ type container struct {
 	compressed bytes.Reader
 	inflater   io.Reader
 	inflated   []byte
+	excess     [1]byte
 }
 
 func newContainer(job *reading.Job, fileSize int) *container {
@@ -73,40 +75,57 @@ func (c *container) endsList(at int) bool {
 }
 
 // array returns a record's numbers, whether they are stored as an array or as a run of scalars.
-func array[T number](r record) []T {
+func array[T number](r record) []T { return refill[T](nil, r) }
+
+// refill is array, in a buffer that is used again if it is large enough.
+func refill[T number](buffer []T, r record) []T {
 	first := r.first()
 	if len(first) == 0 {
-		return nil
+		return buffer[:0]
 	}
 	if !isArray(first[0]) {
-		return scalars[T](r)
+		return appendScalars(buffer[:0], r)
 	}
 	tag := elementTag(first[0])
 	size := int(scalarSizes[tag])
 	data := r.container.elements(r, first, size)
-	numbers := make([]T, len(data)/size)
-	for i := range numbers {
-		numbers[i] = scalar[T](tag, data[i*size:])
+	numbers := slices.Grow(buffer[:0], len(data)/size)[:len(data)/size]
+	switch tag { // the common types have loops of their own, which are several times as fast
+	case 'D':
+		for i := range numbers {
+			numbers[i] = T(math.Float64frombits(little.Uint64(data[8*i:])))
+		}
+	case 'F':
+		for i := range numbers {
+			numbers[i] = T(math.Float32frombits(little.Uint32(data[4*i:])))
+		}
+	case 'I':
+		for i := range numbers {
+			numbers[i] = T(int32(little.Uint32(data[4*i:])))
+		}
+	default:
+		for i := range numbers {
+			numbers[i] = scalar[T](tag, data[i*size:])
+		}
 	}
 	return numbers
 }
 
-func scalars[T number](r record) []T {
+func appendScalars[T number](numbers []T, r record) []T {
 	count := 0
 	for list := r.values(); len(list) > 0; count++ {
 		if v := list.next(); !v.isNumber() || r.container.fromText && v[0] == letterTag {
 			r.container.fail(r, "value %d of %s is not a number", count, r.name())
-			return nil
+			return numbers
 		}
 	}
 	if !r.container.afford(r, count, 8) {
-		return nil
+		return numbers
 	}
-	numbers := make([]T, count)
-	list := r.values()
-	for i := range numbers {
+	numbers = slices.Grow(numbers, count)
+	for list := r.values(); len(list) > 0; {
 		v := list.next()
-		numbers[i] = scalar[T](v[0], v[1:])
+		numbers = append(numbers, scalar[T](v[0], v[1:]))
 	}
 	return numbers
 }
@@ -157,7 +176,7 @@ func (c *container) inflate(stored []byte) (err error) {
 		return err
 	}
 	// Reading on to the end verifies the checksum.
-	_, err = io.ReadFull(c.inflater, make([]byte, 1))
+	_, err = io.ReadFull(c.inflater, c.excess[:])
 	switch {
 	case err == nil:
 		return errors.New("it holds more than its count says")

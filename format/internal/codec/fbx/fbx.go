@@ -45,6 +45,8 @@ type importer struct {
 	nodes     []node // as in the model
 	nodeIndex map[*object]int
 	morphs    map[*object][]int // the nodes whose blend shapes an object's properties drive
+
+	curveBuffers curveBuffers
 }
 
 // Read is a reading.Func.

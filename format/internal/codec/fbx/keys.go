@@ -30,48 +30,66 @@ type keyAttribute struct {
 	rightWeight, nextLeftWeight float32
 }
 
+// curveBuffers are used again for each curve, and the keys for each take, since a file has many thousands of curves.
+type curveBuffers struct {
+	ticks, flags, runs []int64
+	levels             []float64
+	data               []float32
+	keys               []key
+}
+
+func (b *curveBuffers) newKeys(count int) []key {
+	if cap(b.keys)-len(b.keys) < count {
+		b.keys = make([]key, 0, max(count, 2*cap(b.keys), 1024))
+	}
+	start := len(b.keys)
+	b.keys = b.keys[:start+count]
+	return b.keys[start:]
+}
+
 // readCurve reads a version 7 AnimationCurve. It returns nil for one without keys.
 func (im *importer) readCurve(o *object) *curve {
-	var ticks, flags, runs []int64
-	var levels []float64
-	var data []float32
-	c := &curve{}
+	c, b := &curve{}, &im.curveBuffers
+	var times, levels, flags, runs, data record
 	for r := range o.children() {
 		switch string(r.name()) {
 		case "KeyTime":
-			ticks = array[int64](r)
+			times = r
 		case "KeyValueFloat", "KeyValueDouble":
-			levels = array[float64](r)
+			levels = r
 		case "KeyAttrFlags":
-			flags = array[int64](r)
+			flags = r
 		case "KeyAttrRefCount":
-			runs = array[int64](r)
+			runs = r
 		case "KeyAttrDataFloat":
-			data = im.attributeData(r)
+			data = r
 		case "Pre-Extrapolation":
 			c.pre = readExtrapolation(r)
 		case "Post-Extrapolation":
 			c.post = readExtrapolation(r)
 		}
 	}
-	if len(ticks) != len(levels) {
-		im.fail(o.record, "a curve has %d times and %d values", len(ticks), len(levels))
+	b.ticks, b.levels = refill(b.ticks, times), refill(b.levels, levels)
+	b.flags, b.runs = refill(b.flags, flags), refill(b.runs, runs)
+	b.data = im.attributeData(b.data, data)
+	if len(b.ticks) != len(b.levels) {
+		im.fail(o.record, "a curve has %d times and %d values", len(b.ticks), len(b.levels))
 	}
-	if !im.afford(o.record, len(ticks), keySize) {
+	if !im.afford(o.record, 4+len(b.ticks), keySize) {
 		return nil
 	}
-	c.keys = make([]key, len(ticks))
+	c.keys = b.newKeys(len(b.ticks))
 	for i := range c.keys {
-		c.keys[i] = key{time: float64(ticks[i]) / im.settings.ticksPerSecond, value: levels[i]}
+		c.keys[i] = key{time: float64(b.ticks[i]) / im.settings.ticksPerSecond, value: b.levels[i]}
 	}
 	if !im.usable(o, c) {
 		return nil
 	}
 	next := 0
 	var attribute keyAttribute // a key that has none is linear
-	for run := range min(len(runs), len(flags)) {
-		attribute = unpackAttribute(flags[run], data[min(4*run, len(data)):])
-		for count := runs[run]; count > 0 && next < len(c.keys); count-- {
+	for run := range min(len(b.runs), len(b.flags)) {
+		attribute = unpackAttribute(b.flags[run], b.data[min(4*run, len(b.data)):])
+		for count := b.runs[run]; count > 0 && next < len(c.keys); count-- {
 			c.setTangents(next, &attribute)
 			next++
 		}
@@ -83,8 +101,8 @@ func (im *importer) readCurve(o *object) *curve {
 }
 
 // attributeData reads floats that later ASCII files write as the integers with the same bits.
-func (im *importer) attributeData(r record) []float32 {
-	data := array[float32](r)
+func (im *importer) attributeData(buffer []float32, r record) []float32 {
+	data := refill(buffer, r)
 	if !im.fromText || im.version < 7200 {
 		return data
 	}

@@ -51,6 +51,7 @@ func readGraph(c *container) *graph {
 	g.byID, g.byName = make(map[int64]*object, count), map[string]*object{}
 	templates := readTemplates(c.root)
 	objects := make([]object, 0, count)
+	g.objects = make([]*object, 0, count)
 	for r := range c.root.child("Objects").children() {
 		objects = append(objects, object{record: r, class: g.word(r.name())})
 		o := &objects[len(objects)-1]
@@ -80,7 +81,11 @@ func (g *graph) add(o *object) {
 	if id.isNumber() {
 		name = list.next()
 	}
-	o.name = objectName(name.bytes())
+	if !o.isCurveData() {
+		o.name = objectName(name.bytes())
+		o.subtype = g.word(list.next().bytes())
+		o.properties = propertiesOf(o.record)
+	}
 	if first := g.find(id); first != nil && len(id) > 0 {
 		if o.class == "Model" || o.class == "Geometry" {
 			o.container.warn(duplicateID, o, "the %s %q has the id of the one at %s, so no connection can mean it, and it is left out", o.class, o.name, first.place())
@@ -92,11 +97,12 @@ func (g *graph) add(o *object) {
 	} else {
 		g.byName[string(id.bytes())] = o
 	}
-	o.subtype = g.word(list.next().bytes())
-	if o.class != "AnimationCurve" { // which has none, and makes up most of a file
-		o.properties = propertiesOf(o.record)
-	}
 	g.objects = append(g.objects, o)
+}
+
+// isCurveData reports whether the object is one of the nameless ones that make up most of an animated file.
+func (o *object) isCurveData() bool {
+	return o.class == "AnimationCurve" || o.class == "AnimationCurveNode"
 }
 
 // objectName takes the class off a name. It comes after it in a binary file, and before it in text.
@@ -131,8 +137,13 @@ func (g *graph) connect(list values) {
 		return
 	}
 	property := g.word(list.next().bytes())
+	if destination.sources == nil {
+		destination.sources = make([]connection, 0, 3) // as many as a curve node has
+	}
 	destination.sources = append(destination.sources, connection{source, property})
-	source.destinations = append(source.destinations, connection{destination, property})
+	if source.class != "AnimationCurve" && destination.class != "AnimationLayer" { // nothing walks up from those
+		source.destinations = append(source.destinations, connection{destination, property})
+	}
 }
 
 // sourcesOf yields the objects of a class that are connected to the object as a whole.

@@ -87,7 +87,9 @@ func (im *importer) takeSources() (sources []*object) {
 	return sources
 }
 
+// readTake overwrites the keys of the take before it.
 func (im *importer) readTake(source *object, listed map[string]record) *take {
+	im.curveBuffers.keys = im.curveBuffers.keys[:0]
 	t := &take{object: source, tracks: map[*object][]*track{}}
 	if source.class == "Take" {
 		im.addLegacyTracks(t)
@@ -140,7 +142,7 @@ func (im *importer) addLayers(t *take) {
 				if target.property == "" || target.class == "AnimationLayer" || !im.afford(curveNode.record, len(curveNode.destinations), 1) {
 					continue
 				}
-				animated := im.readCurveNode(curveNode, target.vector(target.property, mgl64.Vec3{}))
+				animated := im.readCurveNode(curveNode, target)
 				animated.layer = l
 				keyed = keyed || animated.curves != [3]*curve{}
 				t.add(target.object, target.property, animated)
@@ -161,7 +163,7 @@ func (im *importer) readLayer(o *object) *layer {
 	l.weight.value[0] = o.float("Weight", 100)
 	for _, source := range o.sources {
 		if source.class == "AnimationCurveNode" && source.property == "Weight" {
-			l.weight = im.readCurveNode(source.object, l.weight.value)
+			l.weight = im.readCurveNode(source.object, connection{o, "Weight"})
 		}
 	}
 	return l
@@ -179,20 +181,28 @@ func component(channel string) int {
 	}
 }
 
-func (im *importer) readCurveNode(o *object, static mgl64.Vec3) layerTrack {
-	animated := layerTrack{value: static}
+// readCurveNode gives a component that has no curve the curve node's value, or else the target's.
+func (im *importer) readCurveNode(o *object, target connection) (animated layerTrack) {
 	if !im.afford(o.record, o.end-o.start+len(o.sources), 1) {
 		return animated
-	}
-	for r := range o.properties.children() {
-		name, list := splitProperty(r)
-		if v := list.next(); v.isNumber() {
-			animated.value[component(im.word(name))] = v.float()
-		}
 	}
 	for _, source := range o.sources {
 		if source.class == "AnimationCurve" {
 			animated.curves[component(source.property)] = im.readCurve(source.object)
+		}
+	}
+	if !slices.Contains(animated.curves[:], nil) {
+		return animated
+	}
+	var absent mgl64.Vec3
+	if target.property == stackProperties[scaling] {
+		absent = unitScale
+	}
+	animated.value = target.vector(target.property, absent)
+	for r := range propertiesOf(o.record).children() {
+		name, list := splitProperty(r)
+		if v := list.next(); v.isNumber() {
+			animated.value[component(im.word(name))] = v.float()
 		}
 	}
 	return animated
