@@ -8,6 +8,7 @@ package headless
 #include <EGL/eglext.h>
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <string.h>
 
 // EGL is loaded on demand, so that the window neither needs it nor waits for it.
 static void *procedure(const char *name) {
@@ -30,26 +31,34 @@ static int makeCurrent(EGLDisplay display) {
 	return context && CALL(MAKECURRENT, MakeCurrent)(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
 }
 
-// Mesa has the surfaceless platform. Other drivers offer their cards as devices.
-static int openContext(void) {
-	PFNEGLGETPLATFORMDISPLAYEXTPROC displayOf = CALL(GETPLATFORMDISPLAYEXT, GetPlatformDisplayEXT);
+static int openCard(PFNEGLGETPLATFORMDISPLAYEXTPROC displayOf) {
 	PFNEGLQUERYDEVICESEXTPROC listDevices = CALL(QUERYDEVICESEXT, QueryDevicesEXT);
-	if (!displayOf) {
-		return 0;
-	}
-	if (makeCurrent(displayOf(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL))) {
-		return 1;
-	}
+	PFNEGLQUERYDEVICESTRINGEXTPROC describe = CALL(QUERYDEVICESTRINGEXT, QueryDeviceStringEXT);
 	EGLDeviceEXT devices[8];
 	EGLint count = 0;
-	if (listDevices && listDevices(8, devices, &count)) {
-		for (int i = 0; i < count; i++) {
-			if (makeCurrent(displayOf(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL))) {
-				return 1;
-			}
+	if (!listDevices || !describe || !listDevices(8, devices, &count)) {
+		return 0;
+	}
+	for (int i = 0; i < count; i++) {
+		const char *extensions = describe(devices[i], EGL_EXTENSIONS);
+		int isSoftware = extensions && strstr(extensions, "EGL_MESA_device_software");
+		if (!isSoftware && makeCurrent(displayOf(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL))) {
+			return 1;
 		}
 	}
 	return 0;
+}
+
+// Cards come first, since beside another vendor's driver Mesa's surfaceless platform would draw in software.
+static int openContext(void) {
+	PFNEGLGETPLATFORMDISPLAYEXTPROC displayOf = CALL(GETPLATFORMDISPLAYEXT, GetPlatformDisplayEXT);
+	if (!displayOf) {
+		return 0;
+	}
+	int mesaChooses = getenv("LIBGL_ALWAYS_SOFTWARE") || getenv("DRI_PRIME");
+	return (!mesaChooses && openCard(displayOf)) ||
+		makeCurrent(displayOf(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL)) ||
+		(mesaChooses && openCard(displayOf));
 }
 
 // The display stays initialised, since other threads' contexts share it.
