@@ -217,10 +217,6 @@ func layersOf(layered *object) (layers []textureLayer) {
 	return layers
 }
 
-func (t *textureTable) bindLayers(layers []textureLayer, owner *object) *binding {
-	return t.flatten(layers, owner, 0)
-}
-
 // flatten has the layers composited into one image, where their texture coordinates allow.
 func (t *textureTable) flatten(layers []textureLayer, owner *object, depth int) (bottom *binding) {
 	for _, layer := range layers {
