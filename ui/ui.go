@@ -19,6 +19,7 @@ func init() { runtime.LockOSThread() }
 // Main runs the command line, and returns the exit code. It must be called from the main goroutine.
 func Main(arguments []string) int {
 	tuneMalloc()
+	delayFirstCollection()
 	desktop.JoinTerminal()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

@@ -177,8 +177,12 @@ func (b *baker) follow(from, to sample, curved bool) {
 		b.emit(next)
 		from = next
 	}
-	if bends {
-		b.subdivide(from, b.between(from, to), to)
+	if !bends {
+		return
+	}
+	// Straight curves of Euler angles stray most in the middle.
+	if middle := b.between(from, to); curved || b.nonlinear || !b.straight(from, middle, to, b.tolerance) {
+		b.subdivide(from, middle, to)
 	}
 }
 

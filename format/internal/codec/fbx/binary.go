@@ -44,10 +44,13 @@ func (c *container) openBinary(data []byte) error {
 
 // toLittleEndian turns some numbers of a big-endian file around, in place.
 func (c *container) toLittleEndian(at, size, count int) {
-	if !c.bigEndian {
-		return
+	if c.bigEndian {
+		swapBytes(c.data[at:at+size*count], size)
 	}
-	for number := range slices.Chunk(c.data[at:at+size*count], size) {
+}
+
+func swapBytes(numbers []byte, size int) {
+	for number := range slices.Chunk(numbers, size) {
 		slices.Reverse(number)
 	}
 }
@@ -57,71 +60,64 @@ func (c *container) failAt(offset int, format string, args ...any) error {
 }
 
 // checkList returns where the records end. The outermost list must have its closing header, or the file is cut off.
-func (c *container) checkList(at, end, depth int) (int, error) {
+func (c *container) checkList(at, listEnd, depth int) (int, error) {
 	if depth > limit.Nesting {
 		return 0, c.failAt(at, "%w", limit.TooDeep("records", limit.Nesting))
 	}
-	for at < end || depth == 0 {
-		if at+c.headerSize > end {
+	for at < listEnd || depth == 0 {
+		if at+c.headerSize > listEnd {
 			return 0, c.failAt(at, "there is no room for a record here; the file is cut off or damaged")
 		}
 		c.toLittleEndian(at, c.headerSize/3, 3)
-		if c.endsList(at) {
+		end, _, valueBytes := c.header(at)
+		valuesAt := at + c.headerSize + int(c.data[at+c.headerSize-1])
+		if end == 0 && valuesAt == at+c.headerSize {
 			break
 		}
-		r, err := c.checkRecord(at, end)
-		if err != nil {
+		if end == 0 { // some exporters leave it out of a record that has no children
+			end = uint64(valuesAt) + min(valueBytes, uint64(len(c.data)))
+		}
+		if end > uint64(listEnd) || uint64(valuesAt) > end || valueBytes > end-uint64(valuesAt) {
+			name := text.Quote(c.data[at+c.headerSize : min(valuesAt, listEnd)])
+			return 0, c.failAt(at, "the record %s, which is said to end at byte %d, does not fit in its place; the file is cut off or damaged", name, end)
+		}
+		childrenAt := valuesAt + int(valueBytes)
+		if err := c.checkValues(valuesAt, childrenAt); err != nil {
 			return 0, err
 		}
-		if _, err := c.checkList(r.childrenAt, r.end, depth+1); err != nil {
+		at = int(end)
+		if childrenAt == at {
+			continue
+		}
+		if _, err := c.checkList(childrenAt, at, depth+1); err != nil {
 			return 0, err
 		}
-		at = r.end
 	}
 	return at, nil
 }
 
-func (c *container) checkRecord(start, parentEnd int) (record, error) {
-	end, _, valueBytes := c.header(start)
-	valuesAt := start + c.headerSize + int(c.data[start+c.headerSize-1])
-	name := c.data[start+c.headerSize : min(valuesAt, parentEnd)]
-	if end > uint64(len(c.data)) {
-		return record{}, c.failAt(start, "the record %s ends at byte %d, and the file has %d; it is cut off or damaged", text.Quote(name), end, len(c.data))
-	}
-	if end == 0 { // some exporters leave it out of a record that has no children
-		end = uint64(valuesAt) + min(valueBytes, uint64(len(c.data)))
-	}
-	if end > uint64(parentEnd) || uint64(valuesAt) > end || valueBytes > end-uint64(valuesAt) {
-		return record{}, c.failAt(start, "the record %s does not fit in its place; the file is cut off or damaged", text.Quote(name))
-	}
-	r := c.recordAt(start)
-	for at := r.valuesAt; at < r.childrenAt; {
-		size, err := c.checkValue(at, r.childrenAt)
-		if err != nil {
-			return record{}, err
+func (c *container) checkValues(at, end int) error {
+	for at < end {
+		tag := c.data[at]
+		numberSize, numbers := int(scalarSizes[tag]), 1
+		switch {
+		case numberSize > 0:
+		case isString(tag):
+			numberSize = 4
+		case isArray(tag):
+			numberSize, numbers = 4, 3
+		default:
+			return c.failAt(at, "a value has the unknown type %q", tag)
+		}
+		size := 1 + numberSize*numbers
+		if size <= end-at {
+			c.toLittleEndian(at+1, numberSize, numbers)
+			size = valueSize(c.data[at:])
+		}
+		if size > end-at {
+			return c.failAt(at, "a value of %d bytes does not fit in the %d that its record has left", size, end-at)
 		}
 		at += size
 	}
-	return r, nil
-}
-
-func (c *container) checkValue(at, end int) (size int, err error) {
-	numberSize, numbers := 4, 1
-	switch tag := c.data[at]; {
-	case scalarSizes[tag] > 0:
-		numberSize = int(scalarSizes[tag])
-	case isArray(tag):
-		numbers = 3
-	case !isString(tag):
-		return 0, c.failAt(at, "a value has the unknown type %q", tag)
-	}
-	size = 1 + numberSize*numbers
-	if size <= end-at {
-		c.toLittleEndian(at+1, numberSize, numbers)
-		size = valueSize(c.data[at:])
-	}
-	if size > end-at {
-		return 0, c.failAt(at, "a value of %d bytes does not fit in the %d that its record has left", size, end-at)
-	}
-	return size, nil
+	return nil
 }

@@ -60,7 +60,8 @@ func (im *importer) bakeClip(b *baker) scene.Clip {
 
 // An animatedStack is a node's transform stack with the tracks of one take.
 type animatedStack struct {
-	static transformStack
+	static *transformStack
+	posed  transformStack
 	tracks [stackSize]*track
 }
 
@@ -79,19 +80,18 @@ func (a *animatedStack) signal(property scene.Property, width int, vectors []int
 			s.angles = a.tracks[v].appendCurves(s.angles)
 		}
 	}
-	stack := a.static
 	s.evaluate = func(time float64, into []float64) {
 		for _, v := range animated {
-			stack.vectors[v] = a.tracks[v].at(time, a.static.vectors[v], stack.order)
+			a.posed.vectors[v] = a.tracks[v].at(time, a.static.vectors[v], a.static.order)
 		}
-		write(&stack, into)
+		write(&a.posed, into)
 	}
 	return s
 }
 
 // bakeTransform gives all three channels to a node that has any curve, so that the clip also fits another file's rest pose.
 func (im *importer) bakeTransform(b *baker, index int) []scene.Channel {
-	a := &animatedStack{static: im.nodes[index].stack}
+	a := &animatedStack{static: &im.nodes[index].stack, posed: im.nodes[index].stack}
 	keyed := false
 	for v, property := range stackProperties {
 		a.tracks[v] = b.take.track(im.nodes[index].object, property)

@@ -68,12 +68,6 @@ func (c *container) advance(done float64) bool {
 	return c.err == nil
 }
 
-// endsList reports whether the header there is the empty one that closes a list of records.
-func (c *container) endsList(at int) bool {
-	end, _, _ := c.header(at)
-	return end == 0 && c.data[at+c.headerSize-1] == 0
-}
-
 // array returns a record's numbers, whether they are stored as an array or as a run of scalars.
 func array[T number](r record) []T { return refill[T](nil, r) }
 
@@ -154,9 +148,7 @@ func (c *container) elements(r record, v value, size int) []byte {
 		return nil
 	}
 	if c.bigEndian {
-		for element := range slices.Chunk(c.inflated, size) {
-			slices.Reverse(element)
-		}
+		swapBytes(c.inflated, size)
 	}
 	return c.inflated
 }

@@ -28,9 +28,13 @@ func (c *container) header(start int) (end, count, valueBytes uint64) {
 	return uint64(little.Uint32(h)), uint64(little.Uint32(h[4:])), uint64(little.Uint32(h[8:]))
 }
 
+// recordAt returns the zero record for the empty header that closes a list.
 func (c *container) recordAt(start int) record {
 	end, _, valueBytes := c.header(start)
 	valuesAt := start + c.headerSize + int(c.data[start+c.headerSize-1])
+	if end == 0 && valuesAt == start+c.headerSize {
+		return record{}
+	}
 	childrenAt := valuesAt + int(valueBytes)
 	return record{c, start, valuesAt, childrenAt, max(int(end), childrenAt)}
 }
@@ -56,9 +60,9 @@ func (r record) place() string {
 
 func (r record) children() iter.Seq[record] {
 	return func(yield func(record) bool) {
-		for at := r.childrenAt; at < r.end && !r.container.endsList(at); {
+		for at := r.childrenAt; at < r.end; {
 			child := r.container.recordAt(at)
-			if !yield(child) {
+			if child.end == 0 || !yield(child) {
 				return
 			}
 			at = child.end
