@@ -48,8 +48,8 @@ func (f material) with(other material, distance float64) material {
 func (f material) seam(distance float64) material {
 	depth := smoothstep(0.008, 0.001, math.Abs(distance))
 	f.color = f.color.Mul(1 - 0.55*depth)
-	f.specular = f.specular * (1 - depth)
-	f.height = f.height - 0.004*depth
+	f.specular *= 1 - depth
+	f.height -= 0.004 * depth
 	return f
 }
 

@@ -102,7 +102,7 @@ func fitInLines(states []scene.State, lines int) bool {
 	used := float32(0)
 	for _, state := range states {
 		if used > 0 && used+widgets.ButtonWidth(state.Name) > room {
-			lines = lines - 1
+			lines--
 			used = 0
 			if lines == 0 {
 				return false

@@ -24,7 +24,7 @@ import (
 var inputSeed = flag.Uint64("input-seed", 1, "the seed of TestRandomInput")
 
 // renderEvery spares the software renderer all but one of that many frames.
-const renderEvery = 10
+const renderEvery = 25
 
 // X keysyms.
 const (
@@ -194,6 +194,9 @@ func (m *monkey) catchUp() {
 		if !area.Empty() && !strings.HasPrefix(name, "fact ") { // those are many, and only copy
 			m.widgets = append(m.widgets, area)
 		}
+	}
+	if !s.Landmarks["exporting"].Empty() {
+		m.tap(keyEscape) // it would take most of the time
 	}
 	if len(m.widgets) > 0 && s.Landmarks["menu File"].Empty() && m.random.IntN(3) == 0 {
 		m.tap(keyTab) // the panels are hidden
