@@ -95,6 +95,7 @@ func (a *Atlas) Add(images []*MipChain) ([]*Region, error) {
 			return regions, nil
 		}
 		a.Remove(regions)
+		gl.Finish() // the driver frees a deleted texture only once it has done with it
 		if !errors.Is(err, gpu.ErrOutOfMemory) || !dropTopLevels(chains, dropped) {
 			return nil, err
 		}

@@ -41,7 +41,10 @@ func (v *Viewport) Start() (err error) {
 	v.models, v.targets, v.sheets = map[*scene.Model]*renderer.Model{}, map[int]*renderer.Target{}, map[string]sheet{}
 	v.Renderer, err = renderer.New()
 	v.Renderer.SetFontFinder(new(typeface.Finder).Find)
-	return err
+	if err != nil {
+		return err
+	}
+	return v.applyTextureBudget()
 }
 
 // Release frees all that the viewport has on the GPU.
