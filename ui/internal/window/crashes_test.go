@@ -116,14 +116,14 @@ func TestStoredLayoutsOfVersion1(t *testing.T) {
 
 // longClip returns a glTF file whose triangle moves from 0 s until the last key.
 func longClip(lastKey float32) []byte {
-	buffer, _ := binary.Append(nil, binary.LittleEndian, []float32{0, 0, 0, 1, 0, 0, 0, 1, 0, 0, lastKey})
+	buffer, _ := binary.Append(nil, binary.LittleEndian, []float32{0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 80000, lastKey}) // loading keeps only the keys within a day
 	return fmt.Appendf(nil, `{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "mover", "mesh": 0}],
 		"meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
 		"animations": [{"name": "long", "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}], "samplers": [{"input": 1, "output": 2}]}],
 		"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
-			{"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 2, "type": "SCALAR"},
-			{"bufferView": 0, "componentType": 5126, "count": 2, "type": "VEC3"}],
-		"bufferViews": [{"buffer": 0, "byteLength": 44}], "buffers": [{"byteLength": 44, "uri": "data:application/octet-stream;base64,%s"}]}`,
+			{"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 3, "type": "SCALAR"},
+			{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+		"bufferViews": [{"buffer": 0, "byteLength": 48}], "buffers": [{"byteLength": 48, "uri": "data:application/octet-stream;base64,%s"}]}`,
 		base64.StdEncoding.EncodeToString(buffer))
 }
 
