@@ -22,24 +22,26 @@ type Span struct {
 }
 
 // Spans returns what has played and waited so far: first what has ended, in that order.
-func (r *Run) Spans() []Span { return slices.Concat(r.history.closed, r.history.open) }
+func (r *Run) Spans() []Span { return slices.Concat(r.history.closed.visible(), r.history.open) }
 
 // A history records what an animator has done. It is apart from the animator, whose size therefore does not grow with time.
 type history struct {
-	decisions    []Decision
-	closed, open []Span
+	decisions journal[Decision]
+	closed    journal[Span]
+	open      []Span
 }
 
 func (h *history) addDecision(d animator.Decision) {
-	h.decisions = append(h.decisions, Decision{
+	h.decisions.add(Decision{
 		Time: d.Time, Event: Event(d.Event), State: d.State, Clip: d.Clip, Node: d.Node, Priority: d.Priority, Reason: d.Reason, Routine: d.Routine,
+		Weights: clipWeights(d.Weights),
 	})
 }
 
 func playbackOf(a *animator.Animator, t *animator.Track) Playback {
 	return Playback{
 		State: a.StateName(t), Sequence: t.SequenceIndex, Clip: a.ClipName(t), Priority: t.Priority, Looping: t.Looping,
-		Duration: t.Length, Reason: t.Reason,
+		Duration: t.Length, Reason: t.Reason, Additive: t.Additive, Blended: t.Blended,
 	}
 }
 
@@ -60,7 +62,7 @@ func (h *history) updateSpans(a *animator.Animator) {
 		}
 		span.End = a.Now()
 		if span.End > span.Start {
-			h.closed = append(h.closed, *span)
+			h.closed.add(*span)
 		}
 		h.open = slices.Delete(h.open, i, i+1)
 	}
@@ -82,13 +84,34 @@ func (h *history) openSpans(a *animator.Animator, tracks []animator.Track, waiti
 
 // trim keeps at least that many of the latest decisions and spans; 0 keeps all.
 func (h *history) trim(keep int) {
-	h.decisions = keepLatest(h.decisions, keep)
-	h.closed = keepLatest(h.closed, keep)
+	h.decisions.trim(keep)
+	h.closed.trim(keep)
 }
 
-func keepLatest[T any](items []T, keep int) []T {
-	if keep > 0 && len(items) > 2*keep {
-		return slices.Delete(items, 0, len(items)-keep)
-	}
-	return items
+// A historyMark is how far a history had got.
+type historyMark struct {
+	decisions, closed int
+	open              []Span
+}
+
+func (h *history) mark() historyMark {
+	return historyMark{h.decisions.end, h.closed.end, slices.Clone(h.open)}
+}
+
+// covers reports whether it still has all that happened between two marks.
+func (h *history) covers(from, to historyMark) bool {
+	return h.decisions.covers(from.decisions, to.decisions) && h.closed.covers(from.closed, to.closed)
+}
+
+// restartAt forgets everything, so that it covers only a mark itself.
+func (h *history) restartAt(mark historyMark) {
+	h.decisions.restartAt(mark.decisions)
+	h.closed.restartAt(mark.closed)
+}
+
+// returnTo goes back, or on, to a mark that it covers.
+func (h *history) returnTo(mark historyMark) {
+	h.decisions.end = mark.decisions
+	h.closed.end = mark.closed
+	h.open = append(h.open[:0], mark.open...)
 }

@@ -2,6 +2,7 @@ package anim
 
 import (
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"plinth/anim/internal/animator"
 )
@@ -35,6 +36,12 @@ type (
 	}
 	// SetPace sets the speed of the game's object, and keeps its direction.
 	SetPace struct{ Speed float64 }
+	// SetVelocity sets the velocity of the game's object, in its own directions.
+	SetVelocity struct{ Right, Forward float64 }
+	// SetTurn sets how many degrees a second it turns to its left, which changes only its [Travel].
+	SetTurn struct{ Degrees float64 }
+	// ResetObject leaves a final state, clears the layers, restores the health, and enters [Run.FirstState].
+	ResetObject struct{}
 	// Shift translates the whole model to an offset in the viewer's space, which shakes whatever flexes.
 	Shift struct {
 		Offset mgl32.Vec3
@@ -50,12 +57,27 @@ func (in SwitchPass) apply(a *animator.Animator)  { a.EnablePass(in.Pass, in.On)
 func (in SetMaterial) apply(a *animator.Animator) { a.SetMaterial(in.Pass, in.Variant) }
 func (in SetValue) apply(a *animator.Animator)    { a.SetValue(in.Path, in.Value) }
 func (in SetPace) apply(a *animator.Animator)     { a.SetSpeed(in.Speed) }
+func (in SetVelocity) apply(a *animator.Animator) { a.SetVelocity(mgl64.Vec2{in.Right, in.Forward}) }
+func (in SetTurn) apply(a *animator.Animator)     { a.SetTurn(in.Degrees) }
+func (ResetObject) apply(a *animator.Animator)    { a.Reset() }
 func (in Shift) apply(a *animator.Animator)       { a.MoveTo(in.Offset, in.Seconds) }
 
 func (EnterState) replaces(Input) bool  { return false }
 func (Damage) replaces(Input) bool      { return false }
 func (SwitchPass) replaces(Input) bool  { return false }
 func (SetMaterial) replaces(Input) bool { return false }
+
+func (ResetObject) replaces(Input) bool { return false }
+
+func (SetVelocity) replaces(earlier Input) bool {
+	_, same := earlier.(SetVelocity)
+	return same
+}
+
+func (SetTurn) replaces(earlier Input) bool {
+	_, same := earlier.(SetTurn)
+	return same
+}
 
 func (SetThing) replaces(earlier Input) bool {
 	_, same := earlier.(SetThing)

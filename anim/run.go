@@ -14,7 +14,7 @@ import (
 const TicsPerSecond = animator.TicsPerSecond
 
 // A Run is the state animator, a state machine, and the log of its inputs. The seed, the log, the states and the time
-// fix all that it does, so going back or editing a sequence replays the log.
+// fix all that it does, so editing a sequence replays the log, and going back replays it from a checkpoint.
 type Run struct {
 	// KeepDecisions limits the decisions and the spans that are kept to at least that many of the latest; 0 keeps all.
 	KeepDecisions int
@@ -28,11 +28,13 @@ type Run struct {
 	applied       int           // how many of the log the animator has had
 	animator      *animator.Animator
 	history       *history
+	checkpoints   checkpoints
 	time          float64
 	version       int // grows with each change to what the run will do
+	replays       int // counts the changes that are not only to the log
 
-	leader        *Run // that a follower copies, and its version then
-	leaderVersion int
+	leader                       *Run // that a follower copies, and its counts then
+	leaderVersion, leaderReplays int
 }
 
 // NewRun returns a run of the model's states at time 0, with nothing triggered.
@@ -68,6 +70,7 @@ func (r *Run) SetStates(states []scene.State) {
 
 func (r *Run) replay() {
 	r.version++
+	r.replays++
 	r.rewind()
 	r.Seek(r.time)
 }
@@ -81,13 +84,18 @@ func (r *Run) Seed() uint64 { return r.seed }
 // Follow returns a run that does what this one does, but stands at another time. Passing the one that it returned last,
 // or else nil, saves replaying the log.
 func (r *Run) Follow(follower *Run, seconds float64) *Run {
-	if follower == nil || follower.leader != r || follower.leaderVersion != r.version {
+	if follower == nil || follower.leader != r || follower.leaderReplays != r.replays {
 		copied := *r
 		follower = &copied
 		follower.log = slices.Clone(r.log)
 		follower.leader = r
 		follower.leaderVersion = r.version
+		follower.leaderReplays = r.replays
 		follower.rewind()
+	} else if follower.leaderVersion != r.version {
+		follower.takeLog(r.log)
+		follower.version = r.version
+		follower.leaderVersion = r.version
 	}
 	follower.Seek(seconds)
 	return follower
@@ -136,8 +144,8 @@ func (r *Run) Reset() {
 func (r *Run) Seek(seconds float64) {
 	r.time = max(0, seconds)
 	tic := int(math.Floor(r.time*TicsPerSecond + animator.Epsilon))
-	if tic < r.animator.Tic() {
-		r.rewind()
+	if tic < r.animator.Tic() || r.checkpoints.before(tic).Tic() > r.animator.Tic()+r.checkpoints.spacing {
+		r.restore(tic)
 	}
 	for {
 		r.applyInputs()
@@ -147,6 +155,9 @@ func (r *Run) Seek(seconds float64) {
 			return
 		}
 		r.animator.Advance()
+		if r.checkpoints.due(r.animator.Tic()) {
+			r.saveCheckpoint()
+		}
 	}
 }
 
@@ -159,11 +170,13 @@ func (r *Run) applyInputs() {
 	r.animator.UpdateMovement()
 }
 
-// rewind is the one way back in time.
+// rewind begins again, with a new animator.
 func (r *Run) rewind() {
 	r.history = &history{}
 	r.animator = animator.New(r.model, r.states, r.seed, r.Timing(), r.history.addDecision)
 	r.applied = 0
+	r.checkpoints = checkpoints{spacing: checkpointTics}
+	r.saveCheckpoint()
 }
 
 // Time returns the seconds since the run began.
@@ -172,8 +185,15 @@ func (r *Run) Time() float64 { return r.time }
 // CurrentState returns the index of the state that was entered last, or scene.None.
 func (r *Run) CurrentState() int { return r.animator.CurrentState() }
 
-// Decisions returns what the animator has done so far, oldest first.
-func (r *Run) Decisions() []Decision { return r.history.decisions }
+// Decisions returns what the animator has done so far, oldest first. The list lasts until the run changes.
+func (r *Run) Decisions() []Decision { return r.history.decisions.visible() }
+
+// FinalState returns the index of the final state that the object is in, or scene.None.
+func (r *Run) FinalState() int { return r.animator.FinalState() }
+
+// FirstState returns the state that an object begins in: the one that the game spawns it in, or else a blend space, or
+// else the first that is not final. It is empty if there are no states.
+func (r *Run) FirstState() string { return r.animator.FirstState() }
 
 // GameState returns the name of the state that the game is in, which may have no sequences.
 func (r *Run) GameState() string { return r.animator.GameState() }
@@ -196,13 +216,13 @@ func (r *Run) Settled() bool {
 // RootClip returns the clip that plays on the whole model, or scene.None.
 func (r *Run) RootClip() int {
 	active := r.animator.Active()
-	if i := animator.FindLayer(active, ""); i >= 0 {
+	if i := animator.FindLayer(active, animator.Layer{}); i >= 0 {
 		return active[i].ClipIndex
 	}
 	return scene.None
 }
 
-// Lanes returns what plays and what waits on each layer, the whole model's first.
+// Lanes returns what plays and what waits on each layer, the whole model's first, and the additive ones last.
 func (r *Run) Lanes() []Lane {
 	active := r.animator.Active()
 	pending := r.animator.Pending()
@@ -211,11 +231,22 @@ func (r *Run) Lanes() []Lane {
 		track := &active[i]
 		lane := Lane{Node: track.Node, Playing: playbackOf(r.animator, track)}
 		lane.Playing.Time = r.animator.TrackTime(track, r.time)
-		if w := animator.FindLayer(pending, track.Node); w >= 0 {
+		if track.Blended {
+			lane.Weights = clipWeights(r.animator.Weights(track, r.time))
+		}
+		if w := animator.FindLayer(pending, track.Layer()); w >= 0 {
 			lane.Waiting = new(playbackOf(r.animator, &pending[w]))
 		}
 		lanes = append(lanes, lane)
 	}
-	slices.SortFunc(lanes, func(x, y Lane) int { return strings.Compare(x.Node, y.Node) })
+	order := func(lane Lane) string {
+		if lane.Playing.Additive {
+			return "+" + lane.Playing.State
+		}
+		return ""
+	}
+	slices.SortFunc(lanes, func(x, y Lane) int {
+		return cmp.Or(strings.Compare(order(x), order(y)), strings.Compare(x.Node, y.Node))
+	})
 	return lanes
 }

@@ -18,6 +18,7 @@ import (
 	"plinth/format/internal/codec/md5"
 	"plinth/format/internal/codec/obj"
 	"plinth/format/internal/codec/quake"
+	"plinth/format/internal/codec/states"
 	"plinth/format/internal/codec/stl"
 	"plinth/format/internal/doomsday/pack"
 	"plinth/format/internal/fault"
@@ -37,7 +38,7 @@ type Target struct {
 	quakeAxes bool
 }
 
-// Targets lists the formats that Save writes.
+// Targets lists the formats of models that Save writes.
 func Targets() []Target {
 	return []Target{
 		{"GLB", ".glb", gltf.Write, false},
@@ -51,10 +52,15 @@ func Targets() []Target {
 	}
 }
 
+// StateTargets lists the formats in which Save writes only a model's states.
+func StateTargets() []Target {
+	return []Target{{"JSON", ".json", states.WriteJSON, false}, {"three.js", ".mjs", states.WriteModule, false}}
+}
+
 // TargetFor returns the format that a file's name asks for.
 func TargetFor(name string) (Target, error) {
 	var known []string
-	for _, target := range Targets() {
+	for _, target := range slices.Concat(Targets(), StateTargets()) {
 		if base := filepath.Base(name); strings.EqualFold(filepath.Ext(base), target.Extension) && len(base) > len(target.Extension) {
 			return target, nil
 		}
@@ -161,7 +167,7 @@ func (t Target) run(job *writing.Job) (data []byte, err error) {
 		axes = geometry.QuakeAxes()
 	}
 	switch {
-	case t.Extension == ".dmf" && dmf.KeepsAll(model):
+	case t.Extension == ".json" || t.Extension == ".mjs", t.Extension == ".dmf" && dmf.KeepsAll(model):
 	case t.Extension == pack.Extension && model.Game != nil:
 		model = pack.Declared(model, job.MaterialState)
 	default:

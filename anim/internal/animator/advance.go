@@ -9,6 +9,7 @@ import (
 
 // Advance steps one tic (rules 10 to 16).
 func (a *Animator) Advance() {
+	a.travel = a.travelAfter(TicSeconds)
 	a.tic++
 	a.scripts.advanceSpinners(a.Now())
 	a.advanceFades()
@@ -22,6 +23,10 @@ func (a *Animator) Advance() {
 	for n := 0; n < len(ids); n++ {
 		t := a.findTrack(ids[n])
 		if t == nil {
+			continue
+		}
+		if t.mixes() {
+			a.advanceSpace(t)
 			continue
 		}
 		if looped := a.advanceTrack(t); looped {
@@ -38,15 +43,17 @@ func (a *Animator) Advance() {
 		if t == nil || t.Looping || !t.reachesEnd(t.time) {
 			continue
 		}
-		if successorAdvances := a.finish(t); successorAdvances {
+		if successorAdvances := a.finish(t, ""); successorAdvances {
 			ids = append(ids, a.lastID)
 		}
 	}
 	a.advanceTimelines()
 	for _, state := range retrigger {
-		current := a.current
-		a.enter(a.states[state].Name, "a loop ended, which triggers the state again", false)
-		a.current = current
+		if a.final == scene.None {
+			current := a.current
+			a.enter(a.states[state].Name, "a loop ended, which triggers the state again", false)
+			a.current = current
+		}
 	}
 	a.advanceGameState()
 }
@@ -74,21 +81,32 @@ func (a *Animator) advanceTrack(t *Track) (looped bool) {
 	return true
 }
 
-// finish follows rule 14, and reports whether a sequence started that gets this tic's time too.
-func (a *Animator) finish(t *Track) (successorAdvances bool) {
+// leavesLayer reports whether a track that finishes gives its nodes back, rather than hold its last pose.
+func (a *Animator) leavesLayer(t *Track) bool {
+	if a.final != scene.None {
+		return false
+	}
+	return t.Additive || t.Node != "" && slices.ContainsFunc(a.active, func(other Track) bool { return other.ID != t.ID && !other.Additive })
+}
+
+// finish follows rule 14, and reports whether a sequence started that gets this tic's time too. The cause is empty for one
+// that has reached its end.
+func (a *Animator) finish(t *Track, cause string) (successorAdvances bool) {
 	t.time = t.Length
 	// Fading out and entering a state both move the tracks, so what is needed afterwards is read first.
-	node := t.Node
+	layer := t.Layer()
 	clipName := a.ClipName(t)
 	stateName := a.StateName(t)
-	removed := len(a.active) > 1 && node != ""
-	waiting := FindLayer(a.pending, node)
+	removed := a.leavesLayer(t)
+	waiting := FindLayer(a.pending, layer)
 	next := ""
 	if t.state != scene.None && !t.held && waiting < 0 {
 		next = a.states[t.state].Next
 	}
 	switch {
 	case t.held:
+	case cause != "":
+		a.reportTrack(Finish, t, "%s", cause)
 	case removed || waiting >= 0 || next != "":
 		a.reportTrack(Finish, t, "it reached its end, at %.3g s", t.Length)
 	default:
@@ -100,13 +118,14 @@ func (a *Animator) finish(t *Track) (successorAdvances bool) {
 		a.fadeOutLayer(*t, t.Blend)
 	}
 	if next != "" {
+		a.leadOn(next)
 		a.enterGameState(next, clipName+" has finished, and "+stateName+" leads to it", false)
 	}
 	if waiting < 0 {
 		return false
 	}
 	successor := a.pending[waiting]
-	a.pending = deleteLayer(a.pending, node)
+	a.pending = deleteLayer(a.pending, layer)
 	successor.Duration = -1 // rule 9: a sequence that had to wait loses its duration key
 	started := a.start(successor, "it was waiting, and "+clipName+" has finished")
 	return started && removed

@@ -50,6 +50,15 @@ type Animator struct {
 	lastID  int
 	gait    float64 // the minSpeed of the movement sequences that fit the object's speed
 	offset  offsetTween
+	final   int  // the final state that has been entered, or scene.None
+	ending  bool // one state is ending another
+
+	movement int               // the state, or scene.None
+	space    *scene.BlendSpace // nil unless the movement is one
+	begun    bool              // the movement has been updated once
+	velocity dampedVelocity
+	turn     float64 // degrees a second
+	travel   Travel
 
 	scripts       *scriptHost
 	stateTimeline playhead
@@ -71,14 +80,18 @@ type Thing struct {
 func New(model *scene.Model, states []scene.State, seed uint64, timing *scene.Timing, report func(Decision)) *Animator {
 	a := &Animator{
 		Thing: defaultThing(model), model: model, states: states, timing: timing,
-		decisions: reporter{report: report}, current: scene.None, gait: noGait,
+		decisions: reporter{report: report}, current: scene.None, gait: noGait, final: scene.None,
 	}
 	// The seed is mixed into both words, so that neighbouring seeds share no early draws.
 	a.random.Seed(seed*0x9e3779b97f4a7c15+1, seed^0xda942042e4dd58b5)
-	layers := map[string]bool{}
-	for _, state := range states {
+	a.movement = a.findState(scene.MovementState)
+	if a.movement != scene.None {
+		a.space = scene.NewBlendSpace(model, &states[a.movement])
+	}
+	layers := map[Layer]bool{}
+	for i, state := range states {
 		for _, sequence := range state.Sequences {
-			layers[sequence.Node] = true
+			layers[layerOf(&sequence, i)] = true
 		}
 	}
 	a.layered = len(layers) > 1
@@ -115,7 +128,7 @@ func (a *Animator) Pending() []Track { return a.pending }
 // Settled reports whether nothing will change from that time on, until there is an input.
 func (a *Animator) Settled(seconds float64) bool {
 	busy := func(t Track) bool { return !t.held || !t.playhead.exhausted() }
-	return len(a.pending)+len(a.timelines) == 0 && len(a.active) <= 1 && a.ticsLeft <= 0 && !a.crossfading() &&
+	return len(a.pending)+len(a.timelines) == 0 && (len(a.active) <= 1 || a.final != scene.None) && a.ticsLeft <= 0 && !a.crossfading() &&
 		a.offset.finished(seconds) && a.stateTimeline.exhausted() && !slices.ContainsFunc(a.active, busy) && a.scripts.settled(seconds)
 }
 

@@ -94,6 +94,10 @@ func (a *Animator) startFromScript(arguments []script.Value) error {
 	if t.ClipIndex == scene.None {
 		return fmt.Errorf("the model has no clip %q", sequence.Clip)
 	}
+	if a.final != scene.None {
+		a.reportTrack(Skip, &t, "%s is final, so a script cannot start it", a.states[a.final].Name)
+		return nil
+	}
 	a.layered = a.layered || sequence.Node != ""
 	a.start(t, "a script started it")
 	return nil

@@ -17,9 +17,15 @@ var finalStateName = regexp.MustCompile(`(?i)die|dea[dt]|corpse|gib|bexp|(^|_)x?
 func CheckStates(model *scene.Model, states []scene.State) []scene.Diagnostic {
 	c := stateChecker{model: model, states: states}
 	for i := range states {
-		for k := range states[i].Sequences {
-			c.checkReachable(&states[i], k)
-			c.checkLoop(&states[i], &states[i].Sequences[k])
+		state := &states[i]
+		c.checkDeath(state)
+		if space := scene.NewBlendSpace(model, state); space != nil {
+			c.checkSpace(state, space)
+			continue
+		}
+		for k := range state.Sequences {
+			c.checkReachable(state, k)
+			c.checkLoop(state, &state.Sequences[k])
 		}
 	}
 	return c.found
@@ -99,12 +105,15 @@ func (c *stateChecker) checkLoop(state *scene.State, s *scene.Sequence) {
 	}
 	var waiting []string
 	for _, other := range c.states {
-		lower := func(o scene.Sequence) bool { return o.Node == s.Node && o.Priority < s.Priority }
-		if slices.ContainsFunc(other.Sequences, lower) {
+		lower := func(o scene.Sequence) bool {
+			return o.Node == s.Node && !o.Additive && !s.Additive && o.Priority < s.Priority
+		}
+		needsNoPriority := other.Final || slices.Contains(state.InterruptedBy, other.Name) || slices.Contains(state.EndedBy, other.Name)
+		if !needsNoPriority && slices.ContainsFunc(other.Sequences, lower) {
 			waiting = append(waiting, other.Name)
 		}
 	}
-	if len(waiting) > 0 && !finalStateName.MatchString(state.Name) {
+	if len(waiting) > 0 && !state.Final && len(state.EndedBy) == 0 && !finalStateName.MatchString(state.Name) {
 		c.add(scene.Warning, "sequence-blocked", s, "Give loops that follow one another the same priority.",
 			"%s loops at priority %d in %s, and a loop never finishes, so while it plays the lower sequences of %s can never start", s.Clip, s.Priority, state.Name, strings.Join(waiting, ", "))
 	}

@@ -15,6 +15,7 @@ const (
 	Loop    = "loop"
 	Finish  = "finish"
 	Script  = "script"
+	Blend   = "blend"
 )
 
 // A Decision is one thing that the animator did at its latest tic, and why.
@@ -27,6 +28,7 @@ type Decision struct {
 	Priority int
 	Reason   string
 	Routine  bool
+	Weights  [3]ClipWeight
 }
 
 // A reporter passes decisions on, and counts those of the latest tic.

@@ -1,6 +1,10 @@
 package animator
 
-import "fmt"
+import (
+	"fmt"
+
+	"plinth/scene"
+)
 
 // maxInstantStates ends a cycle of states that all last no time.
 const maxInstantStates = 256
@@ -14,12 +18,18 @@ func (a *Animator) GameState() string { return a.gameState }
 // enterGameState triggers a state, and with the game's timing also those that it passes on to at once.
 func (a *Animator) enterGameState(name, reason string, timed bool) {
 	for range maxInstantStates {
+		if a.final != scene.None {
+			a.refuse(name, reason)
+			return
+		}
 		a.gameState = name
 		a.ticsLeft = -1
 		if state := a.findState(name); state >= 0 {
 			a.stateTimeline = playhead{timeline: a.states[state].Timeline}
 		}
+		ended := a.releaseEnded(name)
 		a.enter(name, reason, timed)
+		a.finishEnded(ended, name)
 		if a.timing == nil {
 			return
 		}
@@ -32,6 +42,7 @@ func (a *Animator) enterGameState(name, reason string, timed bool) {
 		}
 		reason = name + " lasts no time, and leads to it"
 		name = state.Next
+		a.leadOn(name)
 		timed = true
 	}
 	a.ticsLeft = -1
@@ -47,6 +58,7 @@ func (a *Animator) advanceGameState() {
 		return
 	}
 	if state := a.timing.States[a.gameState]; state.Next != "" && state.Next != a.gameState {
+		a.leadOn(state.Next)
 		a.enterGameState(state.Next, fmt.Sprintf("%s has lasted its %d tics, and leads to it", a.gameState, state.Tics), true)
 	}
 }

@@ -21,16 +21,13 @@ func (a *Animator) SetSpeed(speed float64) {
 	a.Thing.Momentum = direction.Mul(float32(speed))
 }
 
-// HasMovement reports whether the object's speed chooses any sequence.
-func (a *Animator) HasMovement() bool { return a.findState(scene.MovementState) >= 0 }
-
 // currentGait returns the highest minSpeed that the object's speed reaches.
 func (a *Animator) currentGait() float64 {
 	const tolerance = 1 + 1e-6 // the momentum is a float32
 	speed := float64(a.Thing.Momentum.Len()) * tolerance
 	gait := noGait
-	if state := a.findState(scene.MovementState); state >= 0 {
-		for _, sequence := range a.states[state].Sequences {
+	if a.movement != scene.None {
+		for _, sequence := range a.states[a.movement].Sequences {
 			if sequence.MinSpeed <= speed {
 				gait = max(gait, sequence.MinSpeed)
 			}
@@ -42,6 +39,12 @@ func (a *Animator) currentGait() float64 {
 // UpdateMovement enters the movement state when the speed calls for another sequence. It follows all of a tic's inputs.
 // The speed that a run begins with gives way to a state that it begins with.
 func (a *Animator) UpdateMovement() {
+	first, changed := !a.begun, a.followVelocity()
+	a.begun = true
+	if a.space != nil {
+		a.updateSpace(first, changed)
+		return
+	}
 	gait := a.currentGait()
 	if gait != a.gait && gait != noGait && (a.tic > 0 || a.gameState == "") {
 		a.enterGameState(scene.MovementState, fmt.Sprintf("the speed, %g, is %g or more", a.Thing.Momentum.Len(), gait), false)

@@ -20,7 +20,11 @@ type scriptHost struct {
 	passes   []passVariables
 	spinners []spinnerVariables
 	values   map[string]*tween // by the path that a script would write
+	tweens   []*tween          // all of them
 	problems []scene.Diagnostic
+
+	// firstSnapshot is of the scripts' values at the first checkpoint. The latest is nil once a script has run since.
+	firstSnapshot, latestSnapshot *script.Snapshot
 }
 
 type spinnerVariables struct{ angle, speed tween }
@@ -60,6 +64,7 @@ func newScriptHost(a *Animator) *scriptHost {
 
 // run runs a timeline's script, whose globals are the animator's variables.
 func (h *scriptHost) run(program *script.Program) {
+	h.latestSnapshot = nil
 	_, err := h.machine.Run(program, h.record, nil)
 	h.reportError(err)
 }
@@ -67,6 +72,7 @@ func (h *scriptHost) run(program *script.Program) {
 // call calls one of the asset's callbacks, if it has it.
 func (h *scriptHost) call(callback string, arguments ...script.Value) {
 	if h.asset.Member(callback) != nil {
+		h.latestSnapshot = nil
 		h.reportError(h.machine.Call(h.asset, callback, append([]script.Value{h.record}, arguments...)...))
 	}
 }

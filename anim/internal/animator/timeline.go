@@ -42,9 +42,13 @@ func (a *Animator) advancePlayhead(p *playhead, seconds float64) {
 		owner = "of the state"
 	}
 	for _, due := range timeline.Scripts[first:p.next] {
-		a.reportScript("the timeline %s runs its script at %g s", cmp.Or(timeline.Name, owner), due.At)
-		a.scripts.run(due.Program)
+		a.runScript(timeline, owner, due)
 	}
+}
+
+func (a *Animator) runScript(timeline *scene.Timeline, owner string, due scene.TimedScript) {
+	a.reportScript("the timeline %s runs its script at %g s", cmp.Or(timeline.Name, owner), due.At)
+	a.scripts.run(due.Program)
 }
 
 // advanceTimelines follows rule 15.

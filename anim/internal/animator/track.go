@@ -3,6 +3,8 @@ package animator
 import (
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"plinth/anim/internal/pose"
 	"plinth/anim/internal/vecmath"
 	"plinth/scene"
@@ -11,7 +13,7 @@ import (
 // endMargin keeps a held sequence short of its end, where the clip's time would wrap to 0 (rule 19).
 const endMargin = 0.00001
 
-// A Track is one playback of a sequence, which plays, waits or fades out. The sequence's Node names its layer.
+// A Track is one playback of a sequence, which plays, waits or fades out.
 type Track struct {
 	scene.Sequence
 	SequenceIndex int     // in its state
@@ -20,6 +22,8 @@ type Track struct {
 	Reason        string  // why it waits, or why it started
 	// ID tells a track that has started from any that takes its place.
 	ID int
+	// Blended marks the whole blend space. Its clip is the heaviest one, and its Length the shared cycle.
+	Blended bool
 
 	state, rootNode int     // either may be scene.None
 	time            float64 // in seconds of the clip, since it last looped
@@ -29,15 +33,35 @@ type Track struct {
 	// yields is set once it has led to its state's next one, whose sequences then need no priority over it.
 	yields   bool
 	playhead playhead
+
+	phase    float64    // of a blend space, from 0 up to 1
+	velocity mgl64.Vec2 // that it mixed by at the latest tic
 }
 
-// FindLayer returns the index of the track on a node's layer, or -1.
-func FindLayer(tracks []Track, node string) int {
-	return slices.IndexFunc(tracks, func(t Track) bool { return t.Node == node })
+// A Layer is where one sequence plays at a time. The zero value is the whole model.
+type Layer struct {
+	Node string
+	// additive is 1 more than the index of a state, each of which adds on layers of its own.
+	additive int
 }
 
-func deleteLayer(tracks []Track, node string) []Track {
-	return slices.DeleteFunc(tracks, func(t Track) bool { return t.Node == node })
+func layerOf(s *scene.Sequence, state int) Layer {
+	if s.Additive {
+		return Layer{s.Node, 1 + state}
+	}
+	return Layer{Node: s.Node}
+}
+
+// Layer returns the one that it plays on.
+func (t *Track) Layer() Layer { return layerOf(&t.Sequence, t.state) }
+
+// FindLayer returns the index of the track on a layer, or -1.
+func FindLayer(tracks []Track, layer Layer) int {
+	return slices.IndexFunc(tracks, func(t Track) bool { return t.Layer() == layer })
+}
+
+func deleteLayer(tracks []Track, layer Layer) []Track {
+	return slices.DeleteFunc(tracks, func(t Track) bool { return t.Layer() == layer })
 }
 
 func (t *Track) reachesEnd(time float64) bool { return time >= t.Length-Epsilon }
@@ -80,13 +104,45 @@ func (a *Animator) AppendLayers(layers []pose.Layer, seconds float64) []pose.Lay
 	for _, tracks := range [2][]Track{a.fading, a.active} {
 		for i := range tracks {
 			t := &tracks[i]
-			layer := pose.Layer{Clip: t.ClipIndex, Root: t.rootNode, Looping: t.Looping, Weight: float32(t.weight(max(seconds, t.startTime)))}
-			if t.ClipIndex != scene.None {
-				layer.Seconds = t.clipTime(a.sinceTic(seconds), a.model.Clips[t.ClipIndex].Duration)
+			switch weight := t.weight(max(seconds, t.startTime)); {
+			case t.Additive:
+			case t.Blended:
+				layers = a.appendMix(layers, t, weight, seconds)
+			default:
+				layers = append(layers, a.layerAt(t, weight, seconds))
 			}
-			layers = append(layers, layer)
 		}
 	}
 	slices.SortStableFunc(layers[first:], func(x, y pose.Layer) int { return x.Root - y.Root }) // parents come before their children
+	for i := range a.fading {
+		layers = a.appendAdditive(layers, &a.fading[i], seconds, a.fading[i+1:], a.active)
+	}
+	for i := range a.active {
+		layers = a.appendAdditive(layers, &a.active[i], seconds, nil, nil)
+	}
 	return layers
+}
+
+func (a *Animator) layerAt(t *Track, weight, seconds float64) pose.Layer {
+	layer := pose.Layer{Clip: t.ClipIndex, Root: t.rootNode, Looping: t.Looping, Weight: float32(weight), Additive: t.Additive}
+	if t.ClipIndex != scene.None {
+		layer.Seconds = t.clipTime(a.sinceTic(seconds), a.model.Clips[t.ClipIndex].Duration)
+	}
+	return layer
+}
+
+// appendAdditive gives an additive track the weight that the later ones on its layer leave it.
+func (a *Animator) appendAdditive(layers []pose.Layer, t *Track, seconds float64, fading, active []Track) []pose.Layer {
+	if !t.Additive || t.ClipIndex == scene.None {
+		return layers
+	}
+	weight := t.weight(max(seconds, t.startTime))
+	for _, later := range [2][]Track{fading, active} {
+		for i := range later {
+			if later[i].Layer() == t.Layer() {
+				weight *= 1 - later[i].weight(max(seconds, later[i].startTime))
+			}
+		}
+	}
+	return append(layers, a.layerAt(t, weight, seconds))
 }

@@ -2,6 +2,7 @@ package animator
 
 import (
 	"fmt"
+	"slices"
 
 	"plinth/scene"
 )
@@ -10,12 +11,15 @@ import (
 func (a *Animator) enter(name, reason string, timed bool) {
 	state := a.findState(name)
 	empty := state < 0 || len(a.states[state].Sequences) == 0
-	if empty {
+	final := state >= 0 && a.states[state].Final
+	if empty && !final {
 		reason += "; it has no sequences, so nothing changes"
 	}
 	a.report(Decision{Event: Trigger, State: name, Reason: reason, Routine: timed && empty})
 	a.scripts.notifyStateChange(name)
-	if !empty {
+	if final {
+		a.enterFinal(state)
+	} else if !empty {
 		a.current = state
 		a.chooseSequence(state)
 	}
@@ -23,8 +27,12 @@ func (a *Animator) enter(name, reason string, timed bool) {
 
 // chooseSequence tries each of a state's sequences, until one starts (rules 4 to 8).
 func (a *Animator) chooseSequence(state int) {
+	if state == a.movement && a.space != nil {
+		a.offer(a.spaceTrack())
+		return
+	}
 	for index, sequence := range a.states[state].Sequences {
-		if a.states[state].Name == scene.MovementState && sequence.MinSpeed != a.currentGait() {
+		if state == a.movement && sequence.MinSpeed != a.currentGait() {
 			continue
 		}
 		t := Track{Sequence: sequence, state: state, SequenceIndex: index, ClipIndex: a.model.FindClip(sequence.Clip)}
@@ -36,33 +44,66 @@ func (a *Animator) chooseSequence(state int) {
 			a.reportTrack(Skip, &t, "the model has no clip of that name, which ends the trigger")
 			return
 		}
-		reason := "nothing was playing"
-		if i := FindLayer(a.active, t.Node); i >= 0 && a.active[i].yields {
-			reason = a.ClipName(&a.active[i]) + " has finished"
-		} else if i >= 0 {
-			playing := &a.active[i]
-			if playing.ClipIndex == t.ClipIndex && !t.AlwaysTrigger {
-				a.reportTrack(Skip, &t, "it is the current clip already, and alwaysTrigger is off")
-				continue
-			}
-			var interrupts bool
-			interrupts, reason = a.canInterrupt(&t, playing)
-			if !interrupts {
-				t.Reason = reason
-				a.pending = append(deleteLayer(a.pending, t.Node), t)
-				a.reportTrack(Queue, &t, "%s", reason)
-				continue
-			}
-		}
-		a.pending = deleteLayer(a.pending, t.Node)
-		if a.start(t, reason) {
+		if a.offer(t) {
 			return
 		}
 	}
 }
 
+// offer starts a sequence that has been taken, makes it wait or passes it over (rules 6 to 8).
+func (a *Animator) offer(t Track) (started bool) {
+	if reason := a.barredByRoot(&t); reason != "" {
+		a.reportTrack(Skip, &t, "%s", reason)
+		return false
+	}
+	reason := "nothing was playing"
+	if i := FindLayer(a.active, t.Layer()); i >= 0 && a.active[i].yields {
+		reason = a.whyItYields(&a.active[i], &t)
+	} else if i >= 0 {
+		playing := &a.active[i]
+		if playing.mixes() && t.Blended {
+			a.reportTrack(Skip, &t, "the blend space is playing already")
+			return false
+		}
+		if sameClip(playing, &t) && !t.AlwaysTrigger {
+			a.reportTrack(Skip, &t, "it is the current clip already, and alwaysTrigger is off")
+			return false
+		}
+		var interrupts bool
+		interrupts, reason = a.canInterrupt(&t, playing)
+		if !interrupts {
+			t.Reason = reason
+			a.pending = append(deleteLayer(a.pending, t.Layer()), t)
+			a.reportTrack(Queue, &t, "%s", reason)
+			return false
+		}
+	}
+	a.pending = deleteLayer(a.pending, t.Layer())
+	return a.start(t, reason)
+}
+
+func sameClip(x, y *Track) bool { return x.ClipIndex == y.ClipIndex && !x.Blended && !y.Blended }
+
+// whyItYields returns the reason that a sequence needs no priority over another.
+func (a *Animator) whyItYields(playing, incoming *Track) string {
+	name := a.StateName(incoming)
+	switch {
+	case a.states[incoming.state].Final:
+		return name + " is final, so it needs no priority"
+	case playing.held:
+		return a.ClipName(playing) + " has finished"
+	case a.endedBy(playing, name):
+		return name + " ends " + a.StateName(playing)
+	default:
+		return "the object was reset"
+	}
+}
+
 // canInterrupt follows rule 7.
 func (a *Animator) canInterrupt(incoming, playing *Track) (interrupts bool, reason string) {
+	if interrupts, reason := a.ruleOnInterruption(playing, incoming); reason != "" {
+		return interrupts, reason
+	}
 	other := a.ClipName(playing)
 	switch {
 	case incoming.Priority < playing.Priority:
@@ -71,7 +112,7 @@ func (a *Animator) canInterrupt(incoming, playing *Track) (interrupts bool, reas
 		return true, fmt.Sprintf("priority %d is above %s's %d", incoming.Priority, other, playing.Priority)
 	case playing.MustFinish && !playing.reachesEnd(playing.time) && !playing.reachesEnd(playing.elapsed):
 		return false, fmt.Sprintf("%s has the same priority, %d, and must finish", other, playing.Priority)
-	case incoming.ClipIndex == playing.ClipIndex:
+	case sameClip(incoming, playing):
 		return true, "alwaysTrigger restarts it"
 	default:
 		return true, fmt.Sprintf("priority %d equals %s's, so the newer one wins", incoming.Priority, other)
@@ -85,8 +126,8 @@ func (a *Animator) start(t Track, reason string) bool {
 		t.rootNode = a.model.FindNode(t.Node)
 	}
 	if t.ClipIndex == scene.None || t.Node != "" && t.rootNode == scene.None {
-		a.active = deleteLayer(a.active, t.Node)
-		a.fading = deleteLayer(a.fading, t.Node)
+		a.active = deleteLayer(a.active, t.Layer())
+		a.fading = deleteLayer(a.fading, t.Layer())
 		if t.ClipIndex == scene.None {
 			a.reportTrack(Skip, &t, "the model has only %d clips", len(a.model.Clips))
 		} else {
@@ -98,17 +139,24 @@ func (a *Animator) start(t Track, reason string) bool {
 	if t.Length < 0 {
 		t.Length = a.model.Clips[t.ClipIndex].Duration
 	}
-	if len(a.active) == 0 {
-		t.Blend = 0 // the rest pose is nothing to fade from
+	if t.Blended {
+		a.refreshMix(&t)
 	}
-	a.fadeOutTrack(t.Node)
+	if !a.hasPoseToFadeFrom(&t) {
+		t.Blend = 0
+	}
+	a.fadeOutTrack(t.Layer())
 	a.lastID++
 	t.ID = a.lastID
 	t.playhead = playhead{timeline: t.Timeline}
 	t.startTime = a.Now()
 	t.Reason = reason
-	a.reportTrack(Start, &t, "%s", reason)
-	if t.Node == "" {
+	if t.Blended {
+		a.reportMix(Start, &t, reason+"; ")
+	} else {
+		a.reportTrack(Start, &t, "%s", reason)
+	}
+	if t.Layer() == (Layer{}) {
 		a.stopLowerLayers(&t)
 	}
 	a.active = append(a.active, t)
@@ -116,12 +164,27 @@ func (a *Animator) start(t Track, reason string) bool {
 	return true
 }
 
-// stopLowerLayers lets a death take over the whole body from an attack on the upper half.
+// hasPoseToFadeFrom is false where that would be the rest pose.
+func (a *Animator) hasPoseToFadeFrom(t *Track) bool {
+	if t.Blended {
+		return FindLayer(a.active, Layer{}) >= 0 || FindLayer(a.active, t.Layer()) >= 0
+	}
+	return t.Additive || slices.ContainsFunc(a.active, func(other Track) bool { return !other.Additive })
+}
+
+// stopLowerLayers lets a death take over the whole body from an attack on the upper half. An additive layer plays on over
+// anything but the states that it names.
 func (a *Animator) stopLowerLayers(base *Track) {
 	for i := len(a.active) - 1; i >= 0; i-- {
-		if t := &a.active[i]; t.Priority < base.Priority {
-			a.reportTrack(Finish, t, "%s takes the whole model, with priority %d above its %d", a.ClipName(base), base.Priority, t.Priority)
-			a.pending = deleteLayer(a.pending, t.Node)
+		t := &a.active[i]
+		stops, reason := a.ruleOnInterruption(t, base)
+		if reason == "" && !t.Additive && t.Priority < base.Priority {
+			stops = true
+			reason = fmt.Sprintf("%s takes the whole model, with priority %d above its %d", a.ClipName(base), base.Priority, t.Priority)
+		}
+		if stops {
+			a.reportTrack(Finish, t, "%s", reason)
+			a.pending = deleteLayer(a.pending, t.Layer())
 			a.fadeOutLayer(*t, base.Blend)
 		}
 	}

@@ -69,4 +69,5 @@ func (h *scriptHost) expose(v *tween, in *script.Record, name, path string) {
 	}))
 	in.Set(name, methods).Guard = refuseAssignment
 	h.values[path] = v
+	h.tweens = append(h.tweens, v)
 }

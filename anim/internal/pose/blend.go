@@ -38,6 +38,26 @@ func Blend(dst *Local, inputs ...Weighted) {
 	}
 }
 
+// Add adds a pose's difference from a reference pose. A rotation's difference turns the node in its own space.
+func Add(dst *Local, input Weighted, reference *Local) {
+	for node := range dst.Transforms {
+		weight := input.Weight * input.Mask.weight(node)
+		if !(weight > 0) {
+			continue
+		}
+		dst.Morphs[node] = addMorphs(dst.Morphs[node], input.Pose.Morphs[node], weight)
+		dst.Morphs[node] = addMorphs(dst.Morphs[node], reference.Morphs[node], -weight)
+		base, from, to := &dst.Transforms[node], &reference.Transforms[node], &input.Pose.Transforms[node]
+		if *from == *to {
+			continue
+		}
+		base.Translation = base.Translation.Add(to.Translation.Sub(from.Translation).Mul(weight))
+		base.Scale = base.Scale.Add(to.Scale.Sub(from.Scale).Mul(weight))
+		base.Rotation = base.Rotation.Mul(mgl32.QuatSlerp(mgl32.QuatIdent(), from.Rotation.Conjugate().Mul(to.Rotation), weight))
+		dst.Animated[node] = true
+	}
+}
+
 func (p *Local) copyNode(node int, from *Local) {
 	p.Transforms[node] = from.Transforms[node]
 	p.Animated[node] = from.Animated[node]
@@ -63,7 +83,11 @@ func lerpMorphs(weights, toward []scene.MorphWeight, t float32) []scene.MorphWei
 	for i := range weights {
 		weights[i].Weight *= 1 - t
 	}
-	for _, morph := range toward {
+	return addMorphs(weights, toward, t)
+}
+
+func addMorphs(weights, added []scene.MorphWeight, t float32) []scene.MorphWeight {
+	for _, morph := range added {
 		if i := slices.IndexFunc(weights, func(w scene.MorphWeight) bool { return w.Target == morph.Target }); i >= 0 {
 			weights[i].Weight += t * morph.Weight
 		} else {

@@ -14,6 +14,9 @@ type Layer struct {
 	Seconds float64
 	Looping bool
 	Weight  float32 // against the layers before it, from 0 to 1
+	// Additive adds that much of the clip's difference from its first pose. For a clip that is only a pose, the difference
+	// is from the rest pose.
+	Additive bool
 }
 
 // A Mixer evaluates a list of layers with Sample and Blend. It holds only scratch buffers, which it makes when it first
@@ -21,12 +24,31 @@ type Layer struct {
 type Mixer struct {
 	subtree   Mask
 	sampled   Local // the layer that is fading in
-	inherited Local // what the ancestors' layers give
+	inherited Local // what the ancestors' layers give, or an additive layer's reference pose
 }
 
 // Mix writes the rest pose overridden by each layer in turn. The layers must be in the order of their roots, so that a
-// descendant's wins over its ancestor's.
+// descendant's wins over its ancestor's, and the additive ones last.
 func (m *Mixer) Mix(dst *Local, model *scene.Model, layers []Layer) {
+	overriding := slices.IndexFunc(layers, func(l Layer) bool { return l.Additive })
+	if overriding < 0 {
+		overriding = len(layers)
+	}
+	m.override(dst, model, layers[:overriding])
+	for _, layer := range layers[overriding:] {
+		mask := m.maskOf(model, layer.Root)
+		sampled, reference := allocated(&m.sampled, model), allocated(&m.inherited, model)
+		layer.sample(sampled, model, mask)
+		if clip := &model.Clips[layer.Clip]; clip.Duration > 0 {
+			Sample(reference, model.Nodes, clip, 0, false, mask)
+		} else {
+			Rest(reference, model.Nodes, mask)
+		}
+		Add(dst, Weighted{sampled, layer.Weight, mask}, reference)
+	}
+}
+
+func (m *Mixer) override(dst *Local, model *scene.Model, layers []Layer) {
 	if len(layers) == 0 || !layers[0].overridesAll() {
 		Rest(dst, model.Nodes, nil)
 	}

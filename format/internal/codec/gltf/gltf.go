@@ -130,6 +130,7 @@ func read(job *reading.Job, data []byte, other Fallback) (*scene.Model, error) {
 		return nil, r.err
 	}
 	if !slices.Contains(r.ExtensionsRequired, draco) {
+		r.readStates()
 		r.build()
 		r.model.Unread = r.unread()
 		return r.model, r.err

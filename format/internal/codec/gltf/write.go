@@ -37,6 +37,7 @@ type output struct {
 	Accessors      []outAccessor  `json:"accessors,omitempty"`
 	BufferViews    []outView      `json:"bufferViews,omitempty"`
 	Buffers        []outBuffer    `json:"buffers,omitempty"`
+	Extras         *outExtras     `json:"extras,omitempty"`
 }
 
 type outScene struct {
@@ -84,7 +85,7 @@ type writer struct {
 
 // Write is a writing.Func for GLB.
 func Write(job *writing.Job) ([]byte, error) {
-	job.ReportLossesExcept(^(writing.States | writing.Passes | writing.Skins | writing.Shapes | writing.Channels | writing.Deformers))
+	job.ReportLossesExcept(^(writing.Passes | writing.Skins | writing.Shapes | writing.Channels | writing.Deformers))
 	if len(job.Model.Parts)+job.Model.BoneCount() == 0 {
 		return nil, fault.Unsupported("the model shows no mesh, and has no skeleton")
 	}
@@ -103,6 +104,7 @@ func Write(job *writing.Job) ([]byte, error) {
 		w.addAnimation(w.compensated(&w.model.Clips[i]))
 	}
 	w.linkNodes()
+	w.addStates()
 	return w.container()
 }
 

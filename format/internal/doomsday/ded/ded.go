@@ -36,7 +36,10 @@ func (s Source) Chosen() []vfs.Path {
 type block map[string]string
 
 // Definitions are things and states, by their IDs in upper case.
-type Definitions struct{ things, states map[string]block }
+type Definitions struct {
+	things, states map[string]block
+	order          []string // of the states
+}
 
 // New returns no definitions.
 func New() *Definitions { return &Definitions{things: map[string]block{}, states: map[string]block{}} }
@@ -163,7 +166,12 @@ func (d *Definitions) define(head []token, values block, latest map[string]block
 			made[key] = values[key]
 		}
 	}
-	all[strings.ToUpper(made["id"])], latest[kind] = made, made
+	id := strings.ToUpper(made["id"])
+	if kind == "state" && all[id] == nil {
+		d.order = append(d.order, id)
+	}
+	all[id] = made
+	latest[kind] = made
 }
 
 func (b block) number(key string) float64 {
@@ -202,6 +210,9 @@ func (d *Definitions) Timing(thingID string, states []string) *scene.Timing {
 		if _, defined := timing.States[state]; defined && state != "" {
 			timing.Entries = append(timing.Entries, scene.Entry{Purpose: purpose, State: state})
 		}
+	}
+	if thing == nil {
+		timing.Entries = d.weaponEntries(states)
 	}
 	return timing
 }
