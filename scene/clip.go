@@ -17,6 +17,8 @@ type Clip struct {
 	// ParameterChannels change materials, lights and cameras.
 	ParameterChannels []ParameterChannel
 	Extras            Extras
+	Events            []ClipEvent
+	Blend             ClipBlend
 }
 
 // A Property is what a channel changes about its node.

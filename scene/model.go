@@ -44,6 +44,10 @@ type Model struct {
 	Parameters []Parameter
 	Metadata   Metadata
 
+	Controllers []Controller
+	BodyParts   []BodyPart
+	Hitboxes    []Hitbox
+
 	Setup
 	// AssetID is the one that a package or a sidecar gives the model, if any.
 	AssetID string
