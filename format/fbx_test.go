@@ -253,6 +253,13 @@ func TestAConcavePolygonOfThousandsOfVertices(t *testing.T) {
 	wantEqual(t, "area", math.Round(anim.Measure(model, posed(t, model, "", 0), anim.NewMaterialState(model)).Area), 2*teeth)
 }
 
+func TestAVertexOnAnEdgeMakesNoTriangleWithoutArea(t *testing.T) {
+	for _, face := range []string{"1 2 3 4", "2 3 4 1", "4 1 2 3", "1 2 3 5 4"} {
+		asset, model := loadFrom(t, files{"a.obj": "v 0 0 0\nv 1 0 0\nv 2 0 0\nv 0 2 0\nv 2 2 0\nf " + face}, "a.obj")
+		wantEqual(t, face, fmt.Sprint(asset.Audit(t.Context(), model)), "[]")
+	}
+}
+
 func TestFBXSplitsByMaterialAsAssimpDoes(t *testing.T) {
 	f := roof(layerElement("Material", "ByPolygon", rec("Materials", []int32{1, 0})))
 	f = f.add(fbxObject("Material", 5, "a", ""), fbxObject("Material", 6, "b", ""), fbxObject("Material", 7, "c", "")).link(5, 1, 6, 1)

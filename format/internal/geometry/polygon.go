@@ -15,6 +15,9 @@ import (
 // size, each vertex pays for so many comparisons, and there are some to spare. Beyond that, polygons are fans.
 const comparisonsEach, spareComparisons = 64, 20_000_000
 
+// straightness is the height over the length below which three vertices lie on a line, as far as float32 can tell.
+const straightness = 1e-6
+
 // A Triangulator triangulates the polygons of one file, by ear clipping.
 type Triangulator struct {
 	// inexact says that a concave polygon was cut as if it were convex.
@@ -51,20 +54,23 @@ func (t *Triangulator) Triangulate(outline []mgl64.Vec3, triangle func(a, b, c i
 	for i := 2; i < len(outline); i++ {
 		normal = normal.Add(outline[i-1].Sub(outline[0]).Cross(outline[i].Sub(outline[0])))
 	}
-	// orientation is positive where the way from a through b to c turns as the polygon does.
+	// orientation is positive where the way from a through b to c turns as the polygon does, and 0 where it is straight.
 	orientation := func(a, b, c int) float64 {
-		return outline[b].Sub(outline[a]).Cross(outline[c].Sub(outline[a])).Dot(normal)
+		ab, ac := outline[b].Sub(outline[a]), outline[c].Sub(outline[a])
+		cross, length := ab.Cross(ac), max(ab.Dot(ab), ac.Dot(ac))
+		if cross.Dot(cross) <= straightness*straightness*length*length {
+			return 0
+		}
+		return cross.Dot(normal)
 	}
-	count, concave := len(outline), false
+	count := len(outline)
 	t.reflex = t.reflex[:0]
 	for i := range outline {
-		turn := orientation((i+count-1)%count, i, (i+1)%count)
-		concave = concave || turn < 0
-		if turn <= 0 {
+		if orientation((i+count-1)%count, i, (i+1)%count) <= 0 { // a fan over a straight vertex has a triangle of no area
 			t.reflex = append(t.reflex, i)
 		}
 	}
-	if !concave || math.IsNaN(normal.Len()) {
+	if len(t.reflex) == 0 || math.IsNaN(normal.Len()) {
 		for i := 2; i < count; i++ {
 			triangle(0, i-1, i)
 		}
@@ -134,7 +140,7 @@ func isConvexQuad(quad *[4]mgl64.Vec3) bool {
 	for i := range 4 {
 		ax, ay, az = side(i, (i+1)&3)
 		bx, by, bz = side(i, (i+2)&3)
-		if (ay*bz-az*by)*nx+(az*bx-ax*bz)*ny+(ax*by-ay*bx)*nz < 0 {
+		if (ay*bz-az*by)*nx+(az*bx-ax*bz)*ny+(ax*by-ay*bx)*nz <= straightness*(nx*nx+ny*ny+nz*nz) {
 			return false
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/flate"
 	"encoding/binary"
+	"fmt"
 	"hash/adler32"
 	"hash/crc32"
 	"image"
@@ -25,8 +26,14 @@ func SavePNG(name string, picture *image.NRGBA) error {
 	stride := 1 + channels*width
 	filtered, bands := make([]byte, stride*height), make([]bytes.Buffer, min(runtime.GOMAXPROCS(0), height))
 	var work sync.WaitGroup
+	panics := make(chan string, len(bands)) // raised again here, where the window can write its recovery copies first
 	for band := range bands {
 		work.Go(func() {
+			defer func() {
+				if reason := recover(); reason != nil {
+					panics <- fmt.Sprint(reason)
+				}
+			}()
 			first, end := height*band/len(bands), height*(band+1)/len(bands)
 			for y := first; y < end; y++ {
 				filterRow(filtered[y*stride:][:stride], picture, y, channels)
@@ -35,6 +42,9 @@ func SavePNG(name string, picture *image.NRGBA) error {
 		})
 	}
 	work.Wait()
+	if len(panics) > 0 {
+		panic(<-panics)
+	}
 	stream := []byte{0x78, 0x01} // zlib's header
 	for band := range bands {
 		stream = append(stream, bands[band].Bytes()...)
