@@ -41,6 +41,9 @@ type Options struct {
 	Thorough bool
 	// InstalledGames are files of game definitions to try when no open catalogue has any that fit an asset.
 	InstalledGames []string
+	// Retargeter carries over the clips of the files of animations that an asset lists. With none, they move the nodes
+	// of the same names.
+	Retargeter Retargeter
 }
 
 func (o Options) limits() limit.Limits {
@@ -169,7 +172,10 @@ func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog)
 	if progress != nil {
 		job.Progress = progress
 	}
-	tools := pack.Tools{Read: readModel, Join: Join, Edited: a.edited}
+	join := func(model, source *scene.Model, pairs []scene.BonePair) (*scene.Model, error) {
+		return JoinWith(model, source, a.catalog.options.Retargeter, pairs)
+	}
+	tools := pack.Tools{Read: readModel, Join: join, Edited: a.edited}
 	if a.declared != nil {
 		model, err = a.declared.Load(job, a.dependencies(ctx, others), tools)
 	} else {

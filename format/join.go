@@ -13,7 +13,11 @@ import (
 	"plinth/scene"
 )
 
-var partialClip = reading.Warning("clip-joints", "Export the animation from the same skeleton as the model.")
+var (
+	partialClip = reading.Warning("clip-joints", "Export the animation from the same skeleton as the model.")
+	unknownPair = reading.Warning("retarget-bone", "Correct the pair in the retarget block; it is ignored.")
+	retargeted  = reading.Problem{Severity: scene.Note, Code: "clips-retargeted", Remedy: "The Bone Map panel shows and changes the map."}
+)
 
 // MayHoldClips reports whether the asset is a file of a format in which animations are saved apart from their model.
 func (a *Asset) MayHoldClips() bool {
@@ -35,50 +39,113 @@ func (a *Asset) LoadClips(ctx context.Context) (model *scene.Model, err error) {
 	return model, nil
 }
 
+// A Retargeter carries clips from one skeleton to another. anim.Retargeter is one.
+type Retargeter interface {
+	// Retarget returns each of the source's clips, made for the model, with the method and the bone map in join. It
+	// returns no clips if their keys fit the model as they are. Namesakes holds, by the source's node, the model's
+	// node of that name, or scene.None.
+	Retarget(model, source *scene.Model, namesakes []int, pairs []scene.BonePair) (clips []scene.Clip, join scene.Join, err error)
+}
+
 // Join returns a copy of a model that also has another's clips. They move the nodes of the same names.
-func Join(model, source *scene.Model) (*scene.Model, error) {
+func Join(model, source *scene.Model) (*scene.Model, error) { return JoinWith(model, source, nil, nil) }
+
+// JoinWith is Join with a retargeter, which may be nil, and pairs that overrule its bone map. The last of the result's
+// Joins tells what was done.
+func JoinWith(model, source *scene.Model, retargeter Retargeter, pairs []scene.BonePair) (*scene.Model, error) {
 	if len(source.Clips) == 0 {
 		return nil, fmt.Errorf("%s: it has no clips to add to %s", source.Name, model.Name)
 	}
+	report := reading.Report{Diagnostics: slices.Concat(model.Diagnostics, geometry.ClipProblems(source))}
+	clips, join, err := fitClips(model, source, retargeter, pairs, &report)
+	if err != nil {
+		return nil, err
+	}
 	joined := *model
 	joined.Clips = slices.Clone(model.Clips)
-	joined.Diagnostics = slices.Concat(model.Diagnostics, geometry.ClipProblems(source))
-	nodes, unmatched, added := matchNodes(model, source), map[int]bool{}, false
+	join.Name, join.Clips = source.Name, slices.Repeat([]int{scene.None}, len(clips))
+	for index, clip := range clips {
+		if len(clip.Channels) == 0 {
+			continue
+		}
+		clip.Name = joinedName(index, model, source)
+		place := joined.FindClip(clip.Name) // in its namesake's place, since sequences may count on it
+		if place == scene.None {
+			place = len(joined.Clips)
+			joined.Clips = append(joined.Clips, scene.Clip{})
+		}
+		joined.Clips[place], join.Clips[index] = clip, place
+	}
+	joined.Joins, joined.Diagnostics = append(slices.Clone(model.Joins), join), report.Diagnostics
+	return &joined, nil
+}
+
+// fitClips returns the source's clips, with channels for the model's nodes.
+func fitClips(model, source *scene.Model, retargeter Retargeter, pairs []scene.BonePair, report *reading.Report) ([]scene.Clip, scene.Join, error) {
+	nodes := matchNodes(model, source)
+	if retargeter != nil {
+		clips, join, err := retargeter.Retarget(model, source, nodes, knownPairs(model, source, pairs, report))
+		if err != nil {
+			return nil, join, fmt.Errorf("%s: its clips cannot be added to %s: %w", source.Name, model.Name, err)
+		}
+		if clips != nil {
+			report.Add(retargeted, source.Name, "its clips are retargeted to %s, %s", model.Name, join.Method)
+			return clips, join, nil
+		}
+	}
+	var join scene.Join
+	for i, node := range nodes {
+		if node != scene.None {
+			join.Bones = append(join.Bones, scene.BonePair{Source: source.Nodes[i].Name, Target: model.Nodes[node].Name})
+		}
+	}
+	clips, err := clipsByName(model, source, nodes, report)
+	return clips, join, err
+}
+
+// knownPairs reports and leaves out the pairs that name a bone which is not there.
+func knownPairs(model, source *scene.Model, pairs []scene.BonePair, report *reading.Report) []scene.BonePair {
+	lacks := func(m *scene.Model, name string) bool {
+		if name == "" || m.FindNode(name) != scene.None {
+			return false
+		}
+		names := make([]string, len(m.Nodes))
+		for i := range m.Nodes {
+			names[i] = m.Nodes[i].Name
+		}
+		report.Add(unknownPair, source.Name, "the bone map names %q, and %s has no such bone%s", name, m.Name, reading.DidYouMean(name, names))
+		return true
+	}
+	return slices.DeleteFunc(slices.Clone(pairs), func(p scene.BonePair) bool { return lacks(source, p.Source) || lacks(model, p.Target) })
+}
+
+// clipsByName gives the keys, as they are, to the nodes of the same names.
+func clipsByName(model, source *scene.Model, nodes []int, report *reading.Report) ([]scene.Clip, error) {
 	if err := checkMD5Skeleton(model, source, nodes); err != nil {
 		return nil, err
 	}
-	for index, clip := range source.Clips {
-		var channels []scene.Channel
+	clips, unmatched, added := slices.Clone(source.Clips), map[int]bool{}, false
+	for i, clip := range source.Clips {
+		clips[i].Channels = nil
 		for _, channel := range clip.Channels {
-			if node := nodes[channel.Node]; node == scene.None {
+			if nodes[channel.Node] == scene.None {
 				unmatched[channel.Node] = true
-			} else {
-				channel.Node = node
-				channels = append(channels, channel)
+				continue
 			}
+			channel.Node = nodes[channel.Node]
+			clips[i].Channels = append(clips[i].Channels, channel)
+			added = true
 		}
-		if len(channels) == 0 {
-			continue
-		}
-		clip.Channels, clip.Name = channels, joinedName(index, model, source)
-		if same := joined.FindClip(clip.Name); same != scene.None { // in its place, since sequences may count on it
-			joined.Clips[same] = clip
-		} else {
-			joined.Clips = append(joined.Clips, clip)
-		}
-		added = true
 	}
 	if len(unmatched) == 0 {
-		return &joined, nil
+		return clips, nil
 	}
 	example := source.Nodes[slices.Min(slices.Collect(maps.Keys(unmatched)))].Name
 	if !added {
 		return nil, fmt.Errorf("%s: its clips cannot be added to %s, which has none of the bones that they move, such as %q", source.Name, model.Name, example)
 	}
-	report := reading.Report{Diagnostics: joined.Diagnostics}
 	report.Add(partialClip, source.Name, "the model lacks %d of the bones that these clips move, such as %q", len(unmatched), example)
-	joined.Diagnostics = report.Diagnostics
-	return &joined, nil
+	return clips, nil
 }
 
 // checkMD5Skeleton refuses an animation of another hierarchy. Other formats put nodes of their own between bones.

@@ -10,7 +10,7 @@ import (
 	"plinth/scene"
 )
 
-// Edited returns the same asset, loading with the attachments, surfaces and relinks of a setup that is not saved. The
+// Edited returns the same asset, loading with the attachments, surfaces, relinks and bone maps of a setup that is not saved. The
 // model's own Setup still says what the files do.
 func (a *Asset) Edited(setup *scene.Setup) *Asset {
 	copied := *a

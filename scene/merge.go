@@ -62,6 +62,7 @@ func (s *Setup) Rebased(from, onto *Setup) Setup {
 		Attachments: rebaseByName(s.Attachments, from.Attachments, onto.Attachments, func(a Attachment) string { return a.Name }, mergeAttachment),
 		Surfaces:    rebaseByName(s.Surfaces, from.Surfaces, onto.Surfaces, func(s Surface) string { return s.Mesh }, mergeSurface),
 		Relinks:     rebaseByName(s.Relinks, from.Relinks, onto.Relinks, func(r Relink) string { return r.Texture }, mergeWhole),
+		Retargets:   rebaseRetargets(s.Retargets, from.Retargets, onto.Retargets),
 		Deformers:   s.Deformers.rebased(from.Deformers, onto.Deformers),
 		Scenarios:   rebaseScenarios(s.Scenarios, from.Scenarios, onto.Scenarios),
 	}

@@ -35,6 +35,7 @@ type Model struct {
 	Variants  []Variant // when there are any, the first is the one shown on opening
 	Passes    []Pass    // empty for a model whose materials say how it is drawn
 	Clips     []Clip
+	Joins     []Join      // the files whose clips have been added
 	Timelines []*Timeline // those that have names
 	Spinners  []Spinner
 	Shapes    []Shape

@@ -20,6 +20,7 @@ type Setup struct {
 	Deformers  Deformers
 	Relinks    []Relink
 	Scenarios  []Scenario
+	Retargets  []Retarget
 }
 
 // A Relink is an image file that loading takes in the place of a texture.
@@ -61,6 +62,7 @@ func (s *Setup) Clone() Setup {
 		States: slices.Clone(s.States), Hidden: slices.Clone(s.Hidden), Animations: slices.Clone(s.Animations),
 		Attachments: slices.Clone(s.Attachments), Surfaces: slices.Clone(s.Surfaces), Deformers: s.Deformers.Clone(),
 		Relinks: slices.Clone(s.Relinks), Scenarios: slices.Clone(s.Scenarios),
+		Retargets: cloneRetargets(s.Retargets),
 	}
 	for i := range copied.States {
 		copied.States[i].Sequences = slices.Clone(copied.States[i].Sequences)
@@ -76,7 +78,8 @@ func (s *Setup) Equal(other *Setup) bool {
 
 // LoadsAlike reports whether two setups agree in all that is applied while a model loads.
 func (s *Setup) LoadsAlike(other *Setup) bool {
-	return sameItems(s.Attachments, other.Attachments) && sameItems(s.Surfaces, other.Surfaces) && sameItems(s.Relinks, other.Relinks)
+	return sameItems(s.Attachments, other.Attachments) && sameItems(s.Surfaces, other.Surfaces) && sameItems(s.Relinks, other.Relinks) &&
+		sameRetargets(s.Retargets, other.Retargets)
 }
 
 // sameItems compares lists whose order means nothing.

@@ -27,6 +27,8 @@ type View struct {
 	ToneMap     ToneMap
 	Exposure    float32 // in stops
 	Bloom       float32 // how much of what is brighter than white spreads, from 0 to 1
+	// Density is the texels a unit that DensityShading shows as green.
+	Density float32
 }
 
 // A Filter is a choice of magnification filter for all maps.
@@ -87,6 +89,9 @@ const (
 	WeightShading   // the marked nodes' weight, from blue at 0 to red at 1; with none, the same as BoneShading
 	BoneShading     // each bone's BoneColor, mixed by weight
 	FlexShading     // Flex's weights, in the colours of WeightShading
+	// DensityShading shows the texel density of the diffuse map: green at View.Density, and from blue at a quarter of
+	// that to red at four times as much.
+	DensityShading
 )
 
 // Overlays is a set of things drawn beside the models.
@@ -115,6 +120,8 @@ const (
 	ControlNet // of Bezier patches
 	Splines    // the curves of spline bones
 	Anchors    // of Flexes
+	Footprints // where each foot is planted, on ground that passes at the clip's speed
+	Trails     // the paths of the marked bones, or of the hands and feet
 )
 
 // Marks are highlights on pieces of one model, such as those that are selected.
@@ -124,6 +131,17 @@ type Marks struct {
 	Face []mgl32.Vec3
 	// Net holds both ends of each line of the posed control nets, and Anchors the posed anchors.
 	Net, Anchors []mgl32.Vec3
+	// Strokes are further lines, such as motion trails and footprints.
+	Strokes []Stroke
+}
+
+// A Stroke is a line segment, or a dot if its ends are the same.
+type Stroke struct {
+	From, To mgl32.Vec3
+	Color    mgl32.Vec4
+	Width    float32 // in pixels
+	// OnTop shows it through the models.
+	OnTop bool
 }
 
 // A Background is what lies behind the models.

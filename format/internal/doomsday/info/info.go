@@ -209,6 +209,9 @@ func ReportScript(report *reading.Report, err error) {
 
 func (d *Document) evaluate(e *element, c context) error {
 	path, length := c.pathOf(e.name), 0
+	if e.kind == RetargetKind {
+		path = c.pathOf(FileBlockName(e.name))
+	}
 	for _, name := range path {
 		length += 8 + len(name)
 	}

@@ -21,8 +21,8 @@ var pathWithoutBlock = reading.Warning("path-without-block", `Write it inside a 
 type Tools struct {
 	Read func(*reading.Job) (*scene.Model, error)
 	// Join adds the clips of one model to a copy of another.
-	Join func(model, source *scene.Model) (*scene.Model, error)
-	// Edited, if set, has the attachments and the surfaces to apply in the place of those that are declared.
+	Join func(model, source *scene.Model, pairs []scene.BonePair) (*scene.Model, error)
+	// Edited, if set, has the attachments, the surfaces and the bone maps to apply in the place of those that are declared.
 	Edited *scene.Setup
 }
 

@@ -101,6 +101,7 @@ func (e *Editor) Write(before, after *scene.Setup) (scene.Setup, error) {
 	e.blank = false
 	e.setKeys(e.asset.ID, func() []info.Key { return changed(assetKeys(wanted), assetKeys(e.now)) })
 	e.writeAttachments(wanted.Attachments)
+	e.writeRetargets(wanted.Retargets)
 	e.writeSurfaces(wanted.Surfaces)
 	e.writeDeformers(wanted.Deformers)
 	e.writeScenarios(wanted.Scenarios)

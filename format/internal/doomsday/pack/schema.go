@@ -35,8 +35,8 @@ func assetSchema() *schema {
 	variable := &schema{keys: "value wrap", named: map[string]*schema{"wrap": {keys: "x y z w"}}}
 	pass := &schema{keys: "meshes enabled material shader blendFunc blendOp depthFunc depthWrite", kinds: map[string]*schema{"variable": variable}}
 	return &schema{
-		keys: "path front up mirror offset autoscale opacityFromWeapon fullbrightFromWeapon fov notifiedStates", ours: "hidden animations attach relink",
-		kinds: map[string]*schema{"attach": {keys: "path node offset turn scale"}},
+		keys: "path front up mirror offset autoscale opacityFromWeapon fullbrightFromWeapon fov notifiedStates", ours: "hidden animations attach relink retarget",
+		kinds: map[string]*schema{"attach": {keys: "path node offset turn scale"}, info.RetargetKind: {keys: "bones"}},
 		named: map[string]*schema{
 			"alignment": {keys: "yaw pitch"},
 			"material":  {kinds: map[string]*schema{"variant": {other: mesh}}, other: mesh},

@@ -30,6 +30,7 @@ func readSetup(top block) (setup scene.Setup, timelines []*scene.Timeline) {
 	setup.States, timelines = readStates(top.inner("animation"))
 	setup.Hidden, setup.Animations = top.texts("hidden"), top.texts("animations")
 	setup.Scenarios = readScenarios(top.inner(scenariosBlock))
+	setup.Retargets = readRetargets(top)
 	setup.Deformers = readDeformers(top.inner("deform"))
 	for pair := range slices.Chunk(top.texts("relink"), 2) {
 		if len(pair) < 2 {
@@ -71,7 +72,7 @@ func (l *assetLoader) addSetup() {
 	setup, timelines := readSetup(l.top)
 	applied := cmp.Or(l.tools.Edited, &setup)
 	for _, name := range within(l, setup.Animations, maxFiles, "files of animations") {
-		l.addClips(name)
+		l.addClips(name, applied.BonePairs(name))
 	}
 	for _, attachment := range within(l, applied.Attachments, maxFiles, "attachments") {
 		l.attach(attachment)
@@ -133,18 +134,6 @@ func (l *assetLoader) relink(links []scene.Relink) {
 	}
 	maps.Copy(files, l.job.Relinked)
 	l.job.Relinked = files
-}
-
-func (l *assetLoader) addClips(name string) {
-	if source := l.readSideModel(unjoined, l.top, "animations", name); source != nil {
-		joined, err := l.tools.Join(l.model, source)
-		if err != nil {
-			l.job.Add(unjoined, l.top.whereIs("animations"), "%v", err)
-			return
-		}
-		l.job.Keep(joined.Diagnostics...)
-		l.model.Clips = joined.Clips
-	}
 }
 
 func (l *assetLoader) attach(attachment scene.Attachment) {
