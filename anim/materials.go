@@ -55,7 +55,8 @@ func ShowDetail(model *scene.Model, state *scene.MaterialState, detail int) {
 	}
 }
 
-// VisibleParts reports, by part, whether it is drawn: not hidden, and in an enabled pass if there are passes.
+// VisibleParts reports, by part, whether it is drawn: not hidden, by the state or by its skin, and in an enabled pass if
+// there are passes.
 func VisibleParts(model *scene.Model, state *scene.MaterialState) []bool {
 	drawn := make([]bool, len(model.Meshes))
 	for i := range model.Passes {
@@ -65,7 +66,8 @@ func VisibleParts(model *scene.Model, state *scene.MaterialState) []bool {
 	}
 	visible := make([]bool, len(model.Parts))
 	for i, part := range model.Parts {
-		visible[i] = !state.Hidden[i] && (len(model.Passes) == 0 || drawn[part.Mesh])
+		noDraw := len(model.Materials) > 0 && model.MaterialOf(part.Mesh, state.Variant).DrawsNothing()
+		visible[i] = !state.Hidden[i] && (drawn[part.Mesh] || len(model.Passes) == 0 && !noDraw)
 	}
 	return visible
 }

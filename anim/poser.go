@@ -80,8 +80,8 @@ func (p *Poser) Rest() {
 // PlayClip poses the model by one clip. Past its end, the clip either loops or holds.
 func (p *Poser) PlayClip(clip int, seconds float64, loop bool) {
 	p.spinTo(seconds)
-	if duration := p.model.Clips[clip].Duration; loop && seconds > duration {
-		seconds = vecmath.Wrap(seconds, duration)
+	if c := &p.model.Clips[clip]; loop && seconds > c.Duration {
+		seconds = c.LoopStart + vecmath.Wrap(seconds-c.LoopStart, c.Duration-c.LoopStart)
 	}
 	p.layers = append(p.layers[:0], pose.Layer{Clip: clip, Root: scene.None, Seconds: seconds, Looping: loop, Weight: 1})
 	p.evaluate(p.Shift)

@@ -210,7 +210,8 @@ func (r *Run) Problems() []scene.Diagnostic { return r.animator.Problems() }
 // Settled reports whether the picture will stay as it is until the next input is logged.
 func (r *Run) Settled() bool {
 	return r.applied == len(r.log) && r.animator.Settled(r.time) &&
-		!slices.ContainsFunc(r.model.Passes, func(p scene.Pass) bool { return p.Custom != nil }) // which may read the time
+		!slices.ContainsFunc(r.model.Passes, func(p scene.Pass) bool { return p.Custom != nil }) && // which may read the time
+		!slices.ContainsFunc(r.model.Materials, func(m scene.Material) bool { return m.Script.Animated() })
 }
 
 // RootClip returns the clip that plays on the whole model, or scene.None.

@@ -12,8 +12,10 @@ type Clip struct {
 	FrameRate float64 // frames a second, for display and stepping
 	// Cyclic marks a clip whose last keys come before its end. In the time that is left, a loop blends back to the
 	// first keys.
-	Cyclic   bool
-	Channels []Channel
+	Cyclic bool
+	// LoopStart is the second, on a key, that a cyclic clip goes back to when it loops. What comes before plays once.
+	LoopStart float64
+	Channels  []Channel
 	// ParameterChannels change materials, lights and cameras.
 	ParameterChannels []ParameterChannel
 	Extras            Extras

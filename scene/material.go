@@ -71,7 +71,10 @@ type Material struct {
 
 	// Physical is nil for a material with none of its extensions. It has further maps: see AllMaps.
 	Physical *Physical
-	Extras   Extras
+	// Script, unless it is nil, says how the surface is drawn. The other fields are then the nearest to it, for exports,
+	// picking and debug views.
+	Script *ShaderScript
+	Extras Extras
 }
 
 // NewMaterial returns a white, matt, opaque material.

@@ -105,6 +105,8 @@ type MaterialState struct {
 	Custom     [][]mgl32.Vec4
 	Time       float32 // seconds, for shaders
 	Reflection int     // which of the asset's
+	// StagesOff lists the stages of shader scripts that are left out. It is never changed in place.
+	StagesOff []StageRef
 }
 
 // A PassState belongs to the model's pass of the same index.

@@ -3,7 +3,6 @@ package animator
 import (
 	"slices"
 
-	"plinth/anim/internal/vecmath"
 	"plinth/scene"
 )
 
@@ -72,9 +71,9 @@ func (a *Animator) advanceTrack(t *Track) (looped bool) {
 	if !t.Looping || !t.reachesEnd(t.time) {
 		return false
 	}
-	t.time = max(0, t.time-t.Length)
+	t.time = t.loopStart + max(0, t.time-t.Length)
 	if t.Speed > 1 {
-		t.time = vecmath.Wrap(t.time, t.Length) // it may have looped more than once
+		t.time = t.wrap(t.time) // it may have looped more than once
 	}
 	t.playhead.rewind(t.time)
 	a.reportTrack(Loop, t, "it reached its end, at %.3g s", t.Length)

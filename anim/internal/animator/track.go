@@ -26,7 +26,8 @@ type Track struct {
 	Blended bool
 
 	state, rootNode int     // either may be scene.None
-	time            float64 // in seconds of the clip, since it last looped
+	time            float64 // in seconds of the clip
+	loopStart       float64 // the time that it loops back to
 	elapsed         float64 // in seconds of the clip, since it started
 	startTime       float64 // in the animator's time
 	held            bool    // it has finished, and holds its last pose
@@ -69,9 +70,17 @@ func (t *Track) reachesEnd(time float64) bool { return time >= t.Length-Epsilon 
 // timeAfter returns the track's time, some seconds after the latest tic.
 func (t *Track) timeAfter(seconds float64) float64 {
 	if t.Looping {
-		return vecmath.Wrap(t.time+seconds*t.Speed, t.Length)
+		return t.wrap(t.time + seconds*t.Speed)
 	}
 	return min(t.time+seconds*t.Speed, t.Length)
+}
+
+// wrap brings a time that is past the end into the part that loops.
+func (t *Track) wrap(time float64) float64 {
+	if time < t.loopStart {
+		return time
+	}
+	return t.loopStart + vecmath.Wrap(time-t.loopStart, t.Length-t.loopStart)
 }
 
 // clipTime follows rule 19: a duration longer than the clip repeats it.

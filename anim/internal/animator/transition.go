@@ -138,8 +138,10 @@ func (a *Animator) start(t Track, reason string) bool {
 	t.Length = t.Duration
 	if t.Length < 0 {
 		t.Length = a.model.Clips[t.ClipIndex].Duration
+		t.loopStart = a.model.Clips[t.ClipIndex].LoopStart
 	}
 	if t.Blended {
+		t.loopStart = 0
 		a.refreshMix(&t)
 	}
 	if !a.hasPoseToFadeFrom(&t) {

@@ -23,7 +23,7 @@ func Rest(dst *Local, nodes []scene.Node, mask Mask) {
 }
 
 // Sample writes a clip's pose for the nodes that the mask gives any weight. What the clip has no channel for is at rest.
-// Outside its keys a channel holds the nearest one, but a cyclic clip that loops interpolates back to its first keys.
+// Outside its keys a channel holds the nearest one, but a cyclic clip that loops interpolates back to the loop's first keys.
 func Sample(dst *Local, nodes []scene.Node, clip *scene.Clip, seconds float32, looping bool, mask Mask) {
 	Rest(dst, nodes, mask)
 	var keys interval
@@ -37,7 +37,7 @@ func Sample(dst *Local, nodes []scene.Node, clip *scene.Clip, seconds float32, l
 			times = c.Times
 			keys = findInterval(times, seconds)
 			if last, end := times[len(times)-1], float32(clip.Duration); looping && clip.Cyclic && seconds > last && end > last {
-				keys.to = 0
+				keys.to = findInterval(times, float32(clip.LoopStart)).from
 				keys.t = (seconds - last) / (end - last)
 			}
 		}
