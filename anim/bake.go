@@ -38,7 +38,7 @@ func (Sampler) Still(model *scene.Model, pose *scene.Pose, part scene.Part) scen
 func Bake(model *scene.Model, pose *scene.Pose) *scene.Model {
 	baked := &scene.Model{
 		Name: model.Name, Format: model.Format, Orientation: mgl32.Ident4(), Origin: model.Origin, Materials: model.Materials, Shapes: model.Shapes,
-		Passes: slices.Clone(model.Passes), Variants: slices.Clone(model.Variants), Unread: model.Unread,
+		Passes: slices.Clone(model.Passes), Variants: slices.Clone(model.Variants), Unread: model.Unread, Metadata: model.Metadata,
 	}
 	for i, part := range model.Parts {
 		baked.Meshes = append(baked.Meshes, Sampler{}.Still(model, pose, part))
@@ -65,5 +65,35 @@ func Bake(model *scene.Model, pose *scene.Pose) *scene.Model {
 			baked.Nodes = append(baked.Nodes, tag)
 		}
 	}
+	bakeParameters(baked, model, pose)
 	return baked
+}
+
+// bakeParameters gives a baked model the materials, lights and cameras of the pose.
+func bakeParameters(baked, model *scene.Model, pose *scene.Pose) {
+	cameras := model.Cameras
+	if pose.Animated != nil {
+		cameras = pose.Animated.Cameras
+		baked.Materials = make([]scene.Material, len(model.Materials))
+		for i := range baked.Materials {
+			baked.Materials[i] = pose.Animated.Materials[i].Clone()
+			for _, use := range baked.Materials[i].AllMaps() {
+				if use.Transform != nil { // the next pose overwrites it
+					use.Transform = new(*use.Transform)
+				}
+			}
+		}
+	}
+	addNode := func(node int) int {
+		baked.Nodes = append(baked.Nodes, scene.NewMatrixNode(model.Nodes[node].Name, scene.None, *pose.NodeMatrix(node)))
+		return len(baked.Nodes) - 1
+	}
+	for light := range model.PosedLights(pose) {
+		light.Node = addNode(light.Node)
+		baked.Lights = append(baked.Lights, light.PunctualLight)
+	}
+	for _, camera := range cameras {
+		camera.Node = addNode(camera.Node)
+		baked.Cameras = append(baked.Cameras, camera)
+	}
 }

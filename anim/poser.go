@@ -34,6 +34,8 @@ type Poser struct {
 	rootMotion mgl32.Vec3
 	// inheritedScales is nil unless some node has a scale inheritance of its own.
 	inheritedScales []mgl32.Vec3
+	// parameters holds the values of the model's parameters, and as much scratch space.
+	parameters [2][]mgl32.Vec4
 }
 
 // NewPoser returns a poser in the rest pose.
@@ -57,6 +59,10 @@ func newPoser(model *scene.Model, motionRoot pose.MotionRoot) *Poser {
 	p.result.Hidden = make([]bool, len(model.Nodes))
 	if slices.ContainsFunc(model.Nodes, func(n scene.Node) bool { return n.ScaleInheritance != scene.InheritMatrix }) {
 		p.inheritedScales = make([]mgl32.Vec3, len(model.Nodes))
+	}
+	if count := len(model.Parameters); count > 0 {
+		p.result.Animated = scene.NewAnimated(model)
+		p.parameters = [2][]mgl32.Vec4{make([]mgl32.Vec4, count), make([]mgl32.Vec4, count)}
 	}
 	p.Rest()
 	return p
@@ -141,6 +147,10 @@ func (p *Poser) evaluate(offset mgl32.Vec3) {
 		pose.SkinMatrices(p.result.Matrices[start:], &model.Skins[s], matrices, world)
 	}
 	pose.Hide(&p.result, model, &p.local)
+	if p.result.Animated != nil {
+		pose.MixParameters(p.parameters[0], p.parameters[1], model, p.layers)
+		p.result.Animated.Set(model.Parameters, p.parameters[0])
+	}
 }
 
 // A Hand holds manual overrides of a pose, on top of whatever plays. Its zero value changes nothing.

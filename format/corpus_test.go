@@ -170,7 +170,7 @@ func openAll(t *testing.T, folder string, refusals map[string]string) {
 }
 
 func TestEveryRealModelOpens(t *testing.T) {
-	openAll(t, corpusWithAssimp(t), map[string]string{"pirate.glb": "EXT_meshopt_compression", "guyanim.iqm": "no mesh and no skeleton"})
+	openAll(t, corpusWithAssimp(t), map[string]string{"guyanim.iqm": "no mesh and no skeleton"})
 	model, err := loadAsset(t, filepath.Join(corpus(t), "iqm/raylib-guy/guy.iqm"), "")
 	must(t, err)
 	wantProblem(t, model.Diagnostics, "clips-unread")
@@ -182,7 +182,6 @@ func TestAssimpsOwnModelsOpen(t *testing.T) {
 	openAll(t, "/usr/share/assimp/models", map[string]string{
 		// For these, Assimp makes up a mesh that shows the nodes.
 		"lights.dae": "no mesh and no skeleton", "cameras.dae": "no mesh and no skeleton",
-		"techniqueWebGL": "KHR_technique_webgl",
 		// It has lost the CR of each CRLF in its binary data, and Assimp reads garbage after the first.
 		"pond.0.ply": "cut off or damaged",
 		// These are damaged on purpose.

@@ -195,7 +195,10 @@ func TestFBXHiddenNodes(t *testing.T) {
 		wantEqual(t, fmt.Sprint("at ", seconds), triangles(model, "take", seconds), want)
 	}
 	wantPoints(t, "nothing is drawn", corners(t, model, "take", 0), point{}, point{}, point{})
-	wantLoss(t, save(t, model, "a.glb"), "shows and hides")
+	saved := save(t, model, "a.glb")
+	wantEqual(t, "the validator's errors", khronosErrors(t, saved.Files[0]), "")
+	exported := reopen(t, saved)
+	wantEqual(t, "in GLB", fmt.Sprint(triangles(exported, "", 0), triangles(exported, "take", 1.9), triangles(exported, "take", 2.1)), "0 1 0")
 }
 
 // roof is two triangles that share the edge from point 0 to point 1, and face +Z and +Y.

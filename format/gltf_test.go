@@ -257,7 +257,7 @@ func TestASkinnedModelFarFromTheOrigin(t *testing.T) {
 func TestBadGLTFNamesItsPlace(t *testing.T) {
 	whole := newGLTF().add(`"SCALAR","componentType":5121,"count":3`, []byte{0, 1, 2}).triangle(`,"indices":1`).with(`"nodes":[{"mesh":0}]`).embedded()
 	for _, tc := range [][3]string{
-		{`"nodes"`, `"extensionsRequired":["EXT_meshopt_compression"],"nodes"`, "it needs EXT_meshopt_compression"},
+		{`"nodes"`, `"extensionsRequired":["EXT_new_compression"],"nodes"`, "it needs EXT_new_compression"},
 		{`"mesh":0`, `"mesh":4`, "nodes[0]: it refers to meshes[4], and there are 1"},
 		{`"mesh":0`, `"mesh":0,"children":[0]`, "nodes[0]: it is its own ancestor"},
 		{`5126,"count":3`, `5126,"count":2`, "index 2 uses vertex 2 of 2"},
@@ -303,7 +303,7 @@ func TestGLTFCutOffAnywhere(t *testing.T) {
 }
 
 func FuzzGLTF(f *testing.F) {
-	for _, g := range []*gltfFile{morphing(), rig(2, [2][12]int{{1}, {1}})} {
+	for _, g := range []*gltfFile{morphing(), rig(2, [2][12]int{{1}, {1}}), allExtensions(), litScene(), pointing()} {
 		f.Add(g.json(`"uri":"a.bin"`), g.binary)
 	}
 	f.Fuzz(func(t *testing.T, text, binary string) { files{"a.gltf": text, "a.bin": binary}.survive(t, "a.gltf") })

@@ -69,6 +69,7 @@ func JoinWith(model, source *scene.Model, retargeter Retargeter, pairs []scene.B
 			continue
 		}
 		clip.Name = joinedName(index, model, source)
+		clip.ParameterChannels = nil        // they are for the source's own materials
 		place := joined.FindClip(clip.Name) // in its namesake's place, since sequences may count on it
 		if place == scene.None {
 			place = len(joined.Clips)

@@ -239,10 +239,10 @@ func TestTheLossOfDualQuaternionsIsTold(t *testing.T) {
 }
 
 func TestWhatWasNotReadIsTold(t *testing.T) {
-	model := files{"a.gltf": `{"asset": {"version": "2.0"}, "extensionsUsed": ["KHR_materials_sheen", "KHR_materials_unlit"], "cameras": [{"type": "perspective"}],
-		"scenes": [{"nodes": [0]}, {"nodes": []}], "nodes": [{"mesh": 0, "extras": {"health": 3}}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+	model := files{"a.gltf": `{"asset": {"version": "2.0"}, "extensionsUsed": ["ACME_materials_fur", "KHR_materials_unlit"],
+		"scenes": [{"nodes": [0]}, {"nodes": []}], "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "extras": {"health": 3}}]}],
 		"accessors": [{"componentType": 5126, "count": 3, "type": "VEC3"}]}`}.load(t, "a.gltf")
-	wantLoss(t, save(t, model, "a.glb"), "left out: KHR_materials_sheen, its other scenes, cameras, the nodes' custom properties")
+	wantLoss(t, save(t, model, "a.glb"), "left out: ACME_materials_fur, its other scenes, the extras of primitives")
 }
 
 func TestWhatIsShrunkAwayAtRestKeepsItsShapeInMD5(t *testing.T) {

@@ -70,6 +70,9 @@ type sectionKey struct {
 	model *Model
 	pass  int // or scene.None
 	state scene.PassState
+	// animated is nil unless clips change the model's materials.
+	animated *scene.Animated
+	revision int
 }
 
 func newMaterialTable() materialTable {
@@ -94,7 +97,10 @@ func (t *materialTable) end() {
 
 // section finds or writes the rows for an instance's pass.
 func (t *materialTable) section(instance *Instance, pass int) tableSection {
-	key := sectionKey{instance.Model, pass, scene.PassState{Variant: instance.Materials.Variant}}
+	key := sectionKey{model: instance.Model, pass: pass, state: scene.PassState{Variant: instance.Materials.Variant}}
+	if animated := instance.Pose.Animated; animated != nil {
+		key.animated, key.revision = animated, animated.Revision
+	}
 	if pass != scene.None {
 		key.state = instance.Materials.Passes[pass]
 	}
@@ -136,7 +142,7 @@ var shadingOfEquation = [...]features{scene.Unlit: unlit, scene.MetalRough: phys
 
 func (t *materialTable) writeRow(section *tableSection, mesh int) {
 	m, row, binding := section.model, &t.rows[section.firstRow+mesh], &t.bindings[section.firstRow+mesh]
-	material := m.source.MaterialOf(mesh, section.state.Variant)
+	material := (&scene.Pose{Animated: section.animated}).MaterialOf(m.source, mesh, section.state.Variant)
 	*row, *binding = newMaterialRow(material), materialBinding{shading: unlit.when(m.unlitMeshes[mesh])}
 	for kind := range material.Maps {
 		use := material.Maps[kind]

@@ -206,7 +206,7 @@ func (p *PosedPart) Bake() scene.Mesh {
 	baked := scene.Mesh{
 		Name: mesh.Name, Primitive: mesh.Primitive, Indices: mesh.Indices, Material: mesh.Material, Detail: mesh.Detail,
 		Positions: slices.Clone(mesh.Positions), Normals: slices.Clone(mesh.Normals), Tangents: slices.Clone(mesh.Tangents),
-		Colors: mesh.Colors, UVs: mesh.UVs,
+		Colors: mesh.Colors, UVs: mesh.UVs, Attributes: mesh.Attributes, Extras: mesh.Extras,
 	}
 	mirrored := 0
 	for v := range baked.Positions {

@@ -45,6 +45,7 @@ func Attach(model, other *scene.Model, attachment scene.Attachment, parent int) 
 		}
 		model.Parts = append(model.Parts, part)
 	}
+	attachParameters(model, other, moved)
 	attachMeshes(model, other, attachment.Name)
 	for i, clip := range other.Clips {
 		for c := range clip.Channels {
@@ -52,10 +53,40 @@ func Attach(model, other *scene.Model, attachment scene.Attachment, parent int) 
 		}
 		if same := model.FindClip(clip.Name); same != scene.None && clip.Name != "" {
 			model.Clips[same].Channels = slices.Concat(model.Clips[same].Channels, clip.Channels)
+			model.Clips[same].ParameterChannels = slices.Concat(model.Clips[same].ParameterChannels, clip.ParameterChannels)
 		} else if !shared {
 			clip.Name = attachment.Name + "|" + other.ClipName(i)
 			model.Clips = append(model.Clips, clip)
 		}
+	}
+}
+
+// attachParameters adds the other's lights, cameras and parameters, and renumbers its channels for them. It comes before
+// the materials are added.
+func attachParameters(model, other *scene.Model, moved func(node int) int) {
+	for _, clip := range other.Clips {
+		for c := range clip.ParameterChannels {
+			clip.ParameterChannels[c].Parameter += len(model.Parameters)
+		}
+	}
+	for _, p := range other.Parameters {
+		switch {
+		case p.Field.OfMaterial():
+			p.Index += len(model.Materials)
+		case p.Field.OfCamera():
+			p.Index += len(model.Cameras)
+		default:
+			p.Index += len(model.Lights)
+		}
+		model.Parameters = append(model.Parameters, p)
+	}
+	for _, light := range other.Lights {
+		light.Node = moved(light.Node)
+		model.Lights = append(model.Lights, light)
+	}
+	for _, camera := range other.Cameras {
+		camera.Node = moved(camera.Node)
+		model.Cameras = append(model.Cameras, camera)
 	}
 }
 

@@ -23,7 +23,7 @@ func trimClip(job *reading.Job, model *scene.Model, index int) {
 	}
 	job.Add(clipTooLong, job.At(fmt.Sprintf("clip %q", model.ClipName(index))),
 		"it runs for %.6g s, over the limit of %d s (a day), so the keys past that are left out", span, scene.MaxClipSeconds)
-	trimmed := scene.Clip{Name: clip.Name, FrameRate: clip.FrameRate}
+	trimmed := scene.Clip{Name: clip.Name, FrameRate: clip.FrameRate, Extras: clip.Extras}
 	if trimmed.FrameRate < 1 { // it came from the keys that are left out
 		trimmed.FrameRate = 30
 	}
@@ -38,6 +38,12 @@ func trimClip(job *reading.Job, model *scene.Model, index int) {
 		c.Values = c.Values[first*stride : end*stride]
 		trimmed.Channels = append(trimmed.Channels, c)
 		trimmed.Duration = max(trimmed.Duration, float64(c.Times[len(c.Times)-1]))
+	}
+	for _, c := range clip.ParameterChannels {
+		if end := float64(c.Times[len(c.Times)-1]); end <= scene.MaxClipSeconds {
+			trimmed.ParameterChannels = append(trimmed.ParameterChannels, c)
+			trimmed.Duration = max(trimmed.Duration, end)
+		}
 	}
 	*clip = trimmed
 }

@@ -73,6 +73,14 @@ func CheckClips(job *reading.Job, model *scene.Model) {
 			}
 			return bad || len(c.Times) == 0
 		})
+		clip.ParameterChannels = slices.DeleteFunc(clip.ParameterChannels, func(c scene.ParameterChannel) bool {
+			bad := !Finite(c.Times) || !Finite(c.Values) || !slices.IsSorted(c.Times)
+			if bad {
+				job.Add(brokenClip, job.At(fmt.Sprintf("clip %q", model.ClipName(i))),
+					"the keys of a material, a light or a camera are out of order or not numbers, so it stays at rest")
+			}
+			return bad
+		})
 		if !(clip.Duration >= 0) || math.IsInf(clip.Duration, 0) {
 			clip.Duration = 0
 		}
@@ -160,7 +168,15 @@ func Finite(numbers []float32) bool {
 // Finish does what has to wait for the textures: it gives tangents to the meshes that have a normal map, and
 // stops blending what turned out to be opaque.
 func Finish(model *scene.Model) {
-	translucent := make([]bool, len(model.Materials))
+	translucent, anisotropic := make([]bool, len(model.Materials)), make([]bool, len(model.Materials))
+	for _, p := range model.Parameters { // what a material may become
+		switch p.Field {
+		case scene.BaseColorField:
+			translucent[p.Index] = true
+		case scene.AnisotropyField:
+			anisotropic[p.Index] = true
+		}
+	}
 	for i := range model.Meshes {
 		mesh := &model.Meshes[i]
 		materials := []int{mesh.Material}
@@ -170,7 +186,7 @@ func Finish(model *scene.Model) {
 		fades := slices.ContainsFunc(mesh.Colors, func(c mgl32.Vec4) bool { return c[3] < 1 })
 		for _, m := range materials {
 			translucent[m] = translucent[m] || fades && !model.Materials[m].IgnoreVertexAlpha
-			if set, needed := model.Materials[m].TangentUVSet(); needed && len(mesh.Tangents) == 0 {
+			if set, needed := model.Materials[m].TangentUVSet(); (needed || anisotropic[m]) && len(mesh.Tangents) == 0 {
 				addTangents(mesh, set)
 			}
 		}

@@ -26,6 +26,10 @@ func gather(mesh *scene.Mesh, sources []uint32) {
 	mesh.Positions, mesh.Normals = Pick(mesh.Positions, sources), Pick(mesh.Normals, sources)
 	mesh.Tangents, mesh.Colors = Pick(mesh.Tangents, sources), Pick(mesh.Colors, sources)
 	mesh.DualQuaternionBlend = Pick(mesh.DualQuaternionBlend, sources)
+	mesh.Attributes = slices.Clone(mesh.Attributes)
+	for i := range mesh.Attributes {
+		mesh.Attributes[i].Values = Pick(mesh.Attributes[i].Values, sources)
+	}
 	for i, set := range mesh.UVs {
 		mesh.UVs[i] = Pick(set, sources)
 	}
@@ -70,6 +74,7 @@ func Weld(mesh *scene.Mesh) {
 	groups, firsts := group(len(mesh.Positions), hash, func(a, b uint32) bool {
 		return sameAt(mesh.Positions, a, b) && sameAt(mesh.Normals, a, b) && sameAt(mesh.Tangents, a, b) && sameAt(mesh.Colors, a, b) &&
 			sameAt(mesh.DualQuaternionBlend, a, b) &&
+			!slices.ContainsFunc(mesh.Attributes, func(further scene.Attribute) bool { return !sameAt(further.Values, a, b) }) &&
 			!slices.ContainsFunc(mesh.UVs, func(set []mgl32.Vec2) bool { return !sameAt(set, a, b) }) &&
 			!slices.ContainsFunc(mesh.Weights, func(s scene.WeightSet) bool { return !sameAt(s.Joints, a, b) || !sameAt(s.Weights, a, b) }) &&
 			!slices.ContainsFunc(mesh.Targets, func(t scene.Target) bool { return !sameAt(t.Positions, a, b) || !sameAt(t.Normals, a, b) })

@@ -20,11 +20,12 @@ import (
 	"golang.org/x/image/webp"
 
 	"plinth/format/internal/fault"
+	"plinth/format/internal/ktx2"
 	"plinth/format/internal/limit"
 )
 
 // Extensions lists those of the images that can be decoded, in the order in which a look-up tries them.
-var Extensions = []string{".png", ".gif", ".jpg", ".jpeg", ".bmp", ".tga", ".dds", ".pcx", ".webp", ".tif", ".tiff", ".ico", ".psd"}
+var Extensions = []string{".png", ".gif", ".jpg", ".jpeg", ".bmp", ".tga", ".dds", ".pcx", ".webp", ".tif", ".tiff", ".ico", ".psd", ".ktx2"}
 
 var (
 	errCutOff   = errors.New("the file is cut off")
@@ -64,6 +65,7 @@ var codecs = []codec{
 	library("WebP", webp.DecodeConfig, webp.Decode, "RIFF"),
 	library("TIFF", tiff.DecodeConfig, tiff.Decode, "II*\x00", "MM\x00*"),
 	{"DDS", isDDS, ddsSize, decodeDDS},
+	{"KTX2", ktx2.Matches, ktx2.Size, ktx2.Decode},
 	{"PSD", isPSD, psdSize, decodePSD},
 	{"PCX", isPCX, pcxSize, decodePCX},
 	{"ICO", isICO, icoSize, decodeICO},
@@ -112,7 +114,7 @@ func (d *Decoder) reserve(pixelBytes, fileBytes int) error {
 func (d *Decoder) Decode(data []byte) (*image.NRGBA, error) {
 	i := slices.IndexFunc(codecs, func(c codec) bool { return c.matches(data) })
 	if i < 0 {
-		return nil, fault.Unsupported("it is not a PNG, JPEG, GIF, BMP, WebP, TIFF, DDS, PSD, PCX, ICO or TGA image")
+		return nil, fault.Unsupported("it is not a PNG, JPEG, GIF, BMP, WebP, TIFF, DDS, KTX2, PSD, PCX, ICO or TGA image")
 	}
 	decoded, err := d.decode(codecs[i], data)
 	if isUnsupported(err) {

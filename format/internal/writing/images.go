@@ -107,8 +107,8 @@ func (j *Job) reserveSourceNames() {
 	folder, _ := filepath.Abs(j.Folder)
 	spared := map[string]bool{}
 	for _, material := range j.Source.Materials {
-		for _, use := range material.Maps {
-			if use.Image == nil || spared[use.Image.Source] {
+		for _, use := range material.AllMaps() {
+			if spared[use.Image.Source] {
 				continue
 			}
 			if source, _ := filepath.Abs(use.Image.Source); filepath.Dir(source) == folder {

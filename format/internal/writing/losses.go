@@ -39,6 +39,11 @@ const (
 	Unlit
 	Deformers
 	Channels // a DMF's
+	Physical
+	LightsAndCameras
+	Parameters
+	Metadata
+	Attributes
 )
 
 // ReportLossesExcept tells of what the model has beyond the features that the format holds.
@@ -85,6 +90,12 @@ func (j *Job) ReportLossesExcept(held Features) {
 	check(LinesAndPoints, anyMesh(func(m *scene.Mesh) bool { return m.Primitive != scene.Triangles }), "lines and points")
 	check(VertexColors, anyMesh(Colored), "vertex colours")
 	check(Channels, model.DMF != nil, "shader channels, overrides and user vectors")
+	count(LightsAndCameras, len(model.Lights), "light")
+	count(LightsAndCameras, len(model.Cameras), "camera")
+	check(Parameters, len(model.Parameters) > 0, "animation of materials, lights and cameras")
+	check(Attributes, anyMesh(func(m *scene.Mesh) bool { return len(m.Attributes) > 0 }), "further vertex attributes")
+	check(Metadata, model.Metadata.Copyright != "", "copyright notice")
+	check(Metadata, hasExtras(model), "custom properties")
 	if held&Materials == 0 {
 		check(Materials, anyMap(func(scene.Map) bool { return true }), "textures")
 		check(Materials, anyMaterial(func(m *scene.Material) bool { return m.Name != "" }), "materials")
@@ -96,6 +107,7 @@ func (j *Job) ReportLossesExcept(held Features) {
 		check(Emission, anyMaterial(func(m *scene.Material) bool { return m.Emission != mgl32.Vec3{} }), "emission")
 		check(LightMaps, hasMap(scene.LightMap), "light or occlusion maps")
 		check(MetalRoughness, anyMaterial(func(m *scene.Material) bool { return m.Equation == scene.MetalRough }), "metalness and roughness")
+		check(Physical, anyMaterial(func(m *scene.Material) bool { return m.Physical != nil }), "transmission, clearcoat and other material extensions")
 		check(UVSets, anyMaterial(mixesUVs), "maps with different texture coordinates")
 		check(Wrapping, anyMap(func(m scene.Map) bool { return m.WrapU != scene.Repeat || m.WrapV != scene.Repeat }), "clamped or mirrored textures")
 		check(DoubleSided, anyMaterial(func(m *scene.Material) bool { return m.DoubleSided }), "back faces")
@@ -115,6 +127,14 @@ func (j *Job) ReportLossesExcept(held Features) {
 	if len(model.Unread) > 0 {
 		j.ReportLoss("what Plinth has not read of the source is left out: %s", strings.Join(model.Unread, ", "))
 	}
+}
+
+func hasExtras(model *scene.Model) bool {
+	return model.Metadata.Extras+model.Metadata.AssetExtras+model.Metadata.SceneExtras != "" ||
+		slices.ContainsFunc(model.Nodes, func(n scene.Node) bool { return n.Extras != "" }) ||
+		slices.ContainsFunc(model.Meshes, func(m scene.Mesh) bool { return m.Extras != "" }) ||
+		slices.ContainsFunc(model.Materials, func(m scene.Material) bool { return m.Extras != "" }) ||
+		slices.ContainsFunc(model.Clips, func(c scene.Clip) bool { return c.Extras != "" })
 }
 
 func isTransparent(mesh *scene.Mesh, material *scene.Material) bool {

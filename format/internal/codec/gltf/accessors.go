@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/binary"
 	"math"
@@ -12,6 +13,7 @@ import (
 
 	"plinth/format/internal/alloc"
 	"plinth/format/internal/fault"
+	"plinth/format/internal/meshopt"
 	"plinth/format/internal/raw"
 	"plinth/format/internal/texture"
 )
@@ -24,12 +26,12 @@ type component struct {
 	largest float64
 }
 
-const uint16Component, uint32Component, floatComponent = 5123, 5125, 5126
+const uint8Component, uint16Component, uint32Component, floatComponent = 5121, 5123, 5125, 5126
 
 var (
 	components = map[int]component{
 		5120:            {1, func(b []byte) float64 { return float64(int8(b[0])) }, math.MaxInt8},
-		5121:            {1, func(b []byte) float64 { return float64(b[0]) }, math.MaxUint8},
+		uint8Component:  {1, func(b []byte) float64 { return float64(b[0]) }, math.MaxUint8},
 		5122:            {2, func(b []byte) float64 { return float64(raw.Int16(b, 0)) }, math.MaxInt16},
 		uint16Component: {2, func(b []byte) float64 { return float64(raw.Uint16(b, 0)) }, math.MaxUint16},
 		uint32Component: {4, func(b []byte) float64 { return float64(binary.LittleEndian.Uint32(b)) }, math.MaxUint32},
@@ -88,15 +90,42 @@ func (r *reader) view(index int, from string) (data []byte, stride int) {
 	if v == nil {
 		return nil, 0
 	}
-	data = r.buffers[v.Buffer]
+	if packed := cmp.Or(v.Extensions.KHR, v.Extensions.EXT); packed != nil {
+		return r.unpackMeshopt(index, packed), v.ByteStride
+	}
+	return r.bytesOf(index, v.Buffer, v.ByteOffset, v.ByteLength), v.ByteStride
+}
+
+// bytesOf returns the part of a buffer that a view names.
+func (r *reader) bytesOf(view, buffer, offset, length int) []byte {
+	data := r.buffers[buffer]
 	if data == nil {
-		data = r.buffer(v.Buffer, at("bufferViews", index))
+		data = r.buffer(buffer, at("bufferViews", view))
 	}
-	if v.ByteOffset < 0 || v.ByteLength < 0 || v.ByteOffset > len(data) || v.ByteLength > len(data)-v.ByteOffset {
-		r.fail(at("bufferViews", index), "it takes %d bytes from byte %d, and its buffer has %d; a file may be cut off", v.ByteLength, v.ByteOffset, len(data))
-		return nil, 0
+	if offset < 0 || length < 0 || offset > len(data) || length > len(data)-offset {
+		r.fail(at("bufferViews", view), "it takes %d bytes from byte %d, and its buffer has %d; a file may be cut off", length, offset, len(data))
+		return nil
 	}
-	return data[v.ByteOffset:][:v.ByteLength], v.ByteStride
+	return data[offset:][:length]
+}
+
+// unpackMeshopt decodes each view once.
+func (r *reader) unpackMeshopt(view int, packed *meshoptJSON) []byte {
+	if data, done := r.unpacked[view]; done {
+		return data
+	}
+	place := at("bufferViews", view)
+	source := r.bytesOf(view, packed.Buffer, packed.ByteOffset, packed.ByteLength)
+	words := min(max(packed.ByteStride/4, 1), 64)
+	if !r.spend(max(packed.Count, 0)*words, place, "compressed data") {
+		return nil
+	}
+	data, err := meshopt.Decode(source, meshopt.View{Mode: packed.Mode, Filter: packed.Filter, Count: packed.Count, Stride: packed.ByteStride})
+	if err != nil {
+		r.fail(place, "%w", err)
+	}
+	r.unpacked[view] = data
+	return data
 }
 
 // An accessorRange says where elements lie in a buffer view.

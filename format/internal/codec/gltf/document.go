@@ -89,11 +89,25 @@ type primitiveJSON struct {
 	Attributes              map[string]int
 	Indices, Material, Mode *int
 	Targets                 []map[string]int
+	Extras                  json.RawMessage
+	Extensions              struct {
+		Draco *struct {
+			BufferView int
+			Attributes map[string]int
+		} `json:"KHR_draco_mesh_compression"`
+		Variants struct {
+			Mappings []struct {
+				Material int
+				Variants []int
+			}
+		} `json:"KHR_materials_variants"`
+	}
 }
 
 type skinJSON struct {
 	InverseBindMatrices *int
 	Joints              []int
+	Extras              json.RawMessage
 }
 
 type animationJSON struct {
@@ -101,14 +115,20 @@ type animationJSON struct {
 	Channels []struct {
 		Sampler int
 		Target  struct {
-			Node *int
-			Path string
+			Node       *int
+			Path       string
+			Extensions struct {
+				Pointer *struct{ Pointer string } `json:"KHR_animation_pointer"`
+			}
 		}
 	}
-	Samplers []struct {
-		Input, Output int
-		Interpolation string
-	}
+	Samplers []animationSamplerJSON
+	Extras   json.RawMessage
+}
+
+type animationSamplerJSON struct {
+	Input, Output int
+	Interpolation string
 }
 
 type materialJSON struct {
@@ -153,13 +173,17 @@ type textureTransformJSON struct {
 type textureJSON struct {
 	Sampler, Source *int
 	Extensions      struct {
-		WebP struct{ Source *int } `json:"EXT_texture_webp"`
+		WebP  struct{ Source *int } `json:"EXT_texture_webp"`
+		Basis struct{ Source *int } `json:"KHR_texture_basisu"`
+		DDS   struct{ Source *int } `json:"MSFT_texture_dds"`
 	}
+	Extras json.RawMessage
 }
 
 type imageJSON struct {
 	Name, URI  string
 	BufferView *int
+	Extras     json.RawMessage
 }
 
 type accessorJSON struct {
@@ -173,7 +197,18 @@ type accessorJSON struct {
 	}
 }
 
-type bufferViewJSON struct{ Buffer, ByteOffset, ByteLength, ByteStride int }
+type bufferViewJSON struct {
+	Buffer, ByteOffset, ByteLength, ByteStride int
+	Extensions                                 struct {
+		EXT *meshoptJSON `json:"EXT_meshopt_compression"`
+		KHR *meshoptJSON `json:"KHR_meshopt_compression"`
+	}
+}
+
+type meshoptJSON struct {
+	Buffer, ByteOffset, ByteLength, ByteStride, Count int
+	Mode, Filter                                      string
+}
 
 type bufferJSON struct{ URI string }
 

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -22,20 +21,13 @@ import (
 )
 
 const (
-	draco     = "KHR_draco_mesh_compression"
 	glbMagic  = "glTF"
 	glbHeader = 20 // with the first chunk's
 	// maxScenes is how many are offered as assets.
 	maxScenes = 1000
 )
 
-var (
-	supported = strings.Fields(`KHR_texture_transform KHR_materials_unlit KHR_materials_pbrSpecularGlossiness
-		KHR_materials_emissive_strength KHR_mesh_quantization EXT_mesh_gpu_instancing EXT_texture_webp KHR_lights_punctual KHR_node_visibility`)
-
-	ignoredExtension = reading.Problem{Severity: scene.Note, Code: "extension-ignored"}
-	topLevelKey      = regexp.MustCompile(`^\s*\{[\s\S]*"(asset|accessors|bufferViews|extensionsUsed)"\s*:`)
-)
+var topLevelKey = regexp.MustCompile(`^\s*\{[\s\S]*"(asset|accessors|bufferViews|extensionsUsed)"\s*:`)
 
 // Matches takes the file, and its beginning as decoded text.
 func Matches(data, decoded []byte) bool {
@@ -50,9 +42,11 @@ type reader struct {
 	binary []byte // of a GLB
 	err    error
 
-	buffers map[int][]byte
-	files   map[string][]byte // of buffers, by name
-	decoded [][]float32       // by accessor
+	buffers      map[int][]byte
+	files        map[string][]byte // of buffers, by name
+	unpacked     map[int][]byte    // the views that meshopt has compressed
+	dracoIndices map[*primitiveJSON][]uint32
+	decoded      [][]float32 // by accessor
 	// borrows says that accessors may point into their buffers. That keeps all of a buffer in memory.
 	borrows bool
 	// budget is how many more numbers may be decoded. Accessors can overlap, or have no bytes behind them at all.
@@ -62,6 +56,8 @@ type reader struct {
 	meshesOf map[int][]int // the model's meshes, by the file's
 	// The model's lights and cameras, by the file's: one for each node that has it.
 	lightsOf, camerasOf map[int][]int
+	primitives          []primitive             // by the model's mesh
+	parameters          map[scene.Parameter]int // the model's, with no rest values
 	transforms          map[mapSlot]*textureTransformJSON
 	images              map[int]*scene.Image
 	anchored            map[int]bool    // the meshes that have vertices with no weight
@@ -116,6 +112,7 @@ func read(job *reading.Job, data []byte, other Fallback) (*scene.Model, error) {
 		buffers: map[int][]byte{}, files: map[string][]byte{}, meshesOf: map[int][]int{}, images: map[int]*scene.Image{},
 		anchored: map[int]bool{}, fitted: map[[2]int]bool{},
 		lightsOf: map[int][]int{}, camerasOf: map[int][]int{}, transforms: map[mapSlot]*textureTransformJSON{},
+		unpacked: map[int][]byte{}, dracoIndices: map[*primitiveJSON][]uint32{}, parameters: map[scene.Parameter]int{},
 	}
 	ext := ".gltf"
 	if bytes.HasPrefix(data, []byte(glbMagic)) {
@@ -126,26 +123,17 @@ func read(job *reading.Job, data []byte, other Fallback) (*scene.Model, error) {
 		return other(job, data, ext)
 	}
 	r.checkExtensions()
+	r.unpackDraco(other)
 	if r.err != nil {
 		return nil, r.err
 	}
-	if !slices.Contains(r.ExtensionsRequired, draco) {
-		r.readStates()
-		r.build()
-		r.model.Unread = r.unread()
-		return r.model, r.err
+	if r.Extensions.VRM0 != nil { // it faces -Z
+		r.model.Orientation = mgl32.Scale3D(-1, 1, -1)
 	}
-	var err error
-	r.model, err = other(job, data, ext)
-	if err != nil {
-		return nil, err
-	}
-	// Assimp keeps the order of the materials, and adds its default one last, as addMaterials does.
-	r.model.Materials, r.model.Unread = nil, r.unread()
-	r.addMaterials()
-	for i := range r.model.Meshes {
-		r.model.Meshes[i].Material = min(r.model.Meshes[i].Material, len(r.model.Materials)-1)
-	}
+	r.readStates()
+	r.listUnread()
+	r.build()
+	r.model.Metadata = r.metadata()
 	return r.model, r.err
 }
 
@@ -210,41 +198,6 @@ func (r *reader) unpackGLB(data []byte) (source []byte) {
 		r.fail("", "%w", file.Err())
 	}
 	return source
-}
-
-func (r *reader) checkExtensions() {
-	if needed := unsupported(r.ExtensionsRequired); len(needed) > 0 {
-		r.fail("extensionsRequired", "%w", fault.Unsupported("it needs %s, which Plinth does not read; export it without", strings.Join(needed, " and ")))
-	}
-	if ignored := unsupported(r.ExtensionsUsed); len(ignored) > 0 {
-		r.job.Add(ignoredExtension, r.job.At("extensionsUsed"), "it is shown without %s", strings.Join(ignored, ", "))
-	}
-}
-
-func unsupported(extensions []string) []string {
-	return slices.DeleteFunc(slices.Clone(extensions), func(name string) bool {
-		return name == draco || slices.Contains(supported, name) || slices.ContainsFunc(physicalExtensions, func(e physicalExtension) bool { return e.name == name })
-	})
-}
-
-// unread lists what the file has beyond the model.
-func (r *reader) unread() []string {
-	unread := unsupported(r.ExtensionsUsed)
-	for _, name := range r.ExtensionsUsed {
-		if name == lightsExtension || slices.ContainsFunc(physicalExtensions, func(e physicalExtension) bool { return e.name == name }) {
-			unread = append(unread, name)
-		}
-	}
-	if len(r.Scenes) > 1 {
-		unread = append(unread, "its other scenes")
-	}
-	if len(r.Cameras) > 0 {
-		unread = append(unread, "cameras")
-	}
-	if slices.ContainsFunc(r.Nodes, func(n nodeJSON) bool { return bytes.ContainsRune(n.Extras, '"') }) {
-		unread = append(unread, "the nodes' custom properties")
-	}
-	return unread
 }
 
 // A SceneName tells a file's scenes apart.

@@ -6,8 +6,6 @@ import (
 	"plinth/scene"
 )
 
-const lightsExtension = "KHR_lights_punctual"
-
 var lightTypes = [...]string{scene.DirectionalLight: "directional", scene.PointLight: "point", scene.SpotLight: "spot"}
 
 // addLight adds the light of one of the file's nodes.

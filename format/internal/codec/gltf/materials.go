@@ -17,13 +17,6 @@ const (
 	mirroredRepeat = 33648
 )
 
-const (
-	unlitExtension            = "KHR_materials_unlit"
-	specularGlossExtension    = "KHR_materials_pbrSpecularGlossiness"
-	emissiveStrengthExtension = "KHR_materials_emissive_strength"
-	transformExtension        = "KHR_texture_transform"
-)
-
 var badUVSet = reading.Warning("uv-set", "Use one of the first four UV sets.")
 
 // addMaterials adds the file's, and then one for the primitives that have none.
@@ -94,7 +87,7 @@ func (r *reader) textureUse(use *textureUseJSON, from string) (made scene.Map) {
 	if t == nil {
 		return made
 	}
-	if source := cmp.Or(t.Extensions.WebP.Source, t.Source); source != nil {
+	if source := cmp.Or(t.Extensions.WebP.Source, t.Extensions.Basis.Source, t.Source, t.Extensions.DDS.Source); source != nil {
 		made.Image = r.image(*source, place)
 	}
 	if t.Sampler != nil {

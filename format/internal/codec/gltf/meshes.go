@@ -2,7 +2,8 @@ package gltf
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -42,8 +43,9 @@ func (r *reader) meshes(index int, nodeName string) []int {
 		decodeJSON(source.Extras, r.job.Limits, &extras) // anything else may stand there
 	}
 	var made []int
+	meshExtras := withMember(extrasOf(source.Extras), targetNamesKey, nil)
 	for i := range source.Primitives {
-		p := primitive{reader: r, primitiveJSON: &source.Primitives[i], place: fmt.Sprintf("meshes[%d].primitives[%d]", index, i)}
+		p := primitive{reader: r, primitiveJSON: &source.Primitives[i], place: primitivePlace(index, i)}
 		mesh := p.read()
 		if err := r.job.Context.Err(); err != nil {
 			r.fail("", "%w", err)
@@ -56,7 +58,12 @@ func (r *reader) meshes(index int, nodeName string) []int {
 		for t := range min(len(mesh.Targets), len(extras.TargetNames)) {
 			mesh.Targets[t].Name = extras.TargetNames[t]
 		}
+		mesh.Extras = meshExtras
+		if extrasOf(p.Extras) != "" {
+			r.leaveUnread("the extras of primitives")
+		}
 		made = append(made, len(r.model.Meshes))
+		r.primitives = append(r.primitives, p)
 		r.model.Meshes = append(r.model.Meshes, mesh)
 	}
 	r.meshesOf[index] = made
@@ -122,16 +129,50 @@ func (p *primitive) read() (mesh scene.Mesh) {
 			made.Normals = vertexAttribute[mgl32.Vec3](p, target, "NORMAL")
 		}
 		mesh.Targets = append(mesh.Targets, made)
+		for name := range target {
+			if name != "POSITION" && name != "NORMAL" {
+				p.leaveUnread("what morph targets change beyond positions and normals")
+			}
+		}
 	}
 	p.readWeights(&mesh)
+	p.readFurtherAttributes(&mesh)
 	return mesh
 }
 
+var furtherAttribute = regexp.MustCompile(`^(_.+|COLOR_[1-9]|TEXCOORD_[4-9])$`)
+
+// readFurtherAttributes keeps those that only an export needs. One that does not fit costs no more than itself.
+func (p *primitive) readFurtherAttributes(mesh *scene.Mesh) {
+	for _, name := range slices.Sorted(maps.Keys(p.Attributes)) {
+		index := p.Attributes[name]
+		if !furtherAttribute.MatchString(name) || uint(index) >= uint(len(p.Accessors)) {
+			continue
+		}
+		width := widths[p.Accessors[index].Type]
+		if width == 0 || width > 4 || p.Accessors[index].Count != p.count {
+			p.leaveUnread("the attribute " + name)
+			continue
+		}
+		numbers := p.floats(index, p.place+" "+name, width)
+		if !p.spend(4*p.count, p.place, "vertices") {
+			return
+		}
+		values := make([]mgl32.Vec4, p.count)
+		for v := range values {
+			copy(values[v][:width], numbers[v*width:])
+		}
+		mesh.Attributes = append(mesh.Attributes, scene.Attribute{Name: name, Width: width, Values: vertices(p, name, values)})
+	}
+}
+
 func (p *primitive) readIndices(mesh *scene.Mesh) {
-	var indices []uint32
-	if p.Indices == nil {
+	indices, packed := p.dracoIndices[p.primitiveJSON]
+	switch {
+	case packed:
+	case p.Indices == nil:
 		indices = geometry.Sequence(p.count)
-	} else {
+	default:
 		indices = decode[uint32](p.reader, *p.Indices, p.place+" indices", false, 1) // later steps change them
 	}
 	if !p.spend(len(indices), p.place, "indices") {

@@ -42,6 +42,8 @@ func (r *reader) build() {
 	for i := range r.Animations {
 		r.addClip(i)
 	}
+	r.addVariants()
+	r.separateHiddenSkins()
 	if r.err != nil {
 		return
 	}
@@ -109,12 +111,40 @@ func (r *reader) addNodes() (order []int) {
 	return order
 }
 
+func (r *reader) sceneIndex() int { return or(cmp.Or(r.job.Scene, r.Scene), 0) }
+
+// separateHiddenSkins gives each node that can be hidden a skin of its own, since a pose hides a part by its matrices.
+func (r *reader) separateHiddenSkins() {
+	model := r.model
+	hideable := make([]bool, len(model.Nodes))
+	for _, clip := range model.Clips {
+		for _, c := range clip.Channels {
+			hideable[c.Node] = hideable[c.Node] || c.Property == scene.Visibility
+		}
+	}
+	for i, node := range model.Nodes {
+		hideable[i] = hideable[i] || node.Hidden || node.Parent != scene.None && hideable[node.Parent]
+	}
+	own := map[int]int{} // by node
+	for i := range model.Parts {
+		part := &model.Parts[i]
+		if part.Skin == scene.None || !hideable[part.Node] || r.err != nil {
+			continue
+		}
+		if _, made := own[part.Node]; !made && r.spend(32*len(model.Skins[part.Skin].Joints), visibilityExtension, "joints") {
+			own[part.Node] = len(model.Skins)
+			model.Skins = append(model.Skins, scene.Skin{Joints: slices.Clone(model.Skins[part.Skin].Joints)})
+		}
+		part.Skin = own[part.Node]
+	}
+}
+
 // shownNodes marks the model's nodes that are in the wanted scene, or all of them in a file that has none.
 func (r *reader) shownNodes() []bool {
 	if len(r.Scenes) == 0 {
 		return slices.Repeat([]bool{true}, len(r.model.Nodes))
 	}
-	shown, index := make([]bool, len(r.model.Nodes)), or(cmp.Or(r.job.Scene, r.Scene), 0)
+	shown, index := make([]bool, len(r.model.Nodes)), r.sceneIndex()
 	if s := item(r, r.Scenes, "scenes", index, "scene"); s != nil {
 		for _, root := range s.Nodes {
 			if item(r, r.Nodes, "nodes", root, at("scenes", index)) != nil {

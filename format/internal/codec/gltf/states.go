@@ -10,26 +10,29 @@ import (
 
 var badStates = reading.Warning("states-unreadable", "Export the model again, or give it a sidecar.")
 
-// outExtras carries the states where other readers pass over them. three.js shows them as userData.
-type outExtras struct {
-	Plinth *states.Document `json:"plinth"`
-}
+// statesKey is where the extras carry the states. Other readers pass over them, and three.js shows them as userData.
+const statesKey = "plinth"
 
 func (w *writer) addStates() {
 	states.ReportLosses(w.job)
 	if len(w.model.States) > 0 {
-		w.Extras = &outExtras{states.NewDocument(w.model)}
+		document, err := json.Marshal(states.NewDocument(w.model))
+		if err != nil {
+			w.job.ReportLoss("the states are left out: %v", err)
+			return
+		}
+		w.Extras = json.RawMessage(withMember(scene.Extras(w.Extras), statesKey, document))
 	}
 }
 
 // readStates takes them out of the document's extras.
 func (r *reader) readStates() {
 	var extras map[string]json.RawMessage
-	if json.Unmarshal(r.Extras, &extras) != nil || extras["plinth"] == nil { // extras may be anything
+	if json.Unmarshal(r.Extras, &extras) != nil || extras[statesKey] == nil { // extras may be anything
 		return
 	}
-	document := extras["plinth"]
-	delete(extras, "plinth")
+	document := extras[statesKey]
+	delete(extras, statesKey)
 	r.Extras = nil
 	if len(extras) > 0 {
 		r.Extras, _ = json.Marshal(extras) // it has just been read

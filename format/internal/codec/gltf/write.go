@@ -1,75 +1,61 @@
 package gltf
 
 import (
-	"encoding/binary"
 	"encoding/json"
 	"math"
-	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/format/internal/fault"
 	"plinth/format/internal/writing"
 	"plinth/scene"
 )
 
-// OpenGL's numbers for what a buffer holds.
-const (
-	vertexData = 34962
-	indexData  = 34963
-)
-
 // An output is the JSON to write. Unlike a document, it spells its keys out and leaves defaults away.
 type output struct {
 	Asset struct {
-		Version   string `json:"version"`
-		Generator string `json:"generator"`
+		Version   string          `json:"version"`
+		Generator string          `json:"generator"`
+		Copyright string          `json:"copyright,omitempty"`
+		Extras    json.RawMessage `json:"extras,omitempty"`
 	} `json:"asset"`
-	ExtensionsUsed []string       `json:"extensionsUsed,omitempty"`
-	Scene          int            `json:"scene"`
-	Scenes         [1]outScene    `json:"scenes"`
-	Nodes          []outNode      `json:"nodes"`
-	Meshes         []outMesh      `json:"meshes,omitempty"`
-	Skins          []outSkin      `json:"skins,omitempty"`
-	Animations     []outAnimation `json:"animations,omitempty"`
-	Materials      []outMaterial  `json:"materials,omitempty"`
-	Textures       []outTexture   `json:"textures,omitempty"`
-	Samplers       []outSampler   `json:"samplers,omitempty"`
-	Images         []outImage     `json:"images,omitempty"`
-	Accessors      []outAccessor  `json:"accessors,omitempty"`
-	BufferViews    []outView      `json:"bufferViews,omitempty"`
-	Buffers        []outBuffer    `json:"buffers,omitempty"`
-	Extras         *outExtras     `json:"extras,omitempty"`
+	ExtensionsUsed     []string        `json:"extensionsUsed,omitempty"`
+	ExtensionsRequired []string        `json:"extensionsRequired,omitempty"`
+	Scene              int             `json:"scene"`
+	Scenes             [1]outScene     `json:"scenes"`
+	Nodes              []outNode       `json:"nodes"`
+	Meshes             []outMesh       `json:"meshes,omitempty"`
+	Skins              []outSkin       `json:"skins,omitempty"`
+	Animations         []outAnimation  `json:"animations,omitempty"`
+	Materials          []outMaterial   `json:"materials,omitempty"`
+	Textures           []outTexture    `json:"textures,omitempty"`
+	Samplers           []outSampler    `json:"samplers,omitempty"`
+	Images             []outImage      `json:"images,omitempty"`
+	Accessors          []outAccessor   `json:"accessors,omitempty"`
+	BufferViews        []outView       `json:"bufferViews,omitempty"`
+	Buffers            []outBuffer     `json:"buffers,omitempty"`
+	Cameras            []outCamera     `json:"cameras,omitempty"`
+	Extras             json.RawMessage `json:"extras,omitempty"`
+	Extensions         struct {
+		Lights struct {
+			Lights []outLight `json:"lights"`
+		} `json:"KHR_lights_punctual,omitzero"`
+		Variants struct {
+			Variants []outVariant `json:"variants"`
+		} `json:"KHR_materials_variants,omitzero"`
+	} `json:"extensions,omitzero"`
 }
 
 type outScene struct {
-	Nodes []int `json:"nodes"`
-}
-
-type outAccessor struct {
-	BufferView    int       `json:"bufferView"`
-	ComponentType int       `json:"componentType"`
-	Count         int       `json:"count"`
-	Type          string    `json:"type"`
-	Min           []float64 `json:"min,omitempty"`
-	Max           []float64 `json:"max,omitempty"`
-}
-
-type outView struct {
-	Buffer     int `json:"buffer"`
-	ByteOffset int `json:"byteOffset"`
-	ByteLength int `json:"byteLength"`
-	Target     int `json:"target,omitempty"`
-}
-
-type outBuffer struct {
-	ByteLength int `json:"byteLength"`
+	Nodes  []int           `json:"nodes"`
+	Extras json.RawMessage `json:"extras,omitempty"`
 }
 
 // A writer gives the model's nodes their own numbers in the file, and adds its own after them.
 type writer struct {
-	output
-	job    *writing.Job
-	model  *scene.Model
-	binary []byte
+	*glbFile
+	job   *writing.Job
+	model *scene.Model
 
 	space      *int             // the node of the model's own space, once one is needed
 	parents    []int            // by node
@@ -78,24 +64,35 @@ type writer struct {
 	skins      map[int]*skinMap // by the model's
 	materials  map[int]int
 	images     map[*scene.Image]int
-	inputs     map[string]int // accessors, by their times
+	inputs     map[string]int  // accessors, by their times
+	variants   []scene.Variant // those that are written
+	// animated holds the rest values of the model's parameters, by the parameters without them.
+	animated map[scene.Parameter]mgl32.Vec4
 	// compensators holds pairs of a node and the one that undoes its parent's scale.
 	compensators [][2]int
 }
 
 // Write is a writing.Func for GLB.
 func Write(job *writing.Job) ([]byte, error) {
-	job.ReportLossesExcept(^(writing.Passes | writing.Skins | writing.Shapes | writing.Channels | writing.Deformers))
+	job.ReportLossesExcept(^(writing.Passes | writing.Shapes | writing.Channels | writing.Deformers))
 	if len(job.Model.Parts)+job.Model.BoneCount() == 0 {
 		return nil, fault.Unsupported("the model shows no mesh, and has no skeleton")
 	}
 	warnOfUnits(job)
 	w := writer{
+		glbFile: &glbFile{}, animated: map[scene.Parameter]mgl32.Vec4{},
 		job: job, model: job.Model, morphNodes: map[int][]int{}, meshes: map[string]int{}, skins: map[int]*skinMap{},
 		materials: map[int]int{}, images: map[*scene.Image]int{}, inputs: map[string]int{},
 	}
 	w.Asset.Version, w.Asset.Generator = "2.0", "Plinth"
+	w.addMetadata()
+	for _, p := range w.model.Parameters {
+		w.animated[scene.Parameter{Field: p.Field, Index: p.Index, Map: p.Map}] = p.Rest
+	}
 	w.addNodes()
+	w.addLights()
+	w.addCameras()
+	w.addVariants()
 	w.addCompensators()
 	if err := w.addParts(); err != nil {
 		return nil, err
@@ -105,7 +102,15 @@ func Write(job *writing.Job) ([]byte, error) {
 	}
 	w.linkNodes()
 	w.addStates()
-	return w.container()
+	return w.encode()
+}
+
+func (w *writer) addMetadata() {
+	metadata := &w.model.Metadata
+	w.Asset.Copyright = metadata.Copyright
+	w.Asset.Extras = json.RawMessage(metadata.AssetExtras)
+	w.Extras = json.RawMessage(metadata.Extras)
+	w.Scenes[0].Extras = json.RawMessage(metadata.SceneExtras)
 }
 
 // warnOfUnits tells when the numbers will not be the metres that glTF takes them for. A model in metres that the caller
@@ -117,100 +122,4 @@ func warnOfUnits(job *writing.Job) {
 	if unit > 0 && math.Abs(unit-1) > tolerance && math.Abs(written-1) > tolerance {
 		job.ReportLoss("glTF counts in metres, and one unit of these numbers is %.6g m; --scale %.6g makes them metres", written, unit)
 	}
-}
-
-func (w *writer) container() ([]byte, error) {
-	w.binary = padded(w.binary, 0)
-	if len(w.binary) > 0 {
-		w.Buffers = []outBuffer{{len(w.binary)}}
-	}
-	source, err := json.Marshal(&w.output)
-	if err != nil {
-		return nil, err
-	}
-	source = padded(source, ' ')
-	size := glbHeader + len(source)
-	if len(w.binary) > 0 {
-		size += 8 + len(w.binary)
-	}
-	if err := w.job.Limit(size>>20, math.MaxUint32>>20, "MiB", "split the model up"); err != nil {
-		return nil, err
-	}
-	number := binary.LittleEndian.AppendUint32
-	data := number(number(append(make([]byte, 0, size), glbMagic...), 2), uint32(size))
-	data = append(append(number(data, uint32(len(source))), "JSON"...), source...)
-	if len(w.binary) > 0 {
-		data = append(append(number(data, uint32(len(w.binary))), "BIN\x00"...), w.binary...)
-	}
-	return data, nil
-}
-
-func padded(data []byte, with byte) []byte {
-	for len(data)%4 != 0 {
-		data = append(data, with)
-	}
-	return data
-}
-
-func (w *writer) uses(extension string) {
-	if !slices.Contains(w.ExtensionsUsed, extension) {
-		w.ExtensionsUsed = append(w.ExtensionsUsed, extension)
-	}
-}
-
-// addView makes a view of what the function appends to the buffer.
-func (w *writer) addView(target int, fill func(buffer []byte) []byte) int {
-	start := len(w.binary)
-	w.binary = fill(w.binary)
-	w.BufferViews = append(w.BufferViews, outView{ByteOffset: start, ByteLength: len(w.binary) - start, Target: target})
-	w.binary = padded(w.binary, 0)
-	return len(w.BufferViews) - 1
-}
-
-// addAccessor takes the elements one after another, each of width numbers.
-func addAccessor[T float32 | uint16 | uint32](w *writer, numbers []T, width, target int) int {
-	accessor := outAccessor{Count: len(numbers) / width, Type: map[int]string{1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}[width]}
-	switch any(numbers).(type) {
-	case []float32:
-		accessor.ComponentType = 5126
-	case []uint16:
-		accessor.ComponentType = 5123
-	default:
-		accessor.ComponentType = 5125
-	}
-	accessor.BufferView = w.addView(target, func(buffer []byte) []byte {
-		buffer, _ = binary.Append(buffer, binary.LittleEndian, numbers) // these types all have a fixed size
-		return buffer
-	})
-	w.Accessors = append(w.Accessors, accessor)
-	return len(w.Accessors) - 1
-}
-
-// addBounded is addAccessor with the limits that positions and times must declare.
-func (w *writer) addBounded(numbers []float32, width, target int) int {
-	index := addAccessor(w, numbers, width, target)
-	low := slices.Repeat([]float64{math.Inf(1)}, width)
-	high := slices.Repeat([]float64{math.Inf(-1)}, width)
-	for i, number := range numbers {
-		low[i%width] = min(low[i%width], float64(number))
-		high[i%width] = max(high[i%width], float64(number))
-	}
-	w.Accessors[index].Min, w.Accessors[index].Max = low, high
-	return index
-}
-
-// flatten lays vectors end to end. What is not a number becomes 0.
-func flatten[V ~[2]float32 | ~[3]float32 | ~[4]float32 | ~[16]float32](vectors []V) []float32 {
-	var blank V
-	numbers := make([]float32, 0, len(vectors)*len(blank))
-	for _, vector := range vectors {
-		for i := range len(vector) {
-			if number := vector[i]; number >= -math.MaxFloat32 && number <= math.MaxFloat32 {
-				numbers = append(numbers, number)
-			} else {
-				numbers = append(numbers, 0)
-			}
-		}
-	}
-	return numbers
 }

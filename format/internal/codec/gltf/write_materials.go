@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"encoding/json"
 	"math"
 	"slices"
 
@@ -19,20 +20,15 @@ type outMaterial struct {
 		Roughness float32        `json:"roughnessFactor"`
 		MetalMap  *outTextureUse `json:"metallicRoughnessTexture,omitempty"`
 	} `json:"pbrMetallicRoughness"`
-	NormalMap    *outTextureUse `json:"normalTexture,omitempty"`
-	OcclusionMap *outTextureUse `json:"occlusionTexture,omitempty"`
-	EmissionMap  *outTextureUse `json:"emissiveTexture,omitempty"`
-	Emission     mgl32.Vec3     `json:"emissiveFactor,omitzero"`
-	AlphaMode    string         `json:"alphaMode,omitempty"`
-	AlphaCutoff  *float32       `json:"alphaCutoff,omitempty"`
-	DoubleSided  bool           `json:"doubleSided,omitempty"`
-	Extensions   struct {
-		Unlit    *struct{} `json:"KHR_materials_unlit,omitempty"`
-		Strength struct {
-			Factor float32 `json:"emissiveStrength"`
-		} `json:"KHR_materials_emissive_strength,omitzero"`
-		SpecularGloss *outSpecularGloss `json:"KHR_materials_pbrSpecularGlossiness,omitempty"`
-	} `json:"extensions,omitzero"`
+	NormalMap    *outTextureUse  `json:"normalTexture,omitempty"`
+	OcclusionMap *outTextureUse  `json:"occlusionTexture,omitempty"`
+	EmissionMap  *outTextureUse  `json:"emissiveTexture,omitempty"`
+	Emission     mgl32.Vec3      `json:"emissiveFactor,omitzero"`
+	AlphaMode    string          `json:"alphaMode,omitempty"`
+	AlphaCutoff  *float32        `json:"alphaCutoff,omitempty"`
+	DoubleSided  bool            `json:"doubleSided,omitempty"`
+	Extensions   members         `json:"extensions,omitempty"`
+	Extras       json.RawMessage `json:"extras,omitempty"`
 }
 
 type outSpecularGloss struct {
@@ -92,53 +88,63 @@ func (w *writer) material(index int) int {
 	}
 	m := &w.model.Materials[index]
 	out := outMaterial{Name: m.Name, DoubleSided: m.DoubleSided, AlphaMode: [...]string{scene.Mask: "MASK", scene.Blend: "BLEND"}[m.Alpha]}
+	out.Extensions, out.Extras = members{}, json.RawMessage(m.Extras)
 	if m.Alpha == scene.Mask {
 		out.AlphaCutoff = new(max(m.AlphaLimit, 0))
 	}
 	out.PBR.Color = writing.Clamped(inLinearLight(m, m.Color))
-	out.PBR.ColorMap = w.textureUse(m.Maps[scene.DiffuseMap])
+	out.PBR.ColorMap = w.textureUse(index, scene.DiffuseMap)
 	out.PBR.Roughness = 1
-	w.setShadingModel(&out, m)
-	normals := m.Maps[scene.NormalMap]
-	normals.Image = w.job.GreenUp(normals.Image)
-	out.NormalMap = w.textureUse(normals)
+	w.setShadingModel(&out, index)
+	w.setPhysical(&out, index)
+	out.NormalMap = w.textureUse(index, scene.NormalMap)
 	if out.NormalMap != nil {
 		out.NormalMap.Scale = &m.NormalScale
 	}
-	out.OcclusionMap = w.textureUse(m.Maps[scene.LightMap])
+	out.OcclusionMap = w.textureUse(index, scene.LightMap)
 	if out.OcclusionMap != nil {
 		out.OcclusionMap.Strength = new(share(m.Occlusion))
 		if !m.Linear {
 			w.job.ReportLoss("GLB has no light maps, so they become occlusion maps, which darken only ambient light")
 		}
 	}
-	emission := inLinearLight(m, m.Emission.Vec4(1))
-	if strongest := slices.Max(emission[:3]); strongest > 1 {
-		w.uses("KHR_materials_emissive_strength")
-		emission, out.Extensions.Strength.Factor = emission.Mul(1/strongest), strongest
-	}
-	out.Emission = writing.Clamped(emission).Vec3()
-	out.EmissionMap = w.textureUse(m.Maps[scene.EmissionMap])
+	w.setEmission(&out, index)
+	out.EmissionMap = w.textureUse(index, scene.EmissionMap)
 	w.materials[index] = len(w.Materials)
 	w.Materials = append(w.Materials, out)
 	return w.materials[index]
 }
 
-func (w *writer) setShadingModel(out *outMaterial, m *scene.Material) {
+func (w *writer) setEmission(out *outMaterial, index int) {
+	m := &w.model.Materials[index]
+	emission := inLinearLight(m, m.Emission.Vec4(1))
+	strength := max(slices.Max(emission[:3]), 1)
+	emission = emission.Mul(1 / strength)
+	factor, animated := w.animated[scene.Parameter{Field: scene.EmissiveFactorField, Index: index}]
+	if animated { // the keys count on how the file divided it
+		emission, strength = factor, max(w.animated[scene.Parameter{Field: scene.EmissiveStrengthField, Index: index}][0], 0)
+	}
+	out.Emission = writing.Clamped(emission).Vec3()
+	if strength != 1 || animated {
+		extend(w, out, emissiveStrengthExtension, map[string]float32{"emissiveStrength": strength})
+	}
+}
+
+func (w *writer) setShadingModel(out *outMaterial, index int) {
+	m := &w.model.Materials[index]
 	switch m.Equation {
 	case scene.MetalRough:
 		out.PBR.Metalness = share(m.Metalness)
 		out.PBR.Roughness = share(m.Roughness)
-		out.PBR.MetalMap = w.textureUse(m.Maps[scene.SpecularMap])
+		out.PBR.MetalMap = w.textureUse(index, scene.SpecularMap)
 	case scene.SpecularGloss:
-		w.uses("KHR_materials_pbrSpecularGlossiness")
-		out.PBR.Roughness, out.Extensions.SpecularGloss = 1-share(m.Glossiness), &outSpecularGloss{
+		out.PBR.Roughness = 1 - share(m.Glossiness)
+		extend(w, out, specularGlossExtension, outSpecularGloss{
 			Color: out.PBR.Color, ColorMap: out.PBR.ColorMap, Specular: writing.Clamped(m.Specular.Vec4(1)).Vec3(),
-			Glossiness: share(m.Glossiness), SpecularMap: w.textureUse(m.Maps[scene.SpecularMap]),
-		}
+			Glossiness: share(m.Glossiness), SpecularMap: w.textureUse(index, scene.SpecularMap),
+		})
 	case scene.Unlit:
-		w.uses("KHR_materials_unlit")
-		out.Extensions.Unlit = &struct{}{}
+		extend(w, out, unlitExtension, struct{}{})
 	case scene.Classic:
 		// A faint highlight is nearest to a rough surface, since glTF's is always as strong.
 		strength, gloss := slices.Max(m.Specular[:]), m.Glossiness
@@ -170,7 +176,11 @@ func numbered[T comparable](list *[]T, value T) int {
 	return slices.Index(*list, value)
 }
 
-func (w *writer) textureUse(use scene.Map) *outTextureUse {
+func (w *writer) textureUse(material int, kind scene.MapKind) *outTextureUse {
+	use := *w.model.Materials[material].Map(kind)
+	if kind == scene.NormalMap {
+		use.Image = w.job.GreenUp(use.Image)
+	}
 	if use.Image == nil {
 		return nil
 	}
@@ -187,8 +197,17 @@ func (w *writer) textureUse(use scene.Map) *outTextureUse {
 		sampler.MinFilter = linear
 	}
 	out := &outTextureUse{Index: numbered(&w.Textures, outTexture{numbered(&w.Samplers, sampler), w.image(use.Image)}), TexCoord: use.UVSet}
-	if t := use.Transform; t != nil {
-		w.uses("KHR_texture_transform")
+	rest := func(field scene.Field) (mgl32.Vec4, bool) {
+		value, animated := w.animated[scene.Parameter{Field: field, Index: material, Map: kind}]
+		return value, animated
+	}
+	if offset, animated := rest(scene.TextureOffsetField); animated {
+		w.uses(transformExtension)
+		rotation, _ := rest(scene.TextureRotationField)
+		scale, _ := rest(scene.TextureScaleField)
+		out.Extensions.Transform = &outTransform{offset.Vec2(), rotation[0], scale.Vec2()}
+	} else if t := use.Transform; t != nil {
+		w.uses(transformExtension)
 		angle := float32(math.Atan2(float64(-t[1]), float64(t[0])))
 		unturned := mgl32.HomogRotate2D(angle).Mul3(*t)
 		out.Extensions.Transform = &outTransform{Offset: t.Col(2).Vec2(), Rotation: angle, Scale: unturned.Diag().Vec2()}

@@ -1,9 +1,11 @@
 package gltf
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -13,11 +15,9 @@ import (
 )
 
 type outMesh struct {
-	Name       string         `json:"name,omitempty"`
-	Primitives []outPrimitive `json:"primitives"`
-	Extras     struct {
-		TargetNames []string `json:"targetNames,omitempty"`
-	} `json:"extras,omitzero"`
+	Name       string          `json:"name,omitempty"`
+	Primitives []outPrimitive  `json:"primitives"`
+	Extras     json.RawMessage `json:"extras,omitempty"`
 
 	targets int
 }
@@ -25,19 +25,34 @@ type outMesh struct {
 type outPrimitive struct {
 	Attributes map[string]int   `json:"attributes"`
 	Indices    int              `json:"indices"`
-	Material   int              `json:"material"`
+	Material   *int             `json:"material,omitempty"`
 	Mode       int              `json:"mode"`
 	Targets    []map[string]int `json:"targets,omitempty"`
+	Extensions struct {
+		Draco    *outDraco `json:"KHR_draco_mesh_compression,omitempty"`
+		Variants struct {
+			Mappings []outMapping `json:"mappings"`
+		} `json:"KHR_materials_variants,omitzero"`
+	} `json:"extensions,omitzero"`
+}
+
+type outDraco struct {
+	BufferView int            `json:"bufferView"`
+	Attributes map[string]int `json:"attributes"`
 }
 
 func (w *writer) addMesh(b meshKey, meshes []int, skin *skinMap) int {
 	made := outMesh{Name: b.name, targets: b.targets}
 	for _, index := range meshes {
 		mesh := &w.model.Meshes[index]
+		if len(w.job.Source.Passes) > 0 { // each mesh then has a material of its own, which is the job's
+			solidify(mesh, &w.model.Materials[mesh.Material])
+		}
 		p := outPrimitive{
-			Attributes: w.attributes(mesh), Indices: w.addIndices(mesh), Material: w.material(mesh.Material),
+			Attributes: w.attributes(index), Indices: w.addIndices(mesh), Material: new(w.material(mesh.Material)),
 			Mode: [...]int{scene.Triangles: trianglesMode, scene.Lines: linesMode, scene.Points: pointsMode}[mesh.Primitive],
 		}
+		p.Extensions.Variants.Mappings = w.mappings(index)
 		if skin != nil {
 			w.addWeights(p.Attributes, mesh, skin)
 		}
@@ -46,33 +61,42 @@ func (w *writer) addMesh(b meshKey, meshes []int, skin *skinMap) int {
 		}
 		made.Primitives = append(made.Primitives, p)
 	}
-	if targets := w.model.Meshes[meshes[0]].Targets[:b.targets]; slices.ContainsFunc(targets, func(t scene.Target) bool { return t.Name != "" }) {
+	first := &w.model.Meshes[meshes[0]]
+	extras := first.Extras
+	if targets := first.Targets[:b.targets]; slices.ContainsFunc(targets, func(t scene.Target) bool { return t.Name != "" }) {
+		var names []string
 		for _, target := range targets {
-			made.Extras.TargetNames = append(made.Extras.TargetNames, target.Name)
+			names = append(names, target.Name)
 		}
+		list, _ := json.Marshal(names) // strings cannot fail
+		extras = withMember(extras, targetNamesKey, list)
 	}
+	made.Extras = json.RawMessage(extras)
 	w.Meshes = append(w.Meshes, made)
 	return len(w.Meshes) - 1
 }
 
-func (w *writer) addIndices(mesh *scene.Mesh) int {
-	if len(mesh.Positions) > math.MaxUint16 { // the highest number is kept for restarting a strip
-		return addAccessor(w, mesh.Indices, 1, indexData)
+func solidify(mesh *scene.Mesh, material *scene.Material) {
+	if mode := writing.SolidAlpha(mesh, material); mode != material.Alpha {
+		material.Alpha, material.AlphaLimit = mode, 0.5
 	}
-	short := make([]uint16, len(mesh.Indices))
-	for i, index := range mesh.Indices {
-		short[i] = uint16(index)
-	}
-	return addAccessor(w, short, 1, indexData)
 }
 
-func (w *writer) attributes(mesh *scene.Mesh) map[string]int {
+func (w *writer) addIndices(mesh *scene.Mesh) int {
+	if len(mesh.Positions) > math.MaxUint16 { // the highest number is kept for restarting a strip
+		return addAccessor(w.glbFile, mesh.Indices, 1, indexData)
+	}
+	return addAccessor(w.glbFile, shortened(mesh.Indices), 1, indexData)
+}
+
+func (w *writer) attributes(index int) map[string]int {
+	mesh := &w.model.Meshes[index]
 	material := &w.model.Materials[mesh.Material]
 	attributes := map[string]int{"POSITION": w.addBounded(flatten(mesh.Positions), 3, vertexData)}
 	if normals := writing.UnitNormals(mesh); len(normals) > 0 {
-		attributes["NORMAL"] = addAccessor(w, flatten(normals), 3, vertexData)
+		attributes["NORMAL"] = addAccessor(w.glbFile, flatten(normals), 3, vertexData)
 		if len(mesh.Tangents) > 0 {
-			attributes["TANGENT"] = addAccessor(w, flatten(unitTangents(mesh.Tangents, normals)), 4, vertexData)
+			attributes["TANGENT"] = addAccessor(w.glbFile, flatten(unitTangents(mesh.Tangents, normals)), 4, vertexData)
 		}
 	}
 	sets := 0
@@ -81,16 +105,22 @@ func (w *writer) attributes(mesh *scene.Mesh) map[string]int {
 			sets = set + 1
 		}
 	}
-	for _, use := range material.Maps {
-		if use.Image != nil {
+	for _, possible := range w.materialsOf(index) {
+		for _, use := range w.model.Materials[possible].AllMaps() {
 			sets = max(sets, use.UVSet+1)
 		}
 	}
-	for set := range sets {
-		attributes[fmt.Sprint("TEXCOORD_", set)] = addAccessor(w, flatten(writing.TransformedUVs(mesh, scene.Map{UVSet: set})), 2, vertexData)
+	hasFurther := func(prefix string) bool {
+		return slices.ContainsFunc(mesh.Attributes, func(a scene.Attribute) bool { return strings.HasPrefix(a.Name, prefix) })
 	}
-	if writing.Colored(mesh) {
-		colors := make([]mgl32.Vec4, len(mesh.Colors))
+	if hasFurther("TEXCOORD_") { // sets are numbered without gaps
+		sets = scene.MaxUVSets
+	}
+	for set := range sets {
+		attributes[fmt.Sprint("TEXCOORD_", set)] = addAccessor(w.glbFile, flatten(writing.TransformedUVs(mesh, scene.Map{UVSet: set})), 2, vertexData)
+	}
+	if writing.Colored(mesh) || hasFurther("COLOR_") {
+		colors := slices.Repeat([]mgl32.Vec4{{1, 1, 1, 1}}, len(mesh.Positions))
 		for v, color := range mesh.Colors {
 			colors[v] = writing.Clamped(inLinearLight(material, color))
 			if material.IgnoreVertexAlpha && material.Alpha != scene.Opaque && color[3] != 1 {
@@ -98,7 +128,14 @@ func (w *writer) attributes(mesh *scene.Mesh) map[string]int {
 				w.job.ReportLoss("the vertex alpha of the mesh %q is left out, since glTF would fade the mesh by it", mesh.Name)
 			}
 		}
-		attributes["COLOR_0"] = addAccessor(w, flatten(colors), 4, vertexData)
+		attributes["COLOR_0"] = addAccessor(w.glbFile, flatten(colors), 4, vertexData)
+	}
+	for _, further := range mesh.Attributes {
+		var numbers []float32
+		for value := range slices.Chunk(flatten(further.Values), 4) {
+			numbers = append(numbers, value[:further.Width]...)
+		}
+		attributes[further.Name] = addAccessor(w.glbFile, numbers, further.Width, vertexData)
 	}
 	return attributes
 }
@@ -136,8 +173,8 @@ func (w *writer) addWeights(attributes map[string]int, mesh *scene.Mesh, skin *s
 	}
 	for set := range weights {
 		if weights[set] != nil {
-			attributes[fmt.Sprint("JOINTS_", set)] = addAccessor(w, joints[set], 4, vertexData)
-			attributes[fmt.Sprint("WEIGHTS_", set)] = addAccessor(w, weights[set], 4, vertexData)
+			attributes[fmt.Sprint("JOINTS_", set)] = addAccessor(w.glbFile, joints[set], 4, vertexData)
+			attributes[fmt.Sprint("WEIGHTS_", set)] = addAccessor(w.glbFile, weights[set], 4, vertexData)
 		}
 	}
 }
@@ -150,9 +187,10 @@ func (w *writer) target(mesh *scene.Mesh, index int) map[string]int {
 		}
 		return flatten(offsets)
 	}
-	attributes := map[string]int{"POSITION": w.addBounded(filled(mesh.Targets[index].Positions), 3, vertexData)}
+	positions := filled(mesh.Targets[index].Positions)
+	attributes := map[string]int{"POSITION": w.bound(w.addOffsets(positions), positions, 3)}
 	if len(mesh.Normals) > 0 && slices.ContainsFunc(mesh.Targets, func(t scene.Target) bool { return len(t.Normals) > 0 }) {
-		attributes["NORMAL"] = addAccessor(w, filled(mesh.Targets[index].Normals), 3, vertexData)
+		attributes["NORMAL"] = w.addOffsets(filled(mesh.Targets[index].Normals))
 	}
 	return attributes
 }

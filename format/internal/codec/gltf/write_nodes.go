@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -12,14 +13,24 @@ import (
 )
 
 type outNode struct {
-	Name        string      `json:"name,omitempty"`
-	Children    []int       `json:"children,omitempty"`
-	Translation mgl64.Vec3  `json:"translation,omitzero"`
-	Rotation    *[4]float32 `json:"rotation,omitempty"`
-	Scale       *mgl32.Vec3 `json:"scale,omitempty"`
-	Mesh        *int        `json:"mesh,omitempty"`
-	Skin        *int        `json:"skin,omitempty"`
-	Weights     []float32   `json:"weights,omitempty"`
+	Name        string          `json:"name,omitempty"`
+	Children    []int           `json:"children,omitempty"`
+	Translation mgl64.Vec3      `json:"translation,omitzero"`
+	Rotation    *[4]float32     `json:"rotation,omitempty"`
+	Scale       *mgl32.Vec3     `json:"scale,omitempty"`
+	Mesh        *int            `json:"mesh,omitempty"`
+	Skin        *int            `json:"skin,omitempty"`
+	Weights     []float32       `json:"weights,omitempty"`
+	Camera      *int            `json:"camera,omitempty"`
+	Extras      json.RawMessage `json:"extras,omitempty"`
+	Extensions  struct {
+		Light      *outLightUse   `json:"KHR_lights_punctual,omitempty"`
+		Visibility *outVisibility `json:"KHR_node_visibility,omitempty"`
+	} `json:"extensions,omitzero"`
+}
+
+type outVisibility struct {
+	Visible bool `json:"visible"`
 }
 
 type outSkin struct {
@@ -65,8 +76,12 @@ func (w *writer) addPlainNode(name string, parent int) int {
 }
 
 func (w *writer) addNodes() {
-	for _, node := range w.model.Nodes {
+	for i, node := range w.model.Nodes {
 		w.addNode(node.Name, node.Parent, node.Rest, node.Matrix)
+		w.Nodes[i].Extras = json.RawMessage(node.Extras)
+		if node.Hidden {
+			w.addVisibility(i)
+		}
 	}
 	if w.model.Orientation != mgl32.Ident4() || w.model.Origin != (mgl64.Vec3{}) {
 		w.rootNode()
@@ -76,6 +91,12 @@ func (w *writer) addNodes() {
 		space, back := w.rootNode(), nodes[0].Matrix.Inv()
 		w.reparent(space, w.addNode("", space, scene.Decompose(back), back))
 	}
+}
+
+// addVisibility gives one of the model's nodes the extension, which a pointer to it needs too.
+func (w *writer) addVisibility(node int) {
+	w.uses(visibilityExtension)
+	w.Nodes[node].Extensions.Visibility = &outVisibility{!w.model.Nodes[node].Hidden}
 }
 
 // reparent moves the model's roots from one parent to another.
@@ -232,6 +253,6 @@ func (w *writer) addSkin(joints []scene.Joint) {
 	if len(roots) > 1 {
 		w.rootNode()
 	}
-	skin.InverseBindMatrices = addAccessor(w, flatten(binds), 16, 0)
+	skin.InverseBindMatrices = addAccessor(w.glbFile, flatten(binds), 16, 0)
 	w.Skins = append(w.Skins, skin)
 }

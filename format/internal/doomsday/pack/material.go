@@ -80,6 +80,11 @@ func (l *assetLoader) addMaterials(variants []variant) {
 		l.model.Variants = append(l.model.Variants, made)
 	}
 	l.model.Materials = materials
+	// The engine has no use for a file's lights, and what its clips did to materials went with those.
+	l.model.Lights, l.model.Parameters = nil, nil
+	for i := range l.model.Clips {
+		l.model.Clips[i].ParameterChannels = nil
+	}
 	for mesh := range l.model.Meshes {
 		l.model.Meshes[mesh].Material = l.model.Variants[0].Materials[mesh]
 	}
