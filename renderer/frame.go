@@ -19,6 +19,15 @@ type Frame struct {
 	// Wipe is where a vertical line divides the picture, from 0 at its left edge to 1 at its right. It counts only when
 	// some instance has a Side.
 	Wipe float32
+	// HeightScale places the overlay of that name.
+	HeightScale HeightScale
+}
+
+// A HeightScale is a pole with a labelled line at each round height. The lines run toward +X.
+type HeightScale struct {
+	Base          mgl32.Vec3
+	Height, Width float32
+	MetresPerUnit float64 // 0 labels it in plain units
 }
 
 // An Instance is a model as it stands. A model can be in a frame many times.
@@ -31,6 +40,8 @@ type Instance struct {
 	// Transform is the world transform. It is applied to the pose, the copies, the marks and the boxes. The zero
 	// matrix counts as the identity.
 	Transform mgl32.Mat4
+	// Stand is where the pose itself has put the model's origin, for the thing's cylinder. The zero matrix counts as the identity.
+	Stand mgl32.Mat4
 	// Lighting, unless it is nil, lights this instance in place of the view's. Transform does not move it.
 	Lighting *scene.Lighting
 	// Side keeps the instance, with its shadow and its overlays, to one side of the frame's Wipe.

@@ -1,6 +1,8 @@
 package renderer
 
 import (
+	"cmp"
+
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -53,8 +55,11 @@ func (p *pipeline) buildOverlays() {
 		if boxes != nil {
 			own = boxes[instance.firstPart:][:len(instance.Model.source.Parts)]
 		}
-		builder.AddModel(instance.Model.overlayCache, instance.Pose, instance.Marks, own, instance.Transform.Col(3).Vec3())
+		stand := cmp.Or(instance.Transform, mgl32.Ident4()).Mul4(cmp.Or(instance.Stand, mgl32.Ident4()))
+		builder.AddModel(instance.Model.overlayCache, instance.Pose, instance.Marks, own, stand)
 	}
+	scale := &p.frame.HeightScale
+	builder.AddHeightScale(scale.Base, scale.Height, scale.Width, scale.MetresPerUnit)
 	builder.End()
 }
 

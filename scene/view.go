@@ -117,11 +117,13 @@ const (
 	Tags
 	Shapes
 	CullingBound
-	ControlNet // of Bezier patches
-	Splines    // the curves of spline bones
-	Anchors    // of Flexes
-	Footprints // where each foot is planted, on ground that passes at the clip's speed
-	Trails     // the paths of the marked bones, or of the hands and feet
+	ControlNet  // of Bezier patches
+	Splines     // the curves of spline bones
+	Anchors     // of Flexes
+	Footprints  // where each foot is planted, on ground that passes at the clip's speed
+	Trails      // the paths of the marked bones, or of the hands and feet
+	HumanFigure // of 1.8 m, beside the models
+	HeightScale
 )
 
 // Marks are highlights on pieces of one model, such as those that are selected.

@@ -1,7 +1,7 @@
 // Package overlay builds the lines, triangles and labels that are drawn over models. Only its Painter knows the GPU.
 //
 //	b.Begin(view, size, 1)
-//	b.AddModel(overlay.NewModelCache(model), pose, marks, boxes, origin)
+//	b.AddModel(overlay.NewModelCache(model), pose, marks, boxes, stand)
 //	b.End()
 //	painter.Draw(&b)
 package overlay
@@ -88,8 +88,8 @@ func (b *Builder) Begin(view *scene.View, size image.Point, scale float32) {
 func (b *Builder) shows(oneOf scene.Overlays) bool { return b.view.Show&oneOf != 0 }
 
 // AddModel adds one model's overlays. Where the view shows boxes, it needs each part's, and an empty one for a part
-// that is not drawn. The origin is where the model stands.
-func (b *Builder) AddModel(c *ModelCache, pose *scene.Pose, marks scene.Marks, boxes []scene.Bounds, origin mgl32.Vec3) {
+// that is not drawn. Stand is the transform of its origin.
+func (b *Builder) AddModel(c *ModelCache, pose *scene.Pose, marks scene.Marks, boxes []scene.Bounds, stand mgl32.Mat4) {
 	if b.modelBounds.Empty() {
 		b.metresPerUnit = c.model.MetresPerUnit
 	} else if b.metresPerUnit != c.model.MetresPerUnit {
@@ -111,7 +111,7 @@ func (b *Builder) AddModel(c *ModelCache, pose *scene.Pose, marks scene.Marks, b
 	b.addRig(c.model, pose, marks.Nodes)
 	b.addDeformers(c.model, pose, marks)
 	if game := c.model.Game; game != nil && game.Timing != nil && b.shows(scene.Cylinder) {
-		b.addThingCylinder(game.Timing, origin)
+		b.addThingCylinder(game.Timing, &stand)
 	}
 	if game := c.model.Game; game != nil && b.view.Camera.FirstPerson && b.shows(scene.Guides) {
 		b.addWeaponGuides(game)

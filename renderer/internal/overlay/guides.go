@@ -12,12 +12,13 @@ import (
 )
 
 // addThingCylinder draws the space that a thing takes up in the game.
-func (b *Builder) addThingCylinder(thing *scene.Timing, origin mgl32.Vec3) {
+func (b *Builder) addThingCylinder(thing *scene.Timing, stand *mgl32.Mat4) {
 	if thing.Radius <= 0 {
 		return
 	}
-	color, up := mgl32.Vec4{0.35, 0.8, 0.55, 1}, mgl32.Vec3{0, float32(scene.MapStretch * thing.Height), 0}
-	x, z := mgl32.Vec3{float32(thing.Radius), 0, 0}, mgl32.Vec3{0, 0, float32(thing.Radius)}
+	origin := stand.Col(3).Vec3()
+	color, up := mgl32.Vec4{0.35, 0.8, 0.55, 1}, stand.Col(1).Vec3().Mul(float32(scene.MapStretch*thing.Height))
+	x, z := stand.Col(0).Vec3().Mul(float32(thing.Radius)), stand.Col(2).Vec3().Mul(float32(thing.Radius))
 	b.BackLines = appendLoop(appendLoop(b.BackLines, ellipse(origin, x, z), color, 1.5), ellipse(origin.Add(up), x, z), color, 1.5)
 	for _, foot := range []mgl32.Vec3{origin.Add(x), origin.Add(z), origin.Sub(x), origin.Sub(z)} {
 		b.BackLines = append(b.BackLines, Line{foot, foot.Add(up), color, 1.5})

@@ -16,7 +16,7 @@ func TestTheBoundsShowMetresWhereAllModelsAgreeOnAUnit(t *testing.T) {
 		b.Begin(view, image.Pt(400, 400), 1)
 		for _, unit := range units {
 			cache := &ModelCache{model: &scene.Model{MetresPerUnit: unit}}
-			b.AddModel(cache, &scene.Pose{Matrices: []mgl32.Mat4{identity}}, scene.Marks{}, []scene.Bounds{{Max: mgl32.Vec3{180, 50, 20}}}, mgl32.Vec3{})
+			b.AddModel(cache, &scene.Pose{Matrices: []mgl32.Mat4{identity}}, scene.Marks{}, []scene.Bounds{{Max: mgl32.Vec3{180, 50, 20}}}, identity)
 		}
 		b.End()
 		if len(b.Labels) == 0 || b.Labels[0].Text != want {

@@ -54,11 +54,14 @@ type App struct {
 	Export   *Export   // nil if there is none to show
 	Quitting bool
 
-	thorough  bool
-	tasks     *task.Group
-	sources   map[world.InstanceID]*Source
-	notice    string
-	capturing string // the file that pictures are being exported to
+	thorough     bool
+	tasks        *task.Group
+	sources      map[world.InstanceID]*Source
+	queue        queue
+	performances map[library.Key]world.Performance // of assets that have left the view
+	changes      changeList
+	notice       string
+	capturing    string // the file that pictures are being exported to
 }
 
 // A Command is one change to an App.
@@ -71,6 +74,7 @@ func New(config Config) *App {
 		Tessellation: anim.Tessellation{Divisions: anim.DefaultDivisions},
 		thorough:     config.Options.Thorough,
 		sources:      map[world.InstanceID]*Source{},
+		performances: map[library.Key]world.Performance{},
 	}
 	a.Documents = document.NewStore(config.RecoveryFolder, func(err error) {
 		go a.tasks.Post(func() { a.fail(err) }) // it may be called on the goroutine that empties the queue

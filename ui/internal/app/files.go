@@ -2,6 +2,7 @@ package app
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"plinth/anim"
@@ -117,6 +118,7 @@ func (c CloseFile) apply(a *App) error {
 		return nil
 	}
 	a.Library.Remove(path)
+	defer maps.DeleteFunc(a.performances, func(key library.Key, _ world.Performance) bool { return key.Path == path })
 	if !a.showsFile(path) {
 		return nil
 	}
@@ -139,6 +141,7 @@ type CancelLoading struct{}
 
 func (CancelLoading) apply(a *App) error {
 	a.Library.CancelLoads()
+	a.queue.commands = nil
 	for _, source := range a.sources {
 		source.reloadDue = false
 	}

@@ -26,7 +26,7 @@ type loadJob struct {
 
 // start begins a load that the artist has asked for, and puts the earlier failures away.
 func (a *App) start(job loadJob) {
-	a.Failures = nil
+	a.Failures, a.queue.commands = nil, nil
 	a.load(&job)
 }
 
@@ -87,19 +87,20 @@ func (j *loadJob) show(result library.Result) error {
 
 func (j *loadJob) addToWorld(source, earlier *Source) {
 	a := j.app
-	if earlier != nil {
+	switch {
+	case earlier != nil:
 		source.id = a.World.Update(earlier.id, source.content()).ID
-	} else {
-		for len(a.World.Instances) > 0 && !j.alongside {
-			a.removeInstance(a.World.Instances[0].ID)
-		}
+	case j.alongside:
 		source.id = a.World.Add(source.content()).ID
+	default:
+		a.replaceView(source)
 	}
 	a.sources[source.id] = source
 	j.shown = source
 }
 
 func (a *App) removeInstance(id world.InstanceID) {
+	a.rememberPerformance(a.World.Instance(id))
 	a.World.Remove(id)
 	delete(a.sources, id)
 }
@@ -135,6 +136,7 @@ func (j *loadJob) ended(superseded bool) {
 // loadWhatIsDue starts one reload, once nothing else is loading. So an edit gives up no file that is being opened, and
 // the picture keeps up with a drag, whose every step would else give up the load of the one before.
 func (a *App) loadWhatIsDue() {
+	a.runQueue()
 	if a.Library.LoadCount() > 0 {
 		return
 	}

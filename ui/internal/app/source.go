@@ -76,6 +76,7 @@ func (a *App) syncDocuments() {
 			a.World.SetSetup(instance.ID, setup)
 		}
 	}
+	a.updateChanges()
 	a.loadWhatIsDue()
 }
 
@@ -85,6 +86,11 @@ func (a *App) Problems() []scene.Diagnostic {
 	if instance == nil {
 		return nil
 	}
+	return a.ProblemsOf(instance)
+}
+
+// ProblemsOf is Problems for any instance.
+func (a *App) ProblemsOf(instance *world.Instance) []scene.Diagnostic {
 	source, model := a.Source(instance), instance.Model
 	if states := instance.Setup.States; a.thorough && !slices.EqualFunc(states, source.checkedStates, scene.State.Equal) {
 		source.checkedStates, source.stateProblems = states, anim.CheckStates(model, states)

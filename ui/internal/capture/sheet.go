@@ -38,7 +38,7 @@ func newStrip(name, detail string, start world.Command, seconds float64, loops b
 		steps++
 	}
 	for i := range s.poses {
-		s.poses[i] = []world.Command{start, world.Seek{Seconds: max(0, seconds*float64(i)/steps-1e-4)}}
+		s.poses[i] = []world.Command{world.Seek{}, start, world.Seek{Seconds: max(0, seconds*float64(i)/steps-1e-4)}}
 	}
 	return s
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"plinth/scene"
 	"plinth/ui/internal/app"
 	"plinth/ui/internal/viewport"
 	"plinth/ui/internal/world"
@@ -66,11 +65,7 @@ func (p *program) benchCommand() *cobra.Command {
 }
 
 func (p *program) bench(ctx context.Context, w *world.World, v *viewport.Viewport, size image.Point, frames int) (benchResult, error) {
-	commands := []world.Command{world.SetLoop{On: true}, world.SetPlaying{On: true}}
-	if in := w.Active(); in.Playback.Clip == scene.None && len(p.flags.inputs) == 0 && len(in.Model.Clips) > 0 {
-		commands = append(commands, world.PlayClip{Clip: "@0"}, world.FitView{})
-	}
-	if err := w.Do(commands...); err != nil {
+	if err := w.Do(world.PlayAll{}, world.FitView{}); err != nil {
 		return benchResult{}, err
 	}
 	var whole, cpu []time.Duration

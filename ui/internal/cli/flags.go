@@ -41,6 +41,7 @@ type flags struct {
 	attachments  bool
 	noLimits     bool
 	tessellation anim.Tessellation
+	company      company
 	// Most flags are just commands: some for the world, and some for the model once it has loaded.
 	before, after []world.Command
 }
@@ -63,6 +64,7 @@ func (f *flags) register(set *pflag.FlagSet) {
 	f.samples = 4
 
 	set.StringVar(&f.asset, "asset", "", "the asset with this `ID` (default: the first)")
+	f.company.register(add)
 	set.StringVar(&f.clip, "clip", "", "pose by the clip with this `NAME`, or by number as @N")
 	add("time", "SECONDS", "the time to pose at (default 0)", seconds(&f.time))
 	add("trigger", "STATE@SECONDS", "enter a state on the first tic at or after that time; repeatable", func(text string) error {
@@ -300,7 +302,7 @@ func (f *flags) check() error {
 	if f.clip != "" && len(f.inputs) > 0 {
 		return usagef("--clip and --trigger both pose the model; give one of them (--damage and --shift go with --trigger)")
 	}
-	return nil
+	return f.company.check()
 }
 
 func (f *flags) options() format.Options {
@@ -328,6 +330,6 @@ func (f *flags) commands(paths []string, allClips bool) []app.Command {
 	return []app.Command{
 		app.InWorld(append(slices.Clone(f.before), world.SetOrthographic{On: f.ortho})...),
 		app.SetTessellation{Tessellation: f.tessellation},
-		app.Open{Paths: paths, Asset: f.asset, AllClips: allClips, Support: f.definitions, Then: then},
+		f.company.open(app.Open{Paths: paths, Asset: f.asset, AllClips: allClips, Support: f.definitions, Then: then}),
 	}
 }

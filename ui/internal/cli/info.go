@@ -131,7 +131,13 @@ func newEncoder(w io.Writer, indent string) *json.Encoder {
 }
 
 func (p *program) printProblems(a *app.App, least scene.Severity) {
-	for _, d := range a.Problems() {
+	for _, instance := range a.World.Instances {
+		p.printDiagnostics(a.ProblemsOf(instance), least)
+	}
+}
+
+func (p *program) printDiagnostics(diagnostics []scene.Diagnostic, least scene.Severity) {
+	for _, d := range diagnostics {
 		if d.Severity >= least {
 			fmt.Fprintf(p.Stderr, "%s: %s: %s [%s]\n", d.Severity, printable(d.Where), printable(d.Message), d.Code)
 		}

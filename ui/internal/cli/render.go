@@ -7,6 +7,7 @@ import (
 	"image"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -74,9 +75,19 @@ func (p *program) checkPlan(plan *capture.Plan) error {
 	return nil
 }
 
-// defaultEnd is that of the clip, of what was triggered, or of one turn.
-func defaultEnd(w *world.World, plan *capture.Plan) float64 {
-	playback := &w.Active().Playback
+// defaultEnd is the latest of the instances' ends.
+func defaultEnd(w *world.World, plan *capture.Plan) (end float64) {
+	anyClip := slices.ContainsFunc(w.Instances, func(in *world.Instance) bool { return in.Playback.Clip != scene.None })
+	for _, in := range w.Instances {
+		if !anyClip || in.Playback.Clip != scene.None {
+			end = max(end, playbackEnd(w, &in.Playback, plan))
+		}
+	}
+	return end
+}
+
+// playbackEnd is that of the clip, of what was triggered, or of one turn.
+func playbackEnd(w *world.World, playback *world.Playback, plan *capture.Plan) float64 {
 	switch {
 	case plan.Turntable && playback.Clip != scene.None:
 		return plan.From + capture.TurnFor(w.End())

@@ -1,6 +1,8 @@
 package viewport
 
 import (
+	"cmp"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/anim"
@@ -24,24 +26,35 @@ func (c instanceCache) isFor(in *world.Instance) bool {
 }
 
 // collectInstances puts the world's instances, and their onion skins, in the frame.
-func (v *Viewport) collectInstances(w *world.World) {
+func (v *Viewport) collectInstances(w *world.World) error {
 	if len(v.instances) != len(w.Instances) {
 		v.instances = make([]instanceCache, len(w.Instances))
 	}
 	v.frame.Instances = v.frame.Instances[:0]
+	err := v.addGauges(w)
+	v.frame.View = w.View
+	var sharedLighting *scene.Lighting
+	if active := w.ActiveView(); w.View.Show&scene.Lights != 0 && active != &w.View { // the overlay shows the frame's lights
+		v.frame.View, sharedLighting = *active, &w.View.Lighting
+	}
+	if w.Comparison != nil {
+		v.frame.Wipe = w.Comparison.Wipe
+	}
 	for i, in := range w.Instances {
 		cache, model, materials := &v.instances[i], v.Model(in), in.Shown()
 		if !cache.isFor(in) {
 			*cache = instanceCache{instance: in, revision: in.Revision, marks: in.Marks(), crowd: in.CrowdPoses(w.Clock.Time), scratch: cache.scratch}
 		}
 		cache.addOverlays(w.View.Show, materials)
-		v.frame.Instances = append(v.frame.Instances, renderer.Instance{
-			Model: model, Pose: in.Pose(), Materials: materials, Lighting: in.Lighting, Marks: cache.marks, Boxes: cache.boxes, Copies: cache.crowd,
-		})
+		v.frame.Instances = append(v.frame.Instances, asVersion(renderer.Instance{
+			Model: model, Pose: in.Pose(), Materials: materials, Lighting: cmp.Or(in.Lighting, sharedLighting), Stand: in.StandMatrix(),
+			Marks: cache.marks, Boxes: cache.boxes, Copies: cache.crowd,
+		}, w, i))
 		for _, ghost := range in.Ghosts(w.Onion, w.Clock.Time) {
-			v.frame.Instances = append(v.frame.Instances, renderer.Instance{Model: model, Pose: ghost.Pose, Materials: materials, Ghost: ghost.Color})
+			v.frame.Instances = append(v.frame.Instances, asVersion(renderer.Instance{Model: model, Pose: ghost.Pose, Materials: materials, Ghost: ghost.Color}, w, i))
 		}
 	}
+	return err
 }
 
 // addOverlays works out what those on view need.

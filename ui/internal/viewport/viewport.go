@@ -22,6 +22,7 @@ type Viewport struct {
 	models  map[*scene.Model]*renderer.Model
 	targets map[int]*renderer.Target // by samples
 	sheets  map[string]sheet
+	figure  renderer.Instance // it has no model until it is first shown
 
 	// What was drawn last.
 	key       frameKey
@@ -50,6 +51,7 @@ func (v *Viewport) Start() (err error) {
 // Release frees all that the viewport has on the GPU.
 func (v *Viewport) Release() {
 	v.ReleaseUnused()
+	v.figure.Model.Release()
 	for _, target := range v.targets {
 		target.Release()
 	}
@@ -112,7 +114,9 @@ func (v *Viewport) Draw(w *world.World, size image.Point, samples int) (target *
 	}
 	before := v.key.view
 	v.key = key // also when it fails, so that one failure is reported once
-	v.collectInstances(w)
+	if err := v.collectInstances(w); err != nil {
+		return nil, err
+	}
 	if target.Size() != size {
 		target.Release()
 		target, err = renderer.NewTarget(size.X, size.Y, samples)
@@ -121,7 +125,7 @@ func (v *Viewport) Draw(w *world.World, size image.Point, samples int) (target *
 			return nil, err
 		}
 	}
-	v.frame.View, v.frame.Scale = w.View, v.Scale
+	v.frame.Scale = v.Scale
 	v.frame.SamePose = samePoses && before.Show == w.View.Show && before.Floor == w.View.Floor &&
 		before.Background == w.View.Background && before.Camera.FirstPerson == w.View.Camera.FirstPerson
 	v.Stats, err = v.Renderer.Draw(target, &v.frame)

@@ -49,6 +49,7 @@ func (c SetUpAxis) apply(w *World) error {
 		return err
 	}
 	w.Up = c.Axis
+	w.lineUp()
 	w.fitView()
 	return nil
 }

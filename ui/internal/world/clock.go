@@ -79,7 +79,14 @@ func (w *World) Advance(seconds float64) {
 
 // onlyClips reports whether no instance is left to its states, so that time has an end.
 func (w *World) onlyClips() bool {
-	return !slices.ContainsFunc(w.Instances, func(in *Instance) bool { return in.Playback.Clip == scene.None })
+	playsClip := func(in *Instance) bool { return in.Playback.Clip != scene.None }
+	if len(w.Instances) > 0 && !slices.ContainsFunc(w.Instances, playsClip) {
+		return false
+	}
+	// A prop has no say, and nor has a version that lacks the other's clip.
+	return w.Comparison != nil || !slices.ContainsFunc(w.Instances, func(in *Instance) bool {
+		return !playsClip(in) && (len(in.Playback.Run.States()) > 0 || in.Model.Game != nil || in.HasFlexes())
+	})
 }
 
 // loopRange returns the stretch of time that the clock repeats, if any. With clips alone, that is the longest of them.
@@ -93,10 +100,15 @@ func (w *World) loopRange() Range {
 
 // End returns the time that scrubbing reaches.
 func (w *World) End() (end float64) {
+	onlyClips := w.onlyClips()
 	for _, in := range w.Instances {
-		end = max(end, in.Playback.end())
+		if p := &in.Playback; p.Clip != scene.None {
+			end = max(end, p.ClipStart+p.end())
+		} else if !onlyClips {
+			end = max(end, p.end())
+		}
 	}
-	if !w.onlyClips() {
+	if !onlyClips {
 		end = max(end, w.Clock.Range.To)
 	}
 	return end

@@ -23,6 +23,7 @@ var Filters = []Choice[scene.Filter]{{"auto", scene.AutoFilter}, {"nearest", sce
 // Overlays lists what can be shown beside the model.
 var Overlays = []Choice[scene.Overlays]{
 	{"grid", scene.Grid}, {"shadow", scene.Shadow}, {"axes", scene.Axes}, {"lights", scene.Lights},
+	{"figure", scene.HumanFigure}, {"height-scale", scene.HeightScale},
 	{"wireframe", scene.Wireframe}, {"normals", scene.Normals}, {"tangents", scene.Tangents}, {"bounds", scene.Dimensions}, {"mesh-boxes", scene.PartBoxes},
 	{"skeleton", scene.Skeleton}, {"bone-names", scene.BoneNames}, {"bone-axes", scene.BoneAxes}, {"bone-boxes", scene.BoneBoxes}, {"tags", scene.Tags},
 	{"shapes", scene.Shapes}, {"culling", scene.CullingBound}, {"cylinder", scene.Cylinder}, {"guides", scene.Guides},
@@ -66,7 +67,11 @@ func (c SetFilter) apply(w *World) error {
 type SetOverlays struct{ Show scene.Overlays }
 
 func (c SetOverlays) apply(w *World) error {
+	gaugesChange := (w.View.Show^c.Show)&gaugeOverlays != 0
 	w.View.Show = c.Show
+	if gaugesChange {
+		w.fitView()
+	}
 	return nil
 }
 

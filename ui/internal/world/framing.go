@@ -20,13 +20,6 @@ type framing struct {
 	rootAtFit, followed mgl32.Vec3
 }
 
-func (w *World) posedPoints() (points []mgl32.Vec3) {
-	for _, in := range w.Instances {
-		points = append(points, in.points(in.Materials)...)
-	}
-	return points
-}
-
 // join appends, but takes a first list as it is: a large model's has millions of points.
 func join(points, more []mgl32.Vec3) []mgl32.Vec3 {
 	if points == nil {
@@ -44,22 +37,25 @@ func (w *World) fitView() {
 	w.updatePlacements()
 	w.framing.followed, w.framing.rootAtFit = mgl32.Vec3{}, active.poser.Travel()
 	var all []mgl32.Vec3
-	whole := scene.EmptyBounds()
+	whole, floor := scene.EmptyBounds(), float32(math.MaxFloat32)
 	for _, in := range w.Instances {
 		points, box := in.pointsToFit(w.config.Interactive)
 		points = append(points, cylinderPoints(in, w.View.Show)...)
 		all = join(all, append(points, overlayPoints(in, &w.View, box)...))
 		whole.Join(box)
+		if in.isThing() {
+			box.Min[1] = in.Position[1]
+		}
+		floor = min(floor, box.Min[1])
 		in.Revision++
 	}
-	w.framing.points = all
+	w.placeGauges(whole, floor)
+	whole.Join(scene.BoundsOf(w.Gauges.points))
+	w.framing.points = append(all, w.Gauges.points...)
 	w.View.Floor = scene.Floor{}
 	if !whole.Empty() {
 		w.View.Floor = scene.Floor{Center: whole.Center(), Radius: whole.Radius()}
-		w.View.Floor.Center[1] = whole.Min[1]
-	}
-	if game := active.Model.Game; game != nil && !game.Weapon {
-		w.View.Floor.Center[1] = 0 // a thing's origin is its feet, wherever its mesh may be
+		w.View.Floor.Center[1] = floor
 	}
 	w.fitCamera()
 }
@@ -137,7 +133,7 @@ func (FrameAll) apply(w *World) error {
 		points = append(points, in.crowdCorners(scene.BoundsOf(points))...)
 		all = join(all, append(points, overlayPoints(in, &w.View, scene.BoundsOf(points))...))
 	}
-	w.framing.points = all
+	w.framing.points = append(all, w.Gauges.points...)
 	w.fitCamera()
 	return nil
 }
@@ -188,7 +184,7 @@ func (c FramePoses) apply(w *World) error {
 	}
 	// The corners of a box would waste room, and all the points of a large model memory.
 	const maxPoints = 20000
-	var sampled []mgl32.Vec3
+	sampled := slices.Clone(w.Gauges.points)
 	for _, commands := range c.Poses {
 		if err := w.Do(commands...); err != nil {
 			return err

@@ -32,7 +32,10 @@ type Content struct {
 type Instance struct {
 	ID InstanceID
 	Content
-	Position mgl32.Vec3
+	Stance
+	Unit Unit
+	// Selected marks it as a whole, among several. Triggers go to those that are.
+	Selected bool
 	// Lighting, unless nil, takes the place of the view's. It is replaced, never changed.
 	Lighting *scene.Lighting
 
@@ -45,6 +48,7 @@ type Instance struct {
 	Revision int
 
 	offsets   map[int]scene.Transform // posed by hand, by node; replaced and never changed
+	box       *scene.Bounds           // as ownBox returns it; nil until that is needed
 	placement placement
 	poser     *anim.Poser
 	springs   springs
@@ -76,6 +80,7 @@ func (in *Instance) bind(content Content) {
 	in.Playback.model, in.Playback.Run, in.Playback.lookahead = model, anim.NewRun(model, DefaultSeed), nil
 	in.Materials, in.Items = anim.NewMaterialState(model), newItemIndex(model)
 	in.poser, in.springs, in.ghosts = anim.NewPoser(model), springs{}, nil
+	in.box = nil
 	in.applySetup(&model.Setup)
 }
 

@@ -15,8 +15,27 @@ type LightHandles struct {
 	aspect float32
 }
 
-// LightHandles returns those of the world's view.
-func (w *World) LightHandles() LightHandles { return LightHandles{&w.View, w.framing.aspect} }
+// LightHandles returns those of the active view.
+func (w *World) LightHandles() LightHandles { return LightHandles{w.ActiveView(), w.framing.aspect} }
+
+// ActiveView returns the view with the lights that are edited: the active instance's own, if it has any. It is for reading.
+func (w *World) ActiveView() *scene.View {
+	in := w.Active()
+	if in == nil || in.Lighting == nil {
+		return &w.View
+	}
+	view := w.View
+	view.Lighting = *in.Lighting
+	return &view
+}
+
+// EditLighting returns the command that replaces the lights of ActiveView.
+func (w *World) EditLighting(lighting scene.Lighting) Command {
+	if in := w.Active(); in != nil && in.Lighting != nil {
+		return SetOwnLighting{&lighting}
+	}
+	return SetLighting{lighting}
+}
 
 // At returns the light that is drawn at a point of the picture, or None.
 func (h LightHandles) At(x, y, radius float32) int {
@@ -67,19 +86,20 @@ func (c DragLight) apply(w *World) error {
 	if err := cmp.Or(checkRange("a light's index", c.Light, 0, len(w.View.Lighting.Lights)-1), checkFinite("a point of the picture", c.X, c.Y)); err != nil {
 		return err
 	}
-	camera, light, aspect := w.View.Camera, &w.View.Lighting.Lights[c.Light], w.framing.aspect
+	lighting := w.ActiveView().Lighting
+	camera, light, aspect := w.View.Camera, &lighting.Lights[c.Light], w.framing.aspect
 	if light.Point {
 		now, _ := camera.Project(light.Position, aspect)
 		move := mgl32.Vec3{(c.X - now[0]) * aspect, c.Y - now[1], 0}.Mul(camera.HalfHeightAt(light.Position))
 		light.Position = light.Position.Add(camera.Axes().Mul3x1(move))
-		return nil
+		return w.EditLighting(lighting).apply(w)
 	}
 	point, _ := w.LightHandles().orbitPoint(c.X, c.Y, c.Behind)
 	light.Direction = point.Normalize()
-	if w.View.Lighting.FollowCamera {
+	if lighting.FollowCamera {
 		light.Direction = camera.Axes().Transpose().Mul3x1(light.Direction)
 	}
-	return nil
+	return w.EditLighting(lighting).apply(w)
 }
 
 // Lightings lists the presets, the default first. The game's is that of a room lit to 160 of 255.

@@ -2,7 +2,6 @@ package world
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -73,8 +72,8 @@ func (in *Instance) Ghosts(skin OnionSkin, seconds float64) (ghosts []Ghost) {
 func (g *ghostPoser) pose(in *Instance, time float64) bool {
 	p := &in.Playback
 	g.poser.Placement, g.poser.LockRoot, g.poser.Hand = in.poser.Placement, in.poser.LockRoot, in.poser.Hand
-	if p.Clip != scene.None && p.Loop && p.end() > 0 && time < 0 {
-		time = p.end() + math.Mod(time, p.end())
+	if p.Clip != scene.None {
+		time = p.clipTime(time)
 	}
 	switch {
 	case time < 0 || p.Clip != scene.None && !p.Loop && time > p.end():

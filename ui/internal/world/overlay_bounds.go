@@ -44,8 +44,9 @@ func cylinderPoints(in *Instance, show scene.Overlays) []mgl32.Vec3 {
 	}
 	r, h := float32(game.Timing.Radius), float32(scene.MapStretch*game.Timing.Height)
 	points := []mgl32.Vec3{{r, 0, 0}, {-r, h, 0}, {0, 0, r}, {0, h, -r}}
+	stand := in.StandMatrix()
 	for i := range points {
-		points[i] = points[i].Add(in.Position)
+		points[i] = scene.TransformPoint(&stand, points[i])
 	}
 	return points
 }

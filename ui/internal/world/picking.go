@@ -36,18 +36,19 @@ func (c Pick) apply(w *World) error {
 	if err := checkFinite("a point of the picture", c.X, c.Y, c.Radius); err != nil || len(w.Instances) == 0 {
 		return err
 	}
-	for _, in := range w.Instances {
+	pickable := w.pickable(c.X)
+	for _, in := range pickable {
 		if node := c.nodeOf(in, &w.View, w.framing.aspect); node != scene.None {
-			w.activate(in)
+			w.pickInstance(in, c.Toggle)
 			return Select{Item{Kind: NodeItem, Index: node}, c.Toggle}.apply(w)
 		}
 	}
-	hit, found := raycast(&w.View, w.framing.aspect, c.X, c.Y, w.Instances)
+	hit, found := raycast(&w.View, w.framing.aspect, c.X, c.Y, pickable)
+	w.pickInstance(hit.instance, c.Toggle)
 	if !found {
 		return Select{Toggle: c.Toggle}.apply(w)
 	}
 	in := hit.instance
-	w.activate(in)
 	item := Item{Kind: MeshItem, Index: in.Model.Parts[hit.vertex.Part].Mesh}
 	showsWeights := w.View.Shading == scene.WeightShading || w.View.Shading == scene.BoneShading
 	if bone := heaviestBone(in.Model, hit.vertex); bone != scene.None && showsWeights {

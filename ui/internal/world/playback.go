@@ -21,7 +21,9 @@ type Playback struct {
 	// Clip is the clip that plays on its own. With scene.None, Run poses the model.
 	Clip int
 	Loop bool // of the clip
-	Run  *anim.Run
+	// ClipStart is the time at which the clip begins. It is 0 unless other instances are going through their states.
+	ClipStart float64
+	Run       *anim.Run
 	// Furthest is the latest time that the run has had.
 	Furthest float64
 	// SelectedInput is an index into the run's log, or scene.None.
@@ -56,6 +58,30 @@ func (p *Playback) enterFirstState(seconds float64) {
 func (w *World) restart(in *Instance) {
 	in.Playback.enterFirstState(0)
 	w.Clock = Clock{Playing: true, Speed: w.Clock.Speed}
+	w.startClipsAtZero()
+}
+
+func (w *World) startClipsAtZero() {
+	for _, in := range w.Instances {
+		in.Playback.ClipStart = 0
+	}
+}
+
+// settleClips comes after a change to the instances, which may have left the clock to the clips alone.
+func (w *World) settleClips() {
+	if w.onlyClips() && w.Clock.Time > 0 {
+		w.startClipsAtZero()
+		w.Clock.Time = 0
+	}
+}
+
+// clipTime returns how far the clip is at a time of the clock.
+func (p *Playback) clipTime(seconds float64) float64 {
+	seconds -= p.ClipStart
+	if seconds < 0 && p.Loop && p.end() > 0 {
+		return Range{0, p.end()}.wrap(seconds)
+	}
+	return seconds
 }
 
 // remap takes over the log and the clip of an earlier version of the model.
@@ -70,7 +96,7 @@ func (p *Playback) remap(before *Playback) {
 // poseAt poses the model at a time, without its springs.
 func (p *Playback) poseAt(poser *anim.Poser, seconds float64) *scene.Pose {
 	if p.Clip != scene.None {
-		poser.PlayClip(p.Clip, seconds, p.Loop)
+		poser.PlayClip(p.Clip, max(0, p.clipTime(seconds)), p.Loop)
 	} else {
 		p.Run.Seek(seconds)
 		poser.PlayRun(p.Run)
@@ -168,7 +194,11 @@ func (c PlayClip) apply(w *World) error {
 			return unknownName(in.Model, "clip", c.Clip, names)
 		}
 		p.Clip = clip
-		clock.Time, clock.Playing, clock.Range = 0, true, Range{}
+		if w.onlyClips() {
+			w.startClipsAtZero()
+			clock.Time, clock.Range = 0, Range{}
+		}
+		p.ClipStart, clock.Playing = clock.Time, true // going back would replay the others' triggers
 		return nil
 	})
 }

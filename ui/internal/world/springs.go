@@ -74,7 +74,7 @@ func (s *springs) pose(poser *anim.Poser, p *Playback, clock *Clock) {
 // timeBefore returns what the clock showed some seconds ago, as it has been playing.
 func timeBefore(p *Playback, clock *Clock, seconds float64) float64 {
 	time, loop := clock.Time-seconds, clock.Range
-	if loop.Empty() && p.Clip != scene.None && p.Loop {
+	if loop.Empty() && p.Clip != scene.None && p.Loop && p.ClipStart == 0 {
 		loop = Range{0, p.end()}
 	}
 	if !loop.Empty() && time < loop.From {

@@ -14,8 +14,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"plinth/scene"
 )
 
@@ -38,6 +36,9 @@ type World struct {
 	Up         Axis
 	RootMotion RootMotion
 	Onion      OnionSkin
+	Gauges     Gauges
+	// Comparison is nil unless two versions are compared.
+	Comparison *Comparison
 
 	config   Config
 	framing  framing
@@ -62,7 +63,7 @@ func New(config Config) *World {
 // Clone returns a world that shows the same, and shares nothing that either can change. It has no undo history.
 func (w *World) Clone() *World {
 	clone := *w
-	clone.Instances = nil
+	clone.Instances, clone.Comparison = nil, w.Comparison.clone()
 	for _, instance := range w.Instances {
 		clone.Instances = append(clone.Instances, instance.clone(&w.Clock))
 	}
@@ -72,7 +73,7 @@ func (w *World) Clone() *World {
 // Do applies commands in order, as far as the first that fails.
 func (w *World) Do(commands ...Command) error {
 	for _, command := range commands {
-		if err := command.apply(w); err != nil {
+		if err := w.route(command); err != nil {
 			return err
 		}
 		w.updatePlacements()
@@ -95,11 +96,10 @@ func (w *World) indexOf(id InstanceID) int {
 // Active returns the instance that commands go to. It is nil only in an empty world.
 func (w *World) Active() *Instance { return w.Instance(w.activeID) }
 
-// Add stands a model to the right of the others, makes it the active instance, and frames them all. In an empty world
-// it starts the clock afresh.
+// Add stands a model to the right of the others, selects it, and frames them all. In an empty world it starts the clock
+// afresh. It ends a comparison.
 func (w *World) Add(content Content) *Instance {
 	alone := len(w.Instances) == 0
-	others := scene.BoundsOf(w.posedPoints())
 	if alone {
 		w.Clock = Clock{Speed: 1}
 	}
@@ -107,14 +107,17 @@ func (w *World) Add(content Content) *Instance {
 	in := newInstance(w.lastID, content, w.Up)
 	w.Instances = append(w.Instances, in)
 	w.activeID = in.ID
+	w.selectInstance(in)
 	if w.config.Interactive {
 		in.Playback.autoplay(w.Clock.Time)
 		w.Clock.Playing = true
 	}
 	in.updatePose(&w.Clock)
-	if own := scene.BoundsOf(in.points(in.Materials)); !others.Empty() && !own.Empty() {
-		const gap = 0.1
-		in.Position[0] = others.Max[0] - own.Min[0] + gap*max(own.Radius(), others.Radius())
+	if compared := w.Comparison != nil; w.updateUnits() || compared {
+		w.Comparison = nil
+		w.lineUp()
+	} else {
+		w.standInLine(len(w.Instances) - 1)
 	}
 	game := content.Model.Game
 	w.setFirstPerson(alone && game != nil && game.Weapon && w.config.Interactive)
@@ -128,13 +131,32 @@ func (w *World) Remove(id InstanceID) {
 	if in == nil {
 		return
 	}
+	if len(w.Instances) == 1 {
+		w.Clear()
+		return
+	}
 	in.removeUndoSteps()
-	w.Instances = slices.DeleteFunc(w.Instances, func(other *Instance) bool { return other == in })
-	if len(w.Instances) == 0 {
-		w.framing.points = nil
-	} else if id == w.activeID {
+	w.Instances, w.Comparison = slices.DeleteFunc(w.Instances, func(other *Instance) bool { return other == in }), nil
+	if id == w.activeID {
 		w.activate(w.Instances[len(w.Instances)-1])
 	}
+	if in.Selected || len(w.Instances) == 1 {
+		w.selectInstance(w.Active())
+	}
+	if w.updateUnits() || len(w.Instances) == 1 {
+		w.lineUp()
+	}
+	w.settleClips()
+	w.updatePoses()
+	w.fitView()
+}
+
+// Clear takes all instances out.
+func (w *World) Clear() {
+	for _, in := range w.Instances {
+		in.removeUndoSteps()
+	}
+	w.Instances, w.Comparison, w.framing.points = nil, nil, nil
 }
 
 // Update gives an instance a new version of its model. All else stays, as far as names still fit: the camera, the time,
@@ -146,6 +168,9 @@ func (w *World) Update(id InstanceID, content Content) *Instance {
 	w.Instances[i] = in
 	if len(before.Playback.Run.States()) == 0 && len(in.Playback.Run.States()) > 0 { // a sidecar has come
 		w.restart(in)
+	}
+	if w.updateUnits() {
+		w.lineUp()
 	}
 	w.updatePoses()
 	in.setCopies(in.crowd.copies)
@@ -167,6 +192,7 @@ func (w *World) SetSetup(id InstanceID, setup *scene.Setup) {
 }
 
 func (w *World) updatePoses() {
+	w.followActive()
 	for _, in := range w.Instances {
 		in.updatePose(&w.Clock)
 	}
@@ -179,8 +205,7 @@ func (w *World) updatePlacements() {
 		camera = &w.View.Camera
 	}
 	for _, in := range w.Instances {
-		matrix := mgl32.Translate3D(in.Position.Elem()).Mul4(w.Up.rotation()).Mul4(in.Playback.Run.Placement(camera))
-		if placement := (placement{matrix, w.RootMotion == LockedRoot}); placement != in.placement {
+		if placement := (placement{in.placementFor(w.Up, camera), w.RootMotion == LockedRoot}); placement != in.placement {
 			in.placement = placement
 			in.updatePose(&w.Clock)
 		}
@@ -204,33 +229,22 @@ func (w *World) activate(in *Instance) {
 		return
 	}
 	w.activeID = in.ID
+	in.Revision++                                                   // the lights on view may be its own
 	w.framing.rootAtFit = in.poser.Travel().Sub(w.framing.followed) // so that the camera does not jump
 	if game := in.Model.Game; game == nil || !game.Weapon {
 		w.leaveFirstPerson()
 	}
 }
 
-// Activate picks the instance that commands go to.
+// Activate picks the instance that commands go to, and selects it alone.
 type Activate struct{ ID InstanceID }
 
 func (c Activate) apply(w *World) error {
 	in := w.Instance(c.ID)
 	if in == nil {
-		return errors.New("that model is no longer on view")
+		return errGone
 	}
 	w.activate(in)
+	w.selectInstance(in)
 	return nil
-}
-
-// SetPosition moves the active instance.
-type SetPosition struct{ Position mgl32.Vec3 }
-
-func (c SetPosition) apply(w *World) error {
-	if err := checkFinite("a position", c.Position[:]...); err != nil {
-		return err
-	}
-	return w.changeActive(func(in *Instance) error {
-		in.Position = c.Position
-		return nil
-	})
 }

@@ -33,6 +33,7 @@ func (l *assetLoader) addGameKeys() {
 		Weapon: strings.HasPrefix(l.asset.ID, weaponPrefix), Offset: top.vector("offset", mgl32.Vec3{}),
 	}
 	l.model.Game = game
+	l.model.MetresPerUnit = 0 // the engine takes its numbers as map units, whatever its file states
 	if !game.Weapon {
 		game.Autoscale = top.flag("autoscale", false)
 		game.Yaw = l.alignment("alignment.yaw")

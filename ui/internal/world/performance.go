@@ -1,0 +1,58 @@
+package world
+
+import (
+	"slices"
+
+	"plinth/anim"
+	"plinth/scene"
+)
+
+// A Performance is what an instance has been told to play. It holds nothing of the model.
+type Performance struct {
+	Inputs  []TimedInput
+	Seed    uint64
+	Untimed bool
+	Clip    string // empty for the states
+	Time    float64
+}
+
+// Performance returns the instance's. It is worth keeping if anything was triggered beyond the first state.
+func (in *Instance) Performance() (performance Performance, worthKeeping bool) {
+	p := &in.Playback
+	performance = Performance{Inputs: p.inputs(), Seed: p.Run.Seed(), Time: p.Run.Time()}
+	performance.Untimed = in.Model.Game != nil && in.Model.Game.Timing != nil && p.Run.Timing() == nil
+	if p.Clip != scene.None {
+		performance.Clip = in.Model.ClipName(p.Clip)
+	}
+	first := Playback{Run: anim.NewRun(in.Model, DefaultSeed)}
+	first.Run.SetStates(p.Run.States())
+	first.enterFirstState(0)
+	sameInput := func(a, b TimedInput) bool { return a.Input == b.Input }
+	return performance, len(performance.Inputs) > 0 && !slices.EqualFunc(performance.Inputs, first.inputs(), sameInput)
+}
+
+// Resume takes up a performance where it was left, as far as the active instance still has its states.
+type Resume struct{ Performance Performance }
+
+func (c Resume) apply(w *World) error {
+	from := c.Performance
+	if err := checkTime(from.Time); err != nil {
+		return err
+	}
+	return w.changeActive(func(in *Instance) error {
+		p := &in.Playback
+		p.Run.Reset()
+		p.Run.SetSeed(from.Seed)
+		p.Run.SetTimed(!from.Untimed)
+		for _, timed := range from.Inputs {
+			_ = p.log(p.Run, timed) // its state may be gone
+		}
+		p.Run.Seek(from.Time)
+		p.Clip, p.Furthest, p.SelectedInput = scene.None, from.Time, scene.None
+		w.Clock.Time = from.Time
+		if clip := in.Model.FindClip(from.Clip); from.Clip != "" && clip != scene.None {
+			p.Clip, w.Clock.Time = clip, 0
+		}
+		return nil
+	})
+}
