@@ -39,6 +39,7 @@ func (im *importer) addClips() {
 func (im *importer) bakeClip(b *baker) scene.Clip {
 	t := b.take
 	clip := scene.Clip{Name: t.name, Duration: t.stop - t.start, FrameRate: im.settings.frameRate}
+	clip.Channels = make([]scene.Channel, 0, 3*len(t.targets))
 	var morphed []int
 	for _, target := range t.targets {
 		if index, isNode := im.nodeIndex[target]; isNode {

@@ -35,16 +35,25 @@ type curveBuffers struct {
 	ticks, flags, runs []int64
 	levels             []float64
 	data               []float32
-	keys               []key
+	blocks             [][]key
+	// The take in hand has filled the blocks before this one, and so many keys of it.
+	block, used int
 }
 
 func (b *curveBuffers) newKeys(count int) []key {
-	if cap(b.keys)-len(b.keys) < count {
-		b.keys = make([]key, 0, max(count, 2*cap(b.keys), 1024))
+	const blockSize = 4096
+	if count > blockSize/4 {
+		return make([]key, count)
 	}
-	start := len(b.keys)
-	b.keys = b.keys[:start+count]
-	return b.keys[start:]
+	if b.used+count > blockSize {
+		b.block++
+		b.used = 0
+	}
+	if b.block == len(b.blocks) {
+		b.blocks = append(b.blocks, make([]key, blockSize))
+	}
+	b.used += count
+	return b.blocks[b.block][b.used-count : b.used]
 }
 
 // readCurve reads a version 7 AnimationCurve. It returns nil for one without keys.

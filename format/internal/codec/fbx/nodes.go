@@ -23,7 +23,16 @@ type node struct {
 
 // addNodes goes depth first, with children in the order of their connections.
 func (im *importer) addNodes() {
-	im.nodeIndex = map[*object]int{}
+	count := 1
+	for _, o := range im.objects {
+		if o.class == "Model" {
+			count++
+		}
+	}
+	if !im.afford(record{}, count, 512) {
+		return
+	}
+	im.nodeIndex, im.nodes, im.model.Nodes = make(map[*object]int, count), make([]node, 0, count), make([]scene.Node, 0, count)
 	im.addSubtree(im.graph.root, scene.None, true)
 	for _, o := range im.objects {
 		hasParent := slices.ContainsFunc(o.destinations, func(c connection) bool { return c.class == "Model" && c.property == "" })
@@ -59,7 +68,6 @@ func (im *importer) addSubtree(top *object, parent int, connected bool) {
 }
 
 func (im *importer) addNode(o *object, parent int, connected bool) {
-	im.afford(o.record, 1, 512)
 	n := node{object: o, stack: readTransformStack(o), connected: connected}
 	n.rest = n.stack.collapse()
 	made := scene.NewNode(o.name, parent, n.rest.narrow())

@@ -89,7 +89,7 @@ func (im *importer) takeSources() (sources []*object) {
 
 // readTake overwrites the keys of the take before it.
 func (im *importer) readTake(source *object, listed map[string]record) *take {
-	im.curveBuffers.keys = im.curveBuffers.keys[:0]
+	im.curveBuffers.block, im.curveBuffers.used = 0, 0
 	t := &take{object: source, tracks: map[*object][]*track{}}
 	if source.class == "Take" {
 		im.addLegacyTracks(t)
