@@ -71,6 +71,8 @@ type Catalog struct {
 type Asset struct {
 	// ID is unique in its catalogue: the identifier that a package gives it, or else its path.
 	ID string
+	// Title, unless it is empty, is a better name to show than the ID: a Quake III player's folder.
+	Title string
 	// Package is the title of the package that declares it, if any.
 	Package string
 
@@ -81,6 +83,7 @@ type Asset struct {
 	declared *pack.Asset
 	edited   *scene.Setup
 	relinked map[string]vfs.Path
+	aliases  []string // further IDs: those of a player's other files
 }
 
 // Progress takes the step in hand and how much is done, from 0 to 1. It may be called from several goroutines.
@@ -131,7 +134,7 @@ func (c *Catalog) Stale() bool { return c.path.Stale() }
 // Folders returns those in which a change can make the catalogue stale, the latest used first.
 func (c *Catalog) Folders() []string { return c.path.Folders() }
 
-// Find returns the asset with that ID, or for "" the first.
+// Find returns the asset with that ID or title, or for "" the first.
 func (c *Catalog) Find(id string) (*Asset, error) {
 	if len(c.Assets) == 0 {
 		return nil, c.noModel()
@@ -142,6 +145,9 @@ func (c *Catalog) Find(id string) (*Asset, error) {
 			return asset, nil
 		}
 		ids = append(ids, asset.ID)
+	}
+	if i := slices.IndexFunc(c.Assets, func(a *Asset) bool { return a.Title == id || slices.Contains(a.aliases, id) }); i >= 0 {
+		return c.Assets[i], nil
 	}
 	return nil, fmt.Errorf("%s: there is no asset %q; it has %s", c.Name, id, strings.Join(ids, ", "))
 }

@@ -136,7 +136,10 @@ func readModel(job *reading.Job) (*scene.Model, error) {
 	if err := job.Context.Err(); err != nil {
 		return nil, job.Fail("", "%w", err)
 	}
-	model.Name, model.Format = job.File.Base(), r.format
+	if r.format != "md3" || model.Name == "" { // a player has its folder's name
+		model.Name = job.File.Base()
+	}
+	model.Format = r.format
 	if err := geometry.Check(job, model); err != nil {
 		return nil, err
 	}

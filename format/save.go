@@ -179,7 +179,7 @@ func (t Target) run(job *writing.Job) (data []byte, err error) {
 
 // warnOfLeftovers tells of the side files of an earlier export that would load with this one. They are not Save's to remove.
 func warnOfLeftovers(job *writing.Job, target Target) {
-	kinds := map[string][]string{".md5mesh": {".md5anim"}, ".md3": {".skin", ".cfg"}}[target.Extension]
+	kinds := map[string][]string{".md5mesh": {".md5anim"}, ".md3": {".skin", ".cfg", ".shader"}}[target.Extension]
 	entries, _ := os.ReadDir(job.Folder)
 	var left []string
 	for _, entry := range entries {

@@ -293,7 +293,7 @@ func TestLimitsAreRefused(t *testing.T) {
 	}
 	wantEqual(t, "the most that MD2 takes", reopen(t, save(t, strip(2046), "a.md2")).Meshes[0].TriangleCount(), 2046)
 	split := reopen(t, save(t, strip(9000), "a.md3"))
-	wantEqual(t, "surfaces", len(split.Meshes), 3)
+	wantEqual(t, "surfaces", len(split.Meshes), 10) // 999 vertices of a strip make 997 triangles
 	wantSamePose(t, "a split mesh", frontCorners(t, split, "", 0), frontCorners(t, strip(9000), "", 0), 1e-5)
 }
 

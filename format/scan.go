@@ -74,7 +74,7 @@ func (s *scanner) start(target vfs.Path) (vfs.Path, error) {
 			return target, fmt.Errorf("%s: %w", target, err)
 		}
 		if !isArchive(target, head) {
-			s.add(&Asset{ID: target.Base(), file: target})
+			s.add(&Asset{ID: target.Base(), Title: quake.PlayerTitle(target), file: target})
 			for _, other := range gltf.OtherScenes(target) {
 				id := target.Base() + "#" + other.Name
 				if s.taken[id] {
@@ -180,10 +180,28 @@ func (s *scanner) visit(target vfs.Path, entry vfs.Entry, at position) {
 	case !at.inPackage && target.Ext() == ded.Extension:
 		s.definitions = append(s.definitions, target)
 	case !at.inPackage && (isModelName(entry.Name) || isPatchList(target)):
-		if player := quake.PlayerFiles(target); player == nil || player[0] == target { // a player is listed once
-			s.add(&Asset{ID: at.relative, file: target})
+		s.addModel(target, at.relative)
+	}
+}
+
+// addModel lists a player once, under the ID of its legs.
+func (s *scanner) addModel(file vfs.Path, id string) {
+	player := quake.PlayerFiles(file)
+	if player == nil {
+		s.add(&Asset{ID: id, file: file})
+		return
+	}
+	if player[0] != file {
+		return
+	}
+	asset := &Asset{ID: id, Title: quake.PlayerTitle(file), file: file}
+	entries, _ := file.Dir().List()
+	for _, entry := range entries {
+		if quake.PlayerFiles(file.Dir().Child(entry.Name)) != nil {
+			asset.aliases = append(asset.aliases, path.Join(path.Dir(id), entry.Name))
 		}
 	}
+	s.add(asset)
 }
 
 // isPatchList looks into a file with no extension, since Newell's lists have none.

@@ -318,6 +318,9 @@ func (l *drawList) addByMaterial(index int) {
 			continue
 		}
 		material := model.MaterialOf(model.Parts[part].Mesh, instance.Materials.Variant)
+		if material.DrawsNothing() {
+			continue
+		}
 		state.features |= alphaTest.when(material.Alpha != scene.Opaque)
 		if material.DoubleSided {
 			state.faces = gpu.BothFaces

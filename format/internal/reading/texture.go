@@ -18,6 +18,8 @@ type TextureRef struct {
 	Data   []byte
 	Pixels *image.NRGBA
 
+	// File, unless it is zero, is where the reader has found it.
+	File vfs.Path
 	// Folders are searched in turn; with none, the model's own is.
 	Folders []vfs.Path
 	// Aliases are further names to try, by the format's conventions.
@@ -59,6 +61,8 @@ const (
 	RoughnessToGreen
 	GlossinessToGreen
 	MetalnessToBlue
+	// GreenDown marks a normal map as one of DirectX's convention.
+	GreenDown
 )
 
 // A TextureLayer is an image that is blended over another.

@@ -3,9 +3,11 @@ package texture
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"image"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -42,6 +44,9 @@ func Resolve(job *reading.Job, model *scene.Model) error {
 	for m := range model.Materials {
 		for _, slot := range model.Materials[m].AllMaps() {
 			want(slot.Image)
+		}
+		for _, frame := range model.Materials[m].Script.Maps() {
+			want(frame.Image)
 		}
 	}
 	var reflections []scene.Reflection
@@ -97,8 +102,25 @@ func Resolve(job *reading.Job, model *scene.Model) error {
 				use.Nearest = true
 			}
 		}
+		for _, frame := range material.Script.Maps() {
+			if i, listed := index[frame.Image]; listed {
+				frame.Image = cmp.Or(outcomes[i].image, placeholders[wanted[i].Name])
+			}
+		}
+		dropEmptyEffects(material.Script)
 	}
 	return nil
+}
+
+// dropEmptyEffects leaves out the later stages that have none of their images, whose placeholders would cover the rest.
+func dropEmptyEffects(script *scene.ShaderScript) {
+	if script == nil || len(script.Stages) == 0 {
+		return
+	}
+	later := slices.DeleteFunc(script.Stages[1:], func(stage scene.Stage) bool {
+		return len(stage.Frames) > 0 && !slices.ContainsFunc(stage.Frames, func(m scene.Map) bool { return m.Image.Source != "" })
+	})
+	script.Stages = script.Stages[:1+len(later)]
 }
 
 // isPixelArt reports whether an image is so small that its texels are meant to show.
@@ -242,6 +264,9 @@ func (l *loader) derive(area image.Rectangle) error {
 }
 
 func locate(ref *reading.TextureRef, report *reading.Report) (vfs.Path, bool) {
+	if !ref.File.IsZero() {
+		return ref.File, true
+	}
 	s := newImageSearch()
 	for _, name := range append([]string{ref.Name}, ref.Aliases...) {
 		found, ok := s.find(ref.Folders, name)
@@ -283,7 +308,7 @@ func (l *loader) decode(name, source string, data []byte) (*scene.Image, error) 
 	}
 	l.decoded.Add(int64(len(pixels.Pix)))
 	made := newImage(name, source, pixels)
-	if bytes.HasPrefix(data, []byte("\x89PNG")) || bytes.HasPrefix(data, []byte("\xff\xd8")) {
+	if bytes.HasPrefix(data, []byte("\x89PNG")) || bytes.HasPrefix(data, []byte("\xff\xd8")) || imagecodec.IsPalettedPCX(data) {
 		made.File = bytes.Clone(data) // an embedded one would keep its whole model file in memory
 	}
 	return made, nil
@@ -294,6 +319,11 @@ func newImage(name, source string, pixels *image.NRGBA) *scene.Image {
 }
 
 func (l *loader) filter(source *scene.Image, file vfs.Path, filter reading.Filter) (*scene.Image, error) {
+	if filter.Kind == reading.GreenDown {
+		marked := *source
+		marked.GreenDown = true
+		return &marked, nil
+	}
 	if err := l.derive(source.Pixels.Rect); err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ const (
 // IsArchiveName reports whether a file of that name is entered like a folder.
 func IsArchiveName(name string) bool {
 	ext := strings.ToLower(path.Ext(name))
-	return ext == ".zip" || ext == ".pack" || ext == ".pk3"
+	return ext == ".zip" || ext == ".pack" || ext == ".pk3" || ext == ".pk4" || ext == ".dpk"
 }
 
 // IsArchiveData reports whether a file with these first bytes is a ZIP.
@@ -75,6 +75,14 @@ func (p Path) Enter() (Path, error) {
 		p.store.mutex.Unlock()
 	}
 	return Path{store: p.store, tree: a, name: "."}, nil
+}
+
+// ArchiveFile returns the innermost archive that a path lies in, as a file of the folder around it.
+func (p Path) ArchiveFile() (Path, bool) {
+	if a, inArchive := p.tree.(*archive); inArchive {
+		return a.file, true
+	}
+	return Path{}, false
 }
 
 // OuterArchiveFolder returns the folder that holds this path's archive, if that folder is in an archive too. A package

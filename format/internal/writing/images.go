@@ -49,6 +49,14 @@ func (j *Job) GreenUp(normals *scene.Image) *scene.Image {
 	return j.derive(derivation{from: normals, tint: white, flipGreen: true})
 }
 
+// GreenDown returns a normal map whose green points to the bottom of the image, as Doom 3's does.
+func (j *Job) GreenDown(normals *scene.Image) *scene.Image {
+	if normals == nil || normals.GreenDown {
+		return normals
+	}
+	return j.derive(derivation{from: normals, tint: white, flipGreen: true})
+}
+
 func (j *Job) derive(how derivation) *scene.Image {
 	if IsPlaceholder(how.from) {
 		return how.from

@@ -44,6 +44,7 @@ const (
 	Parameters
 	Metadata
 	Attributes
+	ShaderScripts
 )
 
 // ReportLossesExcept tells of what the model has beyond the features that the format holds.
@@ -85,6 +86,7 @@ func (j *Job) ReportLossesExcept(held Features) {
 	count(States, len(model.Spinners), "rotation variable")
 	check(Deformers, len(model.Deformers.Flexes)+len(model.Deformers.Splines) > 0, "flex springs and spline bones")
 	check(Passes, slices.ContainsFunc(j.Source.Passes, func(p scene.Pass) bool { return p.Name != "" || p.Custom != nil }), "passes and shaders")
+	check(ShaderScripts, anyMaterial(func(m *scene.Material) bool { return m.Script != nil }), "shader stages, of which one image is kept")
 	count(Skins, len(model.Variants)-1, "other skin")
 	count(Shapes, len(model.Shapes), "collision shape")
 	check(LinesAndPoints, anyMesh(func(m *scene.Mesh) bool { return m.Primitive != scene.Triangles }), "lines and points")

@@ -21,7 +21,7 @@ func (j *Job) VisibleModel() *scene.Model {
 	var hidden []string
 	for i, part := range j.Source.Parts {
 		mesh, pass := &model.Meshes[part.Mesh], j.passOf(part.Mesh)
-		if j.MaterialState.Hidden[i] || pass == scene.None && len(j.Source.Passes) > 0 {
+		if j.MaterialState.Hidden[i] || j.drawsNothing(part.Mesh) || pass == scene.None && len(j.Source.Passes) > 0 {
 			hidden = append(hidden, model.MeshName(part.Mesh))
 			continue
 		}
@@ -44,6 +44,10 @@ func (j *Job) VisibleModel() *scene.Model {
 		j.ReportLoss("meshes that are not on view are left out: %s", ListNames(hidden))
 	}
 	return &model
+}
+
+func (j *Job) drawsNothing(mesh int) bool {
+	return len(j.Source.Materials) > 0 && j.Source.MaterialOf(mesh, j.MaterialState.Variant).DrawsNothing()
 }
 
 // passOf returns the first pass that draws a mesh, or scene.None.

@@ -74,7 +74,7 @@ type writer struct {
 
 // Write is a writing.Func for GLB.
 func Write(job *writing.Job) ([]byte, error) {
-	job.ReportLossesExcept(^(writing.Passes | writing.Shapes | writing.Channels | writing.Deformers))
+	job.ReportLossesExcept(^(writing.Passes | writing.ShaderScripts | writing.Shapes | writing.Channels | writing.Deformers))
 	if len(job.Model.Parts)+job.Model.BoneCount() == 0 {
 		return nil, fault.Unsupported("the model shows no mesh, and has no skeleton")
 	}

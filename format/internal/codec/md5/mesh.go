@@ -12,6 +12,7 @@ import (
 	"plinth/format/internal/fault"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/reading"
+	"plinth/format/internal/shaderscript"
 	"plinth/format/internal/text"
 	"plinth/scene"
 )
@@ -43,6 +44,8 @@ type meshReader struct {
 	job   *reading.Job
 	model *scene.Model
 	bind  []mgl32.Mat4 // by joint, in the model's space
+	// shaders is opened for the first mesh.
+	shaders *shaderscript.Library
 }
 
 // Read is a reading.Func.
@@ -250,7 +253,18 @@ func (r *meshReader) addMesh(vertices []meshVertex, weights []meshWeight, indice
 	mesh.Normals = geometry.SmoothNormals(mesh.Positions, indices)
 	r.model.Parts = append(r.model.Parts, scene.Part{Mesh: len(r.model.Meshes), Node: scene.None, Skin: 0})
 	r.model.Meshes = append(r.model.Meshes, mesh)
-	r.model.Materials = append(r.model.Materials, shaderMaterial(r.job, shader, where))
+	r.model.Materials = append(r.model.Materials, r.material(shader, where))
+}
+
+// material guesses only where the game's materials do not define the shader.
+func (r *meshReader) material(shader, where string) scene.Material {
+	if r.shaders == nil {
+		r.shaders = shaderscript.Open(r.job)
+	}
+	if material, defined := r.shaders.Material(shader); defined {
+		return material
+	}
+	return shaderMaterial(r.job, shader, where)
 }
 
 // shaderMaterial takes a name with a dot as an image, and any other as the stem of id Tech 4's usual maps.
@@ -267,11 +281,14 @@ func shaderMaterial(job *reading.Job, shader, where string) scene.Material {
 	guess := func(suffix string) reading.TextureRef {
 		return reading.TextureRef{Name: shader + suffix, Where: where, Optional: true}
 	}
-	heights, normals := guess("_h"), guess("_local")
+	heights, normals, doomNormals := guess("_h"), guess("_n"), guess("_local")
 	heights.Filters = []reading.Filter{{Kind: reading.HeightsToNormals}}
-	normals.Aliases, normals.Fallback = []string{shader + "_n"}, &heights
+	doomNormals.Fallback, normals.Fallback = &normals, &heights
+	if !job.Engine {
+		doomNormals.Filters = []reading.Filter{{Kind: reading.GreenDown}}
+	}
 	material.Maps[scene.DiffuseMap].Image = job.Texture(reading.TextureRef{Name: shader, Aliases: []string{shader + "_d"}, Where: where})
-	material.Maps[scene.NormalMap].Image = job.Texture(normals)
+	material.Maps[scene.NormalMap].Image = job.Texture(doomNormals)
 	material.Maps[scene.SpecularMap].Image = job.Texture(guess("_s"))
 	material.Specular = mgl32.Vec3{1, 1, 1}
 	material.Maps[scene.EmissionMap].Image = job.Texture(guess("_e"))

@@ -98,6 +98,7 @@ func addShader(job *writing.Job, images [scene.LightMap]*scene.Image) string {
 	}
 	stem := job.NewImageStem(diffuse.Name)
 	images[scene.DiffuseMap] = diffuse
+	images[scene.NormalMap] = job.GreenDown(images[scene.NormalMap]) // as Doom 3 reads a _local map
 	for kind, suffix := range []string{"_d", "_local", "_s", "_e"} {
 		if img := images[kind]; img != nil && writing.IsPlaceholder(img) {
 			job.ReportMissingImage(img)

@@ -29,7 +29,7 @@ var playerAnimations = strings.Fields(`BOTH_DEATH1 BOTH_DEAD1 BOTH_DEATH2 BOTH_D
 type configLine struct {
 	name, where  string
 	first, count int // a negative count plays backward
-	looping      bool
+	looping      int
 	rate         float64
 }
 
@@ -62,7 +62,7 @@ func readConfig(job *reading.Job, player bool) (lines []configLine) {
 		line := configLine{name: fmt.Sprint("animation", len(lines)), where: job.At(reading.Line(i + 1))}
 		line.first = int(s.Number())
 		line.count = int(s.Number())
-		line.looping = s.Number() > 0
+		line.looping = int(s.Number())
 		line.rate = s.Number()
 		if s.Err() != nil {
 			job.Add(badConfig, line.where, "%s is not four numbers, so it is skipped", text.Quote(strings.TrimSpace(numbers)))

@@ -27,7 +27,7 @@ type sequence struct {
 	frames  []int
 	rate    float64
 	times   []float32 // of each frame and of the end, where they are not even
-	looping bool
+	looping int       // how many of the last frames repeat
 }
 
 func frameRange(first, count int) []int {
@@ -56,6 +56,9 @@ func (t *sequence) clip() scene.Clip {
 		clip.Duration = float64(len(t.frames)) / t.rate
 		if t.times != nil {
 			clip.Duration = float64(t.times[len(t.frames)])
+		}
+		if t.looping > 0 && t.looping < len(t.frames) {
+			clip.LoopStart = float64(len(t.frames)-t.looping) / t.rate
 		}
 	}
 	return clip

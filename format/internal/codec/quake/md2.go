@@ -43,9 +43,9 @@ func ReadMD2(job *reading.Job, data []byte) (*scene.Model, error) {
 
 	skins = skinImages(job, skins)
 	for _, image := range skins {
-		addSkin(model, imageStem(image), addMaterial(job, model, image, scene.Opaque), 1)
+		addSkin(model, imageStem(image), addMaterial(job, model, image), 1)
 	}
-	model.Meshes[0].Material = addMaterial(job, model, append(skins, "")[0], scene.Opaque)
+	model.Meshes[0].Material = addMaterial(job, model, append(skins, "")[0])
 	return model, nil
 }
 
@@ -67,7 +67,7 @@ func addWeapon(job *reading.Job, model *scene.Model) {
 		job.Add(badAttachment, job.At(""), "the weapon is left out: %v", err)
 		return
 	}
-	mesh.Material = addMaterial(job, model, append(skinImages(job, skins), "")[0], scene.Opaque)
+	mesh.Material = addMaterial(job, model, append(skinImages(job, skins), "")[0])
 	addMeshNode(model, mesh.Name, scene.None, mesh)
 	model.Parts[len(model.Parts)-1].Optional = true
 }

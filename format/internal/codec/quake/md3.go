@@ -9,6 +9,7 @@ import (
 
 	"plinth/format/internal/raw"
 	"plinth/format/internal/reading"
+	"plinth/format/internal/shaderscript"
 	"plinth/format/internal/text"
 	"plinth/scene"
 )
@@ -33,17 +34,40 @@ type md3 struct {
 	frames   []string
 	tags     []tag
 	surfaces []scene.Mesh
-	shaders  []string // by surface
+	shaders  []string // by surface, and then by those of its coarser files
 	keys     int64    // that its configured animations have asked for
 
 	// Once it has been added to a model:
-	node, firstMesh int
+	node   int
+	meshes []int // as its shaders
+	held   bool  // it is a weapon or a barrel, which has no skins
 }
 
 // A tag is a named place that other models are fixed to.
 type tag struct {
 	name       string
 	transforms []scene.Transform // by frame
+	// oddLength is that of the first axis that is clearly not 1 long, or 0.
+	oddLength float32
+}
+
+var scaledTag = reading.Problem{Severity: scene.Note, Code: "tag-scaled", Remedy: "Apply the tag's scale before exporting, for engines that honour it."}
+
+// addFrame normalises each axis, as the game does. Exporters leave an object's scale in them.
+func (t *tag) addFrame(numbers []byte) {
+	const slack = 0.05
+	matrix := mgl32.Ident4()
+	matrix.SetCol(3, raw.Vector(numbers, 0).Vec4(1))
+	for axis := range 3 {
+		stored := raw.Vector(numbers, 3+3*axis)
+		if length := stored.Len(); length > 0 {
+			matrix.SetCol(axis, stored.Mul(1/length).Vec4(0))
+			if t.oddLength == 0 && mgl32.Abs(length-1) > slack {
+				t.oddLength = length
+			}
+		}
+	}
+	t.transforms = append(t.transforms, scene.Decompose(matrix))
 }
 
 // angles holds those that a byte of a normal stands for.
@@ -78,10 +102,7 @@ func parseMD3(job *reading.Job, data []byte) (*md3, error) {
 		if i < int(h.Tags) {
 			m.tags = append(m.tags, tag{name: text.Name(record[:64])})
 		}
-		numbers, t := record[64:], &m.tags[i%int(h.Tags)]
-		transform := mgl32.Mat3FromCols(raw.Vector(numbers, 3), raw.Vector(numbers, 6), raw.Vector(numbers, 9)).Mat4()
-		transform.SetCol(3, raw.Vector(numbers, 0).Vec4(1))
-		t.transforms = append(t.transforms, scene.Decompose(transform))
+		m.tags[i%int(h.Tags)].addFrame(record[64:])
 	}
 	unclaimed := len(data)
 	for surface, at := 0, int(h.SurfacesAt); surface < int(h.Surfaces) && r.Err() == nil; surface++ {
@@ -147,12 +168,17 @@ func (m *md3) readSurface(r *raw.Reader, at int, s *md3SurfaceHeader) {
 
 // addTo adds the surfaces on one node, and after it a node for each tag.
 func (m *md3) addTo(model *scene.Model, parent int) {
-	m.firstMesh = len(model.Meshes)
+	for i := range m.surfaces {
+		m.meshes = append(m.meshes, len(model.Meshes)+i)
+	}
 	m.node = addMeshNode(model, m.job.File.Stem(), parent, m.surfaces...)
 	for _, t := range m.tags {
 		node := scene.NewNode(t.name, m.node, t.transforms[0])
 		node.Tag, node.Bone = true, len(m.surfaces) == 0 // with nothing else, the tags are what there is to see
 		model.Nodes = append(model.Nodes, node)
+		if t.oddLength != 0 && m.job.Thorough && !m.held {
+			m.job.Add(scaledTag, m.job.At(""), "an axis of %q is %.3g long; Quake III makes it 1, and so does Plinth", t.name, t.oddLength)
+		}
 	}
 }
 
@@ -191,7 +217,7 @@ func ReadMD3(job *reading.Job, data []byte) (*scene.Model, error) {
 	}
 	model := newModel()
 	m.addTo(model, scene.None)
-	applySkins(model, m)
+	applySkins(model, shaderscript.Open(job), slices.Insert(m.addBarrel(model), 0, m))
 	if len(m.frames) == 1 {
 		return model, nil
 	}

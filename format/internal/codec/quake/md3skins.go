@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"plinth/format/internal/reading"
+	"plinth/format/internal/shaderscript"
 	"plinth/format/internal/text"
 	"plinth/scene"
 )
@@ -49,12 +51,36 @@ func imageOf(skin map[string]string, surface string) string {
 	return skin[surface]
 }
 
+// addShader returns the index of the material for a shader's name. With no script, it names an image whose alpha the
+// game ignores.
+func addShader(job *reading.Job, model *scene.Model, library *shaderscript.Library, name string) int {
+	if i := slices.IndexFunc(model.Materials, func(m scene.Material) bool { return m.Name == name }); i >= 0 {
+		return i
+	}
+	material, defined := library.Material(name)
+	switch {
+	case defined:
+	case name == "":
+		material.Color = scene.PlainColor()
+	default:
+		material.Maps[scene.DiffuseMap].Image = job.Texture(library.Image(name))
+	}
+	if job.Engine { // Doomsday's passes do blend by it
+		material.Alpha = scene.Blend
+	}
+	model.Materials = append(model.Materials, material)
+	return len(model.Materials) - 1
+}
+
 // applySkins gives the parts' surfaces their materials, with a variant for each skin.
-func applySkins(model *scene.Model, parts ...*md3) {
+func applySkins(model *scene.Model, library *shaderscript.Library, parts []*md3) {
 	skins := make([]map[string]map[string]string, len(parts))
 	named := map[string]bool{}
 	var shaders []string
 	for i, part := range parts {
+		if part.held {
+			continue
+		}
 		skins[i] = part.skinFiles()
 		shaders = append(shaders, part.shaders...)
 		for name := range skins[i] {
@@ -62,11 +88,12 @@ func applySkins(model *scene.Model, parts ...*md3) {
 		}
 	}
 	variantOf := func(name string) scene.Variant {
-		variant := scene.Variant{Name: name}
+		variant := scene.Variant{Name: name, Materials: make([]int, len(model.Meshes))}
 		for i, part := range parts {
-			for s, surface := range part.surfaces {
-				image := cmp.Or(imageOf(skins[i][name], surface.Name), imageOf(skins[i][defaultSkin], surface.Name), part.shaders[s])
-				variant.Materials = append(variant.Materials, addMaterial(part.job, model, image, scene.Blend))
+			for s, mesh := range part.meshes {
+				surface := model.Meshes[mesh].Name
+				shader := cmp.Or(imageOf(skins[i][name], surface), imageOf(skins[i][defaultSkin], surface), part.shaders[s])
+				variant.Materials[mesh] = addShader(part.job, model, library, shader)
 			}
 		}
 		return variant
@@ -78,9 +105,12 @@ func applySkins(model *scene.Model, parts ...*md3) {
 	}
 	if len(names) == 0 {
 		job := parts[0].job
-		if !slices.ContainsFunc(shaders, func(name string) bool { return name != "" && exists(job, name) }) {
+		isThere := func(name string) bool {
+			return name != "" && (library.Defines(name) || !library.Image(name).File.IsZero() || exists(job, name))
+		}
+		if !slices.ContainsFunc(shaders, isThere) {
 			for _, image := range imagesBeside(job) {
-				addSkin(model, imageStem(image), addMaterial(job, model, image, scene.Blend), len(model.Meshes))
+				addSkin(model, imageStem(image), addShader(job, model, library, image), len(model.Meshes))
 			}
 		}
 		if len(model.Variants) == 0 || slices.ContainsFunc(shaders, func(name string) bool { return name != "" }) {

@@ -70,7 +70,7 @@ func ReadMDL(job *reading.Job, data []byte) (*scene.Model, error) {
 		addSkin(r.model, material.Name, i, 1)
 	}
 	if len(r.model.Materials) == 0 {
-		addMaterial(job, r.model, "", scene.Opaque)
+		addMaterial(job, r.model, "")
 	}
 	return r.model, nil
 }

@@ -6,15 +6,17 @@ import (
 	"strings"
 
 	"plinth/format/internal/reading"
+	"plinth/format/internal/shaderscript"
 	"plinth/format/internal/vfs"
 	"plinth/scene"
 )
 
 var playerFiles = []string{"lower.md3", "upper.md3", "head.md3"}
 
-// PlayerFiles returns the legs, the torso and the head, if the file is one of them and the others lie beside it.
+// PlayerFiles returns the legs, the torso and the head, if they lie together and the file is one of them, at any level
+// of detail.
 func PlayerFiles(file vfs.Path) (files []vfs.Path) {
-	if !slices.Contains(playerFiles, strings.ToLower(file.Base())) {
+	if !slices.Contains(playerFiles, strings.NewReplacer("_1.", ".", "_2.", ".").Replace(strings.ToLower(file.Base()))) {
 		return nil
 	}
 	for _, name := range playerFiles {
@@ -27,6 +29,14 @@ func PlayerFiles(file vfs.Path) (files []vfs.Path) {
 	return files
 }
 
+// PlayerTitle returns the name of the folder around a player's file, which is the player's name in the game.
+func PlayerTitle(file vfs.Path) string {
+	if PlayerFiles(file) == nil {
+		return ""
+	}
+	return strings.TrimPrefix(file.Dir().Named().Base(), ".")
+}
+
 // readPlayer returns nil if the job's file is no part of a player, or if the parts cannot be joined.
 func readPlayer(job *reading.Job) *scene.Model {
 	files := PlayerFiles(job.File)
@@ -36,12 +46,7 @@ func readPlayer(job *reading.Job) *scene.Model {
 	model, parent := newModel(), scene.None
 	var parts []*md3
 	for i, file := range files {
-		partJob := job.For(file)
-		data, err := partJob.Read()
-		var part *md3
-		if err == nil {
-			part, err = parseMD3(partJob, data)
-		}
+		part, err := readMD3File(job, file)
 		if err == nil {
 			part.addTo(model, parent)
 			if joint := []string{"tag_torso", "tag_head", ""}[i]; joint != "" {
@@ -57,8 +62,14 @@ func readPlayer(job *reading.Job) *scene.Model {
 		}
 		parts = append(parts, part)
 	}
-	applySkins(model, parts...)
-	animatePlayer(model, parts[0], parts[1])
+	legs, torso, head := parts[0], parts[1], parts[2]
+	for _, part := range parts {
+		part.addDetailLevels(model, part != head)
+	}
+	library := shaderscript.Open(job)
+	applySkins(model, library, append(parts, torso.addWeapon(model, library)...))
+	animatePlayer(model, legs, torso)
+	model.Name = PlayerTitle(job.File)
 	return model
 }
 
@@ -98,7 +109,7 @@ func animatePlayer(model *scene.Model, legs, torso *md3) {
 			continue
 		}
 		clip, sequence := t.clip(), scene.NewSequence(t.name)
-		sequence.Looping, sequence.AlwaysTrigger = t.looping, !t.looping
+		sequence.Looping, sequence.AlwaysTrigger = t.looping > 0, t.looping <= 0
 		switch half {
 		case torsoPrefix:
 			clip.Channels = slices.Concat(torso.channels(&t), legsStanding)

@@ -16,12 +16,11 @@ import (
 const maxOffered = 32
 
 // addMaterial returns the index of a material with that diffuse map, or with none for "".
-func addMaterial(job *reading.Job, model *scene.Model, image string, alpha scene.AlphaMode) int {
+func addMaterial(job *reading.Job, model *scene.Model, image string) int {
 	if i := slices.IndexFunc(model.Materials, func(m scene.Material) bool { return m.Name == image }); i >= 0 {
 		return i
 	}
 	material := scene.NewMaterial(image)
-	material.Alpha = alpha
 	if image == "" {
 		material.Color = scene.PlainColor()
 	} else {

@@ -3,6 +3,9 @@ package quake
 import (
 	"encoding/binary"
 	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -64,6 +67,28 @@ func fixedName(name string, size int) []byte {
 	field := make([]byte, size)
 	copy(field, strings.ToValidUTF8(name[:min(len(name), size-1)], ""))
 	return field
+}
+
+// gamePath returns a side file's name as the games want it: from their own folder. That is known where the export goes
+// below a folder called models or players.
+func gamePath(job *writing.Job, file string) string {
+	const longest = 63
+	folder, _ := filepath.Abs(job.Folder)
+	elements := strings.Split(filepath.ToSlash(folder), "/")
+	for _, top := range []string{"models", "players"} {
+		for i, element := range slices.Backward(elements) {
+			if !strings.EqualFold(element, top) {
+				continue
+			}
+			name := path.Join(path.Join(elements[i:]...), file)
+			if len(name) <= longest && !slices.ContainsFunc(elements[i:], func(e string) bool { return e != writing.SafeName(e) }) {
+				return name
+			}
+			job.ReportLoss("the game will not find the images: their paths from %s must have at most %d letters, digits, - and _", top, longest)
+			return file
+		}
+	}
+	return file
 }
 
 // pack appends values of fixed size.

@@ -15,9 +15,10 @@ import (
 	"plinth/scene"
 )
 
-// Quake III's limits. Those of vertices and triangles are for one surface.
+// Quake III's limits. Those of vertices and triangles are for one surface. The format allows more, but the game
+// refuses a surface that reaches 1000 vertices or 6000 indices when it draws it.
 const (
-	md3Frames, md3Tags, md3Surfaces, md3Vertices, md3Triangles = 1024, 16, 32, 4096, 8192
+	md3Frames, md3Tags, md3Surfaces, md3Vertices, md3Triangles = 1024, 16, 32, 999, 1999
 	md3StepsPerUnit                                            = 64
 )
 
@@ -34,7 +35,8 @@ type md3Surface struct {
 
 // WriteMD3 is a writing.Func. Its first frame is the rest pose, and NAME_animation.cfg lists the clips.
 func WriteMD3(job *writing.Job) ([]byte, error) {
-	job.ReportLossesExcept(supportedFeatures | writing.Tags | writing.Skins | writing.Transparency)
+	job.ReportLossesExcept(supportedFeatures | writing.Tags | writing.Skins |
+		writing.Transparency | writing.AlphaTest | writing.DoubleSided | writing.Unlit | writing.ShaderScripts)
 	job.AddNormals()
 	parts, surfaces := job.Triangles(), splitSurfaces(job)
 	var tags []int
@@ -75,13 +77,15 @@ func WriteMD3(job *writing.Job) ([]byte, error) {
 	h.TagsAt = h.FramesAt + int32(len(w.frames))
 	h.SurfacesAt = h.FramesAt + int32(len(w.frames)+len(w.tagFrames))
 	data := slices.Concat(make([]byte, h.FramesAt), w.frames, w.tagFrames)
+	shaders := newShaderWriter(job)
 	for i := range surfaces {
-		data = surfaces[i].appendTo(data, h.Magic, h.Frames, imageFile(job, job.Model.Meshes[surfaces[i].mesh].Material))
+		data = surfaces[i].appendTo(data, h.Magic, h.Frames, shaders.nameOf(job.Model.Meshes[surfaces[i].mesh].Material))
 	}
 	h.EndOfTheModel = int32(len(data))
 	pack(data[:0], h)
 	addConfig(job, ranges)
-	addSkinFiles(job, surfaces)
+	addSkinFiles(job, surfaces, shaders)
+	shaders.finish()
 	return data, nil
 }
 
@@ -90,13 +94,6 @@ func restsAsFirstFrame(job *writing.Job, parts []scene.Part) bool {
 		rest := job.PosedMesh(job.Pose(scene.None, 0), part).Positions
 		return !slices.Equal(rest, job.PosedMesh(job.Pose(0, 0), part).Positions)
 	})
-}
-
-func imageFile(job *writing.Job, material int) string {
-	if diffuse := diffuseOf(job, material); diffuse != nil {
-		return job.ImageFile(diffuse)
-	}
-	return ""
 }
 
 func splitSurfaces(job *writing.Job) (surfaces []md3Surface) {
@@ -108,7 +105,7 @@ func splitSurfaces(job *writing.Job) (surfaces []md3Surface) {
 		for t := range mesh.TriangleCount() {
 			if t == 0 || len(numbers)+3 > md3Vertices || len(surfaces[len(surfaces)-1].indices) == 3*md3Triangles {
 				numbers = map[uint32]int32{}
-				surfaces = append(surfaces, md3Surface{name: names.Unique(cmp.Or(writing.ReplaceForbidden(mesh.Name, `,"`), "surface")), part: p, mesh: part.Mesh})
+				surfaces = append(surfaces, md3Surface{name: surfaceName(&names, mesh.Name), part: p, mesh: part.Mesh})
 			}
 			s := &surfaces[len(surfaces)-1]
 			for _, v := range []uint32{mesh.Indices[3*t], mesh.Indices[3*t+2], mesh.Indices[3*t+1]} { // the format's fronts are clockwise
@@ -122,6 +119,16 @@ func splitSurfaces(job *writing.Job) (surfaces []md3Surface) {
 		}
 	}
 	return surfaces
+}
+
+// surfaceName leaves no name that ends like a level of detail's, such as arm_2: the game would cut that ending off, and
+// then not find the surface in a skin.
+func surfaceName(names *writing.Names, mesh string) string {
+	name := names.Unique(cmp.Or(writing.ReplaceForbidden(mesh, `,"`), "surface"))
+	for end := len(name) - len("_1"); end > 0 && name[end] == '_'; end = len(name) - len("_1") {
+		name = names.Unique(name[:end] + "-" + name[end+1:])
+	}
+	return name
 }
 
 type md3Writer struct {
@@ -198,7 +205,7 @@ func addConfig(job *writing.Job, ranges []clipFrames) {
 	}
 	text := []byte("// first frame, frames, looping frames, frames a second\n")
 	for clip, r := range ranges {
-		looping := r.count
+		looping := max(1, r.count-int(math.Round(job.Model.Clips[clip].LoopStart*r.rate)))
 		for _, state := range job.Model.States {
 			if slices.ContainsFunc(state.Sequences, func(s scene.Sequence) bool { return !s.Looping && job.Model.FindClip(s.Clip) == clip }) {
 				looping = 0
@@ -210,7 +217,7 @@ func addConfig(job *writing.Job, ranges []clipFrames) {
 }
 
 // addSkinFiles makes the skin on view the default one.
-func addSkinFiles(job *writing.Job, surfaces []md3Surface) {
+func addSkinFiles(job *writing.Job, surfaces []md3Surface, shaders *shaderWriter) {
 	if len(job.Model.Variants) < 2 {
 		return
 	}
@@ -222,7 +229,7 @@ func addSkinFiles(job *writing.Job, surfaces []md3Surface) {
 			name = names.Unique(writing.SafeName(variant.Name))
 		}
 		for _, s := range surfaces {
-			text = fmt.Appendf(text, "%s,%s\n", s.name, imageFile(job, variant.Materials[s.mesh]))
+			text = fmt.Appendf(text, "%s,%s\n", s.name, shaders.nameOf(variant.Materials[s.mesh]))
 		}
 		job.Add(job.Stem+"_"+name+".skin", text)
 	}

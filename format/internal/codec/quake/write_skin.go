@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"golang.org/x/image/draw"
 
+	"plinth/format/internal/imagecodec"
 	"plinth/format/internal/writing"
 	"plinth/scene"
 )
@@ -16,7 +17,9 @@ import (
 const (
 	// An MD2's texture coordinates are whole texels, so a small skin is enlarged.
 	minSkinSide = 256
-	maxSkinSide = 4096
+	// Quake II's limits. That of the texels is its OpenGL renderer's.
+	maxSkinWidth, maxSkinHeight, maxSkinTexels = 640, 480, 512 * 256
+	maxAtlasSide                               = 360
 )
 
 // An md2Skin is the one texture that all of an MD2 shares.
@@ -91,20 +94,50 @@ func (s *md2Skin) addChoices(job *writing.Job, shown *scene.Image, mesh int) {
 		choices = choices[:md2Skins]
 	}
 	s.size = image.Pt(minSkinSide, minSkinSide)
-	for i, choice := range choices {
-		size := choice.Pixels.Rect.Size()
-		// A model that was made for its skin has whole texels already.
-		if factor := minSkinSide / max(size.X, size.Y); factor > 1 && !writing.IsPlaceholder(choice) && job.Model.Format != "md2" {
-			size = size.Mul(factor)
-			enlarged := image.NewNRGBA(image.Rectangle{Max: size})
-			draw.NearestNeighbor.Scale(enlarged, enlarged.Rect, choice.Pixels, choice.Pixels.Rect, draw.Src, nil)
-			choice = &scene.Image{Name: choice.Name, Source: choice.Source, Pixels: enlarged}
-		}
-		s.files = append(s.files, job.ImageFile(choice))
-		if i == 0 && !writing.IsPlaceholder(choice) {
-			s.size = size
-		}
+	if len(choices) > 0 && !writing.IsPlaceholder(choices[0]) {
+		s.size = skinSize(job, choices[0].Pixels.Rect.Size())
 	}
+	for _, choice := range choices {
+		s.addFile(job, choice)
+	}
+}
+
+func skinSize(job *writing.Job, size image.Point) image.Point {
+	// A model that was made for its skin has whole texels already.
+	if factor := minSkinSide / max(size.X, size.Y); factor > 1 && job.Model.Format != "md2" {
+		return size.Mul(factor)
+	}
+	width, height := float64(size.X), float64(size.Y)
+	scale := min(maxSkinWidth/width, maxSkinHeight/height, math.Sqrt(maxSkinTexels/(width*height)))
+	if scale >= 1 {
+		return size
+	}
+	return image.Pt(max(2, int(scale*width)&^1), max(1, int(scale*height))) // a PCX's rows have an even length
+}
+
+// addFile writes a skin as a PCX of the model's one size. A TGA of the same name has the whole image, which
+// the game's modern ports prefer.
+func (s *md2Skin) addFile(job *writing.Job, img *scene.Image) {
+	if writing.IsPlaceholder(img) {
+		s.files = append(s.files, job.ImageFile(img))
+		return
+	}
+	stem, size := job.NewImageStem(img.Name), img.Pixels.Rect.Size()
+	s.files = append(s.files, gamePath(job, stem+".pcx"))
+	if size == s.size && imagecodec.IsPalettedPCX(img.File) { // its indices are what the game goes by
+		job.Add(stem+".pcx", img.File)
+		return
+	}
+	scaled, scaler := image.NewNRGBA(image.Rectangle{Max: s.size}), draw.NearestNeighbor
+	if size.X > s.size.X || size.Y > s.size.Y {
+		scaler = draw.BiLinear
+		job.ReportLoss("Quake II's skins have at most %dx%d and %d texels, so a %dx%d image becomes %dx%d; a TGA beside it has the full size",
+			maxSkinWidth, maxSkinHeight, maxSkinTexels, size.X, size.Y, s.size.X, s.size.Y)
+	}
+	scaler.Scale(scaled, scaled.Rect, img.Pixels, img.Pixels.Rect, draw.Src, nil)
+	job.Add(stem+".pcx", imagecodec.EncodePCX(scaled))
+	job.Add(stem+".tga", imagecodec.EncodeTGA(img.Pixels))
+	job.ReportLoss("a PCX skin has 255 colours, and the original Quake II shows it in the game's palette; its ports read the TGA beside it")
 }
 
 // addAtlas returns where each tile lies, inside a gutter that keeps its neighbours from bleeding in.
@@ -117,7 +150,10 @@ func (s *md2Skin) addAtlas(job *writing.Job, tiles []*scene.Image) (rects []imag
 		tiles[i] = cmp.Or(tile, job.WhiteImage())
 		side = max(side, tiles[i].Pixels.Rect.Dx(), tiles[i].Pixels.Rect.Dy())
 	}
-	side = min(max(side, minSkinSide/columns, 16), maxSkinSide/columns)
+	if side > maxAtlasSide/columns {
+		job.ReportLoss("to fit Quake II's largest skin, each image becomes %[1]dx%[1]d", maxAtlasSide/columns)
+	}
+	side = min(max(side, minSkinSide/columns, 16), maxAtlasSide/columns)
 	s.size = image.Pt(columns*side, (len(tiles)+columns-1)/columns*side)
 	atlas := image.NewNRGBA(image.Rectangle{Max: s.size})
 	draw.Draw(atlas, atlas.Rect, image.White, image.Point{}, draw.Src)
@@ -127,6 +163,6 @@ func (s *md2Skin) addAtlas(job *writing.Job, tiles []*scene.Image) (rects []imag
 		draw.NearestNeighbor.Scale(atlas, cell, tile.Pixels, tile.Pixels.Rect, draw.Src, nil)
 		draw.BiLinear.Scale(atlas, rects[i], tile.Pixels, tile.Pixels.Rect, draw.Src, nil)
 	}
-	s.files = []string{job.ImageFile(&scene.Image{Name: "skin", Source: "atlas", Pixels: atlas})}
+	s.addFile(job, &scene.Image{Name: "skin", Source: "atlas", Pixels: atlas})
 	return rects
 }
