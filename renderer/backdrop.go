@@ -8,17 +8,23 @@ import (
 )
 
 func (p *pipeline) backdropFeatures() features {
-	return grid.when(p.frame.hasFloor() && p.frame.Show&scene.Grid != 0) | shadow.when(p.shadow.current)
+	return grid.when(p.frame.hasFloor() && p.frame.Show&scene.Grid != 0) |
+		(shadow | p.added&(castShadows|accumulated)).when(p.shadow.current) |
+		lightPool.when(p.shadow.current && p.frame.Background.Kind == scene.Backdrop && p.frame.Environment.Panorama != nil && !p.frame.Lighting.Game) |
+		(environment | detailed | p.frame.toneCurve()).when(p.frame.showsEnvironment())
 }
 
 func (p *pipeline) backdropIsPlain() bool {
-	return p.frame.Background.Kind != scene.Backdrop && p.backdropFeatures() == 0
+	kind := p.frame.Background.Kind
+	return (kind == scene.Solid || kind == scene.Transparent) && p.backdropFeatures() == 0
 }
+
+var transparent mgl32.Vec4
 
 // solidColor is transparent for any other kind of background.
 func solidColor(background scene.Background) mgl32.Vec4 {
 	if background.Kind != scene.Solid {
-		return mgl32.Vec4{}
+		return transparent
 	}
 	return background.Color.Vec4(1)
 }
@@ -46,7 +52,15 @@ func (p *pipeline) shadeBackdrop(wanted features, state gpu.BlendDepthState) {
 	program.SetVec2("uHalfExtent", halfHeight*p.target.framebuffer.Aspect(), halfHeight)
 	program.SetVec3("uEyeOffset", camera.Eye().Sub(floor.Center))
 	program.SetVec4("uFloor", mgl32.Vec4{floor.Radius, floor.Spacing(), floor.Center[0], floor.Center[2]})
+	if wanted&environment != 0 {
+		blur := mgl32.Clamp(p.frame.Environment.Blur, 0, 1)
+		program.SetFloat("uBlur", blur)
+		if blur == 0 {
+			p.environments.bindBackground()
+		}
+	}
 	if wanted&shadow != 0 {
+		program.SetVec3("uFloorCenter", floor.Center)
 		center := p.shadow.center.Sub(floor.Center)
 		p.shadow.image.Color.Bind(gpu.ImageUnit)
 		program.SetVec3("uShadowBox", mgl32.Vec3{center[0], center[2], p.shadow.halfSide})

@@ -97,7 +97,7 @@ func (l *drawList) joinItems() {
 
 // admit reports whether an item can follow the last in a draw, and widens the draw's state if it must.
 func (l *drawList) admit(d *draw, last, next *drawItem) bool {
-	if next.instanced != last.instanced {
+	if next.instanced != last.instanced || d.features&transmission != 0 && len(l.blendedItems) <= maxSortedByFace {
 		return false
 	}
 	if (next.instanced || d.custom != nil) && (next.instance != last.instance || next.materialRow != last.materialRow) {

@@ -174,7 +174,7 @@ func (p *customProgram) setLights(frame *frameUniforms, toModel *mgl32.Mat4, bou
 	for i, light := range frame.vectors {
 		toLight := light.Vec3().Sub(bounds.Center().Mul(light[3]))
 		direction := toModel.Mat3().Mul3x1(toLight).Normalize()
-		color := frame.colors[i].Vec3().Mul(1 / (1 + toLight.Dot(toLight)*frame.colors[i][3])).Vec4(1)
+		color := frame.colorAt(i, bounds.Center()).Vec4(1)
 		copy(directions[3*i:], direction[:])
 		copy(colors[4*i:], color[:])
 	}

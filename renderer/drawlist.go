@@ -25,6 +25,8 @@ type listOptions struct {
 	cull bool
 	// fileOrderBelow is the number of triangles below which an instance's parts are not sorted by depth.
 	fileOrderBelow int
+	// linearShading is the shading models that are drawn as radiance.
+	linearShading features
 }
 
 // A drawList is the draws of a frame, and the buffers that they read. It is kept from frame to frame for its memory.
@@ -77,6 +79,16 @@ type posedPart struct {
 	mirrored bool
 }
 
+func boundsOfParts(parts []posedPart, hidden []bool) scene.Bounds {
+	bounds := scene.EmptyBounds()
+	for i := range parts {
+		if !hidden[i] {
+			bounds.Join(parts[i].box)
+		}
+	}
+	return bounds
+}
+
 // A drawItem is one part of one instance, in one pass.
 type drawItem struct {
 	state          int
@@ -111,12 +123,14 @@ func newDrawList() *drawList {
 func (l *drawList) release() {
 	l.poses.release()
 	l.materials.texture.Release()
+	l.materials.lobeTexture.Release()
 }
 
 // bind makes ready to submit the draws.
 func (l *drawList) bind() {
 	l.poses.bind()
 	l.materials.texture.Bind()
+	l.materials.lobeTexture.Bind()
 }
 
 // queue returns the draws of one pass.
@@ -275,6 +289,7 @@ func (l *drawList) newItem(index, part int, section *tableSection, state *drawSt
 	posed, binding := l.posed(instance, 0, part), &l.materials.bindings[section.firstRow+mesh]
 	instance.bounds.Join(posed.box)
 	state.features |= binding.shading
+	state.lobePage, state.linearLight = binding.lobePage, binding.shading.isAmong(l.options.linearShading)
 	state.pages, state.mirrored, state.primitive = binding.pages, posed.mirrored, m.source.Meshes[mesh].Primitive
 	return drawItem{
 		instance: index, part: part, pass: section.pass, materialRow: section.firstRow + mesh, instanced: m.geometry.Meshes[mesh].Instanced,
@@ -325,6 +340,10 @@ func (l *drawList) addByMaterial(index int) {
 		if material.DoubleSided {
 			state.faces = gpu.BothFaces
 		}
+		if state.features&transmission != 0 {
+			l.addGlass(item, &state, material)
+			continue
+		}
 		if material.Alpha == scene.Blend {
 			translucent := state
 			translucent.alphaRange, translucent.blend = translucentAlpha, gpu.Translucent
@@ -341,6 +360,16 @@ func (l *drawList) addByMaterial(index int) {
 		l.addItem(item, &state)
 	}
 	instance.boundCopies()
+}
+
+// addGlass draws a transmissive part in its turn among the blended ones, since it shows what was drawn before it.
+func (l *drawList) addGlass(item drawItem, state *drawState, material *scene.Material) {
+	state.queue, state.blend = cmp.Or(state.queue, blendedQueue), gpu.Translucent
+	state.blend.DepthWrite = state.linearLight && material.Alpha != scene.Blend
+	if material.Physical.Thickness > 0 { // one refraction stands for the whole volume
+		state.faces = gpu.FrontFaces
+	}
+	l.addItem(item, state)
 }
 
 // addByPass keeps the order of the passes and of their meshes, as the engine does. The opaque passes that come first

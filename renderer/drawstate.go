@@ -45,9 +45,10 @@ var alphaRanges = [...][2]float32{
 
 // A fixedState is what the parts of one draw must have in common, whatever the shader.
 type fixedState struct {
-	pool   *geometry.Pool
-	custom *customProgram
-	cube   gpu.CubeMap // only where it is reflected
+	pool     *geometry.Pool
+	custom   *customProgram
+	lobePage *atlas.Page // nil where no lobe has a map
+	cube     gpu.CubeMap // only where it is reflected
 
 	// passOrder keeps a package's opaque passes in their order.
 	passOrder int32
@@ -61,6 +62,8 @@ type fixedState struct {
 	faces     gpu.Faces
 	mirrored  bool
 	primitive scene.Primitive
+	// linearLight says that it is drawn as radiance.
+	linearLight bool
 }
 
 // A drawState is all that a draw sets. What is not fixed can be widened, at a cost in the shader, to take in more parts.
@@ -113,7 +116,7 @@ func (s *drawState) union(other *drawState) (drawState, bool) {
 // shadingCost is roughly what a variant's pixels and vertices cost. It grows with every feature.
 func (f features) shadingCost() int {
 	const maps = diffuseMap | normalMap | specularMap | emissionMap | lightMap
-	const costly = maps | alphaTest | reflection | physical
+	const costly = maps | alphaTest | reflection | physical | allLobes
 	if f&mixedShading != 0 {
 		f |= physical | specularGloss | linear
 	}

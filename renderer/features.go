@@ -42,19 +42,52 @@ const (
 	dualQuaternions
 	mixedShading // each material names its own shading model
 	mixedLights  // each part names its own light rig
+
+	lobes // the material has glTF's extensions
+	lobeMaps
+	specularLobe // it has maps for the dielectric's reflection
+	clearcoat
+	sheen
+	anisotropy
+	iridescence
+	transmission
+	diffuseTransmission
+
+	environment // the ambient light has a panorama
+	evenAmbient // the classic equation takes it as even
+	noLights
+	detailed // better filters and integrals than a draft has
+	castShadows
+	accumulated
+	linearLight // it writes radiance
+	aces
+	agx
+	noToneMap
+	graded // classic and unlit colours are exposed and tone mapped too
+	peeled
+	multisampled
+	lightPool
 )
 
 var featureNames = strings.Fields(`DIFFUSE_MAP NORMAL_MAP SPECULAR_MAP EMISSION_MAP LIGHT_MAP MIPS UV_TRANSFORM VERTEX_COLOR
 	FACE_NORMALS SKIN EIGHT_WEIGHTS MORPH SPECULAR PHYSICAL SPECULAR_GLOSS LINEAR UNLIT ALPHA_TEST POINT_LIGHTS SHOW_NORMALS SHADOW GRID
-	REFLECTION FOG GHOST BEND JOINT_OFFSETS DEPTH_ONLY DEFERRED DUAL_QUATERNIONS MIXED_SHADING MIXED_LIGHTS`)
+	REFLECTION FOG GHOST BEND JOINT_OFFSETS DEPTH_ONLY DEFERRED DUAL_QUATERNIONS MIXED_SHADING MIXED_LIGHTS
+	LOBES LOBE_MAPS SPECULAR_LOBE CLEARCOAT SHEEN ANISOTROPY IRIDESCENCE TRANSMISSION DIFFUSE_TRANSMISSION
+	ENVIRONMENT CLASSIC_EVEN_AMBIENT NO_LIGHTS DETAILED CAST_SHADOWS ACCUMULATED LINEAR_LIGHT ACES AGX NO_TONE_MAP GRADED PEELED MULTISAMPLED LIGHT_POOL`)
 
 const (
 	// vertexFeatures move vertices.
 	vertexFeatures = skin | eightWeights | morph | deformers | jointOffsets | dualQuaternions
 	// shadingModel features exclude one another. A shader with any other feature also draws what lacks it.
-	shadingModel = physical | specularGloss | linear | unlit
+	shadingModel     = physical | specularGloss | linear | unlit
+	shadingModelBits = 4
+	// opaqueLobes are those that leave an unlit surface as it is. Glass is see-through there too.
+	opaqueLobes = specularLobe | clearcoat | sheen | anisotropy | iridescence | diffuseTransmission
+	allLobes    = lobes | lobeMaps | transmission | opaqueLobes
+	toneCurve   = aces | agx | noToneMap
 	// lightingFeatures change nothing of a surface that is not lit.
-	lightingFeatures = specularMap | emissionMap | specular | physical | specularGloss | pointLights | reflection | fog | mixedLights
+	lightingFeatures = specularMap | emissionMap | specular | physical | specularGloss | pointLights | reflection | fog | mixedLights |
+		opaqueLobes | environment | evenAmbient | noLights | castShadows
 )
 
 func (f features) when(condition bool) features {
@@ -66,7 +99,7 @@ func (f features) when(condition bool) features {
 
 // needed drops the features that the others make pointless, so that fewer programs are compiled.
 func (f features) needed() features {
-	const colorFeatures = lightingFeatures | lightMap | shadingModel | mixedShading
+	const colorFeatures = lightingFeatures | lightMap | shadingModel | mixedShading | allLobes
 	switch {
 	case f&depthOnly != 0:
 		return f & (depthOnly | vertexFeatures)
@@ -78,8 +111,10 @@ func (f features) needed() features {
 		return f &^ (colorFeatures | normalMap | mips)
 	case f&showNormals != 0:
 		return f &^ colorFeatures
+	case f&unlit != 0 && f&transmission != 0:
+		return f&^(lightingFeatures|normalMap|faceNormals) | f&specularMap
 	case f&unlit != 0:
-		return f &^ (lightingFeatures | normalMap | faceNormals)
+		return f &^ (lightingFeatures | normalMap | faceNormals | allLobes)
 	default:
 		return f
 	}

@@ -84,13 +84,32 @@ func (f *Frame) hasFloor() bool {
 // isDebugView reports whether the shading shows one fact about a surface, with a shader of its own.
 func (f *Frame) isDebugView() bool { return f.Shading >= scene.DiffuseMapShading }
 
+func (f *Frame) showsEnvironment() bool {
+	return f.Background.Kind == scene.EnvironmentBackground && f.Environment.Panorama != nil
+}
+
+func (f *Frame) accumulates() bool {
+	return f.Quality >= scene.HighQuality && f.Shading == scene.LitShading
+}
+
+func (f *Frame) toneCurve() features {
+	return aces.when(f.ToneMap == scene.ACESToneMap) | agx.when(f.ToneMap == scene.AgXToneMap) | noToneMap.when(f.ToneMap == scene.NoToneMap)
+}
+
 // features returns those that the frame adds to every draw.
 func (f *Frame) features() features {
-	switch f.Shading {
-	case scene.UnlitShading:
-		return unlit
-	case scene.NormalShading:
+	better := f.Quality > scene.DraftQuality
+	switch {
+	case f.Shading == scene.UnlitShading:
+		return unlit | detailed.when(better)
+	case f.Shading == scene.NormalShading:
 		return showNormals
+	case f.isDebugView():
+		return 0
 	}
-	return fog.when(f.Fog.On)
+	panorama, curve := f.Environment.Panorama, f.toneCurve()
+	hasImage := panorama != nil && !f.Lighting.Game
+	return fog.when(f.Fog.On) | curve | graded.when(curve&(aces|agx) != 0 || f.Exposure != 0) |
+		environment.when(hasImage) | evenAmbient.when(!hasImage || panorama.Neutral && f.Lighting.AnyOn()) |
+		detailed.when(better) | castShadows.when(better && !f.Lighting.Game)
 }

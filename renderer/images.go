@@ -17,26 +17,32 @@ type preparedImages struct {
 	chains  []*atlas.MipChain
 }
 
-// prepareImages makes the mip levels on all cores.
-func prepareImages(model *scene.Model) (p preparedImages) {
+// prepareImages makes the mip levels of the main maps, or of those of the lobes, on all cores.
+func prepareImages(model *scene.Model, ofLobes bool) (p preparedImages) {
 	options := map[*scene.Image]atlas.Options{}
 	for m := range model.Materials {
 		material := &model.Materials[m]
-		for kind, use := range material.Maps {
-			if use.Image == nil {
+		for kind, use := range material.AllMaps() {
+			if (kind >= scene.MapKinds) != ofLobes {
 				continue
 			}
 			wanted, listed := options[use.Image]
 			if !listed {
 				p.sources = append(p.sources, use.Image)
 			}
-			seeThrough := scene.MapKind(kind) == scene.DiffuseMap && material.Alpha != scene.Opaque && !use.Image.Opaque
-			options[use.Image] = atlas.Options{Mips: wanted.Mips || !use.NoMips, AlphaIsCoverage: wanted.AlphaIsCoverage || seeThrough}
+			seeThrough := kind == scene.DiffuseMap && material.Alpha != scene.Opaque && !use.Image.Opaque
+			options[use.Image] = atlas.Options{
+				Mips: wanted.Mips || !use.NoMips, AlphaIsCoverage: wanted.AlphaIsCoverage || seeThrough, SRGB: wanted.SRGB || material.Linear && material.HoldsColor(kind),
+			}
 		}
 	}
 	p.chains = make([]*atlas.MipChain, len(p.sources))
 	parallel.For(len(p.sources), func(i int) {
-		p.chains[i] = atlas.NewMipChain(p.sources[i].Pixels, options[p.sources[i]])
+		wanted := options[p.sources[i]]
+		if ofLobes {
+			wanted.MaxSide = atlas.SideOnOnePage(len(p.sources))
+		}
+		p.chains[i] = atlas.NewMipChain(p.sources[i].Pixels, wanted)
 	})
 	return p
 }
@@ -109,4 +115,10 @@ func bindPage(program *gpu.Program, kind scene.MapKind, page *atlas.Page) {
 	}
 	texture.Bind(gpu.FirstPageUnit + gpu.Unit(kind))
 	program.SetVec2(texelSizeUniforms[kind], 1/float32(texture.Size.X), 1/float32(texture.Size.Y))
+}
+
+// bindLobePage is bindPage for the maps of the lobes, of which a model has all on one page.
+func bindLobePage(program *gpu.Program, page *atlas.Page) {
+	page.Bind(gpu.LobePageUnit)
+	program.SetVec2("uLobeTexelSize", 1/float32(page.Size.X), 1/float32(page.Size.Y))
 }

@@ -18,7 +18,7 @@ type materialRow struct {
 	emission          mgl32.Vec4 // colour, and the alpha limit
 	options           mgl32.Vec4 // normal scale in x and y, occlusion strength, alpha rule
 	reflection        mgl32.Vec2 // strength and blur
-	shading           uint32     // the shadingModel features, from bit 0
+	shading           uint32     // the shadingModel features from bit 0, and above them the first texel of its lobes
 	ignoreVertexAlpha uint32     // 0 or 1
 	maps              [scene.MapKinds]mapRecord
 }
@@ -40,10 +40,12 @@ const (
 
 // A materialTable has the rows of all the instances of a frame. It is sent again only when any has changed.
 type materialTable struct {
-	rows     []materialRow
-	bindings []materialBinding // by row
-	sections []tableSection
-	texture  gpu.BufferTexture
+	rows        []materialRow
+	bindings    []materialBinding // by row
+	sections    []tableSection
+	texture     gpu.BufferTexture
+	lobes       []lobeRecord
+	lobeTexture gpu.BufferTexture
 
 	used, usedRows int // so far in this frame
 	changed        bool
@@ -53,8 +55,10 @@ type materialTable struct {
 
 // A materialBinding is what a row needs of the draw that uses it.
 type materialBinding struct {
-	shading features
-	pages   [scene.MapKinds]*atlas.Page
+	shading  features
+	pages    [scene.MapKinds]*atlas.Page
+	lobes    *lobeRecord // nil if it has none
+	lobePage *atlas.Page
 }
 
 // A tableSection has a row for each mesh of a model, in one of its passes or, with none, by its materials.
@@ -76,7 +80,7 @@ type sectionKey struct {
 }
 
 func newMaterialTable() materialTable {
-	return materialTable{texture: gpu.NewBufferTexture(gl.RGBA32UI, gpu.MaterialsUnit)}
+	return materialTable{texture: gpu.NewBufferTexture(gl.RGBA32UI, gpu.MaterialsUnit), lobeTexture: gpu.NewBufferTexture(gl.RGBA32UI, gpu.LobesUnit)}
 }
 
 func (t *materialTable) begin(atlasRevision int, filter scene.Filter) {
@@ -91,6 +95,8 @@ func (t *materialTable) end() {
 	clear(t.sections[t.used:])
 	t.sections = t.sections[:t.used]
 	if t.changed {
+		t.gatherLobes()
+		gpu.Upload(&t.lobeTexture, t.lobes)
 		gpu.Upload(&t.texture, t.rows[:t.usedRows])
 	}
 }
@@ -145,10 +151,7 @@ func (t *materialTable) writeRow(section *tableSection, mesh int) {
 	material := (&scene.Pose{Animated: section.animated}).MaterialOf(m.source, mesh, section.state.Variant)
 	*row, *binding = newMaterialRow(material), materialBinding{shading: unlit.when(m.unlitMeshes[mesh])}
 	for kind := range material.Maps {
-		use := material.Maps[kind]
-		if t.filter != scene.AutoFilter {
-			use.Nearest = t.filter == scene.NearestFilter
-		}
+		use := t.filtered(material.Maps[kind])
 		region := m.images.regionOf[use.Image]
 		row.maps[kind] = newMapRecord(&use, region)
 		if region != nil {
@@ -157,6 +160,9 @@ func (t *materialTable) writeRow(section *tableSection, mesh int) {
 	}
 	if section.pass == scene.None {
 		binding.shading |= shadingOfEquation[material.Equation] | linear.when(material.Linear)
+		if hasLobes(material) {
+			t.bindLobes(binding, m, material)
+		}
 	} else {
 		shader := m.source.Passes[section.pass].Shader
 		row.applyPass(shader, &section.state.Uniforms)
@@ -167,6 +173,14 @@ func (t *materialTable) writeRow(section *tableSection, mesh int) {
 	diffuse := material.Maps[scene.DiffuseMap].Image
 	section.opaque = section.opaque && row.color[3] >= 1 && (diffuse == nil || diffuse.Opaque) && material.Maps[scene.LightMap].Image == nil
 	section.features |= row.features() | reflection.when(len(m.cubes) > 0 && row.reflection[0] != 0)
+}
+
+// filtered returns a map with the view's choice of filter.
+func (t *materialTable) filtered(use scene.Map) scene.Map {
+	if t.filter != scene.AutoFilter {
+		use.Nearest = t.filter == scene.NearestFilter
+	}
+	return use
 }
 
 func newMaterialRow(material *scene.Material) materialRow {

@@ -17,8 +17,8 @@ import (
 // Prepared is a model with the work done that needs no context.
 type Prepared struct {
 	modelTraits
-	layout *geometry.Layout
-	images preparedImages
+	layout             *geometry.Layout
+	images, lobeImages preparedImages
 }
 
 // modelTraits are what a model asks of the shaders.
@@ -27,13 +27,16 @@ type modelTraits struct {
 	features features
 	// unlitMeshes marks lines and points with no normals, which cannot be lit.
 	unlitMeshes []bool
+	// transmits says that it has glass, or may have while a clip plays.
+	transmits bool
 }
 
 // Prepare makes the mip levels and lays out the buffers.
 func Prepare(model *scene.Model) *Prepared {
 	p := &Prepared{modelTraits: modelTraits{source: model}}
 	jobs := []func(){
-		func() { p.images = prepareImages(model) },
+		func() { p.images = prepareImages(model, false) },
+		func() { p.lobeImages = prepareImages(model, true) },
 		func() { p.layout = geometry.NewLayout(model) },
 	}
 	parallel.For(len(jobs), func(i int) { jobs[i]() })
@@ -42,6 +45,8 @@ func Prepare(model *scene.Model) *Prepared {
 		p.features |= jointOffsets.when(p.layout.Meshes[i].JointOffsetStride > 0)
 	}
 	p.features |= dualQuaternions.when(slices.ContainsFunc(model.Skins, func(s scene.Skin) bool { return s.DualQuaternion }))
+	p.transmits = slices.ContainsFunc(model.Materials, func(m scene.Material) bool { return transmits(&m) }) ||
+		slices.ContainsFunc(model.Parameters, func(p scene.Parameter) bool { return p.Field == scene.TransmissionField })
 	return p
 }
 
@@ -66,10 +71,12 @@ func (t *modelTraits) attributes() (needed []geometry.Attribute) {
 	add(t.features&dualQuaternions != 0, geometry.DualQuaternionBlend)
 	add(hasCustomShader(t.source), geometry.UV0, geometry.Tangent)
 	for i := range t.source.Materials {
-		for kind, use := range t.source.Materials[i].Maps {
-			add(use.Image != nil, geometry.UV0+geometry.Attribute(use.UVSet))
-			add(use.Image != nil && scene.MapKind(kind) == scene.NormalMap, geometry.Tangent)
+		material := &t.source.Materials[i]
+		for _, use := range material.AllMaps() {
+			add(true, geometry.UV0+geometry.Attribute(use.UVSet))
 		}
+		_, needsTangents := material.TangentUVSet()
+		add(needsTangents, geometry.Tangent)
 	}
 	return needed
 }
@@ -78,10 +85,10 @@ func (t *modelTraits) attributes() (needed []geometry.Attribute) {
 // renderer's other models, so that any of them can be drawn together.
 type Model struct {
 	modelTraits
-	geometry *geometry.Allocation
-	images   residentImages
-	cubes    []gpu.CubeMap // by reflection
-	custom   customShaders
+	geometry           *geometry.Allocation
+	images, lobeImages residentImages
+	cubes              []gpu.CubeMap // by reflection
+	custom             customShaders
 
 	overlayCache *overlay.ModelCache
 	diagnostics  []scene.Diagnostic
@@ -118,7 +125,11 @@ func (r *Renderer) upload(m *Model, prepared *Prepared) (err error) {
 	if err := m.images.upload(r.atlas, &prepared.images); err != nil {
 		return err
 	}
+	if err := m.lobeImages.upload(r.atlas, &prepared.lobeImages); err != nil {
+		return err
+	}
 	m.diagnostics = m.images.appendReductionWarning(m.diagnostics, m.source)
+	m.diagnostics = m.lobeImages.appendReductionWarning(m.diagnostics, m.source)
 	if err := r.compileCustomShaders(m, &prepared.images); err != nil {
 		return err
 	}
@@ -137,6 +148,7 @@ func (m *Model) Release() {
 		m.geometry.Release()
 	}
 	m.images.release()
+	m.lobeImages.release()
 	m.custom.release()
 	for i := range m.cubes {
 		m.cubes[i].Release()

@@ -2,7 +2,10 @@ package renderer
 
 import (
 	"cmp"
+	"math"
 	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/renderer/internal/gpu"
 	"plinth/scene"
@@ -16,35 +19,47 @@ var (
 	// preparingPasses work on the processor, or draw elsewhere than to the target.
 	preparingPasses = []pass{
 		(*pipeline).buildDrawList,
+		(*pipeline).chooseLighting,
+		(*pipeline).planShadows,
+		(*pipeline).drawShadowMaps,
 		(*pipeline).drawContactShadow,
 		(*pipeline).buildOverlays,
 		(*pipeline).setCamera,
+		(*pipeline).drawAmbientOcclusion,
 		(*pipeline).clearTarget,
 	}
-	standardPasses = framePasses((*pipeline).drawBackdrop)
-)
-
-// framePasses returns all the passes of a frame, in order. The given ones come just before the opaque surfaces.
-func framePasses(background ...pass) []pass {
-	return slices.Concat(preparingPasses, background, []pass{
-		(*pipeline).drawOpaque,
-		(*pipeline).drawHeatMaps,
-		(*pipeline).drawBlended,
+	standardPasses = surfacePasses((*pipeline).drawBackdrop)
+	// finishingPasses come once, however many frames of the surfaces have been accumulated.
+	finishingPasses = []pass{
+		(*pipeline).drawBloom,
 		(*pipeline).drawGhosts,
 		(*pipeline).drawWireframe,
 		(*pipeline).drawVertexVectors,
 		(*pipeline).drawSelectionOutline,
 		(*pipeline).drawOverlays,
 		(*pipeline).resolveTarget,
+	}
+)
+
+// surfacePasses returns those that draw the models, in order. The given ones come just before the opaque surfaces.
+func surfacePasses(background ...pass) []pass {
+	return slices.Concat(preparingPasses, background, []pass{
+		(*pipeline).drawOpaque,
+		(*pipeline).drawHeatMaps,
+		(*pipeline).drawLinearLight,
+		(*pipeline).drawBlended,
 	})
 }
 
 // A pipeline runs the passes, and holds what they hand to one another. It is kept from frame to frame for its memory.
 type pipeline struct {
 	*Renderer
-	world  worldInstances
-	list   *drawList
-	shadow contactShadow
+	world        worldInstances
+	list         *drawList
+	shadow       contactShadow
+	shadowMaps   shadowMaps
+	illumination illumination
+	accumulator  accumulator
 
 	// The rest is of the frame in hand.
 	frame     *Frame
@@ -53,28 +68,77 @@ type pipeline struct {
 	instances []Instance // those on this side, in world space
 	// opaqueDraws are those that no pass has drawn yet.
 	opaqueDraws []draw
+	added       features // to every draw
 	stats       Stats
 	err         error
+
+	// accumulating says that the frame is one of many. It is paused if its shadow maps use up the budget.
+	accumulating, paused bool
+	triangleBudget       int
+	// radiance has the surfaces that are in linear light, if there are any. It is pending until it is tone mapped.
+	radiance                       *gpu.Framebuffer
+	inLinearLight, radiancePending bool
+	peeledLayer                    int
 }
 
-func (p *pipeline) run(target *Target, frame *Frame, side Side) (Stats, error) {
-	if side != p.side {
+func (p *pipeline) drawSide(target *Target, frame *Frame, side Side, draw func(*pipeline, *Target)) (Stats, error) {
+	if side != p.side || !frame.SamePose {
 		p.shadow.current = false
+		p.shadowMaps.invalidate()
 	}
-	p.frame, p.target, p.side = frame, target, side
-	p.stats, p.err = Stats{}, nil
+	p.frame, p.side, p.err = frame, side, nil
 	p.instances = p.world.gather(frame.Instances, side)
-	for _, pass := range p.passes {
-		pass(p)
-	}
+	draw(p, target)
 	clear(p.instances) // or they would keep closed models in memory
-	p.frame, p.target = nil, nil
+	p.frame, p.target, p.radiance = nil, nil, nil
 	return p.stats, p.err
+}
+
+func (p *pipeline) run(target *Target, passes []pass) {
+	p.target, p.paused = target, false
+	for i := 0; i < len(passes) && !p.paused; i++ {
+		passes[i](p)
+	}
+}
+
+// draw makes the whole picture.
+func (p *pipeline) draw(target *Target) {
+	if !p.frame.accumulates() {
+		p.triangleBudget = math.MaxInt
+		p.run(target, p.passes)
+		p.run(target, finishingPasses)
+		return
+	}
+	for !p.accumulator.done() {
+		if !p.accumulate(target, math.MaxInt) {
+			return
+		}
+	}
+	p.present(target)
+}
+
+// refine takes one step. The sides of a wipe take whole frames, so that they are presented together.
+func (p *pipeline) refine(target *Target) {
+	budget := p.effort.stepTriangles
+	if p.side != BothSides {
+		budget = math.MaxInt
+	}
+	if p.accumulate(target, budget) && p.accumulator.frames%minShownFrames == 0 {
+		p.present(target)
+	}
+}
+
+func (p *pipeline) present(target *Target) {
+	p.run(target, presentingPasses)
+	p.run(target, finishingPasses)
 }
 
 func (p *pipeline) release() {
 	p.list.release()
 	p.shadow.release()
+	p.shadowMaps.layers.Release()
+	p.illumination.buffer.Release()
+	p.accumulator.release()
 }
 
 // failed keeps the frame's first error, and reports whether this is an error.
@@ -86,8 +150,9 @@ func (p *pipeline) failed(err error) bool {
 func (p *pipeline) buildDrawList() {
 	p.list.build(p.instances, &p.frame.View, listOptions{
 		atlasRevision: p.atlas.Revision, aspect: p.target.framebuffer.Aspect(), cull: true,
-		fileOrderBelow: p.depthPrepassLimit(),
+		fileOrderBelow: p.depthPrepassLimit(), linearShading: linearShading(p.frame, p.instances),
 	})
+	p.stats = Stats{}
 	p.opaqueDraws = p.list.queue(opaqueQueue)
 }
 
@@ -97,26 +162,52 @@ func (p *pipeline) setCamera() {
 	for i := range p.list.instances {
 		visible.Join(p.list.instances[i].bounds)
 	}
-	p.uniforms.set(newFrameUniforms(&p.frame.View, p.target.framebuffer.Aspect(), visible))
+	light, projection := &p.illumination, p.frame.Camera.Projection(p.target.framebuffer.Aspect(), visible)
+	if p.accumulating {
+		jitter := p.accumulator.jitter()
+		projection = mgl32.Translate3D(2*jitter[0]*light.pixelSize[0], 2*jitter[1]*light.pixelSize[1], 0).Mul4(projection)
+	}
+	p.uniforms.set(newFrameUniforms(&p.frame.View, projection))
+	if p.added&castShadows != 0 {
+		light.occlusionRadius = p.occlusionRadius()
+	}
+	light.setProjection(projection)
+	light.upload()
 }
 
 func (p *pipeline) clearTarget() { p.target.framebuffer.BindAndClear() }
 
 func (p *pipeline) drawOpaque() { p.stats.add(p.drawSurfaces(p.opaqueDraws)) }
 
-func (p *pipeline) drawBlended() { p.stats.add(p.drawSurfaces(p.list.queue(blendedQueue))) }
+func (p *pipeline) drawBlended() {
+	if draws := p.list.queue(blendedQueue); p.shouldPeel(draws) {
+		p.stats.add(p.drawPeeled(draws))
+	} else {
+		p.stats.add(p.drawSurfaces(draws))
+	}
+}
 
 func (p *pipeline) resolveTarget() { p.target.framebuffer.Resolve() }
 
-// drawSurfaces draws in the frame's shading.
+// drawSurfaces draws in the frame's shading: those that are in linear light, or the others.
 func (p *pipeline) drawSurfaces(draws []draw) (stats Stats) {
 	if p.frame.isDebugView() {
 		return p.drawDebugView(draws)
 	}
-	added := p.frame.features()
+	added := p.added | linearLight.when(p.inLinearLight)
+	drawsPerCapture, glassDraws := p.drawsPerCapture(draws), 0
 	p.list.bind()
 	for i := range draws {
 		d := &draws[i]
+		if d.linearLight != p.inLinearLight {
+			continue
+		}
+		if d.linearLight && d.features&transmission != 0 {
+			if glassDraws%drawsPerCapture == 0 {
+				p.captureBehind()
+			}
+			glassDraws++
+		}
 		d.blend.Set()
 		d.faces.Set(d.mirrored)
 		p.useLightRig(d)
@@ -147,6 +238,12 @@ func (p *pipeline) useModelProgram(d *draw, added features) *gpu.Program {
 		if needed&(diffuseMap<<kind) != 0 {
 			bindPage(program, kind, d.pages[kind])
 		}
+	}
+	if needed&lobeMaps != 0 {
+		bindLobePage(program, d.lobePage)
+	}
+	if needed&peeled != 0 {
+		program.SetInt("uLayer", p.peeledLayer)
 	}
 	d.cube.Bind()
 	return program

@@ -37,6 +37,11 @@ func TestEveryProgramIsStandardGLSL(t *testing.T) {
 	keys := []gpu.ProgramKey{
 		fullscreenProgram("blur.frag.glsl", 0), fullscreenProgram("outline.frag.glsl", 0), fullscreenProgram("sheet.frag.glsl", 0),
 		fullscreenProgram("backdrop.frag.glsl", grid|shadow), fullscreenProgram("backdrop.frag.glsl", deferred|shadow),
+		fullscreenProgram("backdrop.frag.glsl", shadow|lightPool|castShadows|environment|detailed|aces), fullscreenProgram("composite.frag.glsl", agx|multisampled),
+		fullscreenProgram("composite.frag.glsl", noToneMap), fullscreenProgram("copy.frag.glsl", 0), fullscreenProgram("behind.frag.glsl", aces),
+		fullscreenProgram("highlights.frag.glsl", 0), fullscreenProgram("bloom.frag.glsl", 0),
+		fullscreenProgram("occlusion.frag.glsl", 0), fullscreenProgram("occlusion_blur.frag.glsl", 0),
+		modelProgram(physical | linear | allLobes | environment | detailed | castShadows | linearLight),
 		overlay.TriangleProgram, overlay.LineProgram, overlay.LabelProgram, uvLayoutProgram,
 		deferredLightingProgram(physical | linear), modelProgram(deferred | showNormals),
 	}

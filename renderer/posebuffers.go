@@ -123,7 +123,8 @@ func (b *poseBuffers) addLightRig(rig *lightRig) int32 {
 	b.matrices = append(b.matrices,
 		[3]mgl32.Vec4{rig.ambient, rig.vectors[0], rig.vectors[1]},
 		[3]mgl32.Vec4{rig.vectors[2], rig.vectors[3], rig.colors[0]},
-		[3]mgl32.Vec4{rig.colors[1], rig.colors[2], rig.colors[3]})
+		[3]mgl32.Vec4{rig.colors[1], rig.colors[2], rig.colors[3]},
+		[3]mgl32.Vec4(rig.cones[:3]), [3]mgl32.Vec4{rig.cones[3]})
 	return first
 }
 

@@ -28,10 +28,12 @@ type Renderer struct {
 	name     string
 	software bool
 	passes   []pass
+	effort   effort
 
-	programs *gpu.ProgramCache
-	atlas    *atlas.Atlas
-	geometry *geometry.Pools
+	programs     *gpu.ProgramCache
+	atlas        *atlas.Atlas
+	geometry     *geometry.Pools
+	environments environmentCache
 
 	// A frame runs one pipeline, or under a wipe one for each side.
 	pipelines [2]pipeline
@@ -56,7 +58,7 @@ func (s *Stats) add(other Stats) {
 // New returns a renderer for the current context, whose functions must be loaded.
 func New() (*Renderer, error) {
 	r := &Renderer{
-		name: gl.GoStr(gl.GetString(gl.RENDERER)), passes: standardPasses,
+		name: gl.GoStr(gl.GetString(gl.RENDERER)), passes: standardPasses, effort: gpuEffort,
 		programs: &gpu.ProgramCache{DefineNames: featureNames}, atlas: atlas.NewShared(), geometry: &geometry.Pools{},
 		tints: newTints(), noVertices: gpu.NewVertexArray(),
 	}
@@ -87,6 +89,7 @@ func (r *Renderer) Release() {
 	for i := range r.pipelines {
 		r.pipelines[i].release()
 	}
+	r.environments.release()
 	r.uniforms.buffer.Release()
 	r.overlays.release()
 	r.tints.release()
@@ -94,13 +97,36 @@ func (r *Renderer) Release() {
 	*r = Renderer{}
 }
 
-// Draw replaces the target's picture.
-func (r *Renderer) Draw(target *Target, frame *Frame) (stats Stats, err error) {
+// Draw replaces the target's picture. At scene.HighQuality it accumulates all the frames before it returns.
+func (r *Renderer) Draw(target *Target, frame *Frame) (Stats, error) {
+	for i := range r.pipelines {
+		r.pipelines[i].accumulator.restart(r.effort.frames)
+	}
+	return r.drawSides(target, frame, (*pipeline).draw)
+}
+
+// Refine takes one short step from the picture that Draw has just made to that of scene.HighQuality, and reports
+// whether it is there. The target changes once the new picture is the better one. Until then, nothing else may be
+// drawn, and the target and the frame must stay the same.
+func (r *Renderer) Refine(target *Target, frame *Frame) (done bool, err error) {
+	high := *frame
+	high.Quality, high.SamePose = scene.HighQuality, true
+	if a := &r.pipelines[0].accumulator; high.accumulates() && !a.done() {
+		_, err = r.drawSides(target, &high, (*pipeline).refine)
+		return a.done() || err != nil, err
+	}
+	return true, nil
+}
+
+func (r *Renderer) drawSides(target *Target, frame *Frame, draw func(*pipeline, *Target)) (stats Stats, err error) {
+	if err := checkEnvironment(frame.Environment.Panorama); err != nil {
+		return stats, err
+	}
 	gl.Disable(gl.SCISSOR_TEST)
 	if frame.hasWipe() {
-		stats, err = r.drawWipe(target, frame)
+		stats, err = r.drawWipe(target, frame, draw)
 	} else {
-		stats, err = r.pipelines[0].run(target, frame, BothSides)
+		stats, err = r.pipelines[0].drawSide(target, frame, BothSides, draw)
 	}
 	return stats, errors.Join(err, r.programs.TakeError(), gpu.Error("drawing"))
 }
@@ -114,6 +140,19 @@ func (r *Renderer) drawFullscreen(state gpu.BlendDepthState) {
 	gl.Disable(gl.CULL_FACE)
 	r.noVertices.Bind()
 	gl.DrawArrays(gl.TRIANGLES, 0, 3)
+}
+
+// filter runs the current program over a framebuffer, with a texture as its uImage.
+func (r *Renderer) filter(from gpu.Texture, to *gpu.Framebuffer, state gpu.BlendDepthState) {
+	to.Bind()
+	from.Bind(gpu.ImageUnit)
+	r.drawFullscreen(state)
+}
+
+func (r *Renderer) copy(from gpu.Texture, to *gpu.Framebuffer, state gpu.BlendDepthState) {
+	if r.programs.Use(fullscreenProgram("copy.frag.glsl", 0)) != nil {
+		r.filter(from, to, state)
+	}
 }
 
 var primitiveModes = [...]uint32{scene.Triangles: gl.TRIANGLES, scene.Lines: gl.LINES, scene.Points: gl.POINTS}

@@ -28,7 +28,7 @@ func (s *contactShadow) release() {
 
 func (p *pipeline) drawContactShadow() {
 	s, wanted := &p.shadow, p.frame.hasFloor() && p.frame.Show&scene.Shadow != 0
-	s.current = s.current && wanted && p.frame.SamePose
+	s.current = s.current && wanted
 	if s.current || !wanted {
 		return
 	}
@@ -91,9 +91,7 @@ func (p *pipeline) drawShadowCasters() {
 
 func (p *pipeline) blur(from, to *gpu.Framebuffer, stepX, stepY float32) {
 	if program := p.programs.Use(fullscreenProgram("blur.frag.glsl", 0)); program != nil {
-		to.BindAndClear()
-		from.Color.Bind(gpu.ImageUnit)
 		program.SetVec2("uStep", stepX, stepY)
-		p.drawFullscreen(gpu.Replace)
+		p.filter(from.Color, to, gpu.Replace)
 	}
 }

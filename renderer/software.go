@@ -14,7 +14,7 @@ import (
 
 // This file is the seam for software rasterisers. Its passes save work there, and change no picture.
 
-var softwarePasses = framePasses((*pipeline).drawCachedBackdrop, (*pipeline).drawDeferred, (*pipeline).drawDepthPrepass)
+var softwarePasses = surfacePasses((*pipeline).drawCachedBackdrop, (*pipeline).drawDeferred, (*pipeline).drawDepthPrepass)
 
 // softwareBuffers is what a target keeps for those passes.
 type softwareBuffers struct {
@@ -24,7 +24,7 @@ type softwareBuffers struct {
 
 func (r *Renderer) adaptToSoftware() {
 	if software.IsRasteriser(r.name) {
-		r.software, r.passes = true, softwarePasses
+		r.software, r.passes, r.effort = true, softwarePasses, softwareEffort
 		r.atlas.Budget = software.TextureBudget()
 	}
 }
@@ -40,15 +40,15 @@ func (p *pipeline) depthPrepassLimit() int {
 // drawCachedBackdrop copies the backdrop, and multiplies only the shadow's pixels by it.
 func (p *pipeline) drawCachedBackdrop() {
 	target, wanted := &p.target.framebuffer, p.backdropFeatures()
-	if target.Samples > 0 || p.backdropIsPlain() {
+	if target.Samples > 0 || p.backdropIsPlain() || wanted&environment != 0 {
 		p.drawBackdrop()
 		return
 	}
-	key := software.BackdropKey{Grid: wanted&grid != 0, Solid: solidColor(p.frame.Background)}
-	if key.Grid {
+	key := software.BackdropKey{Grid: wanted&grid != 0, LightPool: wanted&lightPool != 0, Solid: solidColor(p.frame.Background)}
+	if key.Grid || key.LightPool {
 		key.Camera, key.Floor = p.frame.Camera, p.frame.Floor
 	}
-	err := p.target.software.Backdrop.CopyTo(target, key, func() { p.shadeBackdrop(wanted&grid, gpu.Replace) })
+	err := p.target.software.Backdrop.CopyTo(target, key, func() { p.shadeBackdrop(wanted&(grid|lightPool), gpu.Replace) })
 	if p.failed(err) || wanted&shadow == 0 {
 		return
 	}
@@ -56,7 +56,7 @@ func (p *pipeline) drawCachedBackdrop() {
 		Blend: true, Source: gl.ZERO, Destination: gl.SRC_COLOR, SourceAlpha: gl.ZERO, DestinationAlpha: gl.ONE, Equation: gl.FUNC_ADD, DepthFunc: gl.ALWAYS,
 	}
 	gpu.Scissor(p.shadowOnScreen())
-	p.shadeBackdrop(shadow|deferred, multiply)
+	p.shadeBackdrop(wanted&^(grid|lightPool)|deferred, multiply)
 	gl.Disable(gl.SCISSOR_TEST)
 }
 
@@ -64,9 +64,13 @@ func (p *pipeline) drawCachedBackdrop() {
 func (p *pipeline) shadowOnScreen() image.Rectangle {
 	target, s := &p.target.framebuffer, &p.shadow
 	pixel := func(ndc float32, pixels int) int { return int((mgl32.Clamp(ndc, -1, 1) + 1) / 2 * float32(pixels)) }
+	reach := s.halfSide
+	if p.added&castShadows != 0 {
+		reach *= 2 // where shaders/backdrop.frag.glsl has faded them out
+	}
 	var area image.Rectangle
 	for corner := range 4 {
-		offset := mgl32.Vec3{float32(corner&1*2 - 1), 0, float32(corner&2 - 1)}.Mul(s.halfSide)
+		offset := mgl32.Vec3{float32(corner&1*2 - 1), 0, float32(corner&2 - 1)}.Mul(reach)
 		at, ahead := p.frame.Camera.Project(mgl32.Vec3{s.center[0], p.frame.Floor.Center[1], s.center[2]}.Add(offset), target.Aspect())
 		if !ahead {
 			return target.Bounds()
@@ -115,11 +119,14 @@ func (l *drawList) materialOf(item *drawItem) *scene.Material {
 	return model.MaterialOf(model.Parts[item.part].Mesh, instance.Materials.Variant)
 }
 
+// deferredFrameFeatures are those of a frame that need no position.
+const deferredFrameFeatures = environment | evenAmbient | noLights | toneCurve | graded
+
 // canDefer reports whether a draw is a dense mesh of one plain material, such as a scan or a sculpt, whose pixels need
 // nothing but their normal to be lit.
 func (p *pipeline) canDefer(d *draw) bool {
-	const allowed = vertexFeatures | faceNormals | specular | physical | specularGloss | linear
-	if p.target.framebuffer.Samples > 0 || p.frame.isDebugView() || (d.features|p.frame.features())&^allowed != 0 {
+	const allowed = vertexFeatures | faceNormals | specular | physical | specularGloss | linear | deferredFrameFeatures
+	if p.target.framebuffer.Samples > 0 || p.frame.isDebugView() || d.linearLight || (d.features|p.added)&^allowed != 0 {
 		return false
 	}
 	material := p.list.materialOf(&d.items[0])
@@ -135,7 +142,7 @@ func (p *pipeline) canDefer(d *draw) bool {
 }
 
 func deferredLightingProgram(f features) gpu.ProgramKey {
-	return gpu.ProgramKey{Vertex: "deferred.vert.glsl", Fragment: "model.frag.glsl", Defines: uint64(f&(specular|shadingModel) | deferred)}
+	return gpu.ProgramKey{Vertex: "deferred.vert.glsl", Fragment: "model.frag.glsl", Defines: uint64(f&(specular|shadingModel|deferredFrameFeatures) | deferred)}
 }
 
 // drawDeferred draws the first opaque draw as normals, and lights them in one pass over the picture. It must be the
@@ -153,7 +160,7 @@ func (p *pipeline) drawDeferred() {
 	p.drawNormals(d)
 
 	target.Bind()
-	if program := p.programs.Use(deferredLightingProgram(d.features)); program != nil {
+	if program := p.programs.Use(deferredLightingProgram(d.features | p.added)); program != nil {
 		buffers.Normals.Color.Bind(gpu.ImageUnit)
 		program.SetInt("uMaterialRow", d.items[0].materialRow)
 		p.drawFullscreen(gpu.BlendDepthState{DepthFunc: gl.GREATER})

@@ -10,11 +10,18 @@ import (
 	"plinth/renderer/internal/gpu"
 )
 
+// maxSamples is as many as one word of a shader's sample mask has.
+const maxSamples = 32
+
 // A Target is a picture that is drawn off screen.
 type Target struct {
 	framebuffer gpu.Framebuffer
 	// The passes that need these make them.
 	depthCopy, leftOfWipe gpu.Framebuffer
+	radiance, behind      gpu.Framebuffer
+	peeledDepths          [2]gpu.Framebuffer
+	occlusion             occlusionBuffers
+	bloom                 bloomBuffers
 	software              softwareBuffers
 }
 
@@ -26,7 +33,7 @@ func NewTarget(width, height, samples int) (*Target, error) {
 	}
 	spec := gpu.FramebufferSpec{Size: image.Pt(width, height), Format: gl.RGBA8, Depth: true}
 	if samples > 1 {
-		spec.Samples = min(samples, gpu.Integer(gl.MAX_SAMPLES))
+		spec.Samples = min(samples, gpu.Integer(gl.MAX_SAMPLES), gpu.Integer(gl.MAX_COLOR_TEXTURE_SAMPLES), maxSamples)
 	}
 	t := &Target{}
 	if err := t.framebuffer.Ensure(spec); err != nil {
@@ -52,6 +59,12 @@ func (t *Target) Release() {
 		return
 	}
 	t.software.Release()
+	t.radiance.Release()
+	t.behind.Release()
+	t.peeledDepths[0].Release()
+	t.peeledDepths[1].Release()
+	t.occlusion.release()
+	t.bloom.release()
 	t.depthCopy.Release()
 	t.leftOfWipe.Release()
 	t.framebuffer.Release()
@@ -83,7 +96,7 @@ func (t *Target) Read() *image.NRGBA {
 		copy(top, bottom)
 		copy(bottom, row)
 	}
-	// Blending onto a tranrownt background leaves premultiplied alpha. A glow has none, and gets the
+	// Blending onto a transparent background leaves premultiplied alpha. A glow has none, and gets the
 	// least that can carry it.
 	for pixel := picture.Pix; len(pixel) >= 4; pixel = pixel[4:] {
 		pixel[3] = max(pixel[0], pixel[1], pixel[2], pixel[3])

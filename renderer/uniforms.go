@@ -17,17 +17,10 @@ type frameUniforms struct {
 	fogPlane, fogTint, fogExtent mgl32.Vec4
 }
 
-// A lightRig is an instance's lighting, as the shaders take it.
-type lightRig struct {
-	ambient mgl32.Vec4
-	vectors [scene.LightCount]mgl32.Vec4
-	colors  [scene.LightCount]mgl32.Vec4
-}
-
-func newFrameUniforms(view *scene.View, aspect float32, visible scene.Bounds) frameUniforms {
+func newFrameUniforms(view *scene.View, projection mgl32.Mat4) frameUniforms {
 	camera, axes := view.Camera, view.Camera.Axes()
 	u := frameUniforms{
-		viewProjection: camera.Projection(aspect, visible).Mul4(camera.View()),
+		viewProjection: projection.Mul4(camera.View()),
 		cameraAxes:     axes.Mat4(), eye: camera.Eye().Vec4(1), lightRig: newLightRig(view),
 	}
 	if camera.Orthographic {
@@ -40,47 +33,6 @@ func newFrameUniforms(view *scene.View, aspect float32, visible scene.Bounds) fr
 		u.fogExtent = mgl32.Vec4{view.Fog.Start, 1 / max(view.Fog.Length, 1e-9)}
 	}
 	return u
-}
-
-func newLightRig(view *scene.View) lightRig {
-	rig := lightRig{ambient: view.Lighting.Ambient.Vec4(1)}
-	if view.FlipGreen {
-		rig.ambient[3] = -1
-	}
-	for i, light := range view.Lighting.Lights {
-		rig.vectors[i] = mgl32.Vec4{0, 1, 0, 0}
-		if !light.On {
-			continue
-		}
-		rig.colors[i] = light.Color.Mul(light.Intensity).Vec4(0)
-		if !light.Point {
-			rig.vectors[i] = view.LightDirection(i).Vec4(0)
-			continue
-		}
-		rig.vectors[i] = light.Position.Vec4(1)
-		if light.Range > 0 {
-			rig.colors[i][3] = 1 / (light.Range * light.Range)
-		}
-	}
-	return rig
-}
-
-// lightRigOf takes the view by value, to give it the instance's lighting.
-func lightRigOf(instance *Instance, view scene.View) lightRig {
-	if instance.Lighting != nil {
-		view.Lighting = *instance.Lighting
-	}
-	if game := instance.Model.source.Game; game != nil && game.Fullbright {
-		view.Lighting.Ambient = mgl32.Vec3{1, 1, 1}
-	}
-	return newLightRig(&view)
-}
-
-func (rig *lightRig) features() (needed features) {
-	for _, vector := range rig.vectors {
-		needed |= pointLights.when(vector[3] != 0)
-	}
-	return needed
 }
 
 // A uniformBuffer holds the frame's uniforms.

@@ -13,7 +13,7 @@ import (
 var wipeLineColor = mgl32.Vec4{0.92, 0.94, 0.97, 1}
 
 // drawWipe draws each side as a whole frame, so that no pass need know of the line, and joins the two pictures.
-func (r *Renderer) drawWipe(target *Target, frame *Frame) (Stats, error) {
+func (r *Renderer) drawWipe(target *Target, frame *Frame, draw func(*pipeline, *Target)) (Stats, error) {
 	picture, saved := &target.framebuffer, &target.leftOfWipe
 	if err := saved.Ensure(gpu.FramebufferSpec{Size: picture.Size, Format: picture.Format}); err != nil {
 		return Stats{}, err
@@ -21,9 +21,9 @@ func (r *Renderer) drawWipe(target *Target, frame *Frame) (Stats, error) {
 	split := int(math.Round(float64(mgl32.Clamp(frame.Wipe, 0, 1)) * float64(picture.Size.X)))
 	left := image.Rect(0, 0, split, picture.Size.Y)
 
-	stats, leftErr := r.pipelines[0].run(target, frame, LeftSide)
+	stats, leftErr := r.pipelines[0].drawSide(target, frame, LeftSide, draw)
 	picture.CopyColorTo(saved, left)
-	rightStats, rightErr := r.pipelines[1].run(target, frame, RightSide)
+	rightStats, rightErr := r.pipelines[1].drawSide(target, frame, RightSide, draw)
 	saved.CopyColorTo(picture, left)
 	stats.add(rightStats)
 

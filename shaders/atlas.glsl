@@ -32,15 +32,20 @@ float fastLog2(float x) {
     return coarse + 0.346 * mantissa * (1.0 - mantissa);
 }
 
+vec2 wrapUV(uvec4 region, vec2 uv, out bvec2 repeats) {
+    ivec2 wrap = ivec2(region.w, region.w >> 2) & 3;
+    repeats = equal(wrap, ivec2(REPEAT));
+    uv = mix(uv, 1.0 - abs(1.0 - 2.0 * fract(0.5 * uv)), equal(wrap, ivec2(MIRROR)));
+    return mix(uv, fract(uv), repeats);
+}
+
 vec4 sampleMap(sampler2D page, vec2 texelSize, uvec4 region, vec2 uv, vec4 absent) {
     // The gradients come from the coordinates before they wrap, or every seam would show the smallest level.
     vec2 size = vec2(unpack16(region.y));
     vec2 ddx = dFdx(uv) * size;
     vec2 ddy = dFdy(uv) * size;
-    ivec2 wrap = ivec2(region.w, region.w >> 2) & 3;
-    bvec2 repeats = equal(wrap, ivec2(REPEAT));
-    uv = mix(uv, 1.0 - abs(1.0 - 2.0 * fract(0.5 * uv)), equal(wrap, ivec2(MIRROR)));
-    uv = mix(uv, fract(uv), repeats);
+    bvec2 repeats;
+    uv = wrapUV(region, uv, repeats);
 
     // A footprint up to twice as long as wide takes the level of its width, which keeps slanted faces sharp.
     float ddx2 = dot(ddx, ddx), ddy2 = dot(ddy, ddy);

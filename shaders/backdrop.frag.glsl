@@ -2,6 +2,11 @@
 // edge and no depth range, and never hides the model.
 
 #include "frame.glsl"
+#include "illumination.glsl"
+#include "color.glsl"
+#include "tonemap.glsl"
+#include "environment.glsl"
+#include "shadows.glsl"
 
 uniform vec4 uSolid;      // a plain colour, where its alpha is 1
 uniform vec2 uHalfExtent; // half the width and height of the view at distance 1 (or throughout, if orthographic)
@@ -9,6 +14,9 @@ uniform vec3 uEyeOffset;  // of the camera from the floor's middle
 uniform vec4 uFloor;      // its radius, the grid's spacing, and x and z of its middle
 uniform vec3 uShadowBox;  // the shadow's middle in x and z, from the floor's, and half its side
 uniform sampler2D uShadow;
+uniform vec3 uFloorCenter;
+uniform sampler2D uPanorama;
+uniform float uBlur;      // of the environment, from 0 to 1
 
 in vec2 vScreen;
 out vec4 oColor;
@@ -21,23 +29,58 @@ float gridLines(vec2 cells) {
     return max(line.x, line.y);
 }
 
+#ifdef ENVIRONMENT
+vec3 environmentBehind(vec3 direction) {
+    if (uBlur > 0.0) {
+        return environmentRadiance(direction, 0.5 * uBlur);
+    }
+    vec3 d = normalize(toEnvironment(direction));
+    return textureLod(uPanorama, vec2(0.5 + atan(d.z, d.x + 1e-20) / 6.2831853, acos(clamp(d.y, -1.0, 1.0)) / 3.14159265), 0.0).rgb;
+}
+#endif
+
+#ifdef CAST_SHADOWS
+// The share of its light that a point of the floor keeps. The floor is far from what shadows it, so its shadows are softer.
+float floorVisibility(vec3 point, bool wanted) {
+    float ambient = luminance(uAmbient.rgb);
+    vec2 light = vec2(0, ambient * luminance(uHarmonics[0].rgb + uHarmonics[2].rgb + 2.0 * uHarmonics[8].rgb) + 1e-6);  // hidden, and whole
+    for (int i = 0; i < (wanted ? uShadowEnd : 0); i++) {
+        vec3 L = normalize(uShadowVector[i].xyz - point * uShadowVector[i].w);
+        float strength = luminance(uShadowSource[i].rgb) * max(L.y, 0.0) * (i < LIGHT_COUNT ? 1.0 : ambient);
+        int taps = !hasShadow(i) || strength == 0.0 ? 0 : 2 * (i < LIGHT_COUNT ? LIGHT_TAPS : SOURCE_TAPS);
+        float visibility = shadowVisibility(i, point, vec3(0), 1.0, uShadowFilter[i].y + 0.012, taps, 6.2831853 * pixelNoise());
+        light += strength * vec2(taps > 0 ? 1.0 - visibility : 0.0, i < LIGHT_COUNT ? 1.0 : 0.0);
+    }
+    return max(1.0 - light.x / light.y, 0.0);
+}
+#endif
+
 void main() {
     vec2 fromGlow = vScreen * vec2(0.6, 0.7) - vec2(0, 0.05);
     vec3 color = mix(vec3(0.272, 0.292, 0.332), vec3(0.135, 0.145, 0.172), min(dot(fromGlow, fromGlow), 1.0));
     // A trace of dither hides the bands of so gentle a gradient. It repeats every 8 pixels, so a saved picture packs well.
     color += (fract(dot(gl_FragCoord.xy, vec2(0.625, 0.25))) - 0.5) / 255.0;
     color = mix(color, uSolid.rgb, uSolid.a);
+#ifdef ENVIRONMENT
+    // An orthographic camera would see one point of it.
+    vec2 slope = vScreen * (uEye.w == 0.0 ? 0.4 * uHalfExtent / uHalfExtent.y : uHalfExtent);
+    color = toDisplay(environmentBehind(mat3(uCameraAxes) * vec3(slope, -1)));
+#endif
 #ifdef DEFERRED
     color = vec3(1);  // which multiplies the backdrop that is there
 #endif
 
-#if defined(GRID) || defined(SHADOW)
+#if defined(GRID) || defined(SHADOW) || defined(LIGHT_POOL)
     vec3 offset = mat3(uCameraAxes) * vec3(vScreen * uHalfExtent, 0);
     vec3 origin = uEyeOffset + offset * (1.0 - uEye.w);
     vec3 direction = offset * uEye.w - uCameraAxes[2].xyz;
     float t = -origin.y / (abs(direction.y) > 1e-6 ? direction.y : 1e-6);
     vec2 point = origin.xz + t * direction.xz;
     float hit = direction.y < -1e-6 && (t > 0.0 || uEye.w == 0.0) ? 1.0 : 0.0;
+#endif
+#ifdef LIGHT_POOL
+    // The gradient is too dark to show a shadow well, so the floor is lighter around the model.
+    color += hit * vec3(0.125, 0.125, 0.12) * (1.0 - smoothstep(0.0, 2.4, length(point) / uFloor.x));
 #endif
 #ifdef GRID
     vec2 cells = (point + uFloor.zw) / uFloor.y;
@@ -51,6 +94,10 @@ void main() {
     if (hit > 0.0 && max(abs(inShadow.x), abs(inShadow.y)) < 1.0) {
         color *= 1.0 - 0.62 * textureLod(uShadow, inShadow * 0.5 + 0.5, 0.0).r;
     }
+#ifdef CAST_SHADOWS
+    float near = hit * (1.0 - smoothstep(0.9, 2.0, length(inShadow)));
+    color *= mix(1.0, floorVisibility(uFloorCenter + vec3(point.x, 0, point.y), near > 0.0), 0.7 * near);
+#endif
 #endif
     oColor = vec4(color, 1);
 }

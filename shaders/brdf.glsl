@@ -16,16 +16,47 @@ vec2 V_SmithGGXCorrelated(float NoV, float NoL, float alpha2) {
     return vec2(0.5, lambdaV + lambdaL);
 }
 
-// Schlick's approximation of the Fresnel reflectance.
-vec3 F_Schlick(vec3 f0, float VoH) {
+// Schlick's approximation of the Fresnel reflectance is mix(f0, f90, this).
+float schlickWeight(float VoH) {
     float x = 1.0 - VoH;
     float x2 = x * x;
-    return f0 + (1.0 - f0) * (x2 * x2 * x);
+    return x2 * x2 * x;
 }
 
-// The fraction of an even environment that a GGX surface reflects: Karis's fit to the split-sum integral.
-vec3 environmentBRDF(vec3 f0, float roughness, float NoV) {
-    vec4 r = roughness * vec4(-1, -0.0275, -0.572, 0.022) + vec4(1, 0.0425, 1.04, -0.04);
-    vec2 scaleBias = vec2(-1.04, 1.04) * (min(r.x * r.x, exp2(-9.28 * NoV)) * r.x + r.y) + r.zw;
-    return f0 * scaleBias.x + scaleBias.y;
+// GGX's D times V, times pi, for any unit vectors.
+float specularGGX(vec3 N, vec3 V, vec3 L, float alpha2) {
+    float NoV = dot(N, V), NoL = dot(N, L);
+    vec2 DV = D_GGX(max(NoL + NoV, 0.0), 2.0 * max(1.0 + dot(V, L), 1e-4), alpha2) * V_SmithGGXCorrelated(max(NoV, 1e-4), max(NoL, 0.0), alpha2);
+    return DV.x / DV.y;
+}
+
+// The same with a roughness along each of the tangent and the bitangent. V and L are in that frame.
+float specularAnisotropic(vec3 V, vec3 L, vec2 alpha) {
+    vec3 stretched = safeNormalize(V + L) / vec3(alpha, 1);
+    float lengthSquared = max(dot(stretched, stretched), 1e-4);
+    float D = 1.0 / (alpha.x * alpha.y * lengthSquared * lengthSquared);
+    float lambdas = max(L.z, 0.0) * length(V * vec3(alpha, 1)) + max(V.z, 1e-4) * length(L * vec3(alpha, 1));
+    return D * 0.5 / lambdas;
+}
+
+// The Charlie distribution of Estevez and Kulla, with Ashikhmin's visibility, times pi.
+float sheenCharlie(float NoV, float NoL, float NoH, float alpha) {
+    float D = (2.0 + 1.0 / alpha) * pow(max(1.0 - NoH * NoH, 1e-6), 0.5 / alpha) / 2.0;
+    return D / (4.0 * (NoL + NoV - NoL * NoV));
+}
+
+// A half vector drawn from the normals that are visible from V, by the spherical caps of Dupuy and Benyoub. Both are in
+// the tangent frame.
+vec3 sampleVisibleNormal(vec3 V, vec2 alpha, vec2 random) {
+    vec3 stretched = normalize(V * vec3(alpha, 1));
+    float z = mix(1.0, -stretched.z, random.x);
+    float azimuth = 6.2831853 * random.y;
+    vec3 onCap = vec3(sqrt(max(1.0 - z * z, 0.0)) * vec2(cos(azimuth), sin(azimuth)), z);
+    return safeNormalize((onCap + stretched) * vec3(alpha, 1));
+}
+
+// The reflectance of a lobe whose directional albedo is f0 * x + f90 * y, with the light that scatters more than once
+// between its facets put back. A white one loses nothing.
+vec3 multipleScattering(vec3 f0, float f90, vec2 albedo) {
+    return (f0 * albedo.x + f90 * albedo.y) / (1.0 - f0 * (1.0 - albedo.x - albedo.y));
 }

@@ -3,8 +3,14 @@
 #define VARYING in
 #include "frame.glsl"
 #include "varyings.glsl"
+#include "illumination.glsl"
+#include "color.glsl"
+#include "tonemap.glsl"
 #include "atlas.glsl"
+#include "filtering.glsl"
+#include "surface.glsl"
 #include "lighting.glsl"
+#include "peeling.glsl"
 #include "cube.glsl"
 
 // Only fragments with alpha in [x, y) are kept. It splits a blended surface into its opaque and translucent parts.
@@ -16,28 +22,6 @@ out vec4 oColor;
 
 // The alpha rules of renderer/materials.go: what is tested against the limit, and what is written.
 const float OPAQUE = 0.0, MASK = 1.0, BLEND = 2.0, TEST_MAPS = 3.0, WRITE_UNIFORM = 4.0, TEST_MAPS_WRITE_UNIFORM = 5.0;
-
-// Colour maps are in sRGB; a material whose colours are linear decodes them.
-vec3 decodeColor(vec3 color) {
-    return isLinear() ? srgbToLinear(color) : color;
-}
-
-vec3 shadingNormal() {
-    float faceSign = gl_FrontFacing ? 1.0 : -1.0;
-    vec3 N = safeNormalize(vNormal);
-#ifdef FACE_NORMALS
-    vec3 faceNormal = safeNormalize(cross(safeNormalize(dFdx(vPosition)), safeNormalize(dFdy(vPosition))));
-    N = N == vec3(0) ? faceNormal * faceSign : N;
-#endif
-#ifdef NORMAL_MAP
-    vec3 inTangentSpace = sampleMap(uNormalPage, uTexelSizes[1], vNormalRegion, vNormalUV, vec4(0.5, 0.5, 1, 1)).xyz * 2.0 - 1.0;
-    inTangentSpace.xy *= vOptions.xy * vec2(1, uAmbient.w);
-    vec3 T = safeNormalize(vTangent.xyz);
-    vec3 B = safeNormalize(cross(N, T)) * (vTangent.w < 0.0 ? -1.0 : 1.0);
-    N = safeNormalize(mat3(T, B, N) * inTangentSpace);
-#endif
-    return N * faceSign;
-}
 
 // Returns the alpha to write, unless it discards the fragment.
 float resolveAlpha(float mapAlpha) {
@@ -60,8 +44,7 @@ Surface sampleSurface(out float mapAlpha) {
     s.occlusion = 1.0;
     vec4 diffuse = vec4(1);
 #ifdef DIFFUSE_MAP
-    diffuse = sampleMap(uDiffusePage, uTexelSizes[0], vDiffuseRegion, vDiffuseUV, diffuse);
-    diffuse.rgb = decodeColor(diffuse.rgb);
+    diffuse = filterMap(uDiffusePage, uTexelSizes[0], vDiffuseRegion, vDiffuseUV, diffuse, isLinear());
 #endif
 #ifdef VERTEX_COLOR
     diffuse *= vVertexColor;
@@ -75,31 +58,50 @@ Surface sampleSurface(out float mapAlpha) {
     }
 #endif
 #ifdef SPECULAR_MAP
-    s.specularMap = sampleMap(uSpecularPage, uTexelSizes[2], vSpecularRegion, vSpecularUV, s.specularMap);
+    s.specularMap = filterMap(uSpecularPage, uTexelSizes[2], vSpecularRegion, vSpecularUV, s.specularMap, isSpecularGloss());
 #endif
 #ifdef EMISSION_MAP
-    s.emission *= decodeColor(sampleMap(uEmissionPage, uTexelSizes[3], vEmissionRegion, vEmissionUV, vec4(1)).rgb);
+    s.emission *= filterMap(uEmissionPage, uTexelSizes[3], vEmissionRegion, vEmissionUV, vec4(1), isLinear()).rgb;
 #endif
     s.diffuse = diffuse.rgb * vColor.rgb;
     mapAlpha = diffuse.a;
 #if defined(DEFERRED) && !defined(SHOW_NORMALS)
     s.N = texelFetch(uImage, ivec2(gl_FragCoord.xy), 0).xyz * 2.0 - 1.0;
+    s.meshNormal = s.N;
     s.V = -normalize(vPosition);
 #else
-    s.N = shadingNormal();
+    s.meshNormal = meshNormal();
+    s.N = s.meshNormal;
     s.V = safeNormalize(uEye.xyz - vPosition * uEye.w);
 #endif
+#ifdef NORMAL_MAP
+    vec4 normalMap = filterMap(uNormalPage, uTexelSizes[1], vNormalRegion, vNormalUV, FLAT_NORMAL, false);
+    s.N = mappedNormal(s.meshNormal, normalMap.xyz, vOptions.xy);
+#endif
+    s.normalSpread = normalSpread(s.N);
 #ifdef REFLECTION
     s.emission += vReflection.x * s.specularMap.rgb * reflectedCube(s.N, s.V, vReflection.y * (1.0 - s.specularMap.a));
 #endif
     return s;
 }
 
+#ifdef LINEAR_LIGHT
+// Returns radiance, which a later pass tone maps. It stays well within the range of a half float.
+vec3 shade(Surface s, Lobes lobes) {
+    vec3 radiance = isUnlit() ? s.diffuse : shadePhysical(s, lobes);
+#ifdef FOG
+    radiance = mix(radiance, fromDisplay(uFogTint.rgb), isUnlit() ? 0.0 : fogAmount(eyeDepth(vPosition)));
+#endif
+    return clamp(radiance, 0.0, 1e4);
+}
+#else
 // Returns the colour to show, in gamma space.
-vec3 shade(Surface s) {
-    vec3 color = isUnlit() ? s.diffuse : isPhysical() ? toneMapNeutral(shadePhysical(s)) : shadePhong(s);
-    if (isLinear()) {
-        color = linearToSrgb(color);
+vec3 shade(Surface s, Lobes lobes) {
+    vec3 color;
+    if (isPhysical() && !isUnlit()) {
+        color = toDisplay(shadePhysical(s, lobes));
+    } else {
+        color = gradeAuthored(isUnlit() ? s.diffuse : shadePhong(s), isLinear());
     }
 #ifdef FOG
     if (!isUnlit()) {
@@ -108,25 +110,37 @@ vec3 shade(Surface s) {
 #endif
     return color;
 }
+#endif
 
 void main() {
     float mapAlpha;
     Surface s = sampleSurface(mapAlpha);
+    Lobes lobes = sampleLobes(s);
 #ifdef DEFERRED
     float alpha = 1.0;
 #else
     float alpha = resolveAlpha(mapAlpha);
+#endif
+#ifdef PEELED
+    if (!inPeeledLayer()) {
+        discard;
+    }
+#endif
+#if defined(TRANSMISSION) && !defined(LINEAR_LIGHT)
+    alpha *= 1.0 - 0.8 * lobes.transmission * (1.0 - metalnessOf(s));  // with no picture behind it to refract, glass blends
 #endif
 
 #if defined(SHOW_NORMALS)
     oColor = vec4(s.N * 0.5 + 0.5, alpha);
 #elif defined(GHOST)
     oColor = vec4(uGhost.rgb * (0.55 + 0.45 * abs(dot(s.N, s.V))), uGhost.a);
+#elif defined(SHADOW) && defined(PEELED)
+    oColor = vec4(gl_FragCoord.z);
 #elif defined(SHADOW)
     // The camera looks up from the floor, so depth is height: what is near the floor darkens it most.
     float nearness = 1.0 - gl_FragCoord.z;
     oColor = vec4(clamp(alpha, 0.0, 1.0) * (0.25 + 0.75 * nearness * nearness * nearness));
 #else
-    oColor = vec4(shade(s), alpha);
+    oColor = vec4(shade(s, lobes), alpha);
 #endif
 }

@@ -37,7 +37,14 @@ void main() {
 #endif
 #ifdef NORMAL_MAP
     fetchMap(row, 1, vNormalRegion, vNormalUV);
+#endif
+#if defined(NORMAL_MAP) || defined(LOBES)
     vTangent = vec4(safeNormalize(vertex.linear * aTangent.xyz), aTangent.w * vertex.handedness);
+#endif
+#ifdef LOBES
+    vLobes = int(texelFetch(uMaterials, row + 4).z >> 4);
+    vScale = (length(vertex.linear[0]) + length(vertex.linear[1]) + length(vertex.linear[2])) / 3.0;
+    vUVSets = vec4[](vec4(aUV0, aUV1), vec4(aUV2, aUV3));
 #endif
 #ifdef SPECULAR_MAP
     fetchMap(row, 2, vSpecularRegion, vSpecularUV);

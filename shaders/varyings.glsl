@@ -22,6 +22,14 @@ flat VARYING vec2 vReflection;  // strength and blur
 #ifdef VERTEX_COLOR
 VARYING vec4 vVertexColor;
 #endif
+#if defined(NORMAL_MAP) || defined(LOBES)
+VARYING vec4 vTangent;
+#endif
+#ifdef LOBES
+flat VARYING int vLobes;    // the first texel in uLobes
+flat VARYING float vScale;  // from the mesh's space to the world's
+VARYING vec4 vUVSets[2];
+#endif
 
 // A map is its region of the atlas, and its texture coordinates.
 #ifdef DIFFUSE_MAP
@@ -31,7 +39,6 @@ VARYING vec2 vDiffuseUV;
 #ifdef NORMAL_MAP
 flat VARYING uvec4 vNormalRegion;
 VARYING vec2 vNormalUV;
-VARYING vec4 vTangent;
 #endif
 #ifdef SPECULAR_MAP
 flat VARYING uvec4 vSpecularRegion;

@@ -40,6 +40,15 @@ type Atlas struct {
 // NewShared returns an atlas for a whole view. A page holds twelve maps of 2048x2048, and a larger map has its own.
 func NewShared() *Atlas { return &Atlas{PageSide: 9240, MaxSharedTexels: 16 << 20} }
 
+// SideOnOnePage returns a size at which that many square images, with their mip levels, fit one page of a shared atlas.
+func SideOnOnePage(images int) int {
+	side := 2048
+	for fit := 12; fit < images && side > 1; fit *= 3 { // not 4, which leaves room for the gutters
+		side /= 2
+	}
+	return side
+}
+
 // NewSinglePage returns an atlas that uses one page, if the device's largest texture can hold its images.
 func NewSinglePage() *Atlas {
 	return &Atlas{PageSide: maxTextureSide, MaxSharedTexels: maxTextureSide * maxTextureSide}

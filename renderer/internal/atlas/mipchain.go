@@ -10,6 +10,10 @@ type Options struct {
 	Mips bool
 	// AlphaIsCoverage keeps the colour of invisible texels from spreading into the smaller levels.
 	AlphaIsCoverage bool
+	// SRGB averages the colours in linear light.
+	SRGB bool
+	// MaxSide, unless it is 0, halves the image until it is no larger.
+	MaxSide int
 }
 
 // A MipChain is an image's levels with their gutters, ready to upload. Making one needs no context.
@@ -31,13 +35,16 @@ type tile struct {
 
 // NewMipChain halves an image that is too large for any page until it fits.
 func NewMipChain(pixels *image.NRGBA, options Options) *MipChain {
+	for options.MaxSide > 0 && max(pixels.Rect.Dx(), pixels.Rect.Dy()) > options.MaxSide {
+		pixels = downsample(pixels, options)
+	}
 	for !blockSize(pixels.Rect.Size(), options.Mips).In(image.Rect(0, 0, maxTextureSide+1, maxTextureSide+1)) {
-		pixels = downsample(pixels, options.AlphaIsCoverage)
+		pixels = downsample(pixels, options)
 	}
 	chain := &MipChain{Options: options}
 	for i := range levelCount(pixels.Rect.Size(), options.Mips) {
 		if i > 0 {
-			pixels = downsample(pixels, options.AlphaIsCoverage)
+			pixels = downsample(pixels, options)
 		}
 		chain.levels = append(chain.levels, level{pixels, tilesWithGutter(pixels)})
 	}
@@ -51,7 +58,7 @@ func (c *MipChain) withoutTopLevel() *MipChain {
 	if len(c.levels) > 1 {
 		return &MipChain{c.Options, c.levels[1:]}
 	}
-	return NewMipChain(downsample(c.levels[0].pixels, c.AlphaIsCoverage), c.Options)
+	return NewMipChain(downsample(c.levels[0].pixels, c.Options), c.Options)
 }
 
 // tilesWithGutter copies a small level into one tile with its gutter. A large one is not worth copying, so it goes
@@ -88,12 +95,20 @@ func cropRepeating(source *image.NRGBA, piece image.Rectangle) *image.NRGBA {
 }
 
 // downsample averages boxes of 2x2 texels. Along an odd side the last box takes 3, so that none is dropped.
-func downsample(source *image.NRGBA, weighByAlpha bool) *image.NRGBA {
+func downsample(source *image.NRGBA, options Options) *image.NRGBA {
 	width, height := source.Rect.Dx(), source.Rect.Dy()
 	out := image.NewNRGBA(image.Rect(0, 0, max(1, width/2), max(1, height/2)))
-	if !weighByAlpha && width%2+height%2 == 0 {
+	switch even := !options.AlphaIsCoverage && width%2+height%2 == 0; {
+	case even && options.SRGB:
+		downsampleEvenSRGB(out, source)
+		return out
+	case even:
 		downsampleEven(out, source)
 		return out
+	}
+	transfer := plainTransfer()
+	if options.SRGB {
+		transfer = srgbTransfer()
 	}
 	end := func(i, count, total int) int {
 		if i == count-1 {
@@ -109,15 +124,15 @@ func downsample(source *image.NRGBA, weighByAlpha bool) *image.NRGBA {
 			for row := 2 * y; row < bottom; row++ {
 				for box := source.Pix[row*source.Stride+8*x : row*source.Stride+4*right]; len(box) >= 4; box = box[4:] {
 					weight := uint32(1)
-					if weighByAlpha {
+					if options.AlphaIsCoverage {
 						weight += 16 * uint32(box[3])
 					}
-					red, green, blue = red+weight*uint32(box[0]), green+weight*uint32(box[1]), blue+weight*uint32(box[2])
+					red, green, blue = red+weight*transfer.decoded[box[0]], green+weight*transfer.decoded[box[1]], blue+weight*transfer.decoded[box[2]]
 					alpha, weights, count = alpha+uint32(box[3]), weights+weight, count+1
 				}
 			}
-			to[4*x], to[4*x+1] = uint8((red+weights/2)/weights), uint8((green+weights/2)/weights)
-			to[4*x+2], to[4*x+3] = uint8((blue+weights/2)/weights), uint8((alpha+count/2)/count)
+			to[4*x], to[4*x+1] = transfer.encoded[(red+weights/2)/weights], transfer.encoded[(green+weights/2)/weights]
+			to[4*x+2], to[4*x+3] = transfer.encoded[(blue+weights/2)/weights], uint8((alpha+count/2)/count)
 		}
 	}
 	return out

@@ -49,7 +49,7 @@ func TestAnImageTooLargeForAnyPageIsHalved(t *testing.T) {
 func TestInvisibleColourDoesNotSpread(t *testing.T) {
 	pixels := &image.NRGBA{Pix: []byte{200, 0, 0, 255, 0, 200, 0, 0}, Stride: 8, Rect: image.Rect(0, 0, 2, 1)}
 	for coverage, want := range map[bool][4]byte{true: {200, 0, 0, 128}, false: {100, 100, 0, 128}} {
-		if got := [4]byte(downsample(pixels, coverage).Pix); got != want {
+		if got := [4]byte(downsample(pixels, Options{AlphaIsCoverage: coverage}).Pix); got != want {
 			t.Errorf("coverage %v: got %v, want %v", coverage, got, want)
 		}
 	}

@@ -16,16 +16,23 @@ type FramebufferSpec struct {
 	Depth   bool
 	// SharedDepth is another framebuffer's DepthBuffer, to use in place of one of its own.
 	SharedDepth uint32
+	// SampledDepth gives it a DepthTexture, in place of either. It must have no multisampling.
+	SampledDepth bool
+	// SampledSamples lets a shader read each sample of the colour: see BindSamples.
+	SampledSamples bool
 }
 
 // A Framebuffer is a render target. With multisampling, Resolve fills its Color texture.
 type Framebuffer struct {
 	FramebufferSpec
-	Color       Texture
-	DepthBuffer uint32
+	Color        Texture
+	DepthBuffer  uint32
+	DepthTexture Texture
 
 	drawn, resolved  uint32 // the same without multisampling
 	multisampleColor uint32
+	sampleTexture    uint32
+	sampleCount      int // a driver may give more than were asked for
 }
 
 // Ensure makes the framebuffer anew, unless it already is as described. If that fails, it is left released.
@@ -44,9 +51,13 @@ func (f *Framebuffer) Ensure(spec FramebufferSpec) error {
 	} else {
 		f.attachColor()
 	}
-	if spec.Depth {
+	switch {
+	case spec.SampledDepth:
+		f.DepthTexture = NewFloatTexture(spec.Size, gl.DEPTH_COMPONENT32F, gl.DEPTH_COMPONENT, nil)
+		gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, f.DepthTexture.ID, 0)
+	case spec.Depth:
 		f.DepthBuffer = f.attachRenderbuffer(gl.DEPTH_COMPONENT24, gl.DEPTH_ATTACHMENT)
-	} else if spec.SharedDepth != 0 {
+	case spec.SharedDepth != 0:
 		gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.RENDERBUFFER, spec.SharedDepth)
 	}
 
@@ -63,11 +74,29 @@ func (f *Framebuffer) Ensure(spec FramebufferSpec) error {
 func (f *Framebuffer) attachColor() {
 	f.Color = NewTexture(f.Size, f.Format)
 	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, f.Color.ID, 0)
-	if f.Samples > 0 {
-		f.drawn = generate(gl.GenFramebuffers)
-		gl.BindFramebuffer(gl.FRAMEBUFFER, f.drawn)
-		f.multisampleColor = f.attachRenderbuffer(uint32(f.Format), gl.COLOR_ATTACHMENT0)
+	if f.Samples == 0 {
+		return
 	}
+	f.drawn = generate(gl.GenFramebuffers)
+	gl.BindFramebuffer(gl.FRAMEBUFFER, f.drawn)
+	if !f.SampledSamples {
+		f.multisampleColor = f.attachRenderbuffer(uint32(f.Format), gl.COLOR_ATTACHMENT0)
+		return
+	}
+	const target = gl.TEXTURE_2D_MULTISAMPLE
+	f.sampleTexture = generate(gl.GenTextures)
+	ImageUnit.Bind(target, f.sampleTexture)
+	gl.TexImage2DMultisample(target, int32(f.Samples), uint32(f.Format), int32(f.Size.X), int32(f.Size.Y), true)
+	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, target, f.sampleTexture, 0)
+	var count int32
+	gl.GetTexLevelParameteriv(target, 0, gl.TEXTURE_SAMPLES, &count)
+	f.sampleCount = int(count)
+}
+
+// BindSamples binds the multisampled colour to a unit, and returns how many samples a pixel has.
+func (f *Framebuffer) BindSamples(unit Unit) int {
+	unit.Bind(gl.TEXTURE_2D_MULTISAMPLE, f.sampleTexture)
+	return f.sampleCount
 }
 
 func (f *Framebuffer) attachRenderbuffer(format, attachment uint32) uint32 {
@@ -84,6 +113,8 @@ func (f *Framebuffer) Release() {
 	remove(gl.DeleteFramebuffers, f.resolved)
 	remove(gl.DeleteRenderbuffers, f.DepthBuffer)
 	remove(gl.DeleteRenderbuffers, f.multisampleColor)
+	remove(gl.DeleteTextures, f.sampleTexture)
+	f.DepthTexture.Release()
 	f.Color.Release()
 	*f = Framebuffer{}
 }

@@ -9,8 +9,11 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// FrameBinding is the binding point of the uniform block of shaders/frame.glsl.
-const FrameBinding = 0
+// The binding points of the uniform blocks of shaders/frame.glsl and shaders/illumination.glsl.
+const (
+	FrameBinding = iota
+	IlluminationBinding
+)
 
 // A Stage is the source of one shader.
 type Stage struct {
@@ -56,8 +59,10 @@ func Link(stages []Stage, feedback ...string) (*Program, *LinkError) {
 	for name, unit := range samplerUnits {
 		p.SetInt(name, int(unit))
 	}
-	if block := gl.GetUniformBlockIndex(p.id, gl.Str("Frame\x00")); block != gl.INVALID_INDEX {
-		gl.UniformBlockBinding(p.id, block, FrameBinding)
+	for binding, name := range [...]string{FrameBinding: "Frame\x00", IlluminationBinding: "Illumination\x00"} {
+		if block := gl.GetUniformBlockIndex(p.id, gl.Str(name)); block != gl.INVALID_INDEX {
+			gl.UniformBlockBinding(p.id, block, uint32(binding))
+		}
 	}
 	return p, nil
 }

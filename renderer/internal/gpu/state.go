@@ -25,6 +25,14 @@ var (
 	}
 )
 
+// Blending returns the state that blends all four channels by those factors, and ignores depth.
+func Blending(source, destination uint16) BlendDepthState {
+	return BlendDepthState{
+		Blend: true, Source: source, Destination: destination, SourceAlpha: source, DestinationAlpha: destination,
+		Equation: gl.FUNC_ADD, DepthFunc: gl.ALWAYS,
+	}
+}
+
 // WithDepthFunc returns the state with another depth test.
 func (s BlendDepthState) WithDepthFunc(function uint16) BlendDepthState {
 	s.DepthFunc = function

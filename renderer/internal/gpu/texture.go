@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"image"
+	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 )
@@ -24,6 +25,21 @@ const (
 	FirstPageUnit
 )
 
+// The units of the lighting. No one shader has more than 16 of all these.
+const (
+	LobePageUnit = FirstPageUnit + 5 + iota
+	LobesUnit
+	EnvironmentUnit
+	AlbedosUnit
+	PanoramaUnit
+	ShadowMapsUnit
+	OcclusionUnit
+	RadianceUnit
+	BehindUnit
+	OddLayersUnit
+	EvenLayersUnit
+)
+
 // samplerUnits gives each sampler uniform its unit, as GLSL 4.10 cannot.
 var samplerUnits = map[string]Unit{
 	"uImage": ImageUnit, "uShadow": ImageUnit, "uTex": ImageUnit, "uCube": CubeUnit,
@@ -31,6 +47,9 @@ var samplerUnits = map[string]Unit{
 	"uBindings": BindingsUnit, "uTints": TintsUnit,
 	"uDiffusePage": FirstPageUnit, "uNormalPage": FirstPageUnit + 1, "uSpecularPage": FirstPageUnit + 2,
 	"uEmissionPage": FirstPageUnit + 3, "uLightPage": FirstPageUnit + 4,
+	"uLobePage": LobePageUnit, "uLobes": LobesUnit, "uEnvironment": EnvironmentUnit, "uAlbedos": AlbedosUnit, "uPanorama": PanoramaUnit,
+	"uShadowMaps": ShadowMapsUnit, "uOcclusion": OcclusionUnit, "uRadiance": RadianceUnit, "uBehind": BehindUnit,
+	"uOddLayers": OddLayersUnit, "uEvenLayers": EvenLayersUnit,
 }
 
 // Bind binds a texture to the unit, which becomes the active one.
@@ -47,11 +66,27 @@ type Texture struct {
 
 // NewTexture leaves the texels undefined. The caller checks Error.
 func NewTexture(size image.Point, format int32) Texture {
+	return newTexture(size, format, gl.RGBA, gl.UNSIGNED_BYTE, nil)
+}
+
+// NewFloatTexture copies tightly packed floats, from the first, and leaves the texture bound. With nil they are undefined.
+func NewFloatTexture(size image.Point, format int32, channels uint32, first *float32) Texture {
+	return newTexture(size, format, channels, gl.FLOAT, unsafe.Pointer(first))
+}
+
+func newTexture(size image.Point, format int32, channels, kind uint32, pixels unsafe.Pointer) Texture {
 	t := Texture{ID: generate(gl.GenTextures), Size: size}
 	t.Bind(ImageUnit)
-	gl.TexImage2D(gl.TEXTURE_2D, 0, format, int32(size.X), int32(size.Y), 0, gl.RGBA, gl.UNSIGNED_BYTE, nil)
+	gl.TexImage2D(gl.TEXTURE_2D, 0, format, int32(size.X), int32(size.Y), 0, channels, kind, pixels)
 	setBilinearClamped(gl.TEXTURE_2D)
 	return t
+}
+
+// GenerateMips binds the texture to a unit, and gives it mip levels and a trilinear filter.
+func (t Texture) GenerateMips(unit Unit) {
+	t.Bind(unit)
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR)
+	gl.GenerateMipmap(gl.TEXTURE_2D)
 }
 
 func setBilinearClamped(target uint32) {

@@ -57,10 +57,10 @@ func (b *Buffers) Release() {
 
 // A BackdropKey is all that a backdrop without its shadow depends on.
 type BackdropKey struct {
-	Grid   bool
-	Solid  mgl32.Vec4
-	Camera scene.Camera
-	Floor  scene.Floor
+	Grid, LightPool bool
+	Solid           mgl32.Vec4
+	Camera          scene.Camera
+	Floor           scene.Floor
 }
 
 // A BackdropCache keeps the backdrop while the camera stands still, since the grid costs as much as a character.

@@ -62,6 +62,9 @@ type App struct {
 	changes      changeList
 	notice       string
 	capturing    string // the file that pictures are being exported to
+	options      format.Options
+	// environmentRequests counts those of OpenEnvironment, so that the latest wins.
+	environmentRequests int
 }
 
 // A Command is one change to an App.
@@ -73,6 +76,7 @@ func New(config Config) *App {
 		World:        world.New(world.Config{Interactive: config.Interactive, Drawn: config.Prepare != nil}),
 		Tessellation: anim.Tessellation{Divisions: anim.DefaultDivisions},
 		thorough:     config.Options.Thorough,
+		options:      config.Options,
 		sources:      map[world.InstanceID]*Source{},
 		performances: map[library.Key]world.Performance{},
 	}

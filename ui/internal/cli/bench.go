@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"plinth/scene"
 	"plinth/ui/internal/app"
 	"plinth/ui/internal/viewport"
 	"plinth/ui/internal/world"
@@ -65,7 +66,14 @@ func (p *program) benchCommand() *cobra.Command {
 }
 
 func (p *program) bench(ctx context.Context, w *world.World, v *viewport.Viewport, size image.Point, frames int) (benchResult, error) {
-	if err := w.Do(world.PlayAll{}, world.FitView{}); err != nil {
+	commands := []world.Command{world.PlayAll{}, world.FitView{}}
+	if !p.flags.hasQuality {
+		commands = append(commands, world.SetQuality{Quality: scene.DraftQuality})
+	}
+	if p.flags.placesCamera() {
+		commands = append(commands, p.flags.lookAt)
+	}
+	if err := w.Do(commands...); err != nil {
 		return benchResult{}, err
 	}
 	var whole, cpu []time.Duration

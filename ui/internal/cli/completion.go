@@ -13,7 +13,7 @@ func offerChoices(root *cobra.Command) {
 	for flag, choices := range map[string]string{
 		"view": names(world.Viewpoints) + ", first-person", "up": names(world.Axes), "shading": names(world.Shadings),
 		"show": names(world.Overlays), "lights": names(world.Lightings), "root-motion": names(world.RootMotions),
-		"compare": compareChoices(), "background": "transparent",
+		"compare": compareChoices(), "background": "transparent, environment", "quality": names(world.Qualities), "tone-map": names(world.ToneMaps),
 	} {
 		// This fails only for a flag that does not exist.
 		_ = root.RegisterFlagCompletionFunc(flag, func(_ *cobra.Command, _ []string, typed string) (offered []string, _ cobra.ShellCompDirective) {

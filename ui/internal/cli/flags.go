@@ -44,6 +44,7 @@ type flags struct {
 	company      company
 	// Most flags are just commands: some for the world, and some for the model once it has loaded.
 	before, after []world.Command
+	lightFlags
 }
 
 // A parsed is a flag whose value a function takes.
@@ -127,6 +128,7 @@ func (f *flags) register(set *pflag.FlagSet) {
 	})
 	set.BoolVar(&f.attachments, "attachments", false, "show optional attachments, such as weapon.md2")
 	f.registerPicture(set, add)
+	f.registerLight(add)
 	set.BoolVar(&f.noLimits, "no-limits", false, "lift the limits on file size, triangles, image size and unpacked bytes")
 }
 
@@ -136,7 +138,7 @@ func (f *flags) registerPicture(set *pflag.FlagSet, add func(name, placeholder, 
 		f.samples, err = wholeNumber(text, 0, maxSamples)
 		return err
 	})
-	add("background", "COLOR", "transparent, or #rrggbb (default: a soft gradient)", f.setBackground)
+	add("background", "COLOR", "transparent, environment, or #rrggbb (default: a soft gradient)", f.setBackground)
 
 	add("lights", "PRESET", names(world.Lightings), func(text string) error {
 		lighting, err := choose(text, world.Lightings)
@@ -187,6 +189,7 @@ func (f *flags) registerPicture(set *pflag.FlagSet, add func(name, placeholder, 
 				return err
 			}
 		}
+		f.hasOverlays = true
 		f.before = append(f.before, world.SetOverlays{Show: shown})
 		return nil
 	})
@@ -280,13 +283,17 @@ func parseColor(text string) (mgl32.Vec3, bool) {
 }
 
 func (f *flags) setBackground(text string) error {
+	if strings.EqualFold(text, "environment") {
+		f.before = append(f.before, world.SetBackground{Background: scene.Background{Kind: scene.EnvironmentBackground}})
+		return nil
+	}
 	color, isColor := parseColor(text)
 	background := scene.Background{Kind: scene.Solid, Color: color}
 	if !isColor {
 		background = scene.Background{Kind: scene.Transparent}
 	}
 	f.before = append(f.before, world.SetBackground{Background: background})
-	return unless(isColor || strings.EqualFold(text, "transparent"), "it must be transparent, or a colour like '#204060'")
+	return unless(isColor || strings.EqualFold(text, "transparent"), "it must be transparent, environment, or a colour like '#204060'")
 }
 
 func (f *flags) setFog(text string) error {
@@ -299,6 +306,9 @@ func (f *flags) setFog(text string) error {
 }
 
 func (f *flags) check() error {
+	if at := f.lookAt; at.Eye != nil && at.Target != nil && *at.Eye == *at.Target {
+		return usagef("--eye and --target are the same point")
+	}
 	if f.clip != "" && len(f.inputs) > 0 {
 		return usagef("--clip and --trigger both pose the model; give one of them (--damage and --shift go with --trigger)")
 	}
@@ -327,8 +337,12 @@ func (f *flags) commands(paths []string, allClips bool) []app.Command {
 	if len(then) > 0 {
 		then = append(then, world.FitView{})
 	}
+	if f.placesCamera() {
+		then = append(then, f.lookAt)
+	}
 	return []app.Command{
 		app.InWorld(append(slices.Clone(f.before), world.SetOrthographic{On: f.ortho})...),
+		f.environmentCommand(),
 		app.SetTessellation{Tessellation: f.tessellation},
 		f.company.open(app.Open{Paths: paths, Asset: f.asset, AllClips: allClips, Support: f.definitions, Then: then}),
 	}

@@ -14,7 +14,7 @@ import (
 
 const lightsWindow = "Lights"
 
-// The lightsPanel edits the lights and the fog.
+// The lightsPanel edits the environment, the exposure, the lights and the fog.
 type lightsPanel struct{ *shared }
 
 func (p *lightsPanel) draw() {
@@ -28,9 +28,12 @@ func (p *lightsPanel) draw() {
 			imgui.SameLine()
 		}
 		imgui.NewLine()
+		p.drawEnvironment()
+		p.drawPicture()
+		imgui.Separator()
 		p.ui.Field("Ambient")
 		imgui.ColorEdit3V("##ambient", (*[3]float32)(&lighting.Ambient), imgui.ColorEditFlagsNoInputs)
-		p.ui.Tooltip("The colour of the light that comes from all sides")
+		p.ui.Tooltip("The colour and the strength of the environment's light")
 		level := max(lighting.Ambient[0], lighting.Ambient[1], lighting.Ambient[2])
 		imgui.SameLine()
 		imgui.SetNextItemWidth(-1)

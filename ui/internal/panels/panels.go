@@ -176,6 +176,13 @@ func (p *Panels) NoteFrameTime(took time.Duration) { p.inspector.addFrameTime(to
 
 // Drop takes files that were let go at a point of the window. Images relink textures, and all else opens.
 func (p *Panels) Drop(paths []string, at image.Point) {
+	if i := slices.IndexFunc(paths, format.IsPanorama); i >= 0 {
+		p.ctx.send(app.OpenEnvironment{Path: paths[i]})
+		paths = slices.DeleteFunc(slices.Clone(paths), format.IsPanorama)
+	}
+	if len(paths) == 0 {
+		return
+	}
 	if others := slices.DeleteFunc(slices.Clone(paths), format.IsImage); len(others) > 0 {
 		p.ctx.send(app.Open{Paths: others})
 		return

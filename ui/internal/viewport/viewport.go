@@ -26,6 +26,7 @@ type Viewport struct {
 
 	// What was drawn last.
 	key       frameKey
+	refined   bool
 	instances []instanceCache
 	frame     renderer.Frame // kept for its memory
 }
@@ -35,6 +36,7 @@ type frameKey struct {
 	view    scene.View
 	size    image.Point
 	samples int
+	quality scene.Quality // that it was drawn at, which may be below the view's
 }
 
 // Start makes the renderer.
@@ -102,18 +104,33 @@ func (v *Viewport) samePoses(w *world.World) bool {
 
 // Stale reports whether the world has changed since it was last drawn, at any number of samples.
 func (v *Viewport) Stale(w *world.World, size image.Point) bool {
-	return frameKey{w.View, size, v.key.samples} != v.key || !v.samePoses(w)
+	return frameKey{w.View, size, v.key.samples, v.key.quality} != v.key || !v.samePoses(w)
 }
 
 // Draw returns the world's picture. It draws only if that has changed.
-func (v *Viewport) Draw(w *world.World, size image.Point, samples int) (target *renderer.Target, err error) {
+func (v *Viewport) Draw(w *world.World, size image.Point, samples int) (*renderer.Target, error) {
+	return v.DrawAtMost(w, size, samples, scene.HighQuality)
+}
+
+// Refine takes the latest picture one step toward high quality.
+func (v *Viewport) Refine() (err error) {
+	v.refined, err = v.Renderer.Refine(v.targets[v.key.samples], &v.frame)
+	return err
+}
+
+// Refined reports whether Refine has nothing left to do.
+func (v *Viewport) Refined() bool { return v.refined }
+
+// DrawAtMost is Draw with a limit on the quality.
+func (v *Viewport) DrawAtMost(w *world.World, size image.Point, samples int, limit scene.Quality) (target *renderer.Target, err error) {
 	target = v.targets[samples]
-	key, samePoses := frameKey{w.View, size, samples}, v.samePoses(w)
+	key, samePoses := frameKey{w.View, size, samples, min(w.View.Quality, limit)}, v.samePoses(w)
 	if key == v.key && samePoses {
 		return target, nil
 	}
 	before := v.key.view
 	v.key = key // also when it fails, so that one failure is reported once
+	v.refined = true
 	if err := v.collectInstances(w); err != nil {
 		return nil, err
 	}
@@ -126,8 +143,10 @@ func (v *Viewport) Draw(w *world.World, size image.Point, samples int) (target *
 		}
 	}
 	v.frame.Scale = v.Scale
+	v.frame.Quality = key.quality
 	v.frame.SamePose = samePoses && before.Show == w.View.Show && before.Floor == w.View.Floor &&
 		before.Background == w.View.Background && before.Camera.FirstPerson == w.View.Camera.FirstPerson
 	v.Stats, err = v.Renderer.Draw(target, &v.frame)
+	v.refined = err != nil || key.quality == scene.HighQuality
 	return target, err
 }

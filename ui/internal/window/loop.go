@@ -25,9 +25,8 @@ const (
 	maxTimeStep = 250 * time.Millisecond
 	// ImGui takes a few frames to settle its layout.
 	framesAfterInput = 4
-	// Tooltips and the multisampled frame come a little after the last input.
+	// Tooltips come a little after the last input.
 	idleDelay, idlePollInterval = 700 * time.Millisecond, 100 * time.Millisecond
-	multisampleDelay            = 150 * time.Millisecond
 )
 
 // A loop draws a frame when something has happened, and otherwise sleeps.
@@ -38,6 +37,7 @@ type loop struct {
 	panels   *panels.Panels
 	probe    probe
 	samples  int
+	pacer    pacer
 	settings settingsStore
 	keys     keyboard
 
@@ -101,12 +101,12 @@ func (l *loop) wait() {
 	shown := l.window.GetAttrib(glfw.Iconified) == glfw.False
 	l.framesToDraw--
 	switch {
-	case l.export != nil || l.app.Quitting:
+	case l.export != nil || l.app.Quitting || shown && l.pacer.refining:
 		glfw.PollEvents()
 	case shown && (l.framesToDraw > 0 || l.app.World.Moving() || l.panels.Busy()):
 		time.Sleep(minFrameTime - time.Since(l.frameBegan))
 		glfw.PollEvents()
-	case loading || time.Since(l.lastInput) < idleDelay || time.Since(l.lastChanged) < idleDelay || l.panels.Announcing():
+	case loading || shown && l.pacer.unfinished || time.Since(l.lastInput) < idleDelay || time.Since(l.lastChanged) < idleDelay || l.panels.Announcing():
 		glfw.WaitEventsTimeout(idlePollInterval.Seconds())
 	default:
 		glfw.WaitEvents()
@@ -142,6 +142,7 @@ func (l *loop) frame() {
 	requests := l.handleInput()
 	area := l.toFramebuffer(requests.Viewport)
 	l.applyCommands()
+	l.pacer.unfinished, l.pacer.refining = false, false
 	if l.probe.skipRender == nil || !l.probe.skipRender() {
 		l.render(area)
 	}
@@ -173,6 +174,7 @@ func (l *loop) render(area image.Rectangle) {
 	l.window.SwapBuffers()
 	if !l.lastChanged.Before(l.frameBegan) {
 		l.panels.NoteFrameTime(time.Since(l.frameBegan))
+		l.pacer.noteFrame(l.app.World.Active(), time.Since(l.frameBegan))
 	}
 }
 
@@ -196,11 +198,7 @@ func (l *loop) drawViewport(size image.Point) *renderer.Target {
 		l.lastChanged = time.Now()
 	}
 	l.viewport.Scale = l.panels.Scale() * imgui.CurrentIO().DisplayFramebufferScale().Y
-	samples := l.samples
-	if l.viewport.Renderer.Software() && (l.wasMoving || time.Since(l.lastChanged) < multisampleDelay) {
-		samples = 0
-	}
-	target, err := l.viewport.Draw(l.app.World, size, samples)
+	target, err := l.drawPaced(size)
 	if err != nil {
 		l.send(app.Fail{Err: err})
 	}

@@ -103,7 +103,9 @@ func (c DragLight) apply(w *World) error {
 }
 
 // Lightings lists the presets, the default first. The game's is that of a room lit to 160 of 255.
-var Lightings = []Choice[scene.Lighting]{{"studio", scene.StudioLighting()}, {"game", scene.GameLighting(160.0 / 255)}}
+var Lightings = []Choice[scene.Lighting]{
+	{"studio", scene.StudioLighting()}, {"game", scene.GameLighting(160.0 / 255)}, {"none", scene.EnvironmentLighting()},
+}
 
 func checkLighting(lighting *scene.Lighting) error {
 	for _, light := range lighting.Lights {

@@ -39,6 +39,8 @@ type World struct {
 	Gauges     Gauges
 	// Comparison is nil unless two versions are compared.
 	Comparison *Comparison
+	// Refining is what SetRefining sets.
+	Refining bool
 
 	config   Config
 	framing  framing
@@ -53,10 +55,14 @@ type Command interface{ apply(w *World) error }
 // New returns an empty world.
 func New(config Config) *World {
 	return &World{
-		Clock:   Clock{Speed: 1},
-		View:    scene.View{Camera: scene.NewCamera(), Lighting: scene.StudioLighting()},
-		config:  config,
-		framing: framing{aspect: 1, automatic: true},
+		Clock: Clock{Speed: 1},
+		View: scene.View{
+			Camera: scene.NewCamera(), Lighting: scene.StudioLighting(), Quality: scene.NormalQuality,
+			Environment: scene.Environment{Panorama: Environments[0].Value()},
+		},
+		Refining: true,
+		config:   config,
+		framing:  framing{aspect: 1, automatic: true},
 	}
 }
 
