@@ -14,6 +14,8 @@ type Frame struct {
 	scene.View
 	// SamePose promises that the instances and the floor are as in the frame before, so the shadow can stay.
 	SamePose bool
+	// CatchShadows shows cast shadows on the floor of a gradient backdrop even without the Shadow overlay.
+	CatchShadows bool
 	// Scale multiplies the widths of lines and the size of letters, for a dense screen. 0 counts as 1.
 	Scale float32
 	// Wipe is where a vertical line divides the picture, from 0 at its left edge to 1 at its right. It counts only when

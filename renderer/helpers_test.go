@@ -18,6 +18,7 @@ type bench struct {
 	*testing.T
 	renderer *Renderer
 	size     int
+	samples  int
 	stats    Stats
 	marks    scene.Marks
 }
@@ -61,7 +62,7 @@ func (b *bench) draw(model *scene.Model, view scene.View) *image.NRGBA {
 	uploaded, err := b.renderer.Upload(Prepare(model))
 	b.must(err)
 	defer uploaded.Release()
-	target, err := NewTarget(b.size, b.size, 0)
+	target, err := NewTarget(b.size, b.size, b.samples)
 	b.must(err)
 	defer target.Release()
 	instance := Instance{Model: uploaded, Pose: anim.NewPoser(model).Pose(), Materials: anim.NewMaterialState(model), Marks: b.marks}

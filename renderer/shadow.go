@@ -27,7 +27,9 @@ func (s *contactShadow) release() {
 }
 
 func (p *pipeline) drawContactShadow() {
-	s, wanted := &p.shadow, p.frame.hasFloor() && p.frame.Show&scene.Shadow != 0
+	contact := p.frame.Show&scene.Shadow != 0
+	catches := p.frame.CatchShadows && p.added&castShadows != 0 && p.frame.Background.Kind == scene.Backdrop
+	s, wanted := &p.shadow, p.frame.hasFloor() && (contact || catches)
 	s.current = s.current && wanted
 	if s.current || !wanted {
 		return
@@ -38,10 +40,13 @@ func (p *pipeline) drawContactShadow() {
 	}
 	p.uniforms.set(frameUniforms{viewProjection: s.fit(p.frame.Floor, p.casterBounds())})
 	s.image.BindAndClear()
+	s.current = true
+	if !contact { // its square still bounds the cast shadows
+		return
+	}
 	p.drawShadowCasters()
 	p.blur(&s.image, &s.scratch, 1.0/shadowTexels, 0)
 	p.blur(&s.scratch, &s.image, 0, 1.0/shadowTexels)
-	s.current = true
 }
 
 func (p *pipeline) casterBounds() scene.Bounds {

@@ -81,11 +81,11 @@ vec3 reflectedRadiance(mat3 frame, vec2 alpha, Surface s) {
     vec3 V = s.V * frame;
     V.z = max(V.z, 1e-3);
     alpha = max(alpha, 1e-4);
-    int level = int(LAST_ROUGHNESS_LEVEL * sqrt(0.2 * sqrt(alpha.x * alpha.y)) + uRandom.y);
+    int level = int(LAST_ROUGHNESS_LEVEL * sqrt(0.1 * sqrt(alpha.x * alpha.y)) + uRandom.y);
     vec4 sum = 1e-4 * vec4(environmentLevel(octahedral(reflect(-s.V, frame[2])), level), 1);
     float lambdaV = length(V * vec3(alpha, 1)) / V.z;
     for (int i = 0; i < REFLECTION_SAMPLES; i++) {
-        vec3 L = reflect(-V, sampleVisibleNormal(V, alpha * mix(vec2(0.85), vec2(1), alpha), sobol(i)));
+        vec3 L = reflect(-V, sampleVisibleNormal(V, alpha * mix(vec2(0.92), vec2(1), alpha), sobol(i)));
         float unmasked = max(L.z, 0.0) / (abs(L.z) * lambdaV + length(L * vec3(alpha, 1)) + 1e-9) * (1.0 + lambdaV);
         sum += unmasked * vec4(environmentLevel(octahedral(frame * L), level), 1);
     }

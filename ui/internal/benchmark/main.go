@@ -143,7 +143,7 @@ func firstPictures(rows []row) error {
 	name, _, _ := strings.Cut(string(version), "\n")
 	fmt.Printf("| Start to saved picture | Plinth | %s | Ratio | Plinth's memory | F3D's | Ratio |\n| --- | --- | --- | --- | --- | --- | --- |\n", strings.TrimSpace(name))
 	for _, r := range rows {
-		got, err := compare([]string{*plinth, "render", r.file, "--samples", "0", "--size", "1280x720", "-o", picture(r, "plinth")},
+		got, err := compare([]string{*plinth, "render", r.file, "--quality", "draft", "--samples", "0", "--size", "1280x720", "-o", picture(r, "plinth")},
 			[]string{"f3d", "--dry-run", "--resolution=1280,720", "--output=" + picture(r, "f3d"), r.file})
 		if err != nil {
 			return err

@@ -189,7 +189,6 @@ func (f *flags) registerPicture(set *pflag.FlagSet, add func(name, placeholder, 
 				return err
 			}
 		}
-		f.hasOverlays = true
 		f.before = append(f.before, world.SetOverlays{Show: shown})
 		return nil
 	})

@@ -14,9 +14,9 @@ import (
 
 // lightFlags hold what is not simply a command of the flags for light and for the camera's place.
 type lightFlags struct {
-	hasQuality, hasOverlays bool
-	panoramaFile            string
-	lookAt                  world.LookAt
+	hasQuality   bool
+	panoramaFile string
+	lookAt       world.LookAt
 }
 
 func (f *flags) registerLight(add func(name, placeholder, usage string, parse func(string) error)) {

@@ -41,9 +41,7 @@ func (p *program) renderCommand() *cobra.Command {
 				return err
 			}
 			return p.withViewport(ctx, paths, cmp.Or(plan.Size, image.Pt(1, 1)), func(a *app.App, v *viewport.Viewport) error {
-				if err := p.groundModel(a.World); err != nil {
-					return err
-				}
+				v.CatchShadows = true
 				if plan.Animated() && p.flags.until == nil {
 					plan.Until = defaultEnd(a.World, &plan)
 				}
@@ -60,16 +58,6 @@ func (p *program) renderCommand() *cobra.Command {
 	set.BoolVar(&plan.Turntable, "turntable", false, "go once round the model during an animation")
 	set.BoolVar(&plan.Sheet, "sheet", false, "draw a contact sheet of all states, or with none of all clips")
 	return command
-}
-
-// groundModel gives a picture its shadow on the floor, unless the flags ask for something plainer.
-func (p *program) groundModel(w *world.World) error {
-	view := &w.View
-	plain := view.Background.Kind != scene.Backdrop || view.Shading != scene.LitShading || view.Lighting.Game || view.Quality == scene.DraftQuality
-	if plain || p.flags.hasOverlays {
-		return nil
-	}
-	return w.Do(world.SetOverlays{Show: scene.Shadow})
 }
 
 // checkPlan gives the plan the times that the flags name, and finds wrong usage before anything is loaded.

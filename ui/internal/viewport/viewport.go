@@ -18,6 +18,8 @@ type Viewport struct {
 	Renderer *renderer.Renderer
 	Stats    renderer.Stats // of the latest picture
 	Scale    float32        // of lines and labels; 0 counts as 1
+	// CatchShadows is renderer.Frame's.
+	CatchShadows bool
 
 	models  map[*scene.Model]*renderer.Model
 	targets map[int]*renderer.Target // by samples
@@ -143,7 +145,7 @@ func (v *Viewport) DrawAtMost(w *world.World, size image.Point, samples int, lim
 		}
 	}
 	v.frame.Scale = v.Scale
-	v.frame.Quality = key.quality
+	v.frame.Quality, v.frame.CatchShadows = key.quality, v.CatchShadows
 	v.frame.SamePose = samePoses && before.Show == w.View.Show && before.Floor == w.View.Floor &&
 		before.Background == w.View.Background && before.Camera.FirstPerson == w.View.Camera.FirstPerson
 	v.Stats, err = v.Renderer.Draw(target, &v.frame)
