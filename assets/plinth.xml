@@ -38,8 +38,20 @@
   </mime-type>
   <mime-type type="model/x-quake-mdl">
     <comment>Quake model</comment>
-    <glob pattern="*.mdl"/>
     <magic><match type="string" offset="0" value="IDPO"/></magic>
+  </mime-type>
+  <mime-type type="model/x-goldsrc-mdl">
+    <comment>Half-Life model</comment>
+    <magic><match type="string" offset="0" value="IDST\012\000\000\000"/></magic>
+  </mime-type>
+  <mime-type type="model/x-dmd">
+    <comment>Doomsday DMD model</comment>
+    <magic><match type="string" offset="0" value="DMDM"/></magic>
+  </mime-type>
+  <mime-type type="model/x-vrm">
+    <comment>VRM avatar</comment>
+    <sub-class-of type="model/gltf-binary"/>
+    <glob pattern="*.vrm"/>
   </mime-type>
   <mime-type type="model/x-bezier-patches">
     <comment>Bezier patches</comment>

@@ -38,6 +38,7 @@ func InitGLFW() (err error) {
 			err = errors.New("there is no display to open a window on")
 		}
 	}()
+	glfw.InitHint(glfw.CocoaChdirResources, glfw.False) // relative paths must keep their meaning inside a macOS bundle
 	if err := glfw.Init(); err != nil {
 		return err
 	}

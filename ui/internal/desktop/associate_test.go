@@ -57,6 +57,14 @@ func TestTheDesktopOpensOurFilesWithTheProgram(t *testing.T) {
 			}
 		}
 	}
+	for name, tc := range map[string]struct{ content, kind string }{
+		"quake.mdl": {"IDPO\x06\x00\x00\x00", "model/x-quake-mdl"}, "scientist.mdl": {"IDST\x0a\x00\x00\x00", "model/x-goldsrc-mdl"},
+		"avatar.vrm": {"glTF\x02\x00\x00\x00", "model/x-vrm"}, "simulation.mdl": {"Model { Name }", "text/plain"},
+	} {
+		if info := gio(t, "info", "-a", "standard::content-type", write(t, filepath.Join(home, "models", name), tc.content)); !strings.Contains(info, tc.kind) {
+			t.Errorf("%s should be %s: %s", name, tc.kind, info)
+		}
+	}
 	if list, _ := os.ReadFile(defaults); strings.Count(string(list), entryName) != 2 {
 		t.Errorf("Plinth should be the default for two types, once each:\n%s", list)
 	}

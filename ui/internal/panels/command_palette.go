@@ -106,7 +106,7 @@ func (p *commandPalette) drawMatches(found []action, scroll bool) {
 		if a.checked {
 			a.name += " (on)"
 		}
-		if clicked := p.ui.ListItem(a.name, a.keyName, i == p.chosen); (clicked || entered && i == p.chosen) && a.run != nil && !a.disabled {
+		if clicked := p.ui.ListItem(a.name, a.keyLabel(), i == p.chosen); (clicked || entered && i == p.chosen) && a.run != nil && !a.disabled {
 			a.run()
 			p.open = false
 		}

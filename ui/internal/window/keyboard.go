@@ -10,6 +10,7 @@ import (
 type keyboard struct {
 	waiting []keyPress
 	held    imgui.Key
+	aliases map[glfw.Key]imgui.Key // of the keys that are down
 }
 
 type keyPress struct {
@@ -42,4 +43,32 @@ func (k *keyboard) modifiers() (held imgui.Key, behind bool) {
 		k.waiting = k.waiting[1:]
 	}
 	return k.held, left > 0
+}
+
+// layoutAlias returns a key that shortcuts should also take a press for, or KeyNone. ImGui names keys as on a US layout,
+// and some by the character that they type: AZERTY's 4 and 6 are an apostrophe and a minus, and it has no name for a plus.
+func layoutAlias(key glfw.Key, character string, held glfw.ModifierKey) imgui.Key {
+	command := held&(glfw.ModControl|glfw.ModSuper) != 0
+	switch {
+	case command && character == "+" && key != glfw.KeyKPAdd:
+		return imgui.KeyEqual
+	case key >= glfw.Key0 && key <= glfw.Key9 && !(command && character == "-"):
+		return imgui.Key0 + imgui.Key(key-glfw.Key0)
+	default:
+		return imgui.KeyNone
+	}
+}
+
+// sendAlias tells ImGui of a key's alias, beside what its own callback tells. It drops an event that says nothing new.
+func (k *keyboard) sendAlias(key glfw.Key, scancode int, action glfw.Action, held glfw.ModifierKey) {
+	if action == glfw.Press && key != glfw.KeyUnknown && key < glfw.KeyEscape {
+		if alias := layoutAlias(key, glfw.GetKeyName(key, scancode), held); alias != imgui.KeyNone {
+			k.aliases[key] = alias
+			imgui.CurrentIO().AddKeyEvent(alias, true)
+		}
+	}
+	if alias, down := k.aliases[key]; down && action == glfw.Release {
+		delete(k.aliases, key)
+		imgui.CurrentIO().AddKeyEvent(alias, false)
+	}
 }

@@ -2,6 +2,7 @@ package window
 
 import (
 	"image"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -49,6 +50,7 @@ type loop struct {
 	export  *capture.Export // under way
 
 	framesToDraw int
+	waiting      bool // for events, so that a callback may draw a frame
 	wasMoving    bool
 	frameBegan   time.Time
 	lastInput    time.Time
@@ -84,19 +86,31 @@ func (l *loop) installCallbacks() {
 	l.window.SetCursorPosCallback(func(*glfw.Window, float64, float64) { l.wake() })
 	l.window.SetMouseButtonCallback(func(*glfw.Window, glfw.MouseButton, glfw.Action, glfw.ModifierKey) { l.wake() })
 	l.window.SetScrollCallback(func(*glfw.Window, float64, float64) { l.wake() })
-	l.window.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, held glfw.ModifierKey) {
+	l.keys.aliases = map[glfw.Key]imgui.Key{}
+	l.window.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, scancode int, action glfw.Action, held glfw.ModifierKey) {
 		l.wake()
 		if action != glfw.Release {
 			l.keys.press(key, held)
 		}
+		l.keys.sendAlias(key, scancode, action, held)
 	})
 	l.window.SetCloseCallback(func(*glfw.Window) { l.send(app.Quit{}) })
 	l.window.SetContentScaleCallback(func(*glfw.Window, float32, float32) { l.wake() })
 	l.window.SetSizeCallback(func(*glfw.Window, int, int) { l.wake() })
-	l.window.SetRefreshCallback(func(*glfw.Window) { l.wake() })
+	l.window.SetRefreshCallback(func(*glfw.Window) {
+		l.wake()
+		// Windows and macOS do not return from waiting for events while the window's edge is dragged.
+		if l.waiting && runtime.GOOS != "linux" {
+			l.waiting = false
+			l.frame()
+			l.waiting = true
+		}
+	})
 }
 
 func (l *loop) wait() {
+	l.waiting = true
+	defer func() { l.waiting = false }()
 	_, loading := l.app.Library.Loading()
 	shown := l.window.GetAttrib(glfw.Iconified) == glfw.False
 	l.framesToDraw--
