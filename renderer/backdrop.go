@@ -59,6 +59,8 @@ func (p *pipeline) shadeBackdrop(wanted features, state gpu.BlendDepthState) {
 			p.environments.bindBackground()
 		}
 	}
+	turn := mgl32.Rotate2D(mgl32.DegToRad(floor.Turn))
+	program.SetVec4("uPassing", mgl32.Vec4{turn[0], turn[1], floor.Scroll[0], floor.Scroll[1]})
 	if wanted&shadow != 0 {
 		program.SetVec3("uFloorCenter", floor.Center)
 		center := p.shadow.center.Sub(floor.Center)

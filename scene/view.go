@@ -167,6 +167,10 @@ const (
 type Floor struct {
 	Center mgl32.Vec3
 	Radius float32 // about that of the model; 0 for no floor
+	// Turn and Scroll let the grid pass under a model that stays in place. A point of the floor shows the grid as it is
+	// where that point would be after turning by these degrees about Y, and then moving by this much in X and Z.
+	Turn   float32
+	Scroll mgl32.Vec2
 }
 
 // Spacing returns the side of the grid's squares: 1, 2 or 5 times a power of ten.

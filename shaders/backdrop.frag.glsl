@@ -12,6 +12,7 @@ uniform vec4 uSolid;      // a plain colour, where its alpha is 1
 uniform vec2 uHalfExtent; // half the width and height of the view at distance 1 (or throughout, if orthographic)
 uniform vec3 uEyeOffset;  // of the camera from the floor's middle
 uniform vec4 uFloor;      // its radius, the grid's spacing, and x and z of its middle
+uniform vec4 uPassing;    // the cosine and the sine of the grid's turn, and its scroll
 uniform vec3 uShadowBox;  // the shadow's middle in x and z, from the floor's, and half its side
 uniform sampler2D uShadow;
 uniform vec3 uFloorCenter;
@@ -83,7 +84,7 @@ void main() {
     color += hit * vec3(0.125, 0.125, 0.12) * (1.0 - smoothstep(0.0, 2.4, length(point) / uFloor.x));
 #endif
 #ifdef GRID
-    vec2 cells = (point + uFloor.zw) / uFloor.y;
+    vec2 cells = (mat2(uPassing.x, -uPassing.y, uPassing.y, uPassing.x) * (point + uFloor.zw) + uPassing.zw) / uFloor.y;
     float fade = 1.0 - smoothstep(0.6, 3.2, length(point) / uFloor.x);
     float lines = max(0.075 * gridLines(cells), 0.17 * gridLines(cells / 5.0));
     vec3 lineColor = dot(color, vec3(1)) > 1.6 ? vec3(0) : vec3(0.8, 0.86, 1.0);

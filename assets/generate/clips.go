@@ -24,6 +24,12 @@ var clips = []clip{
 	{"attack", 0.9, attack}, {"death", 1.6, death}, {"idle", 2.4, idle}, {"look", 2.4, look}, {"pain", 0.7, pain}, {"walk", 0.8, walk},
 }
 
+// steerableClips are those of the robot that has a blend space.
+var steerableClips = append([]clip{
+	{"run", 0.5, run}, {"back", 0.8, func(t float64) pose { return walk(0.5 - t) }},
+	{"left", 16.0 / 30, func(t float64) pose { return sidestep(t, 1) }}, {"right", 16.0 / 30, func(t float64) pose { return sidestep(t, -1) }},
+}, clips...)
+
 func wave(t float64) float64 { return math.Sin(2 * math.Pi * t) }
 
 // keys interpolates keyframes, given as pairs of time and value, with smoothstep.
@@ -106,6 +112,40 @@ func walk(t float64) pose {
 	p.rotations["head"] = euler(-3+2.5*wave(2*t), -7*swing, -4*wave(t))
 	p.rotations["antenna"] = euler(-8+14*wave(2*t-0.2), 0, 9*wave(t-0.2))
 	p.wag(t, 17, 3)
+	return p
+}
+
+// run has its feet in step with the walk's: the left one lands at 0.
+func run(t float64) pose {
+	p := stance(vec{0, -0.06 - 0.028*math.Cos(4*math.Pi*(t-0.08)), 0})
+	for side, phase := range map[string]float64{"L": t, "R": t + 0.5} {
+		stride := math.Cos(2 * math.Pi * phase)
+		airborne := max(0, -wave(phase))
+		p.plant(side, 0.24*stride, 0.19*airborne, -34*airborne*stride)
+		p.arm(side, -52*stride, 10, 80-16*stride)
+	}
+	swing := math.Cos(2 * math.Pi * t)
+	p.rotations["chest"] = euler(15, 13*swing, 2*wave(t))
+	p.rotations["head"] = euler(-11+3*wave(2*t), -10*swing, -3*wave(t))
+	p.rotations["antenna"] = euler(-26+14*wave(2*t-0.2), 0, 9*wave(t-0.2))
+	p.wag(t, 12, 10)
+	return p
+}
+
+// sidestep goes toward +X, which is the robot's left, or with -1 the other way.
+func sidestep(t, toward float64) pose {
+	p := stance(vec{0, -0.03 - 0.01*math.Cos(4*math.Pi*t), 0})
+	for side, phase := range map[string]float64{"L": t, "R": t + 0.5} {
+		p.plant(side, 0, 0.07*max(0, -wave(phase)), 0)
+		roll := mgl64.RadToDeg(math.Atan2(0.07*toward*math.Cos(2*math.Pi*phase), hipHeight+p.rootOffset[1]-ankleHeight))
+		p.rotations["thigh."+side] = euler(0, 0, roll).Mul(p.rotations["thigh."+side])
+		p.rotations["foot."+side] = p.rotations["foot."+side].Mul(euler(0, 0, -roll))
+		p.arm(side, 8, 12+4*wave(phase), 34)
+	}
+	p.rotations["chest"] = euler(3, 0, -5*toward+2*wave(t))
+	p.rotations["head"] = euler(0, 14*toward, 3*toward)
+	p.rotations["antenna"] = euler(0, 0, 10*toward+9*wave(t-0.2))
+	p.wag(t, 14, 3)
 	return p
 }
 

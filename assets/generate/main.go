@@ -9,11 +9,15 @@ import (
 	"image/png"
 	"log"
 	"os"
+	"path"
 	"path/filepath"
 )
 
 // robotFolder also holds Info.dei, which is written by hand.
 const robotFolder = "demo/org.plinth.demo.pack"
+
+// steerableRobot has a sidecar, which is written by hand too.
+const steerableRobot = "demo/steerable_pip"
 
 func main() {
 	files := map[string][]byte{
@@ -25,6 +29,10 @@ func main() {
 	files[robotFolder+"/pip.md5mesh"] = robot.md5Mesh()
 	for _, c := range clips {
 		files[robotFolder+"/pip_"+c.name+".md5anim"] = robot.md5Anim(c)
+	}
+	files[steerableRobot+".md5mesh"] = bytes.ReplaceAll(robot.md5Mesh(), []byte(`shader "`), []byte(`shader "`+path.Base(robotFolder)+"/"))
+	for _, c := range steerableClips {
+		files[steerableRobot+"_"+c.name+".md5anim"] = robot.md5Anim(c)
 	}
 	for suffix, img := range robot.paint() {
 		files[robotFolder+"/pip_"+suffix+".png"] = encode(img)

@@ -60,7 +60,7 @@ func TestBrowsingAnOpenFolderStaysInIt(t *testing.T) {
 
 func TestBrowsingKeepsAFileWithUnsavedEdits(t *testing.T) {
 	b := newFixture(t, false, "rigged_lamp.dmf")
-	b.wantAfter(Browse{}, "model.thing.pip", 2)
+	b.wantAfter(Browse{Back: true}, "model.thing.pip", 2)
 	b.do(document.RenameState{From: "PAIN", To: "OUCH"})
 	b.wantAfter(Browse{}, "rigged_lamp.dmf", 2)
 }

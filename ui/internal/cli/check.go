@@ -126,7 +126,7 @@ func (c *checker) checkAll(ctx context.Context, paths []string) error {
 			continue
 		}
 		unbound := anim.NewRig(model, model.Deformers, nil).Problems
-		c.add(asset.ID, slices.Concat(model.Diagnostics, asset.Audit(ctx, model), unbound, anim.CheckStates(model, model.States), anim.CheckScripts(model), c.compileShaders(model)))
+		c.add(asset.ID, slices.Concat(model.Diagnostics, asset.Audit(ctx, model), unbound, anim.CheckStates(model, model.States), anim.CheckScripts(model), anim.CheckScenarios(model, &model.Setup), c.compileShaders(model)))
 	}
 	return ctx.Err()
 }

@@ -190,8 +190,8 @@ func TestCheckFindsAPlantedFaultOfEachKind(t *testing.T) {
 func TestCheckFindsNothingInSoundFiles(t *testing.T) {
 	deformed := plant(t, "Info.dei", "path =", "deform { spline tail { bones <hips, wing> } flex ears { meshes <@1>  flex = 1  strength = 3  sway = 7  start = 0 "+
 		"gravity <0, -1, 0>  wind <0, 0, 0>  anchor <0, 1, 0>  weights = distance } } path =")
-	for _, folder := range []string{demo, plant(t, ""), deformed} {
-		if result := plinth(t, "check", "--strict", folder); result != (outcome{0, "", "no problems in 2 assets\n"}) {
+	for folder, assets := range map[string]string{demo: "3", plant(t, ""): "2", deformed: "2"} {
+		if result := plinth(t, "check", "--strict", folder); result != (outcome{0, "", "no problems in " + assets + " assets\n"}) {
 			t.Errorf("%s: got %+v", folder, result)
 		}
 	}

@@ -104,7 +104,7 @@ func TestInfo(t *testing.T) {
 
 func TestTheDemoHasNoProblems(t *testing.T) {
 	wantKeys(t, infoOf(t, demo), map[string]string{
-		"format": `"pack"`, "assets": `["model.thing.pip","rigged_lamp.dmf"]`, "warnings": "[]", "notes": "[]", "passes": `[{"name":"body","enabled":true}]`,
+		"format": `"pack"`, "assets": `["model.thing.pip","rigged_lamp.dmf","steerable_pip.md5mesh"]`, "warnings": "[]", "notes": "[]", "passes": `[{"name":"body","enabled":true}]`,
 	})
 	wantKeys(t, infoOf(t, demo, "--asset", "rigged_lamp.dmf"), map[string]string{"bones": "4", "shapes": "2", "warnings": "[]"})
 }

@@ -28,7 +28,7 @@ func (p *program) convertCommand() *cobra.Command {
 			return unless(len(arguments) >= 2 && !slices.Contains(arguments, ""), "convert takes a model, any files of animations, and then the file to write")
 		},
 		RunE: work(func(ctx context.Context, paths []string) error {
-			export.Name, export.Bake = paths[len(paths)-1], p.flags.clip != "" || len(p.flags.inputs) > 0
+			export.Name, export.Bake = paths[len(paths)-1], p.flags.clip != "" || p.flags.playsStates()
 			if _, err := format.TargetFor(export.Name); err != nil {
 				return usageError{err}
 			}

@@ -32,6 +32,7 @@ const (
 type flags struct {
 	asset        string
 	clip         string
+	scenario     string
 	time, until  *float64
 	definitions  []string
 	inputs       []world.TimedInput
@@ -82,9 +83,16 @@ func (f *flags) register(set *pflag.FlagSet) {
 	add("speed", "SPEED@SECONDS", "set the object's speed, which chooses its movement sequence; repeatable", func(text string) error {
 		return f.addInput(text, func(what string) (anim.Input, error) {
 			speed, err := strconv.ParseFloat(what, 32)
-			return anim.SetPace{Speed: speed}, unless(err == nil && speed >= 0 && speed <= maxSpeed, "it must be like 4.5@0.5")
+			return anim.SetVelocity{Forward: speed}, unless(err == nil && speed >= 0 && speed <= maxSpeed, "it must be like 4.5@0.5")
 		})
 	})
+	add("velocity", "RIGHT,FORWARD@SECONDS", "set the object's velocity, which mixes its blend space; repeatable", func(text string) error {
+		return f.addInput(text, parseVelocity)
+	})
+	add("reset", "SECONDS", "leave a final state, and enter the first one; repeatable", func(text string) error {
+		return f.addInput("@"+text, func(string) (anim.Input, error) { return anim.ResetObject{}, nil })
+	})
+	set.StringVar(&f.scenario, "scenario", "", "replay the saved run with this `NAME`")
 	add("copies", "N", "show a crowd of this many copies, each at its own phase", func(text string) error {
 		count, err := wholeNumber(text, 1, world.MaxCopies)
 		f.after = append(f.after, world.SetCopies{Count: count})
@@ -261,6 +269,12 @@ func parseLengths(text string, into []float32) bool {
 	return ok
 }
 
+func parseVelocity(text string) (anim.Input, error) {
+	var velocity [2]float32
+	ok := parseLengths(text, velocity[:])
+	return anim.SetVelocity{Right: float64(velocity[0]), Forward: float64(velocity[1])}, unless(ok, "it must be like 0,1.4@0.5")
+}
+
 func parseShift(text string) (anim.Input, error) {
 	shift := anim.Shift{Seconds: world.ShiftSeconds}
 	ok := parseLengths(text, shift.Offset[:])
@@ -304,9 +318,23 @@ func (f *flags) setFog(text string) error {
 	return unless(isColor && isExtent, "it must be like '#808080,50,200'")
 }
 
+// playsStates reports whether the states are given anything to do.
+func (f *flags) playsStates() bool { return len(f.inputs) > 0 || f.scenario != "" }
+
+// scenarioEnd returns the length of the run that is replayed, or nil if there is none or it does not say.
+func (f *flags) scenarioEnd(setup *scene.Setup) *float64 {
+	if i := setup.FindScenario(f.scenario); i != scene.None && setup.Scenarios[i].Until > 0 {
+		return &setup.Scenarios[i].Until
+	}
+	return nil
+}
+
 func (f *flags) check() error {
 	if at := f.lookAt; at.Eye != nil && at.Target != nil && *at.Eye == *at.Target {
 		return usagef("--eye and --target are the same point")
+	}
+	if f.scenario != "" && (f.clip != "" || len(f.inputs) > 0) {
+		return usagef("--scenario replays a whole run, so it goes with neither --clip nor --trigger, --velocity and the like")
 	}
 	if f.clip != "" && len(f.inputs) > 0 {
 		return usagef("--clip and --trigger both pose the model; give one of them (--damage and --shift go with --trigger)")
@@ -321,6 +349,9 @@ func (f *flags) options() format.Options {
 // commands returns those that open the files as the flags say.
 func (f *flags) commands(paths []string, allClips bool) []app.Command {
 	then := slices.Clone(f.after)
+	if f.scenario != "" { // first, so that --seed replaces its own
+		then = slices.Insert(then, 0, world.Command(world.PlayScenario{Name: f.scenario}))
+	}
 	if f.attachments {
 		then = append(then, world.ShowOptionalParts{})
 	}

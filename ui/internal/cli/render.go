@@ -43,7 +43,7 @@ func (p *program) renderCommand() *cobra.Command {
 			return p.withViewport(ctx, paths, cmp.Or(plan.Size, image.Pt(1, 1)), func(a *app.App, v *viewport.Viewport) error {
 				v.CatchShadows = true
 				if plan.Animated() && p.flags.until == nil {
-					plan.Until = defaultEnd(a.World, &plan)
+					plan.Until = max(plan.From, *cmp.Or(p.flags.scenarioEnd(a.World.Active().Setup), new(defaultEnd(a.World, &plan))))
 				}
 				return p.export(ctx, a.World, v, plan)
 			})
@@ -71,7 +71,7 @@ func (p *program) checkPlan(plan *capture.Plan) error {
 	if err := plan.Check(); err != nil {
 		return usagef("render -o: %w", err)
 	}
-	if plan.Animated() && f.clip == "" && len(f.inputs) == 0 && f.until == nil && !plan.Turntable {
+	if plan.Animated() && f.clip == "" && !f.playsStates() && f.until == nil && !plan.Turntable {
 		return usagef("an animation needs something that moves: give --clip, --trigger or --turntable")
 	}
 	return nil

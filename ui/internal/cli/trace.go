@@ -28,6 +28,18 @@ type traceLine struct {
 	Node     string     `json:"node"`
 	Priority int        `json:"priority"`
 	Reason   string     `json:"reason"`
+	// Weights are a blend space's, by clip.
+	Weights map[string]float64 `json:"weights,omitempty"`
+}
+
+func weightsOf(d *anim.Decision) map[string]float64 {
+	weights := map[string]float64{}
+	for _, w := range d.Weights {
+		if w.Weight > 0 {
+			weights[w.Clip] += math.Round(w.Weight*1e6) / 1e6
+		}
+	}
+	return weights
 }
 
 func (p *program) traceCommand() *cobra.Command {
@@ -64,14 +76,17 @@ func (p *program) trace(a *app.App) ([]anim.Decision, error) {
 		return nil, fmt.Errorf("%s: it has no states to trace", a.World.Active().Model.Name)
 	}
 	var commands []world.Command
-	if len(p.flags.inputs) == 0 {
+	if !p.flags.playsStates() {
 		commands = append(commands, world.ResetStates{})
 	}
 	until := 0.0
 	for _, timed := range p.flags.inputs {
 		until = max(until, timed.Seconds)
 	}
-	until = *cmp.Or(p.flags.until, p.flags.time, new(until+traceTail))
+	if p.flags.scenario != "" {
+		until = a.World.End()
+	}
+	until = *cmp.Or(p.flags.until, p.flags.time, p.flags.scenarioEnd(a.World.Active().Setup), new(until+traceTail))
 	err := a.World.Do(append(commands, world.Seek{Seconds: until})...)
 	return a.World.Active().Playback.Run.Decisions(), err
 }
@@ -79,7 +94,7 @@ func (p *program) trace(a *app.App) ([]anim.Decision, error) {
 func (p *program) printTraceJSON(decisions []anim.Decision) error {
 	encoder := newEncoder(p.Stdout, "")
 	for _, d := range decisions {
-		if err := encoder.Encode(traceLine{math.Round(d.Time*1e9) / 1e9, d.Event, d.State, d.Clip, d.Node, d.Priority, d.Reason}); err != nil {
+		if err := encoder.Encode(traceLine{math.Round(d.Time*1e9) / 1e9, d.Event, d.State, d.Clip, d.Node, d.Priority, d.Reason, weightsOf(&d)}); err != nil {
 			return err
 		}
 	}

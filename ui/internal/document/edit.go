@@ -60,7 +60,7 @@ func checkStates(setup, before *scene.Setup, model *scene.Model) error {
 			if slices.ContainsFunc(state.Sequences[:k], func(other scene.Sequence) bool { return other.Clip == sequence.Clip }) {
 				return fmt.Errorf("the state %s has the clip %s already", state.Name, sequence.Clip)
 			}
-			if !finite(sequence.Chance, sequence.Duration, sequence.Blend, sequence.Speed, sequence.MinSpeed) {
+			if !finite(sequence.Chance, sequence.Duration, sequence.Blend, sequence.Speed, sequence.MinSpeed, sequence.Velocity.Len(), sequence.Phase, state.Damping) {
 				return fmt.Errorf("the sequence %s of the state %s needs finite numbers", sequence.Clip, state.Name)
 			}
 		}

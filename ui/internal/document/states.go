@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"plinth/anim"
 	"plinth/scene"
 )
 
@@ -26,6 +27,7 @@ func newSequence(model *scene.Model, state *scene.State, clip int) scene.Sequenc
 	}
 	name := strings.ToLower(model.Clips[clip].Name)
 	sequence.Looping = sequence.Looping || slices.ContainsFunc(loopingWords, func(word string) bool { return strings.Contains(name, word) })
+	sequence.Looping = sequence.Looping && (state.Name == scene.MovementState || !anim.NamedLikeDeath(name))
 	sequence.AlwaysTrigger = !sequence.Looping // or a second attack in a row would do nothing
 	return sequence
 }
@@ -46,7 +48,7 @@ func (d *Document) ClipsWithoutState(model *scene.Model) (clips []int) {
 	return clips
 }
 
-// AddStates adds a state for each of some clips, named after it.
+// AddStates adds a state for each of some clips, named after it. Outside packages, a death is final.
 type AddStates struct{ Clips []int }
 
 // Apply implements Command.
@@ -60,12 +62,17 @@ func (c AddStates) Apply(d *Document, model *scene.Model) error {
 			name := model.Clips[clip].Name
 			state := scene.State{Name: uniqueName(strings.ToUpper(name[strings.LastIndexByte(name, '|')+1:]), "STATE", taken)}
 			state.Sequences = append(state.Sequences, newSequence(model, &state, clip))
+			state.Final = model.Game == nil && anim.NamedLikeDeath(name)
+			if movement := setup.FindState(scene.MovementState); movement != scene.None && isBlendSpace(&setup.States[movement]) {
+				returnToMovement(model, &state)
+			}
 			setup.States = append(setup.States, state)
 		}
 	}}.Apply(d, model)
 }
 
-// AddSequence gives a state one more. The movement state is made if need be, and its new one is for a higher speed.
+// AddSequence gives a state one more. The movement state is made if need be: a blend space, except in a package. Where
+// the speed switches its sequences, the new one is for a higher speed.
 type AddSequence struct {
 	State string
 	Clip  int
@@ -75,6 +82,12 @@ type AddSequence struct {
 func (c AddSequence) Apply(d *Document, model *scene.Model) error {
 	if err := checkIndices(model, "clip", len(model.Clips), c.Clip); err != nil {
 		return err
+	}
+	if state := d.Setup.FindState(c.State); c.State == scene.MovementState {
+		isNew := state == scene.None || len(d.Setup.States[state].Sequences) == 0
+		if isNew && model.Game == nil || !isNew && isBlendSpace(&d.Setup.States[state]) {
+			return BlendClips{Clips: []int{c.Clip}}.Apply(d, model)
+		}
 	}
 	return Edit{Name: "adding a sequence", Change: func(setup *scene.Setup) {
 		if setup.FindState(c.State) == scene.None {
@@ -91,7 +104,7 @@ func (c AddSequence) Apply(d *Document, model *scene.Model) error {
 	}}.Apply(d, model)
 }
 
-// RenameState also renames it where it is another's next state, and in the triggers. With no new name, it is deleted.
+// RenameState also renames it wherever another state or a saved run names it, and in the triggers. With no new name, it is deleted.
 type RenameState struct{ From, To string }
 
 // Apply implements Command.
@@ -112,7 +125,24 @@ func (c RenameState) Apply(d *Document, model *scene.Model) error {
 					*use = c.To
 				}
 			}
+			setup.States[i].InterruptedBy = c.renamed(setup.States[i].InterruptedBy)
+			setup.States[i].EndedBy = c.renamed(setup.States[i].EndedBy)
+		}
+		for i, scenario := range setup.Scenarios {
+			setup.Scenarios[i] = anim.RenameTriggers(scenario, c.From, c.To)
 		}
 		setup.States = slices.DeleteFunc(setup.States, func(state scene.State) bool { return state.Name == "" })
 	}}.Apply(d, model)
+}
+
+func (c RenameState) renamed(names []string) (renamed []string) {
+	for _, name := range names {
+		if name == c.From {
+			name = c.To
+		}
+		if name != "" {
+			renamed = append(renamed, name)
+		}
+	}
+	return renamed
 }

@@ -29,7 +29,7 @@ type exportDialog struct {
 }
 
 var targetHints = map[string]string{
-	".glb":     "Skins, morphs, clips and textures, in one file.",
+	".glb":     "Skins, morphs, clips, textures and states, in one file.",
 	".pack":    "An MD5 model with its textures and its states, ready for the game.",
 	".dmf":     "Meshes and bones, with no clips. A DMF keeps all that it has.",
 	".md5mesh": "A skeleton and its meshes, with a file for each clip.",
@@ -37,6 +37,8 @@ var targetHints = map[string]string{
 	".md2":     "Clips as vertex frames, on one mesh with one texture.",
 	".obj":     "Static meshes, with materials and textures.",
 	".stl":     "Static triangles.",
+	".json":    "Only the states, for an engine of your own.",
+	".mjs":     "A module that plays the states on three.js. It goes with a GLB.",
 }
 
 func (p *exportDialog) show() {
@@ -45,7 +47,7 @@ func (p *exportDialog) show() {
 }
 
 func (p *exportDialog) draw() {
-	targets := format.Targets()
+	targets := slices.Concat(format.Targets(), format.StateTargets())
 	p.dialog("Export", p.open && p.instance != nil, 420, func() {
 		for i, target := range targets {
 			if imgui.RadioButtonBool(target.Title+" ("+target.Extension+")", i == p.target) {

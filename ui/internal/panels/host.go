@@ -33,6 +33,9 @@ type Host struct {
 	// DialogRoot, if set, is a folder that the built-in file dialog cannot leave. Tests with random input need one.
 	DialogRoot string
 
+	// Gamepad reads the one that is connected, if any is.
+	Gamepad func() (pad Gamepad, connected bool)
+
 	// AskSystem opens the system's file dialog, and does not wait for it.
 	AskSystem func(desktop.Dialog) (result <-chan Chosen, cancel func())
 }

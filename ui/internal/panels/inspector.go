@@ -21,6 +21,7 @@ type inspectorPanel struct {
 	*shared
 	props    *widgets.Properties
 	gizmo    *gizmo
+	states   *stateEditor
 	textures *texturesPanel
 
 	euler      mgl32.Vec3      // the manual pose's rotation, as it is shown
@@ -39,7 +40,11 @@ func (p *inspectorPanel) addFrameTime(took time.Duration) {
 }
 
 func (p *inspectorPanel) draw() {
+	p.states.raiseInspector()
 	p.window(inspectorWindow, func() {
+		if p.states.draw() {
+			return
+		}
 		item := p.instance.Selection.Active()
 		if item.Kind == world.NoItem {
 			p.inspectModel()

@@ -90,6 +90,7 @@ func (p *menuBar) runShortcuts() (afterTyping func()) {
 		for _, chord := range a.keys {
 			switch key := imgui.Key(chord) &^ imgui.ModMask; {
 			case !imgui.IsKeyPressedBoolV(key, a.repeats) || imgui.Key(chord)&imgui.ModMask != p.host.Modifiers || a.disabled:
+			case p.world.Steering.On() && steersWith(chord):
 			case key == imgui.KeyEscape && inPopup: // it closes that
 			case !typing:
 				a.run()

@@ -165,6 +165,7 @@ func (p *menuBar) animationMenu() menu {
 			return world.SetRootMotion{Motion: m}
 		})},
 	}, {
+		playModeAction(p.shared),
 		{name: "Reset the states", keyName: "R", keys: plain(imgui.KeyR), disabled: in == nil || len(in.Playback.Run.States()) == 0, run: p.sendsWorld(world.ResetStates{})},
 	}}}
 }

@@ -67,7 +67,8 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 	outliner := &outlinerPanel{shared: ctx}
 	textures := &texturesPanel{shared: ctx}
 	deform := &deformPanel{shared: ctx}
-	p.inspector = &inspectorPanel{shared: ctx, props: widgets.NewProperties(ctx.ui), gizmo: gizmo, textures: textures}
+	editor := &stateEditor{shared: ctx, clips: &clipChooser{widgets.NewChooser(ctx.ui), ctx}}
+	p.inspector = &inspectorPanel{shared: ctx, states: editor, props: widgets.NewProperties(ctx.ui), gizmo: gizmo, textures: textures}
 	p.problems = &problemsPanel{shared: ctx}
 	p.viewport = newViewportPanel(ctx, gizmo, textures, deform)
 	p.docked = []dockedPanel{
@@ -82,8 +83,10 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 		{p.problems, dockWindows{problemsWindow: dockRightBottom}},
 		{deform, dockWindows{deformWindow: dockBesideViewport}},
 		{&setupPanel{shared: ctx, chooser: widgets.NewChooser(ctx.ui), files: files}, dockWindows{setupWindow: dockLeft, setupWindow + atRight: dockRight}},
-		{&statesPanel{shared: ctx, chooser: widgets.NewChooser(ctx.ui)}, dockWindows{statesWindow: dockBottom}},
-		{&timelinePanel{shared: ctx, log: decisionLog{ctx}}, dockWindows{timelineWindow: dockBottomRight}},
+		{&statesPanel{shared: ctx, editor: editor}, dockWindows{statesWindow: dockBottom}},
+		{&stateGraphPanel{shared: ctx, editor: editor}, dockWindows{stateGraphWindow: dockBottom}},
+		{&blendSpacePanel{shared: ctx, editor: editor}, dockWindows{blendSpaceWindow: dockBottom}},
+		{&timelinePanel{shared: ctx, log: decisionLog{ctx}, scenarios: scenarioList{shared: ctx}}, dockWindows{timelineWindow: dockBottomRight}},
 	}
 	p.layout = newLayout(ctx, p.docked, stored.Layout)
 	p.layout.besideViewport = func() bool { return textures.open || deform.visible() }
@@ -91,7 +94,7 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 	palette := &commandPalette{shared: ctx}
 	share := &shareDialog{shared: ctx, files: files}
 	export := &exportDialog{shared: ctx, files: files}
-	p.dialogs = []panel{palette, share, export, &questionDialog{shared: ctx, files: files}, files}
+	p.dialogs = []panel{&playMode{shared: ctx}, palette, share, export, &questionDialog{shared: ctx, files: files}, files}
 	p.menus = &menuBar{shared: ctx, layout: p.layout, outliner: outliner, textures: textures, palette: palette, files: files, share: share, export: export}
 	palette.eachAction = p.menus.eachAction
 	return p

@@ -2,6 +2,7 @@ package panels
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
@@ -18,10 +19,8 @@ const statesWindow = "States"
 // The statesPanel has a button for each state, and a table with a row for each sequence.
 type statesPanel struct {
 	*shared
-	chooser    *widgets.Chooser
-	shownState int    // the one that the table last scrolled to
-	renaming   string // the state whose new name is being typed
-	newName    string
+	editor     *stateEditor
+	shownState int // the one that the table last scrolled to
 }
 
 func (p *statesPanel) modelChanged(bool) { p.shownState = scene.None }
@@ -119,28 +118,14 @@ func (p *statesPanel) drawStateList(states []scene.State) {
 	if p.ui.Button(label, fmt.Sprintf("Choose one of all %d states", len(states)), true) {
 		imgui.OpenPopupStr(label)
 	}
-	if chosen, picked := p.chooser.Popup(label, len(states), func(i int) (string, string) { return states[i].Name, "" }); picked {
+	if chosen, picked := p.editor.clips.Popup(label, len(states), func(i int) (string, string) { return states[i].Name, "" }); picked {
 		p.sendWorld(world.Trigger{State: states[chosen].Name})
 	}
 }
 
-// chooseClip draws the popup of that id, if it is open.
-func (p *statesPanel) chooseClip(id string) (clip int, picked bool) {
-	model := p.instance.Model
-	return p.chooser.Popup(id, len(model.Clips), func(i int) (string, string) { return model.ClipName(i), widgets.FormatSeconds(model.Clips[i].Duration) })
-}
-
-// clipButton opens a list of the clips, and returns the one that is chosen from it.
-func (p *statesPanel) clipButton(label, tip string) (clip int, picked bool) {
-	if p.ui.Button(label, tip, len(p.instance.Model.Clips) > 0) {
-		imgui.OpenPopupStr(label)
-	}
-	return p.chooseClip(label)
-}
-
 func (p *statesPanel) drawTools() {
 	in := p.instance
-	if clip, picked := p.clipButton("Add a state…", "Choose the clip that it plays"); picked {
+	if clip, picked := p.editor.clips.button("Add a state…", "Choose the clip that it plays"); picked {
 		p.sendEdit(document.AddStates{Clips: []int{clip}})
 		p.shownState = revealLast
 	}
@@ -150,7 +135,7 @@ func (p *statesPanel) drawTools() {
 		p.sendEdit(document.AddStates{Clips: unused})
 	}
 	imgui.SameLine()
-	if clip, picked := p.clipButton("Movement…", "Add a clip that the object's speed chooses, such as a walk or a run"); picked {
+	if clip, picked := p.editor.clips.button("Movement…", "Add a clip that the object's velocity mixes in, such as an idle, a walk or a run"); picked {
 		p.sendEdit(document.AddSequence{State: scene.MovementState, Clip: clip})
 	}
 	undo, _ := p.source.Document.History.Names()
@@ -176,7 +161,7 @@ var sequenceColumns = []struct {
 	name, tip string
 	width     float32
 }{
-	{"State", "Click one to rename it, move it, or add a sequence.", -2},
+	{"State", "Click one to edit it in the inspector.", -2},
 	{"Sequence", "They take their turns from the top, until one starts. Click one for all its keys.", -3},
 	{"Priority", "A sequence waits while one of higher priority plays.", 80},
 	{"Chance", "The probability of being taken when its turn comes. It is not a weight.", 52},
@@ -193,7 +178,7 @@ func (p *statesPanel) drawSequences(states []scene.State) {
 		switch {
 		case c.width < 0:
 			imgui.TableSetupColumnV(c.name, imgui.TableColumnFlagsWidthStretch, -c.width, 0)
-		case c.name == "Fade" && imgui.WindowWidth() < p.ui.Units(500): // names need the room, and the sequence's popup has it too
+		case c.name == "Fade" && imgui.WindowWidth() < p.ui.Units(500): // names need the room, and the inspector has it too
 			imgui.TableSetupColumnV(c.name, imgui.TableColumnFlagsDisabled, 0, 0)
 		default:
 			imgui.TableSetupColumnV(c.name, imgui.TableColumnFlagsWidthFixed, p.ui.Units(c.width), 0)
@@ -219,7 +204,7 @@ func (p *statesPanel) drawSequences(states []scene.State) {
 	p.shownState = current
 	for s := range states {
 		state := &states[s]
-		imgui.PushIDInt(int32(state.Serial)) // so that a popup stays open while its row moves
+		imgui.PushIDInt(int32(state.Serial)) // so that a field stays active while its row moves
 		for i := range max(1, len(state.Sequences)) {
 			imgui.TableNextRow()
 			imgui.TableNextColumn()
@@ -237,10 +222,10 @@ func (p *statesPanel) drawSequences(states []scene.State) {
 }
 
 // cell fills a column with a name, and reports whether it was clicked.
-func (p *statesPanel) cell(id, name, detail string, color imgui.Vec4) bool {
+func (p *statesPanel) cell(id, name, detail string, color imgui.Vec4, selected bool) bool {
 	at := imgui.CursorScreenPos()
 	width := imgui.ContentRegionAvail().X
-	clicked := imgui.SelectableBoolV(id, false, 0, imgui.Vec2{Y: imgui.FrameHeight()})
+	clicked := imgui.SelectableBoolV(id, selected, 0, imgui.Vec2{Y: imgui.FrameHeight()})
 	at.Y += imgui.CurrentStyle().FramePadding().Y
 	if imgui.IsItemVisible() {
 		if widgets.TextWidth(name+"  "+detail) > width {
@@ -249,7 +234,7 @@ func (p *statesPanel) cell(id, name, detail string, color imgui.Vec4) bool {
 		name = widgets.ElideStart(name, width)
 		p.ui.Paint(at, color, name)
 		if room := width - widgets.TextWidth(name) - p.ui.Units(6); detail != "" && room > p.ui.Units(30) {
-			p.ui.Paint(imgui.Vec2{X: at.X + width - room, Y: at.Y}, widgets.WithAlpha(widgets.MutedColor, 0.8), widgets.ElideStart(detail, room))
+			p.ui.Paint(imgui.Vec2{X: at.X + width - room, Y: at.Y}, widgets.WithAlpha(widgets.MutedColor, 0.8), widgets.ElideEnd(detail, room))
 		}
 	}
 	return clicked
@@ -261,18 +246,18 @@ func (p *statesPanel) drawStateCell(states []scene.State, index int, reveal bool
 	if state.Next != "" {
 		detail = "→ " + state.Next
 	}
-	if p.renaming == state.Name && !imgui.IsPopupOpenStr("state") {
-		p.finishRenaming()
+	if state.Final {
+		detail = "final"
 	}
-	if p.cell("##state", state.Name, detail, widgets.MutedColor) {
-		p.newName = state.Name
-		imgui.OpenPopupStr("state")
+	selected, sequence := p.editor.selected()
+	if p.cell("##state", state.Name, detail, widgets.MutedColor, selected == index && sequence == scene.None) {
+		p.editor.selectState(state, scene.None)
+		p.editor.focusName = true // or typing over the name that was clicked would run the keys' commands
 	}
 	p.ui.Mark("edit " + state.Name)
 	if reveal {
 		imgui.InternalScrollToItemV(imgui.ScrollFlagsKeepVisibleCenterY)
 	}
-	p.ui.EditorPopup("state", func() { p.drawStateEditor(states, index) })
 }
 
 func (p *statesPanel) drawSequence(state *scene.State, stateIndex, index int, lanes []anim.Lane) {
@@ -282,28 +267,32 @@ func (p *statesPanel) drawSequence(state *scene.State, stateIndex, index int, la
 	for _, lane := range lanes {
 		if w := lane.Waiting; w != nil && w.State == state.Name && w.Sequence == index {
 			color = widgets.WaitingColor
-		} else if lane.Playing.State == state.Name && lane.Playing.Sequence == index {
+		} else if lane.Playing.State == state.Name && plays(&lane, index) {
 			color = widgets.PlayingColor
 		}
 	}
 	if color != widgets.TextColor {
 		imgui.TableSetBgColor(imgui.TableBgTargetRowBg0, imgui.ColorU32Vec4(widgets.WithAlpha(color, 0.12)))
 	}
-	name, known := p.clipOf(edited)
+	name, known := clipOf(p.instance.Model, edited)
 	if !known {
 		color = widgets.ErrorColor
 	}
 	imgui.TableNextColumn()
-	if p.cell("##sequence", name, sequenceDetail(state, edited), color) {
-		imgui.OpenPopupStr("sequence")
+	selectedState, selected := p.editor.selected()
+	if p.cell("##sequence", name, sequenceDetail(state, edited), color, selectedState == stateIndex && selected == index) {
+		p.editor.selectState(state, index)
 	}
 	p.ui.Mark("sequence" + landmark)
-	visible := imgui.IsItemVisible()
-	p.ui.EditorPopup("sequence", func() { p.drawSequenceEditor(state, stateIndex, index, &edited) })
-
-	if visible {
+	// A blend space plays as one, by the priority and the fade of its first sequence.
+	space := p.instance.Playback.Run.BlendSpace()
+	blended := state.Name == scene.MovementState && space != nil
+	if imgui.IsItemVisible() && (!blended || index == space.Points[0].Sequence) {
 		column := func(name string, widget func()) {
 			imgui.TableNextColumn()
+			if blended && (name == "chance" || name == "looping") {
+				return
+			}
 			imgui.SetNextItemWidth(-1)
 			widget()
 			p.ui.Mark(name + landmark)
@@ -318,10 +307,18 @@ func (p *statesPanel) drawSequence(state *scene.State, stateIndex, index int, la
 	}
 }
 
+// plays reports whether a lane plays a sequence of its state, or mixes it in.
+func plays(lane *anim.Lane, sequence int) bool {
+	if lane.Playing.Blended {
+		return slices.ContainsFunc(lane.Weights[:], func(w anim.ClipWeight) bool { return w.Weight > 0 && w.Sequence == sequence })
+	}
+	return lane.Playing.Sequence == sequence
+}
+
 // clipOf returns the name of a sequence's clip, and whether the model has it.
-func (p *statesPanel) clipOf(s scene.Sequence) (name string, known bool) {
-	if clip := p.instance.Model.FindClip(s.Clip); clip != scene.None {
-		return p.instance.Model.ClipName(clip), true
+func clipOf(model *scene.Model, s scene.Sequence) (name string, known bool) {
+	if clip := model.FindClip(s.Clip); clip != scene.None {
+		return model.ClipName(clip), true
 	}
 	return s.Clip, false
 }
@@ -329,8 +326,12 @@ func (p *statesPanel) clipOf(s scene.Sequence) (name string, known bool) {
 // sequenceDetail tells the most notable key that has no column.
 func sequenceDetail(state *scene.State, s scene.Sequence) string {
 	switch {
+	case state.Name == scene.MovementState && s.HasVelocity:
+		return fmt.Sprintf("at %g, %g", s.Velocity[0], s.Velocity[1])
 	case state.Name == scene.MovementState:
 		return fmt.Sprintf("from %g", s.MinSpeed)
+	case s.Additive:
+		return "additive"
 	case s.Node != "":
 		return "on " + s.Node
 	case s.Speed != 1:

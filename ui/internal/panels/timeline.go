@@ -30,7 +30,8 @@ const (
 // The timelinePanel shows what plays when, with a lane for each layer.
 type timelinePanel struct {
 	*shared
-	log decisionLog
+	log       decisionLog
+	scenarios scenarioList
 
 	view     world.Range
 	clip     int // that the view was fitted to
@@ -54,9 +55,26 @@ const (
 type chart struct {
 	world.Range
 	low, high imgui.Vec2 // of all but the lanes' labels
-	lanes     []string   // nodes
+	lanes     []layer
 	ruler     float32
 	lane      float32
+}
+
+// A layer has a lane. Each state's additive sequences have layers of their own.
+type layer struct{ additiveState, node string }
+
+func layerOf(state, node string, additive bool) layer {
+	if additive {
+		return layer{state, node}
+	}
+	return layer{node: node}
+}
+
+func (l layer) label() string {
+	if l.additiveState != "" {
+		return "+ " + l.additiveState
+	}
+	return cmp.Or(l.node, "model")
 }
 
 func (c *chart) x(time float64) float32 {
@@ -101,6 +119,15 @@ func (p *timelinePanel) draw() {
 func (p *timelinePanel) drawTools() {
 	in := p.instance
 	if len(in.Playback.Run.States()) > 0 {
+		play := playModeAction(p.shared)
+		if p.ui.Toggle(play.name, play.checked) {
+			play.run()
+		}
+		p.ui.Mark("play mode")
+		p.ui.Tooltip(play.tip + " (P)")
+		imgui.SameLine()
+		p.scenarios.draw()
+		imgui.SameLine()
 		if imgui.Button("Reset") {
 			p.sendWorld(world.ResetStates{})
 		}
@@ -121,7 +148,7 @@ func (p *timelinePanel) drawTools() {
 	p.ui.Mark("onion")
 	p.ui.Tooltip("Show earlier poses in red, and later ones in blue (O)")
 	if in.HasRootMotion() {
-		imgui.SameLine()
+		widgets.Flow(p.ui.Units(126))
 		imgui.SetNextItemWidth(p.ui.Units(126))
 		name := func(i int) string { return "Root " + world.RootMotions[i].Name }
 		if chosen, changed := p.ui.Combo("##root", len(world.RootMotions), int(p.world.RootMotion), name); changed {
@@ -129,19 +156,19 @@ func (p *timelinePanel) drawTools() {
 		}
 		p.ui.Tooltip("Let the character travel, keep it in place, or have the camera follow it")
 	}
-	if movement := in.Setup.FindState(scene.MovementState); movement != scene.None {
-		fastest := 1.0
-		speed := in.Playback.Run.Thing().Momentum.Len()
-		for _, sequence := range in.Playback.Run.States()[movement].Sequences {
-			fastest = max(fastest, 1.5*sequence.MinSpeed)
+	if in.Playback.Gaits().Any() {
+		fastest := max(1, 1.5*in.Playback.Gaits().TopSpeed())
+		if in.Playback.Run.BlendSpace() != nil {
+			fastest = cmp.Or(in.Playback.Gaits().TopSpeed(), 1)
 		}
-		widgets.Flow(p.ui.Units(150))
-		imgui.SetNextItemWidth(p.ui.Units(150))
-		if imgui.SliderFloatV("##pace", &speed, 0, float32(min(fastest, 1e9)), "Speed %.1f", 0) {
+		speed := in.Playback.Run.Thing().Momentum.Len()
+		widgets.Flow(p.ui.Units(120))
+		imgui.SetNextItemWidth(p.ui.Units(120))
+		if imgui.SliderFloatV("##pace", &speed, 0, float32(min(fastest, 1e9)), "Speed %.3g", 0) {
 			p.sendWorld(world.SendInput{Input: anim.SetPace{Speed: float64(max(0, speed))}})
 		}
 		p.ui.Mark("pace")
-		p.ui.Tooltip("The object's speed, which chooses its movement sequence")
+		p.ui.Tooltip("The object's speed, which chooses or mixes its movement sequences")
 	}
 	if !p.world.Clock.Range.Empty() {
 		label := fmt.Sprintf("Loop %s to %s  ×", strings.TrimSuffix(widgets.FormatSeconds(p.world.Clock.Range.From), " s"), widgets.FormatSeconds(p.world.Clock.Range.To))
@@ -203,36 +230,38 @@ func (p *timelinePanel) spansOnView() ([]anim.Span, *anim.Run) {
 
 // lanesOf returns the layers to draw, the whole model's first. A few all have a lane, so that none comes and goes. Of
 // many, only those have one in which something plays.
-func lanesOf(states []scene.State, spans []anim.Span) []string {
+func lanesOf(states []scene.State, spans []anim.Span) []layer {
 	const few = 3
-	lanes := map[string]bool{"": true}
+	lanes := map[layer]bool{{}: true}
 	for _, state := range states {
 		for _, sequence := range state.Sequences {
-			lanes[sequence.Node] = true
+			lanes[layerOf(state.Name, sequence.Node, sequence.Additive)] = true
 		}
 	}
 	if len(lanes) > few {
-		lanes = map[string]bool{"": true}
+		lanes = map[layer]bool{{}: true}
 	}
 	for _, span := range spans {
-		lanes[span.Node] = true
+		lanes[layerOf(span.State, span.Node, span.Additive)] = true
 	}
-	return slices.Sorted(maps.Keys(lanes))
+	return slices.SortedFunc(maps.Keys(lanes), func(a, b layer) int {
+		return cmp.Or(cmp.Compare(a.additiveState, b.additiveState), cmp.Compare(a.node, b.node))
+	})
 }
 
 func (p *timelinePanel) drawChart(width float32) {
 	in := p.instance
 	p.keepPlayheadInView(in)
 	spans, record := p.spansOnView()
-	c := chart{Range: p.view, lanes: []string{""}, ruler: p.ui.Units(rulerHeight), lane: p.ui.Units(laneHeight)}
+	c := chart{Range: p.view, lanes: []layer{{}}, ruler: p.ui.Units(rulerHeight), lane: p.ui.Units(laneHeight)}
 	rows := 1
 	labelWidth := p.ui.Units(laneLabelWidth)
 	if record != nil {
 		c.lanes = lanesOf(in.Playback.Run.States(), spans)
 		rows = len(c.lanes) + 1
 	}
-	for _, node := range c.lanes {
-		labelWidth = max(labelWidth, min(widgets.TextWidth(node)+p.ui.Units(8), width/4))
+	for _, lane := range c.lanes {
+		labelWidth = max(labelWidth, min(widgets.TextWidth(lane.label())+p.ui.Units(8), width/4))
 	}
 	origin := imgui.CursorScreenPos()
 	c.low = imgui.Vec2{X: origin.X + labelWidth, Y: origin.Y}
@@ -240,7 +269,7 @@ func (p *timelinePanel) drawChart(width float32) {
 	for row := range rows {
 		label := "triggers"
 		if row < len(c.lanes) {
-			label = cmp.Or(c.lanes[row], "model")
+			label = c.lanes[row].label()
 		}
 		p.ui.Paint(imgui.Vec2{X: origin.X, Y: c.top(row) + p.ui.Units(4)}, widgets.MutedColor, widgets.ElideStart(label, labelWidth-p.ui.Units(4)))
 	}
@@ -252,7 +281,7 @@ func (p *timelinePanel) drawChart(width float32) {
 	list.PushClipRectV(c.low, c.high, true)
 	widgets.FillRect(c.low, c.high, widgets.ChromeColor, 0)
 	p.drawRuler(&c)
-	tip := p.drawSpans(&c, spans)
+	tip := p.drawSpans(&c, spans, record)
 	hovered := scene.None
 	if record != nil {
 		tip = cmp.Or(p.drawEvents(&c, record.Decisions()), tip)

@@ -1,6 +1,7 @@
 package panels
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"plinth/anim"
 	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
+	"plinth/ui/internal/world"
 )
 
 // The decisionLog tells why the animator is in its present state.
@@ -23,6 +25,7 @@ var verbs = map[anim.Event]struct {
 	anim.Queue:  {"waits", widgets.WaitingColor},
 	anim.Skip:   {"is skipped", widgets.MutedColor},
 	anim.Loop:   {"loops", widgets.MutedColor},
+	anim.Blend:  {"leads the mix", widgets.PlayingColor},
 	anim.Finish: {"finishes", widgets.TextColor},
 }
 
@@ -34,6 +37,15 @@ func (p *decisionLog) draw() {
 	if in.Playback.Clip != scene.None {
 		p.ui.Wrapped(widgets.MutedColor, in.Model.ClipName(in.Playback.Clip)+" plays on its own. Click a state to go back to the states.")
 		return
+	}
+	if final := in.Playback.Run.FinalState(); final != scene.None {
+		if imgui.SmallButton("Revive") {
+			p.sendWorld(world.SendInput{Input: anim.ResetObject{}})
+		}
+		p.ui.Mark("Revive")
+		p.ui.Tooltip("Reset the object at this time, and keep the triggers")
+		imgui.SameLine()
+		p.ui.Wrapped(widgets.WaitingColor, in.Setup.States[final].Name+" is final, so nothing else plays.")
 	}
 	for _, lane := range in.Playback.Run.Lanes() {
 		if lane.Waiting != nil {
@@ -48,8 +60,11 @@ func (p *decisionLog) draw() {
 			decisions[i+2].Event == anim.Skip && decisions[i+2].Clip == decisions[i].Clip &&
 			(i+3 == len(decisions) || decisions[i+3].Time > decisions[i].Time || decisions[i+3].Event == anim.Script)
 	}
+	cycles := func(d *anim.Decision) bool {
+		return d.Event == anim.Loop && d.State == scene.MovementState && in.Playback.Run.BlendSpace() != nil
+	}
 	for i := range decisions {
-		decisions[i].Routine = decisions[i].Routine || uneventful(i) || uneventful(i-1) || uneventful(i-2)
+		decisions[i].Routine = decisions[i].Routine || cycles(&decisions[i]) || uneventful(i) || uneventful(i-1) || uneventful(i-2)
 	}
 	if imgui.BeginChildStr("decisions") {
 		p.drawRows(slices.DeleteFunc(decisions, func(d anim.Decision) bool { return d.Routine }))
@@ -71,7 +86,7 @@ func (p *decisionLog) drawRows(decisions []anim.Decision) {
 				color = widgets.ErrorColor
 			}
 		} else if verb, ofSequence := verbs[d.Event]; ofSequence {
-			instance = d.Clip + " " + verb.text
+			instance = cmp.Or(d.Clip, d.State) + " " + verb.text
 			color = verb.color
 		}
 		imgui.BeginGroup()

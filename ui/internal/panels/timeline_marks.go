@@ -1,6 +1,7 @@
 package panels
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"math"
@@ -90,15 +91,18 @@ func (p *timelinePanel) drawPlayhead(c *chart) {
 }
 
 // drawSpans returns what to tell of the one under the mouse.
-func (p *timelinePanel) drawSpans(c *chart, spans []anim.Span) (tip string) {
+func (p *timelinePanel) drawSpans(c *chart, spans []anim.Span, record *anim.Run) (tip string) {
 	for i := range spans {
 		span := &spans[i]
-		top := c.top(slices.Index(c.lanes, span.Node))
+		top := c.top(slices.Index(c.lanes, layerOf(span.State, span.Node, span.Additive)))
 		low, high := imgui.Vec2{X: c.x(span.Start), Y: top + p.ui.Units(1)}, imgui.Vec2{X: c.x(span.End), Y: top + c.lane - p.ui.Units(5)}
 		if span.Waiting {
 			low.Y = high.Y + p.ui.Units(1)
 			high.Y = top + c.lane - p.ui.Units(1)
 			widgets.FillRect(low, high, widgets.WaitingColor, 0)
+		} else if span.Blended {
+			tip = cmp.Or(p.drawWeights(c, span, record.Decisions(), low, high), tip)
+			continue
 		} else {
 			p.drawBar(c, span, low, high)
 		}
@@ -159,11 +163,49 @@ func (p *timelinePanel) drawBar(c *chart, span *anim.Span, low, high imgui.Vec2)
 			}
 		}
 	}
-	label := span.Clip[strings.LastIndexByte(strings.TrimSuffix(span.Clip, "|"), '|')+1:] // FBX puts the armature's name first
+	label := withoutArmature(span.Clip)
 	if span.Reason != "" {
 		label += fmt.Sprintf("  p%d", span.Priority)
 	}
 	p.ui.Paint(imgui.Vec2{X: max(low.X, c.low.X) + p.ui.Units(6), Y: low.Y + p.ui.Units(1)}, widgets.TextColor, label)
+}
+
+// drawWeights shows a blend space as a stack of its clips, each as tall as the weight that the velocity leads to. It returns
+// what to tell of the mix under the mouse.
+func (p *timelinePanel) drawWeights(c *chart, span *anim.Span, decisions []anim.Decision, low, high imgui.Vec2) (tip string) {
+	var mixes []*anim.Decision
+	for i := range decisions {
+		if d := &decisions[i]; d.Weights[0].Weight > 0 && d.Time >= span.Start && d.Time < span.End {
+			mixes = append(mixes, d)
+		}
+	}
+	widgets.FillRect(low, high, widgets.FieldColor, 0) // where the decisions are too old to be kept
+	for i, mix := range mixes {
+		from, to := imgui.Vec2{X: c.x(mix.Time), Y: low.Y}, high
+		if i+1 < len(mixes) {
+			to.X = c.x(mixes[i+1].Time)
+		}
+		if to.X < c.low.X || from.X > c.high.X {
+			continue
+		}
+		var shares []string
+		top := from.Y
+		for _, w := range mix.Weights {
+			if height := float32(w.Weight) * (to.Y - from.Y); w.Weight > 0 {
+				widgets.FillRect(imgui.Vec2{X: from.X, Y: top}, imgui.Vec2{X: to.X, Y: top + height}, clipColor(w.Sequence), 0)
+				shares = append(shares, fmt.Sprintf("%s %.0f%%", withoutArmature(w.Clip), 100*w.Weight))
+				top += height
+			}
+		}
+		at := imgui.Vec2{X: max(from.X, c.low.X) + p.ui.Units(6), Y: low.Y + p.ui.Units(1)}
+		if room := to.X - at.X; room > p.ui.Units(24) {
+			p.ui.Paint(at, widgets.TextColor, widgets.ElideEnd(strings.Join(shares, ", "), room))
+		}
+		if widgets.Hovered(from, to) {
+			tip = fmt.Sprintf("The blend space, priority %d\nFrom %.2f s: %s.", span.Priority, mix.Time, mix.Reason)
+		}
+	}
+	return tip
 }
 
 // keyTimes returns the times at which any channel of a clip has a key.
@@ -212,8 +254,24 @@ func describeInput(input anim.Input) string {
 		return in.State
 	case anim.Damage:
 		return fmt.Sprintf("damage %g", in.Points)
+	case anim.ResetObject:
+		return "reset"
 	default:
 		return ""
+	}
+}
+
+// describeChange tells of an input that has no flag.
+func describeChange(input anim.Input) string {
+	switch in := input.(type) {
+	case anim.SetVelocity:
+		return fmt.Sprintf("The velocity <%.4g, %.4g>", in.Right, in.Forward)
+	case anim.SetPace:
+		return fmt.Sprintf("The speed %.4g", in.Speed)
+	case anim.SetTurn:
+		return fmt.Sprintf("A turn of %g° a second", in.Degrees)
+	default:
+		return "A change of a value"
 	}
 }
 
@@ -223,12 +281,13 @@ func (p *timelinePanel) drawInputs(c *chart) (hovered int, tip string) {
 		index int
 		time  float64
 		label string
+		input anim.Input
 	}
 	var flags []flag
 	index := 0
 	for time, input := range p.instance.Playback.Run.Inputs() {
 		if time >= c.From-(c.To-c.From)/4 && time <= c.To {
-			flags = append(flags, flag{index, time, describeInput(input)})
+			flags = append(flags, flag{index, time, describeInput(input), input})
 		}
 		index++
 	}
@@ -255,7 +314,7 @@ func (p *timelinePanel) drawInputs(c *chart) (hovered int, tip string) {
 			hovered = f.index
 			tip = f.label
 			if tip == "" {
-				tip = "A change of a value"
+				tip = describeChange(f.input)
 			}
 			tip += fmt.Sprintf(" at %.2f s. Drag to move it; right-click to delete it.", f.time)
 		}

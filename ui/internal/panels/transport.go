@@ -74,9 +74,11 @@ func (p *transport) drawButtons() {
 
 func (p *transport) drawScrubber() {
 	in := p.instance
-	unit := "frame"
-	if in.Playback.Clip == scene.None {
+	unit, seconds := "frame", p.world.Clock.Time
+	if in.Playback.InTics() {
 		unit = "tic"
+	} else if inClip, playing := in.Playback.ClipTime(); playing && in.Playback.Clip == scene.None {
+		seconds = inClip
 	}
 	imgui.SetNextItemWidth(-widgets.TextWidth("00.00 s   frame 000") - imgui.CurrentStyle().ItemSpacing().X)
 	// The slider is normalised, since ImGui asserts on a range near the limit of a float32.
@@ -91,5 +93,5 @@ func (p *transport) drawScrubber() {
 	imgui.SameLine()
 	p.ui.Text(widgets.FormatSeconds(p.world.Clock.Time))
 	imgui.SameLine()
-	p.ui.Muted(" " + unit + " " + formatFrame(p.world.Clock.Time, p.world.FrameRate()))
+	p.ui.Muted(" " + unit + " " + formatFrame(seconds, p.world.FrameRate()))
 }

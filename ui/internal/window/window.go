@@ -101,6 +101,7 @@ func run(ctx context.Context, launch cli.Launch, probe probe) error {
 	defer l.awaitDialogs()
 	asking, cancel := context.WithCancel(ctx)
 	defer cancel()
+	l.panels.Gamepad = readGamepad
 	l.panels.AskSystem = func(d desktop.Dialog) (<-chan panels.Chosen, func()) { return l.askSystem(asking, d) }
 	l.window.Show()
 	l.settings.atStart = l.currentSettings()

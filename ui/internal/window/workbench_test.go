@@ -84,6 +84,8 @@ func TestFromAPlainModelToSavedStatesAndAGIF(t *testing.T) {
 	d.choose("layer", "chest")
 	d.enter("key Priority", "2")
 	d.click("Close")
+	d.click("edit DEATH")
+	d.click("key Final")
 	d.enter("priority DEATH 0", "9")
 	d.enter("priority DEATH 0", "5")
 	d.enter("fade DEATH 0", "0.3")

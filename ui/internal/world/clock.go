@@ -43,7 +43,7 @@ func (w *World) Moving() bool {
 		switch p := &in.Playback; {
 		case p.Clip != scene.None:
 			return p.end() > 0
-		case w.Clock.Reverse || !w.Clock.Range.Empty():
+		case w.Clock.Reverse || !w.Clock.Range.Empty() || w.Steering.On():
 			return true
 		default:
 			return !p.Run.Settled() || !in.springs.flexer.Settled()
@@ -114,7 +114,7 @@ func (w *World) End() (end float64) {
 	return end
 }
 
-// FrameRate returns the frames a second of the active instance's clip, or the game's tics.
+// FrameRate returns the frames a second of the active instance's clip or, for the states of a package, the game's tics.
 func (w *World) FrameRate() float64 {
 	if in := w.Active(); in != nil {
 		return in.Playback.frameRate()

@@ -1,7 +1,9 @@
 package world
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -27,7 +29,8 @@ func (in *Instance) ExportModel(up Axis, options ExportOptions) *scene.Model {
 		transform = transform.Mul4(in.Playback.Run.Placement(nil))
 	}
 	model := *in.Model
-	model.Setup = *in.Setup
+	model.Setup = in.Setup.Clone()
+	scaleSpeeds(model.States, scale)
 	if options.Bake {
 		model = *anim.Bake(in.Model, in.Pose())
 		model.Orientation, model.AssetID = in.placement.matrix.Inv(), in.Model.AssetID
@@ -36,6 +39,18 @@ func (in *Instance) ExportModel(up Axis, options ExportOptions) *scene.Model {
 	model.Origin = mgl64.Vec3(up.Origin(in.Model)).Mul(float64(scale))
 	model.Shapes = transformShapes(model.Shapes, up.rotation(), scale)
 	return &model
+}
+
+// scaleSpeeds keeps the movement's clips at the velocities that they travel at.
+func scaleSpeeds(states []scene.State, scale float32) {
+	factor, _ := strconv.ParseFloat(fmt.Sprint(scale), 64) // 0.1 as it was typed, and not as a float32 has it
+	for _, state := range states {
+		for i := range state.Sequences {
+			sequence := &state.Sequences[i]
+			sequence.Velocity = sequence.Velocity.Mul(factor)
+			sequence.MinSpeed *= factor
+		}
+	}
 }
 
 func transformShapes(shapes []scene.Shape, rotation mgl32.Mat4, scale float32) []scene.Shape {

@@ -57,6 +57,7 @@ func (w *World) fitView() {
 		w.View.Floor = scene.Floor{Center: whole.Center(), Radius: whole.Radius()}
 		w.View.Floor.Center[1] = floor
 	}
+	followSteering(w)
 	w.fitCamera()
 }
 

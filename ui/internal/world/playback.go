@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -47,10 +48,9 @@ func (p *Playback) autoplay(now float64) {
 func (p *Playback) enterFirstState(seconds float64) {
 	p.Run.Reset()
 	p.Clip, p.Furthest, p.SelectedInput = scene.None, 0, scene.None
-	if timing := p.Run.Timing(); timing != nil && len(timing.Entries) > 0 {
-		_ = p.Run.Trigger(timing.Entries[0].State, seconds) // it exists
-	} else if states := p.Run.States(); len(states) > 0 {
-		_ = p.Run.Trigger(states[0].Name, seconds) // it exists
+	// A blend space is entered with no trigger.
+	if first := p.Run.FirstState(); first != "" && (first != scene.MovementState || p.Run.BlendSpace() == nil) {
+		_ = p.Run.Trigger(first, seconds) // it exists
 	}
 }
 
@@ -116,11 +116,43 @@ func (p *Playback) end() float64 {
 	return end
 }
 
+// InTics reports whether time is counted in the game's tics, rather than in a clip's frames.
+func (p *Playback) InTics() bool { return p.Clip == scene.None && p.model.Game != nil }
+
+// leadingClip returns the one that plays on its own or on the whole model, or else the first, or scene.None.
+func (p *Playback) leadingClip() int {
+	if p.Clip != scene.None {
+		return p.Clip
+	}
+	return min(max(0, p.Run.RootClip()), len(p.model.Clips)-1)
+}
+
 func (p *Playback) frameRate() float64 {
-	if p.Clip != scene.None && p.model.Clips[p.Clip].FrameRate > 0 {
-		return p.model.Clips[p.Clip].FrameRate
+	if clip := p.leadingClip(); clip != scene.None && !p.InTics() && p.model.Clips[clip].FrameRate > 0 {
+		return p.model.Clips[clip].FrameRate
 	}
 	return anim.TicsPerSecond
+}
+
+// ClipTime returns how far the clip that the states play on the whole model has got. Of a blend space, that is the
+// heaviest one.
+func (p *Playback) ClipTime() (seconds float64, playing bool) {
+	clip := p.Run.RootClip()
+	if clip == scene.None {
+		return 0, false
+	}
+	lane, length := p.Run.Lanes()[0], p.model.Clips[clip].Duration
+	seconds = lane.Playing.Time
+	if lane.Playing.Blended && lane.Playing.Duration > 0 {
+		heaviest := slices.MaxFunc(lane.Weights[:], func(a, b anim.ClipWeight) int { return cmp.Compare(a.Weight, b.Weight) })
+		states := p.Run.States()
+		movement := slices.IndexFunc(states, func(s scene.State) bool { return s.Name == scene.MovementState })
+		seconds = (seconds/lane.Playing.Duration + states[movement].Sequences[heaviest.Sequence].Phase) * length
+	}
+	if seconds > length {
+		seconds = Range{0, max(length, 1e-9)}.wrap(seconds)
+	}
+	return seconds, true
 }
 
 // ScenarioEnd returns a time by which what was triggered last has played through once.
@@ -271,6 +303,12 @@ func (p *Playback) log(run *anim.Run, timed TimedInput) error {
 		return errNoInput
 	case anim.EnterState:
 		return p.trigger(run, input.State, timed.Seconds)
+	case anim.SetVelocity:
+		if err := checkRange("a speed", math.Hypot(input.Right, input.Forward), 0, math.MaxFloat32); err != nil {
+			return err
+		}
+		run.Log(input, timed.Seconds)
+		return nil
 	default:
 		run.Log(input, timed.Seconds)
 		return nil
@@ -292,7 +330,7 @@ func (c SendInput) apply(w *World) error {
 		switch c.Input.(type) {
 		case anim.Damage:
 			clock.Playing = true
-		case anim.SetPace:
+		case anim.SetPace, anim.SetVelocity, anim.ResetObject:
 			p.Clip = scene.None
 			clock.Time, clock.Playing, clock.Reverse = p.Run.Time(), true, false
 		}

@@ -166,7 +166,7 @@ func (w *World) broadcast(command Command) error {
 	switch c := command.(type) {
 	case Schedule:
 		return w.scheduleAll(c.Inputs)
-	case PlayClip, SetSeed, SetDetail, SetSkin, ShowOptionalParts, SelectNamed:
+	case PlayClip, PlayScenario, SetSeed, SetDetail, SetSkin, ShowOptionalParts, SelectNamed:
 		return w.applyToEach(w.Instances, c)
 	default:
 		return c.apply(w)

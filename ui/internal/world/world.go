@@ -36,6 +36,7 @@ type World struct {
 	Up         Axis
 	RootMotion RootMotion
 	Onion      OnionSkin
+	Steering   Steering
 	Gauges     Gauges
 	// Comparison is nil unless two versions are compared.
 	Comparison *Comparison
@@ -188,9 +189,12 @@ func (w *World) Update(id InstanceID, content Content) *Instance {
 func (w *World) SetSetup(id InstanceID, setup *scene.Setup) {
 	in := w.Instance(id)
 	before := in.Setup
+	blended := in.Playback.Run.BlendSpace() != nil
 	in.Setup = setup
 	in.applySetup(before)
-	if len(before.States) == 0 && len(setup.States) > 0 {
+	// A new blend space takes over from a first state that nobody has triggered.
+	takesOver := !blended && in.Playback.Run.BlendSpace() != nil && len(in.Playback.inputs()) <= 1
+	if len(before.States) == 0 && len(setup.States) > 0 || takesOver {
 		w.restart(in)
 	}
 	w.updatePoses()
@@ -217,6 +221,7 @@ func (w *World) updatePlacements() {
 		}
 	}
 	w.followRoot()
+	followSteering(w)
 }
 
 // changeActive applies a change to the active instance, and poses the world again, since it may have moved the clock.
