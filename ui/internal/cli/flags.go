@@ -367,13 +367,14 @@ func (f *flags) commands(paths []string, allClips bool) []app.Command {
 	if len(then) > 0 {
 		then = append(then, world.FitView{})
 	}
+	var last []world.Command
 	if f.placesCamera() {
-		then = append(then, f.lookAt)
+		last = append(last, f.lookAt)
 	}
 	return []app.Command{
 		app.InWorld(append(slices.Clone(f.before), world.SetOrthographic{On: f.ortho})...),
 		f.environmentCommand(),
 		app.SetTessellation{Tessellation: f.tessellation},
-		f.company.open(app.Open{Paths: paths, Asset: f.asset, AllClips: allClips, Support: f.definitions, Then: then}),
+		f.company.open(app.Open{Paths: paths, Asset: f.asset, AllClips: allClips, Support: f.definitions, Then: then}, last),
 	}
 }

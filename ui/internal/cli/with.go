@@ -40,8 +40,9 @@ func (c *company) check() error {
 }
 
 // open returns the command that opens the first model, with the others beside it.
-func (c *company) open(first app.Open) app.Command {
+func (c *company) open(first app.Open, last []world.Command) app.Command {
 	if len(c.with) == 0 {
+		first.Then = append(first.Then, last...)
 		return first
 	}
 	firstPath := ""
@@ -56,6 +57,7 @@ func (c *company) open(first app.Open) app.Command {
 	if c.compare != nil {
 		several.Then = append(several.Then, world.Compare{}, world.SetComparison{Mode: *c.compare, Wipe: 0.5, Heat: c.heat})
 	}
+	several.Then = append(several.Then, last...)
 	return several
 }
 

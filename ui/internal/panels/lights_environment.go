@@ -76,7 +76,7 @@ func (p *lightsPanel) drawPicture() {
 	if chosen, changed := p.ui.Segmented("quality", int(view.Quality), "Draft", "Normal", "High"); changed {
 		p.sendWorld(world.SetQuality{Quality: scene.Quality(chosen)})
 	}
-	refines := p.world.Refines()
+	refines := world.Refines(p.world)
 	imgui.BeginDisabledV(view.Quality != scene.NormalQuality)
 	if imgui.Checkbox("Refine at rest", &refines) {
 		p.sendWorld(world.SetRefining{On: refines})

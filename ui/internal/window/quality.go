@@ -51,7 +51,7 @@ func (l *loop) drawPaced(size image.Point) (*renderer.Target, error) {
 		samples = 0
 	}
 	target, err := l.viewport.DrawAtMost(w, size, samples, limit)
-	l.pacer.unfinished = err == nil && (moving || w.Refines() && w.Active() != nil && !l.viewport.Refined())
+	l.pacer.unfinished = err == nil && (moving || world.Refines(w) && w.Active() != nil && !l.viewport.Refined())
 	l.pacer.refining = l.pacer.unfinished && !moving && min(time.Since(l.lastChanged), time.Since(l.lastInput)) > refineDelay
 	if l.pacer.refining {
 		err = l.viewport.Refine()

@@ -35,7 +35,7 @@ func (c SetRefining) apply(w *World) error {
 }
 
 // Refines reports whether the window is to reach high quality at rest.
-func (w *World) Refines() bool {
+func Refines(w *World) bool {
 	return w.View.Quality == scene.HighQuality || w.View.Quality == scene.NormalQuality && w.Refining
 }
 
