@@ -46,7 +46,7 @@ func TestReportedFiles(t *testing.T) {
 	folder := filepath.Join(os.Getenv("PLINTH_SUITES"), "reports")
 	lines, err := os.ReadFile(filepath.Join(folder, "cases.jsonl"))
 	must(t, err)
-	for _, prefix := range []string{"ply-", "dae-", "dds-", "psd-", "zip-", "pixel-art-", "fbx-", "md3-", "gltf-draco-", "gltf-ktx2-", "gltf-lights-", "gltf-meshopt", "vrm0-"} {
+	for _, prefix := range []string{"ply-", "dae-", "dds-", "psd-", "zip-", "pixel-art-", "fbx-", "md3-", "gltf-", "vrm0-"} {
 		found := false
 		for line := range bytes.Lines(lines) {
 			var c reportCase

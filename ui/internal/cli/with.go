@@ -39,7 +39,7 @@ func (c *company) check() error {
 	return nil
 }
 
-// open returns the command that opens the first model, with the others beside it.
+// open returns the command that opens the first model, with the others beside it, and then applies the last commands.
 func (c *company) open(first app.Open, last []world.Command) app.Command {
 	if len(c.with) == 0 {
 		first.Then = append(first.Then, last...)

@@ -52,7 +52,8 @@ type snapshot struct {
 	Clip      string
 	Time      float64
 	Playing   bool
-	View      scene.View
+	View      scene.View // without its panorama, which has too many texels to print
+	Panorama  string
 	Passes    []scene.PassState
 	Health    float64
 }
@@ -67,6 +68,7 @@ func TestMain(m *testing.M) {
 	observe := func(a *app.App, landmarks map[string]image.Rectangle) {
 		frame++
 		s := snapshot{Frame: frame, Landmarks: landmarks, Files: len(a.Library.Entries), Failures: fmt.Sprint(a.Failures), View: a.World.View}
+		s.Panorama, s.View.Environment.Panorama = s.View.Environment.Panorama.Name, nil
 		s.Queued = imgui.CurrentContext().InputEventsQueue().Size
 		_, s.Loading = a.Library.Loading()
 		if instance := a.World.Active(); instance != nil {
