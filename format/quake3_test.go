@@ -198,10 +198,11 @@ func TestAPlayerIsOneAssetWithLevelsOfDetail(t *testing.T) {
 	wantEqual(t, "name", model.Name, "kid")
 	wantProblem(t, model.Diagnostics, "detail-level", "upper_1.md3", "2 frames")
 	state := anim.NewMaterialState(model)
-	for level, want := range []string{"U_Torso_1 l_legs_2 h_head_2", "U_Torso_1 h_head l_legs_1", "l_legs U_Torso_1 h_head"} {
+	for level, want := range []string{"l_legs_2 u_torso_1 h_head_2", "h_head l_legs_1 u_torso_1", "l_legs U_Torso_1 h_head"} {
 		anim.ShowDetail(model, state, level)
 		wantEqual(t, fmt.Sprint("level ", level), visibleMeshes(model, state), want)
 	}
+	wantPoints(t, "a frame that the coarse torso lacks", anim.Deform(nil, model, posed(t, model, "TORSO_ATTACK", 1), model.Parts[model.FindMesh("u_torso_1")])[:1], mgl32.Vec3{0, 10, 0})
 	coarse := model.FindMesh("l_legs_2")
 	wantMap(t, model.MaterialOf(coarse, 0), scene.DiffuseMap, red)
 	wantPoints(t, "coarse legs, running", anim.Deform(nil, model, posed(t, model, "LEGS_RUN", 0.5), model.Parts[coarse])[:1], mgl32.Vec3{0, 0, 1.5})

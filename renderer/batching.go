@@ -64,7 +64,9 @@ func (l *drawList) stateBudget() int {
 }
 
 func (l *drawList) appendBlendedItems() {
-	slices.SortStableFunc(l.blendedItems, func(a, b drawItem) int { return cmp.Compare(a.depth, b.depth) })
+	slices.SortStableFunc(l.blendedItems, func(a, b drawItem) int {
+		return cmp.Or(cmp.Compare(a.sort, b.sort), cmp.Compare(a.depth, b.depth))
+	})
 	for _, item := range l.blendedItems {
 		state := l.states[item.state]
 		if state.faces != gpu.BothFaces || state.primitive != scene.Triangles || len(l.blendedItems) > maxSortedByFace {
@@ -97,6 +99,9 @@ func (l *drawList) joinItems() {
 
 // admit reports whether an item can follow the last in a draw, and widens the draw's state if it must.
 func (l *drawList) admit(d *draw, last, next *drawItem) bool {
+	if d.features&staged != 0 {
+		return false
+	}
 	if next.instanced != last.instanced || d.features&transmission != 0 && len(l.blendedItems) <= maxSortedByFace {
 		return false
 	}

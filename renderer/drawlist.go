@@ -35,6 +35,7 @@ type drawList struct {
 	items     []drawItem
 	instances []listedInstance
 	lightRigs []lightRig
+	stages    []listedStage
 	indexRanges
 
 	poses     poseBuffers
@@ -45,6 +46,7 @@ type drawList struct {
 	// The rest serves only to build it.
 	options      listOptions
 	toEye        mgl32.Vec3
+	cameraAxes   mgl32.Mat3
 	blendedItems []drawItem
 	parts        []posedPart
 	heatValues   int
@@ -98,6 +100,9 @@ type drawItem struct {
 	instanced      bool
 	order          int     // among those of its instance, where nothing else decides
 	depth          float32 // toward the eye
+	// Of a staged item: its index among the stages, and how far its script sorts after other blended surfaces.
+	stage int
+	sort  float32
 }
 
 // A draw is one call: either ranges of a pool's indices, or instances of one range.
@@ -146,6 +151,7 @@ func (l *drawList) queue(queue renderQueue) []draw {
 func (l *drawList) build(instances []Instance, view *scene.View, options listOptions) {
 	l.reset()
 	l.options, l.toEye = options, view.Camera.Axes().Col(2)
+	l.cameraAxes = view.Camera.Axes()
 	l.frustum = cluster.NewView(view.Camera, options.aspect)
 	l.poses.begin(instances)
 	l.materials.begin(options.atlasRevision, view.Filter)
@@ -169,7 +175,7 @@ func (l *drawList) reset() {
 	l.instances, l.parts, l.states = l.instances[:0], l.parts[:0], l.states[:0]
 	l.lightRigs, l.rigTexels = l.lightRigs[:0], l.rigTexels[:0]
 	l.counts, l.offsets = l.counts[:0], l.offsets[:0]
-	l.heatValues = 0
+	l.heatValues, l.stages = 0, l.stages[:0]
 	clear(l.stateIndex)
 	clear(l.tableUses)
 	clear(l.sharedTables)
@@ -334,6 +340,10 @@ func (l *drawList) addByMaterial(index int) {
 		}
 		material := model.MaterialOf(model.Parts[part].Mesh, instance.Materials.Variant)
 		if material.DrawsNothing() {
+			continue
+		}
+		if material.Script != nil && state.queue == opaqueQueue { // a ghost and a heat map need only the shape
+			l.addStages(item, &state, material.Script)
 			continue
 		}
 		state.features |= alphaTest.when(material.Alpha != scene.Opaque)

@@ -89,7 +89,7 @@ func (s *drawState) compare(other *drawState) int {
 
 // union returns a state that draws the parts of both as each would, if there is one.
 func (s *drawState) union(other *drawState) (drawState, bool) {
-	if s.fixedState != other.fixedState {
+	if s.fixedState != other.fixedState || (s.features|other.features)&staged != 0 {
 		return drawState{}, false
 	}
 	if (s.alphaRange == translucentAlpha) != (other.alphaRange == translucentAlpha) {

@@ -30,11 +30,15 @@ func prepareImages(model *scene.Model, ofLobes bool) (p preparedImages) {
 			if !listed {
 				p.sources = append(p.sources, use.Image)
 			}
-			seeThrough := kind == scene.DiffuseMap && material.Alpha != scene.Opaque && !use.Image.Opaque
+			// A stage may add its colours, or show them where it is clear.
+			seeThrough := (material.Script == nil || material.Alpha == scene.Mask) && kind == scene.DiffuseMap && material.Alpha != scene.Opaque && !use.Image.Opaque
 			options[use.Image] = atlas.Options{
 				Mips: wanted.Mips || !use.NoMips, AlphaIsCoverage: wanted.AlphaIsCoverage || seeThrough, SRGB: wanted.SRGB || material.Linear && material.HoldsColor(kind),
 			}
 		}
+	}
+	if !ofLobes {
+		p.addStageImages(model, options)
 	}
 	p.chains = make([]*atlas.MipChain, len(p.sources))
 	parallel.For(len(p.sources), func(i int) {
@@ -45,6 +49,17 @@ func prepareImages(model *scene.Model, ofLobes bool) (p preparedImages) {
 		p.chains[i] = atlas.NewMipChain(p.sources[i].Pixels, wanted)
 	})
 	return p
+}
+
+func (p *preparedImages) addStageImages(model *scene.Model, options map[*scene.Image]atlas.Options) {
+	for m := range model.Materials {
+		for _, frame := range model.Materials[m].Script.Maps() {
+			if _, listed := options[frame.Image]; !listed {
+				p.sources = append(p.sources, frame.Image)
+				options[frame.Image] = atlas.Options{Mips: true}
+			}
+		}
+	}
 }
 
 // residentImages are a model's images in an atlas.

@@ -70,6 +70,7 @@ func (t *modelTraits) attributes() (needed []geometry.Attribute) {
 	add(t.features&eightWeights != 0, geometry.Joints1, geometry.Weights1)
 	add(t.features&dualQuaternions != 0, geometry.DualQuaternionBlend)
 	add(hasCustomShader(t.source), geometry.UV0, geometry.Tangent)
+	add(slices.ContainsFunc(t.source.Materials, func(m scene.Material) bool { return m.Script != nil }), geometry.UV0)
 	for i := range t.source.Materials {
 		material := &t.source.Materials[i]
 		for _, use := range material.AllMaps() {

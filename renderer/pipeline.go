@@ -245,6 +245,9 @@ func (p *pipeline) useModelProgram(d *draw, added features) *gpu.Program {
 	if needed&peeled != 0 {
 		program.SetInt("uLayer", p.peeledLayer)
 	}
+	if needed&staged != 0 {
+		p.list.stages[d.items[0].stage].set(program)
+	}
 	d.cube.Bind()
 	return program
 }

@@ -95,7 +95,7 @@ func (p *pipeline) drawDepthPrepass() {
 		for k := range d.items {
 			item := &d.items[k]
 			small := list.instances[item.instance].triangles < limit
-			if small && item.pass == scene.None && list.materialOf(item).Alpha == scene.Opaque {
+			if small && item.pass == scene.None && d.features&staged == 0 && list.materialOf(item).Alpha == scene.Opaque {
 				list.addVisible(&ranges, item, gpu.FrontFaces, nil)
 			}
 			if item.instanced {

@@ -12,6 +12,9 @@
 #include "lighting.glsl"
 #include "peeling.glsl"
 #include "cube.glsl"
+#ifdef STAGE
+#include "stage.glsl"
+#endif
 
 // Only fragments with alpha in [x, y) are kept. It splits a blended surface into its opaque and translucent parts.
 uniform vec2 uAlphaRange;
@@ -25,6 +28,12 @@ const float OPAQUE = 0.0, MASK = 1.0, BLEND = 2.0, TEST_MAPS = 3.0, WRITE_UNIFOR
 
 // Returns the alpha to write, unless it discards the fragment.
 float resolveAlpha(float mapAlpha) {
+#ifdef STAGE
+    if (!stageKeeps(mapAlpha * vStageAlpha)) {
+        discard;
+    }
+    return stageBlends() ? mapAlpha * vStageAlpha : 1.0;
+#endif
     float rule = vOptions.w;
     float product = mapAlpha * vColor.a;
     float written = rule <= MASK ? 1.0 : rule >= WRITE_UNIFORM ? vColor.a : product;

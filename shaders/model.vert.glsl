@@ -7,6 +7,11 @@
 // The opaque and the translucent part of a surface are drawn by different programs, at the same depth.
 invariant gl_Position;
 
+#ifdef STAGE
+#include "stage.glsl"
+#include "stage_vertex.glsl"
+#endif
+
 void main() {
     PartRecord part = fetchPartRecord();
     Deformed vertex = deform(part);
@@ -54,5 +59,8 @@ void main() {
 #endif
 #ifdef LIGHT_MAP
     fetchMap(row, 4, vLightRegion, vLightUV);
+#endif
+#ifdef STAGE
+    applyStage(part, vertex);
 #endif
 }

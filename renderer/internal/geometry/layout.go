@@ -109,7 +109,7 @@ func canCluster(model *scene.Model, index int) bool {
 		return false
 	}
 	for variant := scene.None; variant < len(model.Variants); variant++ {
-		if model.MaterialOf(index, variant).Alpha == scene.Blend {
+		if material := model.MaterialOf(index, variant); material.Alpha == scene.Blend || material.Script != nil {
 			return false
 		}
 	}

@@ -119,7 +119,7 @@ func (f *flags) register(set *pflag.FlagSet) {
 		return unless(err == nil, "it must be a whole number")
 	})
 	add("until", "SECONDS", "the end of a trace or of an animation", seconds(&f.until))
-	add("detail", "N", "DMF detail level: 0, 1 or 2 (default: the highest)", func(text string) error {
+	add("detail", "N", "level of detail of a DMF or a Quake III player: 0, 1 or 2 (default: the highest)", func(text string) error {
 		level, err := wholeNumber(text, 0, scene.MaxDetail)
 		f.after = append(f.after, world.SetDetail{Level: level})
 		return err

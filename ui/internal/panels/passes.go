@@ -21,6 +21,7 @@ type passesPanel struct{ *shared }
 func (p *passesPanel) draw() {
 	model := p.instance.Model
 	if len(model.Passes) == 0 {
+		p.drawScripts()
 		return
 	}
 	p.window(passesWindow, func() {

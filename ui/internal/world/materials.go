@@ -8,7 +8,7 @@ import (
 )
 
 func (in *Instance) remapMaterials(before *Instance) {
-	in.Materials.Reflection = before.Materials.Reflection
+	in.Materials.Reflection, in.Materials.StagesOff = before.Materials.Reflection, before.Materials.StagesOff
 	if old := before.Materials.Variant; old != scene.None && len(in.Model.Variants) > 0 {
 		in.Materials.Variant = max(0, in.Model.FindVariant(before.Model.Variants[old].Name))
 	}

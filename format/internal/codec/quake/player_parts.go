@@ -48,9 +48,8 @@ func (m *md3) addDetailLevels(model *scene.Model, animated bool) {
 			m.job.Add(badDetail, file.String(), "the level of detail is left out: %v", err)
 			continue
 		}
-		if animated && len(coarser.frames) != len(m.frames) {
-			m.job.Add(badDetail, file.String(), "the level of detail is left out: it has %d frames, and %s has %d", len(coarser.frames), m.job.File.Base(), len(m.frames))
-			continue
+		if animated && len(coarser.frames) < len(m.frames) {
+			m.job.Add(badDetail, file.String(), "it has %d frames, and %s has %d; the rest show its first, as in the game", len(coarser.frames), m.job.File.Base(), len(m.frames))
 		}
 		for _, mesh := range own {
 			model.Meshes[mesh].Detail = finer
