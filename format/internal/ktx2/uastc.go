@@ -180,7 +180,8 @@ func (m *uastcMode) unquantize(digit, bits int) int {
 		return replicate(bits, m.endpointBits, 8)
 	}
 	var value int
-	switch high := bits >> 1; m.endpointBits {
+	high := bits >> 1
+	switch m.endpointBits {
 	case 2:
 		value = digit*93 + high*0b100010110
 	case 3:

@@ -1,7 +1,8 @@
-// Package capture exports what a world shows: a picture, an animation as a GIF or as numbered PNGs, or a contact sheet.
-// An export is made step by step, on a clone of the world, so that whoever drives it can show progress and give up:
+// Package capture exports what a world shows: a picture, an animation as a GIF, a video or numbered PNGs, or a contact
+// sheet. An export is made step by step, on a clone of the world, so that whoever drives it can show progress and give up:
 //
 //	export, err := capture.Begin(w, viewport, plan)
+//	defer export.Close()
 //	for err == nil && !export.Done() {
 //		err = export.Step()
 //	}
@@ -11,11 +12,13 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io"
 	"math"
 	"path/filepath"
 	"regexp"
 	"strings"
 
+	"plinth/format/atomicfile"
 	"plinth/scene"
 	"plinth/ui/internal/viewport"
 	"plinth/ui/internal/world"
@@ -32,8 +35,10 @@ const (
 	// A GIF is held in memory until it is complete.
 	maxGIFPixels = 1 << 30
 	maxFrames    = 100_000
-	// sampledFrames is how many frames the framing and the palette are made from.
-	sampledFrames = 16
+	// sampledFrames is how many frames a GIF's palette is made from. The framing takes at least as many, and up to
+	// maxFramedFrames as long as that poses no more than maxFramedVertices.
+	sampledFrames                      = 16
+	maxFramedFrames, maxFramedVertices = 150, 5_000_000
 )
 
 // A Plan says what to export. The output's name says as what.
@@ -51,6 +56,8 @@ type Plan struct {
 	Sheet bool
 	// Reframe also moves a camera that was placed by hand.
 	Reframe bool
+	// FrameCounter writes each frame's number in a corner. Frame 0 is at 0 s.
+	FrameCounter bool
 	// First is applied to the clone, before all else.
 	First []world.Command
 }
@@ -58,10 +65,17 @@ type Plan struct {
 // counter is the place of a frame's number in a name.
 var counter = regexp.MustCompile(`%(0[1-9])?d`)
 
-func (p *Plan) isGIF() bool { return strings.EqualFold(filepath.Ext(p.Output), ".gif") }
+func (p *Plan) extension() string { return strings.ToLower(filepath.Ext(p.Output)) }
 
-// Animated reports whether the output's name is that of a GIF, or of numbered PNGs.
-func (p *Plan) Animated() bool { return p.isGIF() || counter.MatchString(filepath.Base(p.Output)) }
+func (p *Plan) isGIF() bool { return p.extension() == ".gif" }
+
+// IsVideo reports whether the output is one that ffmpeg writes.
+func (p *Plan) IsVideo() bool { return codecs[p.extension()] != nil }
+
+// Animated reports whether the output's name is that of a GIF, a video, or numbered PNGs.
+func (p *Plan) Animated() bool {
+	return p.isGIF() || p.IsVideo() || counter.MatchString(filepath.Base(p.Output))
+}
 
 // Frames returns how many an animation has.
 func (p *Plan) Frames() int { return max(1, int(math.Round((p.Until-p.From)*p.Rate))) }
@@ -75,12 +89,14 @@ func FrameName(pattern string, frame int) string {
 // Check refuses a plan that cannot be carried out.
 func (p *Plan) Check() error {
 	switch {
-	case !p.isGIF() && !strings.EqualFold(filepath.Ext(p.Output), ".png"):
-		return errors.New("the output must be a .png, a .gif, or numbered pictures such as walk-%04d.png")
+	case !p.isGIF() && !p.IsVideo() && p.extension() != ".png":
+		return errors.New("the output must be a .png, a .gif, an .mp4, a .webm, or numbered pictures such as walk-%04d.png")
 	case p.Sheet && p.Animated():
 		return errors.New("a contact sheet is one .png")
 	case p.Turntable && !p.Animated():
-		return errors.New("a turntable is a .gif, or numbered pictures such as turn-%04d.png")
+		return errors.New("a turntable is a .gif, a video, or numbered pictures such as turn-%04d.png")
+	case p.FrameCounter && !p.Animated():
+		return errors.New("a frame counter is for an animation")
 	case !p.Animated():
 		return nil
 	case p.Until < p.From:
@@ -91,6 +107,23 @@ func (p *Plan) Check() error {
 		return fmt.Errorf("the animation would have %d frames, and the limit is %d", p.Frames(), maxFrames)
 	case p.isGIF() && p.Frames()*p.Size.X*p.Size.Y > maxGIFPixels:
 		return fmt.Errorf("%d frames of %dx%d are too much for a GIF; make it shorter or smaller, or write numbered PNGs", p.Frames(), p.Size.X, p.Size.Y)
+	}
+	return nil
+}
+
+// CheckOutput finds, before anything is drawn, what would keep the output from being written.
+func (p *Plan) CheckOutput() error {
+	name := p.Output
+	if p.extension() == ".png" {
+		name = FrameName(name, 0)
+	}
+	rehearsed := errors.New("nothing is to be kept")
+	if err := atomicfile.Write(name, func(io.Writer) error { return rehearsed }); !errors.Is(err, rehearsed) {
+		return err
+	}
+	if p.IsVideo() {
+		_, err := FindFFmpeg()
+		return err
 	}
 	return nil
 }
@@ -113,11 +146,15 @@ type Export struct {
 	steps     []func() error
 	stepsDone int
 	turned    float32 // degrees
+	video     videoEncoder
 }
 
 // Begin plans the steps. They need the viewport's context to be current.
 func Begin(w *world.World, v *viewport.Viewport, plan Plan) (*Export, error) {
 	if err := plan.Check(); err != nil {
+		return nil, err
+	}
+	if err := plan.CheckOutput(); err != nil {
 		return nil, err
 	}
 	if w.Active() == nil {
@@ -130,7 +167,7 @@ func Begin(w *world.World, v *viewport.Viewport, plan Plan) (*Export, error) {
 	case plan.Sheet:
 		err = e.planSheet()
 	case plan.Animated():
-		e.planAnimation()
+		err = e.planAnimation()
 	default:
 		e.then(func() error { return e.savePicture(e.Output) })
 	}
@@ -138,6 +175,13 @@ func Begin(w *world.World, v *viewport.Viewport, plan Plan) (*Export, error) {
 		return nil, err
 	}
 	return e, nil
+}
+
+// Close ends an export, done or not. It does nothing to a nil one.
+func (e *Export) Close() {
+	if e != nil {
+		e.video.close()
+	}
 }
 
 func (e *Export) then(step func() error) { e.steps = append(e.steps, step) }
@@ -195,20 +239,43 @@ func (e *Export) goTo(frame int) error {
 }
 
 // sampleFrames returns some frames from the first to the last.
-func (e *Export) sampleFrames() (frames []int) {
-	count := min(sampledFrames, e.Frames())
+func (e *Export) sampleFrames(most int) (frames []int) {
+	count := min(most, e.Frames())
 	for i := range count {
 		frames = append(frames, i*(e.Frames()-1)/max(1, count-1))
 	}
 	return frames
 }
 
-func (e *Export) planAnimation() {
+// planFraming looks at every frame that it can afford to, since a quick motion may fall between any two.
+func (e *Export) planFraming() {
+	vertices := 1
+	for _, in := range e.World.Instances {
+		for _, part := range in.Model.Parts {
+			vertices += len(in.Model.Meshes[part.Mesh].Positions)
+		}
+	}
 	framing := world.FramePoses{Turntable: e.Turntable, Always: e.Reframe}
-	for _, frame := range e.sampleFrames() {
+	for _, frame := range e.sampleFrames(min(max(maxFramedVertices/vertices, sampledFrames), maxFramedFrames)) {
 		framing.Poses = append(framing.Poses, e.pose(frame))
 	}
 	e.then(func() error { return e.World.Do(world.SetLoop{On: true}, aspectOf(e.Size), framing) })
+}
+
+func (e *Export) planAnimation() error {
+	transparent := e.World.View.Background.Kind == scene.Transparent
+	if transparent && e.extension() == ".mp4" {
+		return errors.New("an MP4 cannot have a transparent background; WebM, a GIF and numbered PNGs can")
+	}
+	if e.IsVideo() { // colour is stored for every two pixels
+		e.Size = e.Size.Add(image.Pt(e.Size.X%2, e.Size.Y%2))
+	}
+	first := int(math.Round(e.From * e.Rate))
+	numbers, err := newFrameCounter(e.Size, first+e.Frames()-1)
+	if err != nil {
+		return err
+	}
+	e.planFraming()
 	withFrame := func(frame int, use func(*image.NRGBA) error) {
 		e.then(func() error {
 			if err := e.goTo(frame); err != nil {
@@ -218,21 +285,32 @@ func (e *Export) planAnimation() {
 			if err != nil {
 				return err
 			}
+			if e.FrameCounter {
+				numbers.stamp(picture, first+frame)
+			}
 			return use(picture)
 		})
 	}
-	if !e.isGIF() {
+	switch {
+	case e.IsVideo():
+		e.then(func() error { return e.video.start(&e.Plan, transparent) })
+		for frame := range e.Frames() {
+			withFrame(frame, e.video.add)
+		}
+		e.then(e.video.save)
+	case e.isGIF():
+		encoder := &gifEncoder{rate: e.Rate, transparent: transparent}
+		for _, frame := range e.sampleFrames(sampledFrames) {
+			withFrame(frame, encoder.sample)
+		}
+		for frame := range e.Frames() {
+			withFrame(frame, encoder.add)
+		}
+		e.then(func() error { return encoder.save(e.Output) })
+	default:
 		for frame := range e.Frames() {
 			withFrame(frame, func(picture *image.NRGBA) error { return viewport.SavePNG(FrameName(e.Output, frame), picture) })
 		}
-		return
 	}
-	encoder := &gifEncoder{rate: e.Rate, transparent: e.World.View.Background.Kind == scene.Transparent}
-	for _, frame := range e.sampleFrames() {
-		withFrame(frame, encoder.sample)
-	}
-	for frame := range e.Frames() {
-		withFrame(frame, encoder.add)
-	}
-	e.then(func() error { return encoder.save(e.Output) })
+	return nil
 }

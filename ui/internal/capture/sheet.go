@@ -8,8 +8,6 @@ import (
 	"math"
 
 	"golang.org/x/image/font"
-	"golang.org/x/image/font/gofont/goregular"
-	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
 
 	"plinth/anim"
@@ -117,11 +115,7 @@ func (e *Export) prepareSheet(sheet *image.NRGBA) (*font.Drawer, error) {
 		}
 	}
 	draw.Draw(sheet, sheet.Rect, image.NewUniform(paper), image.Point{}, draw.Src)
-	letters, err := opentype.Parse(goregular.TTF)
-	if err != nil {
-		return nil, err
-	}
-	face, err := opentype.NewFace(letters, &opentype.FaceOptions{Size: 13, DPI: 72})
+	face, err := newFace(13)
 	return &font.Drawer{Src: image.NewUniform(ink), Face: face}, err
 }
 

@@ -27,7 +27,7 @@ func (p *program) renderCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "render FILE [ANIMATION...] -o OUT",
 		Short: "Draw a model to a picture or an animation, with no display",
-		Long:  "Draw a model to a .png. A .gif, or a name such as walk-%04d.png, gets an animation from --time up to --until.",
+		Long:  "Draw a model to a .png. A .gif, an .mp4, a .webm, or a name such as walk-%04d.png, gets an animation from --time up to --until.",
 		Example: "  plinth render bat.pack --trigger BAT_DIE1@0 --time 0.5 -o bat.png\n" +
 			"  plinth render knight.glb --clip Run --turntable -o run.gif\n  plinth render bat.pack --sheet -o states.png",
 		Args: modelAndClips,
@@ -56,6 +56,7 @@ func (p *program) renderCommand() *cobra.Command {
 		return unless(err == nil && plan.Rate >= 0.01 && plan.Rate <= maxRate, fmt.Sprintf("it must be from 0.01 to %d", maxRate))
 	}}, "fps", fmt.Sprintf("frames a second of an animation (default %d)", capture.DefaultRate))
 	set.BoolVar(&plan.Turntable, "turntable", false, "go once round the model during an animation")
+	set.BoolVar(&plan.FrameCounter, "frame-counter", false, "write each frame's number in a corner of an animation")
 	set.BoolVar(&plan.Sheet, "sheet", false, "draw a contact sheet of all states, or with none of all clips")
 	return command
 }
@@ -64,7 +65,7 @@ func (p *program) renderCommand() *cobra.Command {
 func (p *program) checkPlan(plan *capture.Plan) error {
 	f := &p.flags
 	if plan.Output == "" {
-		return usagef("render needs -o with the name of a .png or a .gif")
+		return usagef("render needs -o with the name of a .png, a .gif, an .mp4 or a .webm")
 	}
 	plan.From = *cmp.Or(f.time, new(0.0))
 	plan.Until = *cmp.Or(f.until, &plan.From)
@@ -74,7 +75,7 @@ func (p *program) checkPlan(plan *capture.Plan) error {
 	if plan.Animated() && f.clip == "" && !f.playsStates() && f.until == nil && !plan.Turntable {
 		return usagef("an animation needs something that moves: give --clip, --trigger or --turntable")
 	}
-	return nil
+	return plan.CheckOutput()
 }
 
 // defaultEnd is the latest of the instances' ends.
@@ -107,6 +108,7 @@ func (p *program) export(ctx context.Context, w *world.World, v *viewport.Viewpo
 	if err != nil {
 		return err
 	}
+	defer export.Close()
 	bar := newProgressBar(p.Stderr, filepath.Base(plan.Output))
 	defer bar.clear()
 	for !export.Done() {

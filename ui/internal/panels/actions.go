@@ -73,7 +73,7 @@ func drawNamedAction(ui *widgets.UI, a action) {
 	at := imgui.CursorPos()
 	imgui.Dummy(imgui.Vec2{X: min(widgets.TextWidth(a.name)+widgets.TextWidth(a.detail)+ui.Units(24), ui.Units(520))})
 	imgui.SetCursorPos(at)
-	if ui.ListItem(a.name, a.detail, false) {
+	if ui.ListItem(a.name, a.detail, a.checked) {
 		a.run()
 	}
 	ui.Mark("item " + a.name)

@@ -26,9 +26,10 @@ type Host struct {
 
 	Graphics Graphics
 
-	// Preferences and Recent are the user's, for the window to store.
+	// Preferences, Recent and Saved are the user's, for the window to store.
 	Preferences settings.Preferences
 	Recent      []string
+	Saved       settings.Saved
 
 	// DialogRoot, if set, is a folder that the built-in file dialog cannot leave. Tests with random input need one.
 	DialogRoot string
@@ -61,4 +62,6 @@ type Requests struct {
 	Export       *capture.Plan
 	CancelExport bool
 	ClearRecent  bool
+	// Remember is a change to store in the settings. It is also called on another goroutine.
+	Remember func(*settings.Settings)
 }

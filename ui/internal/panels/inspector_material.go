@@ -29,19 +29,19 @@ func (p *inspectorPanel) inspectMaterial(m *scene.Material) {
 	p.props.Swatch("Emission", m.Emission[:]...)
 	p.props.Property("Alpha", [...]string{scene.Opaque: "Opaque", scene.Mask: "Mask, cutoff " + widgets.FormatBrief(m.AlphaLimit), scene.Blend: "Blended"}[m.Alpha])
 	p.props.Property("Two-sided", widgets.FormatBool(m.DoubleSided))
-	for kind, use := range m.Maps {
-		if use.Image == nil {
-			continue
-		}
-		p.props.Section(widgets.Capitalize(scene.MapKind(kind).String())+" map", true, func() {
+	if m.Physical != nil {
+		p.inspectPhysical(m.Physical)
+	}
+	for kind, use := range m.AllMaps() {
+		p.props.Section(widgets.Capitalize(kind.String())+" map", true, func() {
 			side := p.ui.Units(70)
 			top := imgui.CursorScreenPos()
-			p.drawThumbnail(scene.MapKind(kind).String(), use, imgui.Vec2{X: side, Y: side})
+			p.drawThumbnail(kind.String(), *use, imgui.Vec2{X: side, Y: side})
 			imgui.SetCursorScreenPos(top.Add(imgui.Vec2{X: p.ui.Units(78)}))
 			imgui.BeginGroup()
 			p.link("", world.Item{Kind: world.ImageItem, Index: slices.Index(p.instance.Items.Images, use.Image)}, "")
 			p.ui.Muted(fmt.Sprintf("%s, UV set %d", widgets.FormatSize(use.Image.Pixels.Rect.Size()), use.UVSet))
-			p.ui.Muted(samplingOf(use))
+			p.ui.Muted(samplingOf(*use))
 			imgui.EndGroup()
 			imgui.SetCursorScreenPos(top)
 			imgui.Dummy(imgui.Vec2{Y: side})
@@ -49,14 +49,57 @@ func (p *inspectorPanel) inspectMaterial(m *scene.Material) {
 				p.props.Numbers("U transform", t.At(0, 0), t.At(0, 1), t.At(0, 2))
 				p.props.Numbers("V transform", t.At(1, 0), t.At(1, 1), t.At(1, 2))
 			}
-			if scene.MapKind(kind) == scene.NormalMap {
+			if kind == scene.NormalMap {
 				p.props.Numbers("Strength", m.NormalScale)
-			} else if scene.MapKind(kind) == scene.LightMap && m.Linear {
+			} else if kind == scene.LightMap && m.Linear {
 				p.props.Numbers("Occlusion", m.Occlusion)
 			}
 		})
 	}
 	p.drawMeshLinks("Used by")
+}
+
+// inspectPhysical lists the extensions that do something.
+func (p *inspectorPanel) inspectPhysical(m *scene.Physical) {
+	defaults := scene.NewPhysical()
+	if m.IOR != defaults.IOR || m.Transmission > 0 {
+		p.props.Numbers("IOR", m.IOR)
+	}
+	if m.Transmission > 0 {
+		p.props.Numbers("Transmission", m.Transmission)
+	}
+	if m.Thickness > 0 {
+		p.props.Numbers("Thickness", m.Thickness)
+	}
+	if m.AttenuationDistance > 0 {
+		p.props.Swatch("Attenuation", m.AttenuationColor[:]...)
+		p.props.Numbers("At distance", m.AttenuationDistance)
+	}
+	if m.Dispersion > 0 {
+		p.props.Numbers("Dispersion", m.Dispersion)
+	}
+	if m.SpecularWeight != defaults.SpecularWeight || m.SpecularColor != defaults.SpecularColor {
+		p.props.Numbers("Specular", m.SpecularWeight)
+		p.props.Swatch("Specular tint", m.SpecularColor[:]...)
+	}
+	if m.Clearcoat > 0 {
+		p.props.Property("Clearcoat", widgets.FormatBrief(m.Clearcoat)+", roughness "+widgets.FormatBrief(m.ClearcoatRoughness))
+	}
+	if m.SheenColor != defaults.SheenColor {
+		p.props.Swatch("Sheen", m.SheenColor[:]...)
+		p.props.Numbers("Sheen rough.", m.SheenRoughness)
+	}
+	if m.Anisotropy > 0 {
+		p.props.Property("Anisotropy", fmt.Sprintf("%s, at %.0f°", widgets.FormatBrief(m.Anisotropy), mgl32.RadToDeg(m.AnisotropyRotation)))
+	}
+	if m.Iridescence > 0 {
+		p.props.Property("Iridescence", widgets.FormatBrief(m.Iridescence)+", IOR "+widgets.FormatBrief(m.IridescenceIOR))
+		p.props.Property("Film", fmt.Sprintf("%.0f to %.0f nm", m.IridescenceThicknessMin, m.IridescenceThicknessMax))
+	}
+	if m.DiffuseTransmission > 0 {
+		p.props.Numbers("Diffuse trans.", m.DiffuseTransmission)
+		p.props.Swatch("Its colour", m.DiffuseTransmissionColor[:]...)
+	}
 }
 
 func samplingOf(use scene.Map) string {

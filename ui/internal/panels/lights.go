@@ -28,6 +28,7 @@ func (p *lightsPanel) draw() {
 			imgui.SameLine()
 		}
 		imgui.NewLine()
+		p.views.drawRigs(&lighting)
 		p.drawEnvironment()
 		p.drawPicture()
 		imgui.Separator()

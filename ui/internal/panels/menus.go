@@ -32,7 +32,7 @@ func (p *menuBar) fileMenu() menu {
 		{name: "Export…", keyName: "Ctrl+E", keys: control(imgui.KeyE), disabled: empty, run: p.export.show},
 	}, {
 		{name: "Save a picture", keyName: "F12", keys: plain(imgui.KeyF12), disabled: empty, run: func() { p.requests.Screenshot = true }},
-		{name: "Share a GIF or pictures…", keyName: "Ctrl+G", keys: control(imgui.KeyG), disabled: empty, run: p.share.show},
+		{name: "Share a video, a GIF or pictures…", keyName: "Ctrl+G", keys: control(imgui.KeyG), disabled: empty, run: p.share.show},
 	}, {
 		p.dialogsAction(),
 		{name: "Quit", keyName: "Ctrl+Q", keys: control(imgui.KeyQ), run: p.sends(app.Quit{})},
@@ -85,6 +85,9 @@ func (p *menuBar) viewMenu() menu {
 	return menu{"View", [][]action{{
 		{name: "Frame the model", keyName: "F", keys: plain(imgui.KeyF), run: p.sendsWorld(world.FrameAll{})},
 		{name: "Look from", submenu: viewpointActions(p.shared)},
+		{name: "Cameras", submenu: p.views.cameraActions()},
+		{name: "Field of view", submenu: fieldOfViewActions(p.shared)},
+		{name: "Frame guide", tip: "Mark what a picture of the size in Share will show", checked: p.world.Guide != 0, run: p.share.toggleGuide},
 		{
 			name: "Orthographic", keyName: "5", keys: plain(imgui.Key5, imgui.KeyKeypad5),
 			checked: view.Camera.Orthographic, run: p.sendsWorld(world.SetOrthographic{On: !view.Camera.Orthographic}),

@@ -57,9 +57,10 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 	io.SetConfigFlags(imgui.ConfigFlagsDockingEnable)
 	io.SetConfigDragClickToInputText(true)
 
-	p := &Panels{Host: Host{Preferences: stored.Preferences, Recent: stored.Recent}}
+	p := &Panels{Host: Host{Preferences: stored.Preferences, Recent: stored.Recent, Saved: stored.Saved}}
 	ctx := &shared{ui: widgets.New(), host: &p.Host, app: a, world: a.World, send: send}
 	styleGizmo(ctx.ui.Scale())
+	ctx.views = &savedViews{shared: ctx}
 	p.ctx = ctx
 
 	files := &fileDialog{shared: ctx}
@@ -92,9 +93,9 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 	p.layout.besideViewport = func() bool { return textures.open || deform.visible() }
 
 	palette := &commandPalette{shared: ctx}
-	share := &shareDialog{shared: ctx, files: files}
+	share := newShareDialog(ctx, files)
 	export := &exportDialog{shared: ctx, files: files}
-	p.dialogs = []panel{&playMode{shared: ctx}, palette, share, export, &questionDialog{shared: ctx, files: files}, files}
+	p.dialogs = []panel{&playMode{shared: ctx}, palette, share, export, ctx.views, &questionDialog{shared: ctx, files: files}, files}
 	p.menus = &menuBar{shared: ctx, layout: p.layout, outliner: outliner, textures: textures, palette: palette, files: files, share: share, export: export}
 	palette.eachAction = p.menus.eachAction
 	return p

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -19,12 +20,15 @@ type shareDialog struct {
 	*shared
 	files *fileDialog
 
-	open                  bool
-	kind                  shareKind
-	size                  [2]int32
-	rate                  int32
-	from, until           float64
-	numbered, transparent bool
+	open                 bool
+	kind                 shareKind
+	size                 [2]int32
+	rate                 int32
+	from, until          float64
+	format               int // of animationFormats
+	transparent, counted bool
+	// holdsCamera keeps a camera that was moved by hand, though the motion may leave the picture.
+	holdsCamera bool
 }
 
 type shareKind int
@@ -43,12 +47,38 @@ var shareKinds = []struct{ name, about string }{
 	{"Contact sheet", "Each state, or with none each clip, from its beginning to its end."},
 }
 
+var animationFormats = struct{ names, endings []string }{
+	[]string{"GIF", "MP4", "WebM", "Numbered PNGs"}, []string{".gif", ".mp4", ".webm", "-%04d.png"},
+}
+
+type sizePreset struct {
+	size [2]int32
+	name string
+}
+
+var sizePresets = []sizePreset{
+	{[2]int32{640, 480}, "small"}, {[2]int32{512, 512}, "icon"}, {[2]int32{1280, 720}, "wide"}, {[2]int32{1920, 1080}, "full HD"},
+	{[2]int32{3840, 2160}, "4K"}, {[2]int32{1080, 1080}, "square"}, {[2]int32{1080, 1350}, "portrait"}, {[2]int32{1080, 1920}, "phone"},
+}
+
+func newShareDialog(ctx *shared, files *fileDialog) *shareDialog {
+	return &shareDialog{shared: ctx, files: files, size: sizePresets[0].size, rate: capture.DefaultRate}
+}
+
+func (p *shareDialog) aspect() float32 { return float32(p.size[0]) / float32(p.size[1]) }
+
+// toggleGuide also holds the camera, since whoever composes within a guide wants just that picture.
+func (p *shareDialog) toggleGuide() {
+	p.holdsCamera = p.world.Guide == 0
+	var guide world.SetGuide
+	if p.holdsCamera {
+		guide.Aspect = p.aspect()
+	}
+	p.sendWorld(guide)
+}
+
 func (p *shareDialog) show() {
 	p.open = true
-	if p.rate == 0 {
-		p.size = [2]int32{640, 480}
-		p.rate = capture.DefaultRate
-	}
 	if !p.animated() && p.kind != sharePicture {
 		p.kind = shareTurntable
 	}
@@ -82,8 +112,14 @@ func (p *shareDialog) plan() capture.Plan {
 	plan := capture.Plan{
 		Size: image.Pt(int(p.size[0]), int(p.size[1])), From: p.from, Until: p.until, Rate: float64(p.rate),
 		Turntable: p.kind == shareTurntable, Frozen: p.kind == shareTurntable && !p.world.Clock.Playing, Sheet: p.kind == shareSheet,
+		FrameCounter: p.counted && p.kind <= shareTurntable, Reframe: !p.holdsCamera || p.kind == shareSheet,
+		First: []world.Command{world.HideMarks{}, world.CropToGuide{}},
 	}
-	if p.transparent {
+	if plan.Turntable && p.world.LookingThrough() != scene.None { // it begins where the file's camera is, and leaves it
+		plan.First = slices.Insert(plan.First, 0, world.Command(world.SetCamera{Camera: p.world.View.Camera}))
+		plan.Reframe = false
+	}
+	if p.transparent && !p.isMP4() {
 		plan.First = append(plan.First, world.SetBackground{Background: scene.Background{Kind: scene.Transparent}})
 	}
 	name := strings.TrimSuffix(filepath.Base(in.Model.Name), filepath.Ext(in.Model.Name))
@@ -96,12 +132,14 @@ func (p *shareDialog) plan() capture.Plan {
 		plan.Size = image.Point{}
 	case p.kind == sharePicture:
 		plan.Output = name + "-picture.png" // with the model's own name, it might be taken for a texture
-	case p.numbered:
-		plan.Output = name + "-%04d.png"
 	default:
-		plan.Output = name + ".gif"
+		plan.Output = name + animationFormats.endings[p.format]
 	}
 	return plan
+}
+
+func (p *shareDialog) isMP4() bool {
+	return p.kind <= shareTurntable && animationFormats.endings[p.format] == ".mp4"
 }
 
 func (p *shareDialog) draw() {
@@ -127,27 +165,23 @@ func (p *shareDialog) drawOptions() {
 	}
 	p.ui.Wrapped(widgets.MutedColor, shareKinds[p.kind].about)
 	if p.kind != shareSheet {
-		p.ui.Field("Size")
-		imgui.DragInt2V("##size", &p.size, 2, 16, 8192, "%d", imgui.SliderFlagsAlwaysClamp)
-		p.ui.Tooltip("Width and height in pixels. Drag, or click to type.")
-		p.ui.Mark("share size")
+		p.drawSize()
 	}
 	if p.kind <= shareTurntable {
-		p.ui.Field("From")
-		widgets.DragNumber("##from", &p.from, 0.02, 0, 86400, "%.2f s")
-		p.ui.Field("Until")
-		widgets.DragNumber("##until", &p.until, 0.02, 0, 86400, "%.2f s")
-		p.ui.Mark("share until")
-		p.ui.Field("Rate")
-		imgui.DragIntV("##rate", &p.rate, 0.2, 1, 240, "%d frames a second", imgui.SliderFlagsAlwaysClamp)
-		imgui.Checkbox("Numbered PNGs, and not a GIF", &p.numbered)
-		p.ui.Tooltip("One file a frame, in full colour, for a video editor")
+		p.drawAnimationOptions()
 	}
-	imgui.Checkbox("Transparent background", &p.transparent)
-	p.ui.Tooltip("Leave out the backdrop, the grid and the shadow")
+	imgui.BeginDisabledV(p.isMP4())
+	if transparent := p.transparent && !p.isMP4(); imgui.Checkbox("Transparent background", &transparent) {
+		p.transparent = transparent
+	}
+	p.ui.Tooltip("Leave out the backdrop, the grid and the shadow. An MP4 cannot.")
+	imgui.EndDisabled()
 	imgui.Separator()
 	plan := p.plan()
 	err := plan.Check()
+	if err == nil && plan.IsVideo() {
+		_, err = capture.FindFFmpeg()
+	}
 	if err != nil {
 		p.ui.Wrapped(widgets.ErrorColor, widgets.Capitalize(err.Error())+".")
 	}
@@ -165,4 +199,52 @@ func (p *shareDialog) drawOptions() {
 	if plan.Animated() {
 		p.ui.Muted(fmt.Sprint(" ", plan.Frames(), " frames"))
 	}
+}
+
+func (p *shareDialog) drawSize() {
+	p.ui.Field("Preset")
+	current := slices.IndexFunc(sizePresets, func(preset sizePreset) bool { return preset.size == p.size })
+	chosen, changed := p.ui.Combo("##preset", len(sizePresets), current, func(i int) string {
+		return fmt.Sprintf("%d × %d, %s", sizePresets[i].size[0], sizePresets[i].size[1], sizePresets[i].name)
+	})
+	p.ui.Mark("share preset")
+	if changed {
+		p.size = sizePresets[chosen].size
+	}
+	p.ui.Field("Size")
+	imgui.DragInt2V("##size", &p.size, 2, 16, 8192, "%d", imgui.SliderFlagsAlwaysClamp)
+	p.ui.Tooltip("Width and height in pixels. Drag, or click to type.")
+	p.ui.Mark("share size")
+	guided := p.world.Guide != 0
+	if guided && p.world.Guide != p.aspect() {
+		p.sendWorld(world.SetGuide{Aspect: p.aspect()})
+	}
+	if imgui.Checkbox("Frame guide", &guided) {
+		p.toggleGuide()
+	}
+	p.ui.Mark("share guide")
+	p.ui.Tooltip("Mark in the view what the picture will show. It stays when this dialog closes, to compose by.")
+}
+
+func (p *shareDialog) drawAnimationOptions() {
+	p.ui.Field("From")
+	widgets.DragNumber("##from", &p.from, 0.02, 0, 86400, "%.2f s")
+	p.ui.Field("Until")
+	widgets.DragNumber("##until", &p.until, 0.02, 0, 86400, "%.2f s")
+	p.ui.Mark("share until")
+	p.ui.Field("Rate")
+	imgui.DragIntV("##rate", &p.rate, 0.2, 1, 240, "%d frames a second", imgui.SliderFlagsAlwaysClamp)
+	p.ui.Field("Format")
+	if chosen, changed := p.ui.Segmented("share as", p.format, animationFormats.names...); changed {
+		p.format = chosen
+	}
+	followsFile := p.world.LookingThrough() != scene.None
+	imgui.BeginDisabledV(followsFile)
+	if reframes := !p.holdsCamera && !followsFile; imgui.Checkbox("Keep the whole motion in frame", &reframes) {
+		p.holdsCamera = !reframes
+	}
+	p.ui.Tooltip("Move the camera nearer or further, and keep the side that it looks from")
+	imgui.EndDisabled()
+	imgui.Checkbox("Frame counter", &p.counted)
+	p.ui.Tooltip("Write each frame's number in a corner, for comments on a review")
 }

@@ -27,6 +27,7 @@ type shared struct {
 	instance *world.Instance
 	source   *app.Source
 	info     modelInfo
+	views    *savedViews // which the menus, the toolbar and the Lights panel all offer
 
 	send    func(app.Command)
 	gesture int // differs from one drag or click to the next, so that one drag is one undo step

@@ -65,11 +65,11 @@ func (p *texturesPanel) sheetChoices() []sheetChoice {
 	}
 	listed := map[*scene.Image]bool{nil: true}
 	for i := range in.Model.Materials {
-		for _, use := range in.Model.Materials[i].Maps {
+		for _, use := range in.Model.Materials[i].AllMaps() {
 			if !listed[use.Image] {
-				item := world.Item{Kind: world.ImageItem, Index: len(p.choices)}
+				item := world.Item{Kind: world.ImageItem, Index: slices.Index(in.Items.Images, use.Image)}
 				listed[use.Image] = true
-				p.choices = append(p.choices, sheetChoice{in.Items.Name(item), use, scene.None})
+				p.choices = append(p.choices, sheetChoice{in.Items.Name(item), *use, scene.None})
 			}
 		}
 	}
@@ -118,14 +118,15 @@ func (p *texturesPanel) followActive() {
 	default:
 		return
 	}
-	maps := in.Model.Materials[material].Maps[:]
-	if shown := p.choices[p.chosen].use.Image; shown == nil || !usesImage(maps, shown) {
-		p.showTexture(maps[max(0, slices.IndexFunc(maps, func(use scene.Map) bool { return use.Image != nil }))].Image)
+	m := &in.Model.Materials[material]
+	if m.UsesImage(p.choices[p.chosen].use.Image) {
+		return
 	}
-}
-
-func usesImage(maps []scene.Map, img *scene.Image) bool {
-	return slices.ContainsFunc(maps, func(use scene.Map) bool { return use.Image == img })
+	var first *scene.Image
+	for _, use := range m.AllMaps() {
+		first = cmp.Or(first, use.Image)
+	}
+	p.showTexture(first)
 }
 
 // meshesToDraw returns the selected meshes or, with none, those on view that use the image.
@@ -140,8 +141,8 @@ func (p *texturesPanel) meshesToDraw(img *scene.Image) []int {
 		return p.meshes
 	}
 	for mesh := range in.Model.Meshes {
-		uses := img == nil || usesImage(in.Model.Materials[in.MaterialOf(mesh)].Maps[:], img) ||
-			slices.ContainsFunc(in.Model.Variants, func(v scene.Variant) bool { return usesImage(in.Model.Materials[v.Materials[mesh]].Maps[:], img) })
+		uses := img == nil || in.Model.Materials[in.MaterialOf(mesh)].UsesImage(img) ||
+			slices.ContainsFunc(in.Model.Variants, func(v scene.Variant) bool { return in.Model.Materials[v.Materials[mesh]].UsesImage(img) })
 		if uses && p.info.meshDrawn(mesh) {
 			p.meshes = append(p.meshes, mesh)
 		}

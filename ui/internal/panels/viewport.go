@@ -64,6 +64,7 @@ func (p *viewportPanel) draw() {
 	if !p.deform.handleMouse(origin, size) && !p.picking.handleMouse(origin, size) {
 		p.controlCamera(origin, size)
 	}
+	p.drawGuide(origin, size)
 	if p.instance != nil && !p.hidden {
 		p.drawLegend(origin, size)
 	}

@@ -34,12 +34,15 @@ func (p *toolbar) draw() {
 		imgui.SetNextWindowPos(imgui.Vec2{X: imgui.ItemRectMin().X, Y: imgui.ItemRectMax().Y + p.ui.Units(2)})
 		if imgui.BeginPopup(id) {
 			drawActions(p.ui, actions)
+			if id == "camera" {
+				p.views.drawCameraTools()
+			}
 			imgui.EndPopup()
 		}
 	}
 	dropDown("shading", "", "How surfaces are coloured", shadingActions(p.shared))
 	dropDown("overlays", "Overlays", "What is drawn beside the model", overlayActions(p.shared))
-	dropDown("camera", "Camera", "The side to look from", viewpointActions(p.shared))
+	dropDown("camera", "Camera", "Where to look from, and the field of view", viewpointActions(p.shared))
 	p.nextTool("Frame")
 	if p.ui.Toggle("Frame", false) {
 		p.sendWorld(world.FrameAll{})

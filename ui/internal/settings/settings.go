@@ -20,6 +20,7 @@ type Settings struct {
 	Window      Window      `json:"window,omitzero"`
 	Preferences Preferences `json:"preferences,omitzero"`
 	Recent      []string    `json:"recent,omitempty"` // the latest first
+	Saved       Saved       `json:"saved,omitzero"`
 	Layout      Layout      `json:"layout,omitzero"`
 }
 

@@ -5,6 +5,7 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"plinth/renderer"
@@ -23,7 +24,10 @@ func (l *loop) beginExport(plan capture.Plan) {
 	plan.Samples = l.samples
 	export, err := capture.Begin(l.app.World, &l.viewport, plan)
 	if err != nil {
-		l.send(app.Fail{Err: fmt.Errorf("%s: %w", plan.Output, err)})
+		if !strings.Contains(err.Error(), filepath.Dir(plan.Output)) {
+			err = fmt.Errorf("%s: %w", plan.Output, err)
+		}
+		l.send(app.Fail{Err: err})
 	} else {
 		l.export = export
 		l.send(app.SetCapturing{Name: plan.Output})
@@ -58,6 +62,7 @@ func (l *loop) advanceExport() {
 
 func (l *loop) endExport(notice string) {
 	l.send(app.SetCapturing{})
+	l.export.Close()
 	l.export = nil
 	l.panels.Exporting = nil
 	l.panels.Announce(notice)

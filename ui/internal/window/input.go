@@ -40,7 +40,10 @@ func (l *loop) buildInterface() (requests panels.Requests, behind bool) {
 	requests = l.panels.Draw()
 	imgui.Render()
 	if requests.ClearRecent {
-		l.changeRecent(func(s *settings.Settings) { s.Recent = nil })
+		l.changeSettings(func(s *settings.Settings) { s.Recent = nil })
+	}
+	if requests.Remember != nil {
+		l.changeSettings(requests.Remember)
 	}
 	if requests.CancelExport {
 		l.endExport("The export was cancelled.")

@@ -126,12 +126,12 @@ func (l *loop) noteRecent() {
 		return
 	}
 	if path, err := filepath.Abs(s.Entry.Path); err == nil && slices.Index(l.panels.Recent, path) != 0 {
-		l.changeRecent(func(s *settings.Settings) { s.AddRecent(path) })
+		l.changeSettings(func(s *settings.Settings) { s.AddRecent(path) })
 	}
 }
 
-func (l *loop) changeRecent(change func(*settings.Settings)) {
+func (l *loop) changeSettings(change func(*settings.Settings)) {
 	change(&l.settings.stored)
-	l.panels.Recent = l.settings.stored.Recent
+	l.panels.Recent, l.panels.Saved = l.settings.stored.Recent, l.settings.stored.Saved
 	l.settings.update(change)
 }

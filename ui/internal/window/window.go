@@ -73,6 +73,7 @@ func run(ctx context.Context, launch cli.Launch, probe probe) error {
 		return err
 	}
 	defer l.viewport.Release()
+	defer func() { l.export.Close() }()
 	l.installCallbacks()
 
 	imgui.CreateContext()

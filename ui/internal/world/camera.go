@@ -53,7 +53,7 @@ func (c LookFrom) apply(w *World) error {
 		return err
 	}
 	w.setFirstPerson(false)
-	w.View.Camera.Yaw, w.View.Camera.Pitch = c.Viewpoint.Yaw, c.Viewpoint.Pitch
+	w.View.Camera.Yaw, w.View.Camera.Pitch, w.View.Camera.Roll = c.Viewpoint.Yaw, c.Viewpoint.Pitch, 0
 	w.refitCamera()
 	return nil
 }

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -96,7 +97,7 @@ func (w *World) fitCamera() {
 	if w.config.Interactive { // with room to move, and to be orbited
 		fill = 0.8
 	}
-	camera.Frame(w.framing.points, w.framing.aspect, fill)
+	camera.Frame(w.framing.points, cmp.Or(w.Guide, w.framing.aspect), fill*w.guideShare())
 	camera.Target = camera.Target.Add(w.framing.followed)
 }
 
@@ -171,7 +172,7 @@ func (FrameSelection) apply(w *World) error {
 }
 
 // FramePoses frames the instances as they stand in each of several poses, so that an animation never leaves the
-// picture. A camera that was moved by hand stays, unless Always is set.
+// picture. A camera that was moved by hand stays, unless Always is set. A file's own camera always does.
 type FramePoses struct {
 	// Poses holds the commands that lead to each.
 	Poses [][]Command
@@ -180,7 +181,7 @@ type FramePoses struct {
 }
 
 func (c FramePoses) apply(w *World) error {
-	if !w.framing.automatic && !c.Always || w.View.Camera.FirstPerson {
+	if !w.framing.automatic && !c.Always || w.View.Camera.FirstPerson || w.through.instance != 0 {
 		return nil
 	}
 	// The corners of a box would waste room, and all the points of a large model memory.

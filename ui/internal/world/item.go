@@ -51,7 +51,7 @@ func newItemIndex(model *scene.Model) *ItemIndex {
 		}
 	}
 	for i := range model.Materials {
-		for _, use := range model.Materials[i].Maps {
+		for _, use := range model.Materials[i].AllMaps() {
 			list(use.Image)
 		}
 		for _, frame := range model.Materials[i].Script.Maps() {
@@ -209,9 +209,18 @@ func (in *Instance) PartsOf(items ...Item) (parts []int) {
 	for i, part := range m.Parts {
 		material := in.MaterialOf(part.Mesh)
 		if inSubtree[1+part.Node] || chosen[Item{Kind: MeshItem, Index: part.Mesh}] || chosen[Item{Kind: MaterialItem, Index: material}] ||
-			slices.ContainsFunc(m.Materials[material].Maps[:], func(use scene.Map) bool { return images[use.Image] }) {
+			usesAny(&m.Materials[material], images) {
 			parts = append(parts, i)
 		}
 	}
 	return parts
+}
+
+func usesAny(material *scene.Material, images map[*scene.Image]bool) bool {
+	for _, use := range material.AllMaps() {
+		if images[use.Image] {
+			return true
+		}
+	}
+	return false
 }

@@ -42,9 +42,12 @@ type World struct {
 	Comparison *Comparison
 	// Refining is what SetRefining sets.
 	Refining bool
+	// Guide is the width over the height of the frame guide, or 0 for none.
+	Guide float32
 
 	config   Config
 	framing  framing
+	through  fileCamera
 	activeID InstanceID
 	lastID   InstanceID
 }
@@ -220,7 +223,9 @@ func (w *World) updatePlacements() {
 			in.updatePose(&w.Clock)
 		}
 	}
-	w.followRoot()
+	if !w.followFileCamera() {
+		w.followRoot()
+	}
 	followSteering(w)
 }
 

@@ -1,0 +1,7 @@
+//go:build !windows
+
+package capture
+
+import "os/exec"
+
+func hideConsole(*exec.Cmd) {}
