@@ -19,6 +19,7 @@ import (
 	"plinth/anim"
 	"plinth/format"
 	"plinth/scene"
+	"plinth/ui/internal/arrangement"
 	"plinth/ui/internal/document"
 	"plinth/ui/internal/library"
 	"plinth/ui/internal/task"
@@ -53,6 +54,8 @@ type App struct {
 	Question *Question // nil if none is open
 	Export   *Export   // nil if there is none to show
 	Quitting bool
+	// SetAside is how several models last stood before they left the view together, or nil.
+	SetAside *arrangement.File
 
 	thorough     bool
 	tasks        *task.Group

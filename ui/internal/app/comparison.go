@@ -16,14 +16,9 @@ func (c CompareWith) apply(a *App) error {
 		return world.ErrNoModel
 	}
 	a.Failures = nil
-	a.enqueue(addModel{c.Model, []Command{compareWithActive{earlier.ID}}})
+	compare := commandFunc(func(a *App) error { return Compare{earlier.ID, a.World.Active().ID}.apply(a) })
+	a.enqueue(addModel{ModelRef: c.Model, then: []Command{compare}})
 	return nil
-}
-
-type compareWithActive struct{ earlier world.InstanceID }
-
-func (c compareWithActive) apply(a *App) error {
-	return Compare{c.earlier, a.World.Active().ID}.apply(a)
 }
 
 // Compare takes two of the instances as versions of one model, the first in the world as the earlier. The others leave the view.
@@ -32,6 +27,9 @@ type Compare [2]world.InstanceID
 func (c Compare) apply(a *App) error {
 	if c[0] == c[1] || a.World.Instance(c[0]) == nil || a.World.Instance(c[1]) == nil {
 		return world.ErrNoModel
+	}
+	if len(a.World.Instances) > len(c) {
+		a.setArrangementAside()
 	}
 	for _, in := range slices.Clone(a.World.Instances) {
 		if !slices.Contains(c[:], in.ID) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"plinth/anim"
+	"plinth/ui/internal/arrangement"
 	"plinth/ui/internal/document"
 	"plinth/ui/internal/library"
 	"plinth/ui/internal/world"
@@ -33,6 +34,9 @@ func (c Open) apply(a *App) error {
 	if len(paths) == 0 {
 		paths = []string{""}
 	}
+	if arrangement.Recognizes(paths[0]) {
+		return a.openArrangement(paths[0], c.Then)
+	}
 	request := library.Request{Paths: slices.Concat(paths, c.Support), Asset: c.Asset, AllClips: c.AllClips}
 	a.Library.Pin(request.Paths, a.activeModel())
 	a.start(loadJob{Request: request, target: a.Active(), alongside: c.Alongside, then: []Command{InWorld(c.Then...)}})
@@ -49,6 +53,10 @@ type Show struct {
 func (c Show) apply(a *App) error {
 	if c.Entry == nil {
 		return errNoEntry
+	}
+	onView := a.findSource(func(s *Source) bool { return s.Key() == c.Entry.Key(c.Asset) })
+	if onView != nil && len(a.World.Instances) > 1 && !c.Alongside {
+		return a.World.Do(world.Activate{ID: onView.id})
 	}
 	a.start(loadJob{Request: c.Entry.Request(c.Asset), alongside: c.Alongside})
 	return nil

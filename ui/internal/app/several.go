@@ -38,16 +38,18 @@ func (a *App) runQueue() {
 // addModel loads one more model, whatever its file holds, and leaves the failures of those before it on view.
 type addModel struct {
 	ModelRef
-	then []Command
+	further  []string // files of animations, or of definitions
+	replaces bool     // all that is on view
+	then     []Command
 }
 
 func (c addModel) apply(a *App) error {
-	request := library.Request{Paths: []string{c.Path}, Asset: c.Asset}
-	if i := slices.IndexFunc(a.Library.Entries, func(e *library.Entry) bool { return library.SamePath(e.Path, c.Path) }); i >= 0 {
+	request := library.Request{Paths: append([]string{c.Path}, c.further...), Asset: c.Asset, AllClips: len(c.further) > 0}
+	if i := slices.IndexFunc(a.Library.Entries, func(e *library.Entry) bool { return library.SamePath(e.Path, c.Path) }); i >= 0 && !request.AllClips {
 		request = a.Library.Entries[i].Request(c.Asset)
 	}
 	a.Library.Pin([]string{c.Path}, a.activeModel())
-	a.load(&loadJob{Request: request, alongside: true, then: c.then})
+	a.load(&loadJob{Request: request, alongside: !c.replaces, then: c.then})
 	return nil
 }
 
@@ -122,6 +124,7 @@ func (a *App) replaceView(source *Source) {
 	key := source.Key()
 	performance, resumes := a.performances[key]
 	resumes = resumes && a.findSource(func(s *Source) bool { return s.Key() == key }) == nil
+	a.setArrangementAside()
 	for _, in := range a.World.Instances {
 		a.rememberPerformance(in)
 	}

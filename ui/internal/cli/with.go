@@ -56,6 +56,11 @@ func (c *company) open(first app.Open, last []world.Command) app.Command {
 	}
 	if c.compare != nil {
 		several.Then = append(several.Then, world.Compare{}, world.SetComparison{Mode: *c.compare, Wipe: 0.5, Heat: c.heat})
+		for _, command := range first.Then {
+			if _, placesCamera := command.(world.LookAt); placesCamera { // comparing has framed the two anew
+				several.Then = append(several.Then, command)
+			}
+		}
 	}
 	several.Then = append(several.Then, last...)
 	return several

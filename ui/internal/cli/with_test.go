@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/spf13/pflag"
 
 	"plinth/scene"
@@ -101,16 +102,23 @@ func TestTheFigureAndTheHeightScale(t *testing.T) {
 	}
 }
 
+func inspectWith(t *testing.T, flags string, look func(*app.App)) {
+	p, set := &program{}, pflag.NewFlagSet("", pflag.ContinueOnError)
+	p.flags.register(set)
+	must(t, set.Parse(strings.Fields(flags)))
+	must(t, p.inspect(t.Context(), []string{demo}, func(a *app.App) error {
+		look(a)
+		return nil
+	}))
+}
+
 func TestFlagsThatPoseGoToAllModelsThatTheyFit(t *testing.T) {
-	t.Setenv("DISPLAY", "")
 	for flags, want := range map[string]string{
 		"--trigger DEATH@0.5 --time 1": "rigged_lamp.dmf none, model.thing.pip death, model.thing.pip death, ",
 		"--clip walk":                  "rigged_lamp.dmf none, model.thing.pip walk, model.thing.pip walk, ",
 	} {
-		p, set, got := &program{}, pflag.NewFlagSet("", pflag.ContinueOnError), ""
-		p.flags.register(set)
-		must(t, set.Parse(strings.Fields("--asset rigged_lamp.dmf --with #model.thing.pip --with #model.thing.pip "+flags)))
-		must(t, p.inspect(t.Context(), []string{demo}, func(a *app.App) error {
+		got := ""
+		inspectWith(t, "--asset rigged_lamp.dmf --with #model.thing.pip --with #model.thing.pip "+flags, func(a *app.App) {
 			for _, in := range a.World.Instances {
 				clip := "none"
 				if playing := max(in.Playback.Clip, in.Playback.Run.RootClip()); playing != scene.None {
@@ -118,11 +126,20 @@ func TestFlagsThatPoseGoToAllModelsThatTheyFit(t *testing.T) {
 				}
 				got += a.Source(in).Asset.ID + " " + clip + ", "
 			}
-			return nil
-		}))
+		})
 		if got != want {
 			t.Errorf("%s: got %s", flags, got)
 		}
+	}
+}
+
+func TestTheCameraAndTheTimeHoldForSeveralModels(t *testing.T) {
+	for _, more := range []string{"", " --compare wipe"} {
+		inspectWith(t, "--with #model.thing.pip --clip death --time 1 --eye 0,30,160 --target 0,30,0"+more, func(a *app.App) {
+			if camera := a.World.View.Camera; a.World.Clock.Time != 1 || camera.Eye().Sub(mgl32.Vec3{0, 30, 160}).Len() > 1e-3 {
+				t.Errorf("with%s, the eye is at %v at %g s", more, camera.Eye(), a.World.Clock.Time)
+			}
+		})
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"plinth/format"
 	"plinth/ui/internal/app"
+	"plinth/ui/internal/arrangement"
 	"plinth/ui/internal/capture"
 	"plinth/ui/internal/desktop"
 	"plinth/ui/internal/panels/widgets"
@@ -90,7 +91,7 @@ func (p *fileDialog) lists(name string) bool {
 	if p.suggested != "" {
 		return strings.EqualFold(filepath.Ext(name), filepath.Ext(p.suggested))
 	}
-	return format.Recognizes(name)
+	return format.Recognizes(name) || arrangement.Recognizes(name)
 }
 
 // reaches reports whether an absolute path lies within the host's DialogRoot, if it has one.

@@ -1,6 +1,8 @@
 package panels
 
 import (
+	"math"
+
 	"github.com/AllenDang/cimgui-go/imgui"
 	"github.com/AllenDang/cimgui-go/imguizmo"
 	"github.com/go-gl/mathgl/mgl32"
@@ -22,7 +24,7 @@ const (
 
 const gizmoRadius = 80 // at scale 1
 
-// The gizmo rotates or translates the selected node.
+// The gizmo rotates or translates the selected node or, with none, a model that is selected among several.
 type gizmo struct {
 	*shared
 	tool   gizmoTool
@@ -47,22 +49,42 @@ func styleGizmo(scale float32) {
 	style.SetCenterCircleSize(5 * scale)
 }
 
-// draw lets the selected node be dragged. It reports whether it wants the mouse, which it gets only if no widget
+// draw lets what is selected be dragged. It reports whether it wants the mouse, which it gets only if no widget
 // lies under it.
 func (p *gizmo) draw(origin, size imgui.Vec2) bool {
 	in := p.instance
-	aspect := size.X / size.Y
-	shows := in != nil && in.Selection.Active().Kind == world.NodeItem && p.tool != noTool
+	onNode := in != nil && in.Selection.Active().Kind == world.NodeItem
+	shows := onNode && p.tool != noTool || !onNode && in != nil && in.Selected && p.world.Comparison == nil
 	if !shows || !imgui.IsMouseDown(imgui.MouseButtonLeft) {
 		imguizmo.Enable(false) // which ends a drag, wherever the mouse has gone
 	}
 	if !shows {
 		return false
 	}
-	node := in.Selection.Active().Index
-	camera := p.world.View.Camera
-	at := in.Pose().NodePlace(node)
+	if !onNode {
+		return p.manipulate(origin, size, p.world.Foot(in), mgl32.QuatIdent(), imguizmo.TRANSLATE|imguizmo.ROTATEY, func(move mgl32.Vec3, turn mgl32.Quat) {
+			degrees := mgl32.RadToDeg(2 * float32(math.Atan2(float64(turn.Y()), float64(turn.W))))
+			p.sendWorld(world.MoveInstance{Translation: move, Degrees: degrees, Gesture: p.gesture})
+		})
+	}
+	node, operation := in.Selection.Active().Index, imguizmo.ROTATE
+	if p.tool == translateTool {
+		operation = imguizmo.TRANSLATE
+	}
 	rotation := scene.Decompose(*in.Pose().NodeMatrix(node)).Rotation
+	return p.manipulate(origin, size, in.Pose().NodePlace(node), rotation, operation, func(move mgl32.Vec3, turn mgl32.Quat) {
+		if operation == imguizmo.TRANSLATE {
+			turn = mgl32.QuatIdent()
+		} else {
+			move = mgl32.Vec3{}
+		}
+		p.send(app.MoveNode{Node: node, Rotation: turn, Translation: move, Gesture: p.gesture})
+	})
+}
+
+// manipulate draws the gizmo at a point, and tells of each step of a drag, in world space.
+func (p *gizmo) manipulate(origin, size imgui.Vec2, at mgl32.Vec3, rotation mgl32.Quat, operation imguizmo.OPERATION, dragged func(move mgl32.Vec3, turn mgl32.Quat)) bool {
+	camera, aspect := p.world.View.Camera, size.X/size.Y
 	if !(camera.HalfHeightAt(at) > camera.HalfHeight()/100) { // behind the camera, or not a number
 		return false
 	}
@@ -88,13 +110,12 @@ func (p *gizmo) draw(origin, size imgui.Vec2) bool {
 	imguizmo.SetOrthographic(camera.Orthographic)
 	imguizmo.SetGizmoSizeClipSpace(2 * p.ui.Units(gizmoRadius) / 1.2 / max(size.X, size.Y)) // it draws its rings a fifth larger
 	imguizmo.AllowAxisFlip(false)
-	if p.tool == translateTool {
-		imguizmo.Manipulate(&view[0], &projection[0], imguizmo.TRANSLATE, imguizmo.LOCAL, &after[0])
-		if imgui.IsMouseDragging(imgui.MouseButtonLeft) && imguizmo.IsUsing() {
-			p.send(app.MoveNode{Node: node, Rotation: mgl32.QuatIdent(), Translation: after.Col(3).Sub(before.Col(3)).Vec3().Mul(unit), Gesture: p.gesture})
-		}
-	} else if imguizmo.Manipulate(&view[0], &projection[0], imguizmo.ROTATE, imguizmo.LOCAL, &after[0]) {
-		p.send(app.MoveNode{Node: node, Rotation: scene.Decompose(after).Rotation.Mul(rotation.Conjugate()), Gesture: p.gesture})
+	changed := imguizmo.Manipulate(&view[0], &projection[0], operation, imguizmo.LOCAL, &after[0])
+	if operation != imguizmo.ROTATE { // it reports no step of a translation that equals the one before
+		changed = imgui.IsMouseDraggingV(imgui.MouseButtonLeft, 1) && imguizmo.IsUsing()
+	}
+	if changed {
+		dragged(after.Col(3).Sub(before.Col(3)).Vec3().Mul(unit), scene.Decompose(after).Rotation.Mul(rotation.Conjugate()))
 	}
 	return imguizmo.IsUsing() || imguizmo.IsOver() && !imgui.IsAnyItemActive()
 }

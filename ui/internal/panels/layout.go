@@ -14,6 +14,7 @@ import (
 
 	"plinth/ui/internal/app"
 	"plinth/ui/internal/settings"
+	"plinth/ui/internal/world"
 )
 
 // The interface is never drawn so large that it has less room than this, at scale 1.
@@ -261,7 +262,8 @@ func (l *layout) sizeBottom() {
 	if l.instance == nil || node.CData == nil {
 		return
 	}
-	stateless := len(l.instance.Playback.Run.States()) == 0
+	// It goes by all models, or the picture would change its size under a click on another.
+	stateless := !slices.ContainsFunc(l.world.Instances, func(in *world.Instance) bool { return len(in.Playback.Run.States()) > 0 })
 	if !l.sized || stateless != l.stateless {
 		l.sized = true
 		l.stateless = stateless
@@ -293,7 +295,7 @@ func (l *layout) bottomHeight() float32 {
 }
 
 func hasLeftColumn(a *app.App) bool {
-	return libraryHasChoice(a) || len(a.World.Active().Model.Clips) > 0
+	return libraryHasChoice(a) || len(a.World.Instances) > 1 || len(a.World.Active().Model.Clips) > 0
 }
 
 // shows reports whether the panel with these windows is to be drawn. Only the library needs no model.

@@ -94,6 +94,7 @@ func (p *libraryPanel) drawRow(row libraryRow) {
 		p.ui.Mark("asset " + row.asset.ID)
 	}
 	if imgui.BeginPopupContextItemV("close", imgui.PopupFlagsMouseButtonRight) {
+		drawActions(p.ui, p.addToViewActions(row.entry, row.asset))
 		if row.asset != nil && !row.nested && row.asset.MayHoldClips() && p.instance != nil && p.source.Entry.Path != row.entry.Path &&
 			imgui.MenuItemBool("Add its clips to the model on view") {
 			p.send(app.AddClips{Entry: row.entry})

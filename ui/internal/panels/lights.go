@@ -19,7 +19,8 @@ type lightsPanel struct{ *shared }
 
 func (p *lightsPanel) draw() {
 	p.window(lightsWindow, func() {
-		lighting := p.world.View.Lighting // a copy, for the widgets to edit
+		p.drawOwnLightsSwitch()
+		lighting := p.world.ActiveView().Lighting // a copy, for the widgets to edit
 		p.ui.Field("Preset")
 		for _, preset := range world.Lightings {
 			if p.ui.Toggle(widgets.Capitalize(preset.Name), lighting == preset.Value) {
@@ -58,11 +59,27 @@ func (p *lightsPanel) draw() {
 			p.drawLight(i, &lighting)
 			imgui.PopID()
 		}
-		if lighting != p.world.View.Lighting {
-			p.sendWorld(world.SetLighting{Lighting: lighting})
+		if lighting != p.world.ActiveView().Lighting {
+			p.sendWorld(p.world.EditLighting(lighting))
 		}
 		p.drawFog()
 	})
+}
+
+// drawOwnLightsSwitch gives the active model a copy of the view's lights, which the panel then edits.
+func (p *lightsPanel) drawOwnLightsSwitch() {
+	own := p.instance.Lighting != nil
+	if !own && len(p.world.Instances) < 2 {
+		return
+	}
+	if imgui.Checkbox("This model has its own lights", &own) {
+		var set world.SetOwnLighting
+		if own {
+			set.Lighting = new(p.world.View.Lighting)
+		}
+		p.sendWorld(set)
+	}
+	p.ui.Mark("own lights")
 }
 
 func (p *lightsPanel) drawFog() {
@@ -106,7 +123,7 @@ func (p *lightsPanel) drawLight(index int, lighting *scene.Lighting) {
 	floor := p.world.View.Floor
 	if imgui.Checkbox("Point", &light.Point) && light.Point {
 		// It stands where its light came from, just outside the model.
-		view := &p.world.View
+		view := p.world.ActiveView()
 		light.Position = view.Camera.Target.Add(view.LightDirection(index).Mul(max(view.LightOrbit(1), 0.9*floor.Radius)))
 		light.Range = 3 * floor.Radius
 	}

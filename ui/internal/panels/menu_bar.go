@@ -30,7 +30,7 @@ type menu struct {
 }
 
 func (p *menuBar) menus() []menu {
-	return []menu{p.fileMenu(), p.editMenu(), p.viewMenu(), p.selectMenu(), p.animationMenu(), {"Help", [][]action{{
+	return []menu{p.fileMenu(), p.editMenu(), p.viewMenu(), p.modelsMenu(), p.selectMenu(), p.animationMenu(), {"Help", [][]action{{
 		{name: commandsTitle, keyName: "F1", keys: append(plain(imgui.KeyF1), control(imgui.KeyP)...), run: p.palette.show},
 		{name: "About Plinth", run: p.showAbout},
 	}}}}

@@ -74,6 +74,7 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 	p.viewport = newViewportPanel(ctx, gizmo, textures, deform)
 	p.docked = []dockedPanel{
 		{&libraryPanel{shared: ctx}, dockWindows{libraryWindow: dockLeftTop}},
+		{&modelsPanel{ctx}, dockWindows{modelsWindow: dockRightTop}},
 		{outliner, dockWindows{outlinerWindow: dockLeft, outlinerWindow + atRight: dockRightTop}},
 		{textures, dockWindows{texturesWindow: dockBesideViewport}},
 		{&clipsPanel{ctx}, dockWindows{clipsWindow: dockLeftBottom, clipsWindow + asTab: dockLeft}},
@@ -81,6 +82,7 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 		{&passesPanel{ctx}, dockWindows{passesWindow: dockRight}},
 		{&gamePanel{shared: ctx, damage: 10}, dockWindows{gameWindow: dockRight}},
 		{&lightsPanel{ctx}, dockWindows{lightsWindow: dockRight}},
+		{&comparePanel{shared: ctx}, dockWindows{compareWindow: dockRight}},
 		{p.problems, dockWindows{problemsWindow: dockRightBottom}},
 		{deform, dockWindows{deformWindow: dockBesideViewport}},
 		{&setupPanel{shared: ctx, chooser: widgets.NewChooser(ctx.ui), files: files}, dockWindows{setupWindow: dockLeft, setupWindow + atRight: dockRight}},

@@ -42,7 +42,7 @@ func (p *picking) handleMouse(origin, size imgui.Vec2) bool {
 	x := 2*at.X/size.X - 1
 	y := 1 - 2*at.Y/size.Y
 	perUnit := 2 * p.ui.Units(1) / size.Y
-	if view := &p.world.View; p.ui.Landmarks != nil && view.Show&scene.Lights != 0 {
+	if view := p.world.ActiveView(); p.ui.Landmarks != nil && view.Show&scene.Lights != 0 {
 		for i := range view.Lighting.Lights {
 			ndc, _ := view.Camera.Project(view.LightPlace(i, size.X/size.Y), size.X/size.Y)
 			markAround(p.ui, fmt.Sprint("light ", i+1), origin, size, ndc, lightPickRadius)

@@ -192,7 +192,7 @@ func (p *timelinePanel) keepPlayheadInView(in *world.Instance) {
 		p.clip = in.Playback.Clip
 		p.view = (world.Range{To: defaultSpan})
 		p.playhead = -1
-		if in.Playback.Clip != scene.None {
+		if in.Playback.Clip != scene.None && in.Playback.ClipStart == 0 {
 			p.view.To = max(p.world.End(), minSpan)
 		}
 	}
@@ -221,8 +221,12 @@ func (p *timelinePanel) spansOnView() ([]anim.Span, *anim.Run) {
 	in := p.instance
 	view := p.view
 	if in.Playback.Clip != scene.None {
-		playback := anim.Playback{Clip: in.Model.ClipName(in.Playback.Clip), Duration: p.world.End()}
-		return []anim.Span{{Playback: playback, End: p.world.End(), ClipIndex: in.Playback.Clip, Speed: 1}}, nil
+		playback := anim.Playback{Clip: in.Model.ClipName(in.Playback.Clip), Duration: in.Model.Clips[in.Playback.Clip].Duration}
+		span := anim.Span{Playback: playback, Start: in.Playback.ClipStart, End: in.Playback.ClipStart + playback.Duration, ClipIndex: in.Playback.Clip, Speed: 1}
+		if in.Playback.Loop && span.End < p.world.End() { // the clock goes on for other models
+			span.Looping, span.End = true, math.Inf(1)
+		}
+		return []anim.Span{span}, nil
 	}
 	record := in.Playback.RunUntil(view.To)
 	return slices.DeleteFunc(record.Spans(), func(span anim.Span) bool { return span.End < view.From || span.Start > view.To }), record

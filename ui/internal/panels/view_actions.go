@@ -23,7 +23,7 @@ func choicesOf[T comparable](ctx *shared, choices []world.Choice[T], current T, 
 func titleOf(choice string) string {
 	if title, special := map[string]string{
 		"uv": "UV checker", "vertex-colors": "Vertex colours", "weights": "Bone weights", "bones": "Bone colours", "flex": "Flex weights",
-		"shapes": "Collision shapes", "culling": "Culling bound", "cylinder": "Thing's cylinder", "guides": "Weapon guides",
+		"figure": "Human figure", "shapes": "Collision shapes", "culling": "Culling bound", "cylinder": "Thing's cylinder", "guides": "Weapon guides",
 	}[choice]; special {
 		return title
 	}

@@ -68,6 +68,7 @@ func (p *viewportPanel) draw() {
 	if p.instance != nil && !p.hidden {
 		p.drawLegend(origin, size)
 	}
+	compareOverlay{p.shared}.draw(origin, size)
 
 	if hasTransport {
 		imgui.SetCursorScreenPos(imgui.Vec2{X: origin.X, Y: origin.Y + size.Y})
@@ -116,6 +117,9 @@ func (p *viewportPanel) drawLegend(origin, size imgui.Vec2) {
 	padding := imgui.Vec2{X: p.ui.Units(9), Y: p.ui.Units(5)}
 	line := imgui.TextLineHeight()
 	y := origin.Y + size.Y - p.ui.Units(14) - line
+	if p.world.Comparison != nil { // the versions' names are there
+		y -= 2 * (line + 3*padding.Y)
+	}
 	backdrop := func(width float32) (at imgui.Vec2) {
 		at = imgui.Vec2{X: origin.X + (size.X-width)/2, Y: y}
 		list.AddRectFilledV(at.Sub(padding), at.Add(imgui.Vec2{X: width, Y: line}).Add(padding), imgui.ColorU32Vec4(widgets.WithAlpha(widgets.ChromeColor, 0.75)), p.ui.Units(5), 0)

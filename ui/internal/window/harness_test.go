@@ -41,6 +41,7 @@ type snapshot struct {
 
 	Inspection  inspection
 	Deformation deformation
+	Company     company
 
 	Landmarks map[string]image.Rectangle
 	Asset     string
@@ -82,6 +83,7 @@ func TestMain(m *testing.M) {
 		if s.Asset == crashingAsset {
 			panic("a fault on the main thread")
 		}
+		s.Company = companyOf(a.World)
 		if err := encoder.Encode(s); err != nil {
 			panic(err)
 		}

@@ -79,7 +79,9 @@ func (l *loop) wake() {
 func (l *loop) installCallbacks() {
 	l.window.SetDropCallback(func(_ *glfw.Window, paths []string) {
 		x, y := l.window.GetCursorPos()
-		if len(paths) > 0 {
+		if shiftHeld(l.window) {
+			l.panels.DropBeside(paths)
+		} else if len(paths) > 0 {
 			l.panels.Drop(paths, image.Pt(int(x), int(y)))
 		}
 	})

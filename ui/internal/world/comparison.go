@@ -67,6 +67,7 @@ func (w *World) followActive() {
 	}
 	follower.Run.Adopt(leader.Run)
 	follower.Clip, follower.Loop, follower.Furthest, follower.SelectedInput = scene.None, leader.Loop, leader.Furthest, scene.None
+	follower.ClipStart = leader.ClipStart
 	if leader.Clip != scene.None {
 		follower.Clip = follower.model.FindClip(leader.model.ClipName(leader.Clip))
 	}
@@ -85,6 +86,7 @@ func (Compare) apply(w *World) error {
 	w.Comparison = &Comparison{Wipe: 0.5}
 	w.activate(w.Instances[0])
 	w.selectInstance(nil)
+	w.followActive()
 	w.settleClips()
 	w.updatePoses()
 	return LineUp{}.apply(w)

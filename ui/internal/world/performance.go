@@ -19,16 +19,23 @@ type Performance struct {
 // Performance returns the instance's. It is worth keeping if anything was triggered beyond the first state.
 func (in *Instance) Performance() (performance Performance, worthKeeping bool) {
 	p := &in.Playback
-	performance = Performance{Inputs: p.inputs(), Seed: p.Run.Seed(), Time: p.Run.Time()}
-	performance.Untimed = in.Model.Game != nil && in.Model.Game.Timing != nil && p.Run.Timing() == nil
+	performance = Performance{Inputs: p.inputs(), Seed: p.Run.Seed(), Untimed: in.untimed(), Time: p.Run.Time()}
 	if p.Clip != scene.None {
 		performance.Clip = in.Model.ClipName(p.Clip)
+	}
+	if len(performance.Inputs) == 0 {
+		return performance, false
 	}
 	first := Playback{Run: anim.NewRun(in.Model, DefaultSeed)}
 	first.Run.SetStates(p.Run.States())
 	first.enterFirstState(0)
 	sameInput := func(a, b TimedInput) bool { return a.Input == b.Input }
-	return performance, len(performance.Inputs) > 0 && !slices.EqualFunc(performance.Inputs, first.inputs(), sameInput)
+	return performance, !slices.EqualFunc(performance.Inputs, first.inputs(), sameInput)
+}
+
+// untimed reports whether the game's timing has been switched off.
+func (in *Instance) untimed() bool {
+	return in.Model.Game != nil && in.Model.Game.Timing != nil && in.Playback.Run.Timing() == nil
 }
 
 // Resume takes up a performance where it was left, as far as the active instance still has its states.

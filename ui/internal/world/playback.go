@@ -69,7 +69,7 @@ func (w *World) startClipsAtZero() {
 
 // settleClips comes after a change to the instances, which may have left the clock to the clips alone.
 func (w *World) settleClips() {
-	if w.onlyClips() && w.Clock.Time > 0 {
+	if w.onlyClips() && slices.ContainsFunc(w.Instances, func(in *Instance) bool { return in.Playback.ClipStart > 0 }) {
 		w.startClipsAtZero()
 		w.Clock.Time = 0
 	}

@@ -139,21 +139,24 @@ func (c StartTogether) apply(w *World) error {
 	w.activate(w.Instances[0])
 	w.selectInstance(nil)
 	w.Clock.Time = 0
+	w.startClipsAtZero()
 	for _, in := range w.Instances {
 		if w.config.Interactive {
 			in.Playback.autoplay(0)
 		}
 	}
 	w.updatePoses()
-	linedUp := false
-	for _, command := range append(slices.Clip(c.Commands), FitView{}) {
-		switch command.(type) {
-		case Seek, FitView: // by now it is known what plays, and it has not moved on
-			if !linedUp {
-				w.lineUp()
-			}
-			linedUp = true
-		}
+	// They line up once it is known what plays, and before that has moved on.
+	timed := slices.IndexFunc(append(slices.Clip(c.Commands), FitView{}), func(command Command) bool {
+		_, seeks := command.(Seek)
+		_, fits := command.(FitView)
+		return seeks || fits
+	})
+	return w.broadcastAll(slices.Insert(slices.Clone(c.Commands), timed, Command(LineUp{})))
+}
+
+func (w *World) broadcastAll(commands []Command) error {
+	for _, command := range commands {
 		if err := w.broadcast(command); err != nil {
 			return err
 		}

@@ -77,10 +77,19 @@ func (w *World) standingBox(in *Instance) scene.Bounds {
 	return box
 }
 
-// Foot returns the middle of an instance's base, which it is moved by and turned about.
+// Height returns an instance's, in its own units.
+func (w *World) Height(in *Instance) float32 { return in.ownBox(w.Up).Size()[1] }
+
+// Foot returns the point of an instance's base that it is moved by and turned about. That is under its origin, which a
+// drawn sword does not shift, unless the origin is far from its middle.
 func (w *World) Foot(in *Instance) mgl32.Vec3 {
 	box, matrix := in.ownBox(w.Up), in.StandMatrix()
-	return scene.TransformPoint(&matrix, mgl32.Vec3{box.Center()[0], box.Min[1], box.Center()[2]})
+	center, size := box.Center(), box.Size()
+	foot := mgl32.Vec3{center[0], box.Min[1], center[2]}
+	if mgl32.Abs(center[0]) <= 0.35*size[0] && mgl32.Abs(center[2]) <= 0.35*size[2] {
+		foot[0], foot[2] = 0, 0
+	}
+	return scene.TransformPoint(&matrix, foot)
 }
 
 // standInLine puts an instance on the first one's floor, to the right of all that come before it.
@@ -91,15 +100,16 @@ func (w *World) standInLine(index int) {
 	if index == 0 {
 		return
 	}
-	own, first, previous := w.standingBox(in), w.standingBox(w.Instances[0]), w.standingBox(w.Instances[index-1])
+	own, previous := w.standingBox(in), w.standingBox(w.Instances[index-1])
 	right := previous.Max[0]
 	for _, other := range w.Instances[:index-1] {
 		right = max(right, w.standingBox(other).Max[0])
 	}
+	level := w.Foot(w.Instances[0]).Sub(w.Foot(in))
 	in.Position[0] = right - own.Min[0] + gap*(own.Radius()+previous.Radius())/2
 	switch {
 	case w.Comparison == nil:
-		in.Position[1], in.Position[2] = first.Min[1]-own.Min[1], first.Center()[2]-own.Center()[2]
+		in.Position[1], in.Position[2] = level[1], level[2]
 	case w.Comparison.Mode != SideBySide: // two versions share their origin, so that a shift shows
 		in.Position[0] = 0
 	}

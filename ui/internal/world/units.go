@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"plinth/anim"
 )
 
 // Inch is the unit, in metres, that a game's model is taken to have. It makes Doom's marine 1.71 m tall.
@@ -77,6 +79,15 @@ func (w *World) updateUnits() (rescaled bool) {
 		in.Unit.Scale = scale
 	}
 	return rescaled
+}
+
+// InOwnUnits converts the lengths of a measurement of the instance from the world's units.
+func (in *Instance) InOwnUnits(m anim.Measurement) anim.Measurement {
+	if scale := in.Unit.Scale; !m.Bounds.Empty() {
+		m.Bounds.Min, m.Bounds.Max = m.Bounds.Min.Mul(1/scale), m.Bounds.Max.Mul(1/scale)
+		m.Area /= float64(scale) * float64(scale)
+	}
+	return m
 }
 
 func checkUnit(metres float64) error {

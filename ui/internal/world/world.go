@@ -113,6 +113,8 @@ func (w *World) Add(content Content) *Instance {
 	if alone {
 		w.Clock = Clock{Speed: 1}
 	}
+	compared := w.Comparison != nil
+	w.Comparison = nil
 	w.lastID++
 	in := newInstance(w.lastID, content, w.Up)
 	w.Instances = append(w.Instances, in)
@@ -120,11 +122,13 @@ func (w *World) Add(content Content) *Instance {
 	w.selectInstance(in)
 	if w.config.Interactive {
 		in.Playback.autoplay(w.Clock.Time)
+		if !w.onlyClips() {
+			in.Playback.ClipStart = w.Clock.Time
+		}
 		w.Clock.Playing = true
 	}
 	in.updatePose(&w.Clock)
-	if compared := w.Comparison != nil; w.updateUnits() || compared {
-		w.Comparison = nil
+	if w.updateUnits() || compared {
 		w.lineUp()
 	} else {
 		w.standInLine(len(w.Instances) - 1)
