@@ -103,7 +103,7 @@ func TestFaultsInAScriptNameTheirLine(t *testing.T) {
 		"{ map }":                     "the line ends where map needs an image",
 		"{ rgbGen wave sin 0 x 0 1 }": `rgbGen needs a number, and has "x"`,
 		"{ blendFunc GL_ONE GL_TWO }": `"GL_TWO"`,
-		strings.Repeat("{ } ", 9):     "limit of 8 stages",
+		strings.Repeat("{ map $whiteimage } ", 9):       "limit of 8 stages",
 		strings.Repeat("deformVertexes autosprite ", 4): "limit of 3",
 	} {
 		wantProblem(t, game("models/a/skin {\n"+body+"\n}").load(t, "models/a/a.md3").Diagnostics, "shader-script", "a.shader", "2", want)
@@ -220,7 +220,7 @@ func TestAPlayerCanHoldTheGamesWeapon(t *testing.T) {
 	state := anim.NewMaterialState(model)
 	wantEqual(t, "at first", visibleMeshes(model, state), "l_legs u_torso h_head")
 	clear(state.Hidden)
-	wantEqual(t, "armed", visibleMeshes(model, state), "l_legs u_torso h_head gun barrel")
+	wantEqual(t, "armed", visibleMeshes(model, state), "l_legs u_torso h_head machinegun gun machinegun_barrel barrel")
 	wantMap(t, model.MaterialOf(4, 1), scene.DiffuseMap, green)
 	wantPoints(t, "the barrel, three tags up", anim.Deform(nil, model, posed(t, model, "", 0), model.Parts[4])[:1], mgl32.Vec3{0, 30, 0})
 }
@@ -362,4 +362,11 @@ func TestAnMD2HasASkinThatQuakeIIReads(t *testing.T) {
 		t.Errorf("the texel is %v, want about 100 200 200", got)
 	}
 	wantEqual(t, "a PCX keeps its indices", string(sideFile(t, save(t, model, "c.md2"), "c_b_skin.pcx")), string(pcx))
+}
+
+func TestOnlyAScriptThatChangesKeepsTheClockRunning(t *testing.T) {
+	for statement, settled := range map[string]bool{"tcMod scale 2 2": true, "tcMod scroll 1 0": false, "rgbGen wave sin 0 1 0 1": false} {
+		model := game("models/a/skin { { map textures/red "+statement+" } }").load(t, "models/a/a.md3")
+		wantEqual(t, statement, anim.NewRun(model, 1).Settled(), settled)
+	}
 }

@@ -106,15 +106,16 @@ func TestStageMapsAndColours(t *testing.T) {
 		stageCase{"{ map paint }", 0, 200, 100, 40},
 		stageCase{"{ map faint }", 0, 200, 100, 40},
 		stageCase{"surfaceparm nodraw", 0, 0, 0, 0},
+		stageCase{"{ rgbGen identity }", 0, 0, 0, 0}, // a stage with no map
 		grey("{ map $whiteimage }", 0, 1), grey("{ map $lightmap detail }", 0, 1),
 		stageCase{"{ animMap 2 paint blue }", 0.4, 200, 100, 40},
 		stageCase{"{ animMap 2 paint blue }", 0.6, 0, 0, 255},
 		stageCase{"{ animMap 2 paint blue }", 1.1, 200, 100, 40},
 		stageCase{"{ map paint rgbGen lightingDiffuse }", 0, 160, 80, 32}, // NoL is 0.8
 		stageCase{"{ map paint rgbGen const ( 0.5 1 0.25 ) }", 0, 100, 100, 10},
-		grey("{ rgbGen identity }", 0, 1), grey("{ rgbGen identityLighting }", 0, 1), grey("{ rgbGen entity }", 0, 1),
-		grey("{ rgbGen vertex }", 0, 1), grey("{ rgbGen exactVertex }", 0, 1),
-		grey("{ map paint } { rgbGen oneMinusEntity }", 0, 0), grey("{ map paint } { rgbGen oneMinusVertex }", 0, 0),
+		grey("{ map $whiteimage rgbGen identity }", 0, 1), grey("{ map $whiteimage rgbGen identityLighting }", 0, 1), grey("{ map $whiteimage rgbGen entity }", 0, 1),
+		grey("{ map $whiteimage rgbGen vertex }", 0, 1), grey("{ map $whiteimage rgbGen exactVertex }", 0, 1),
+		grey("{ map paint } { map $whiteimage rgbGen oneMinusEntity }", 0, 0), grey("{ map paint } { map $whiteimage rgbGen oneMinusVertex }", 0, 0),
 		grey(wave("sin"), 0.2, 0.4+0.2*0.7071), // x = 1/8
 		grey(wave("square"), 0.2, 0.6), grey(wave("square"), 1.2, 0.2),
 		grey(wave("triangle"), 0.2, 0.5), grey(wave("triangle"), 1.2, 0.3), // x = 5/8
@@ -125,7 +126,7 @@ func TestStageMapsAndColours(t *testing.T) {
 
 func TestNoiseFlickersWithinItsAmplitude(t *testing.T) {
 	b := newBench(t)
-	model, seen := b.scripted("s { { rgbGen wave noise 0.4 0.2 0 1 } }", "s"), map[uint8]bool{}
+	model, seen := b.scripted("s { { map $whiteimage rgbGen wave noise 0.4 0.2 0 1 } }", "s"), map[uint8]bool{}
 	for seconds := range 8 {
 		level := b.drawAt(model, frontView(), float32(seconds)).NRGBAAt(16, 16).R
 		seen[level] = true
@@ -141,7 +142,7 @@ func TestNoiseFlickersWithinItsAmplitude(t *testing.T) {
 func TestStageBlendingAndAlpha(t *testing.T) {
 	// Below is (0.2, 0.4, 0.8), or 51 102 204. The image "faint" is 200 100 40 with an alpha of 0.2.
 	over := func(stage string, red, green, blue float32) stageCase {
-		return stageCase{"{ rgbGen const ( 0.2 0.4 0.8 ) }\n{ " + stage + " }", 0.25, red, green, blue}
+		return stageCase{"{ map $whiteimage rgbGen const ( 0.2 0.4 0.8 ) }\n{ " + stage + " }", 0.25, red, green, blue}
 	}
 	newBench(t).wantStages(frontView(),
 		over("map faint blendFunc add", 251, 202, 244),
@@ -169,7 +170,7 @@ func TestStageBlendingAndAlpha(t *testing.T) {
 
 func TestTheHighlightOfTheGamesFixedLight(t *testing.T) {
 	b := newBench(t)
-	model := b.scripted("s { { blendFunc blend alphaGen lightingSpecular } }", "s")
+	model := b.scripted("s { { map $whiteimage blendFunc blend alphaGen lightingSpecular } }", "s")
 	// The light is toward (-0.4359, 0.8990, 0.0436), and the eye toward +x. With a normal of (0.6, 0.8, 0), NoL is 0.4577 and
 	// the reflection's x is 2 * 0.4577 * 0.6 + 0.4359 = 0.9851, whose fourth power is 0.9417.
 	model.Meshes[0].Normals = []mgl32.Vec3{{0.6, 0.8, 0}, {0.6, 0.8, 0}, {0.6, 0.8, 0}, {0.6, 0.8, 0}}

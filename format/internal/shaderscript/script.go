@@ -41,7 +41,9 @@ func (p *parser) readScript() *scene.ShaderScript {
 			p.skipBlock()
 			continue
 		case keyword == "{":
-			script.Stages = append(script.Stages, p.readStage())
+			if stage, mapped := p.readStage(); mapped {
+				script.Stages = append(script.Stages, stage)
+			}
 			continue
 		case strings.HasPrefix(keyword, "qer"), strings.HasPrefix(keyword, "q3map"), slices.Contains(forOthers, keyword):
 			p.arguments()

@@ -28,16 +28,18 @@ var (
 	}
 )
 
-func (p *parser) readStage() scene.Stage {
-	stage := scene.Stage{Source: scene.One, Color: mgl32.Vec4{1, 1, 1, 1}}
+// readStage reports whether the stage has a map. The game draws nothing of one that has none.
+func (p *parser) readStage() (stage scene.Stage, mapped bool) {
+	stage = scene.Stage{Source: scene.One, Color: mgl32.Vec4{1, 1, 1, 1}}
 	for keyword := range p.statements() {
 		p.readStageStatement(&stage, keyword)
 		if !p.failed {
 			stage.Text = append(stage.Text, p.written())
+			mapped = mapped || keyword == "map" || len(stage.Frames) > 0
 		}
 	}
 	stage.DepthWrite = stage.DepthWrite || !stage.Blends()
-	return stage
+	return stage, mapped
 }
 
 func (p *parser) readStageStatement(stage *scene.Stage, keyword string) {

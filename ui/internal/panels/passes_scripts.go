@@ -14,7 +14,7 @@ import (
 
 // drawScripts lists the stages of Quake III's shaders, which are the passes of a model that has no package.
 func (p *passesPanel) drawScripts() {
-	scripts := p.instance.Scripts()
+	scripts := world.ShaderScriptsOf(p.instance)
 	if len(scripts) == 0 {
 		return
 	}

@@ -2,6 +2,7 @@ package panels
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -152,7 +153,8 @@ func (p *statesPanel) drawTools() {
 	if in.Model.Game != nil {
 		p.ui.Tooltip("Write the edits into the package's Info file (Ctrl+S)")
 	} else {
-		p.ui.Tooltip("Write the edits to " + in.Model.Name + ".dei, which opens with the model (Ctrl+S)")
+		file, _ := p.source.Asset.File()
+		p.ui.Tooltip("Write the edits to " + filepath.Base(file) + ".dei, which opens with the model (Ctrl+S)")
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 	"plinth/scene"
 )
 
-// Scripts returns the shader scripts that draw the parts on view, each once.
-func (in *Instance) Scripts() (scripts []*scene.ShaderScript) {
+// ShaderScriptsOf returns those that draw an instance's parts on view, each once.
+func ShaderScriptsOf(in *Instance) (scripts []*scene.ShaderScript) {
 	if len(in.Model.Passes) > 0 || !slices.ContainsFunc(in.Model.Materials, func(m scene.Material) bool { return m.Script != nil }) {
 		return nil
 	}

@@ -78,6 +78,7 @@ func (m *md3) addHeld(model *scene.Model, file vfs.Path, tag string) *md3 {
 		return nil
 	}
 	for i := range held.surfaces {
+		held.surfaces[i].Name = file.Stem() + " " + held.surfaces[i].Name // its own is often just "Cube"
 		held.surfaces[i].Targets = nil
 	}
 	held.held = true
