@@ -125,9 +125,10 @@ func TestFaultsInAScriptNameTheirLine(t *testing.T) {
 }
 
 func TestAnEffectWithNoImageIsLeftOut(t *testing.T) {
-	model := game("models/a/skin { { map textures/red } { map textures/gone\nblendFunc add } }").load(t, "models/a/a.md3")
+	model := game("models/a/skin { { map textures/red tcGen environment } { map textures/gone\nblendFunc add } }").load(t, "models/a/a.md3")
 	wantProblem(t, model.Diagnostics, "texture-missing", "a.shader", "textures/gone")
 	wantEqual(t, "stages", len(model.MaterialOf(0, 0).Script.Stages), 1)
+	wantMap(t, model.MaterialOf(0, 0), scene.DiffuseMap, red)
 }
 
 func TestAPlainImageIsOpaqueAndNoDrawHides(t *testing.T) {

@@ -107,13 +107,14 @@ func Resolve(job *reading.Job, model *scene.Model) error {
 				frame.Image = cmp.Or(outcomes[i].image, placeholders[wanted[i].Name])
 			}
 		}
-		dropEmptyEffects(material.Script)
+		dropEmptyEffects(material)
 	}
 	return nil
 }
 
 // dropEmptyEffects leaves out the later stages that have none of their images, whose placeholders would cover the rest.
-func dropEmptyEffects(script *scene.ShaderScript) {
+func dropEmptyEffects(material *scene.Material) {
+	script := material.Script
 	if script == nil || len(script.Stages) == 0 {
 		return
 	}
@@ -121,6 +122,10 @@ func dropEmptyEffects(script *scene.ShaderScript) {
 		return len(stage.Frames) > 0 && !slices.ContainsFunc(stage.Frames, func(m scene.Map) bool { return m.Image.Source != "" })
 	})
 	script.Stages = script.Stages[:1+len(later)]
+	diffuse, frames := &material.Maps[scene.DiffuseMap], script.Maps()
+	if diffuse.Image != nil && diffuse.Image.Source == "" && len(frames) > 0 { // it may have been a dropped stage's
+		*diffuse = *frames[0]
+	}
 }
 
 // isPixelArt reports whether an image is so small that its texels are meant to show.

@@ -1,6 +1,8 @@
 package panels
 
 import (
+	"slices"
+
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -56,7 +58,8 @@ func (p *shared) selectItem(item world.Item, toggle bool) {
 
 // animated reports whether the model on view has anything to play.
 func (p *shared) animated() bool {
-	return p.instance != nil && (len(p.instance.Model.Clips)+len(p.instance.Playback.Run.States()) > 0 || p.instance.Model.Game != nil || p.instance.HasFlexes())
+	return p.instance != nil && (len(p.instance.Model.Clips)+len(p.instance.Playback.Run.States()) > 0 || p.instance.Model.Game != nil || p.instance.HasFlexes() ||
+		slices.ContainsFunc(world.ShaderScriptsOf(p.instance), (*scene.ShaderScript).Animated))
 }
 
 // window draws a docked window's content if its tab is in front.

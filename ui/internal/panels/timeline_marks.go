@@ -130,6 +130,15 @@ func describeSpan(span *anim.Span) string {
 	return fmt.Sprintf("%s\nIt starts at %.2f s: %s.", text, span.Start, span.Reason)
 }
 
+// loopStart returns the second of its clip that a span loops back to. One with a duration of its own repeats from 0.
+func (p *timelinePanel) loopStart(span *anim.Span) float64 {
+	clips := p.instance.Model.Clips
+	if span.ClipIndex < 0 || span.ClipIndex >= len(clips) || !span.Looping || span.Blended || span.Duration != clips[span.ClipIndex].Duration {
+		return 0
+	}
+	return clips[span.ClipIndex].LoopStart
+}
+
 // drawBar shows one sequence as it plays: its fade as a ramp, its cycles, its keys, and a thin line while it holds.
 func (p *timelinePanel) drawBar(c *chart, span *anim.Span, low, high imgui.Vec2) {
 	color := barColors[max(0, p.instance.Setup.FindState(span.State))%len(barColors)]
@@ -148,16 +157,21 @@ func (p *timelinePanel) drawBar(c *chart, span *anim.Span, low, high imgui.Vec2)
 	}
 	if cycleWidth := float32(cycle/(c.To-c.From)) * (c.high.X - c.low.X); cycleWidth >= p.ui.Units(6) {
 		keys := p.keyTimes(span.ClipIndex)
-		for elapsed := range multiples(cycle, max(0, c.From-span.Start), min(span.End, c.To)-span.Start) {
+		loopStart := p.loopStart(span) // later cycles leave out what comes before it
+		lead := loopStart / span.Speed
+		for elapsed := range multiples(cycle-lead, max(0, c.From-span.Start-lead), min(span.End, c.To)-span.Start) {
 			if elapsed > 0 && !span.Looping {
 				break
 			}
 			if elapsed > 0 {
-				widgets.VerticalLine(c.x(span.Start+elapsed), low.Y, high.Y, widgets.WithAlpha(widgets.ChromeColor, 0.7))
+				widgets.VerticalLine(c.x(span.Start+lead+elapsed), low.Y, high.Y, widgets.WithAlpha(widgets.ChromeColor, 0.7))
 			}
 			for _, key := range keys {
 				if float64(key) > span.Duration || cycleWidth < p.ui.Units(3)*float32(len(keys)) {
 					break
+				}
+				if elapsed > 0 && key < float32(loopStart) {
+					continue
 				}
 				widgets.VerticalLine(c.x(span.Start+elapsed+float64(key)/span.Speed), high.Y-p.ui.Units(3), high.Y, widgets.WithAlpha(widgets.TextColor, 0.6))
 			}

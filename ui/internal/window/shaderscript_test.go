@@ -37,4 +37,9 @@ func TestAShaderScriptsStagesAreSwitchedAndReloaded(t *testing.T) {
 	d.wantShare("the first alone", 0.02, 1, is(true, false, false))
 	d.write("sign.shader", script("0 1 0"))
 	d.await("the edited script, still without its second stage", func(snapshot) bool { return d.share(is(false, true, false)) > 0.02 })
+
+	d.write("sign.shader", []byte("s { { map $whiteimage rgbGen wave sawtooth 0 1 0 1 } }"))
+	d.await("time to pass, with no clip", func(s snapshot) bool { return s.Time > 0.1 })
+	d.press("space")
+	d.await("a pause", func(s snapshot) bool { return !s.Playing })
 }
