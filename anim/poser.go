@@ -159,6 +159,14 @@ type Hand struct {
 	Offsets map[int]scene.Transform
 	// Morphs replace all the morph weights of nodes with one.
 	Morphs map[int]scene.MorphWeight
+	// Mix then sets the weights of single targets, and leaves a node's others.
+	Mix []MixedMorph
+}
+
+// A MixedMorph is the weight of one morph target of the parts on a node.
+type MixedMorph struct {
+	Node, Target int
+	Weight       float32
 }
 
 func (h *Hand) apply(locals []mgl32.Mat4, morphs [][]scene.MorphWeight) {
@@ -169,5 +177,11 @@ func (h *Hand) apply(locals []mgl32.Mat4, morphs [][]scene.MorphWeight) {
 	}
 	for node, weight := range h.Morphs {
 		morphs[node] = append(morphs[node][:0], weight)
+	}
+	for _, mixed := range h.Mix {
+		if mixed.Node >= 0 && mixed.Node < len(morphs) {
+			others := slices.DeleteFunc(morphs[mixed.Node], func(w scene.MorphWeight) bool { return w.Target == mixed.Target })
+			morphs[mixed.Node] = append(others, scene.MorphWeight{Target: mixed.Target, Weight: mixed.Weight})
+		}
 	}
 }

@@ -77,8 +77,23 @@ func JoinWith(model, source *scene.Model, retargeter Retargeter, pairs []scene.B
 		}
 		joined.Clips[place], join.Clips[index] = clip, place
 	}
+	join.Bones = withIdleBones(join.Bones, source)
 	joined.Joins, joined.Diagnostics = append(slices.Clone(model.Joins), join), report.Diagnostics
 	return &joined, nil
+}
+
+// withIdleBones adds a pair with no target for each of the source's bones that drives nothing.
+func withIdleBones(pairs []scene.BonePair, source *scene.Model) []scene.BonePair {
+	driving := map[string]bool{"": true}
+	for _, pair := range pairs {
+		driving[pair.Source] = true
+	}
+	for _, node := range source.Nodes {
+		if node.Bone && !driving[node.Name] {
+			pairs = append(pairs, scene.BonePair{Source: node.Name})
+		}
+	}
+	return pairs
 }
 
 // fitClips returns the source's clips, with channels for the model's nodes.

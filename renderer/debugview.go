@@ -15,7 +15,7 @@ import (
 type debugView struct {
 	mode  int
 	index int        // the kind of map, or the UV set
-	color mgl32.Vec4 // of flatColorMode
+	color mgl32.Vec4 // of flatColorMode; for texelDensityMode, its red is the density that shows as green
 	// noCulling draws both faces of every triangle.
 	noCulling bool
 }
@@ -31,6 +31,7 @@ const (
 	boneWeightMode
 	flexWeightMode
 	heatMapMode
+	texelDensityMode
 )
 
 func debugProgram(f features) gpu.ProgramKey {
@@ -54,6 +55,8 @@ func (p *pipeline) drawDebugView(draws []draw) Stats {
 		p.require(draws, geometry.UV0+geometry.Attribute(view.index))
 	case scene.BackFaceShading:
 		view = debugView{mode: faceOrientationMode, noCulling: true}
+	case scene.DensityShading:
+		view = debugView{mode: texelDensityMode, index: int(scene.DiffuseMap), color: mgl32.Vec4{p.frame.Density}}
 	case scene.FlexShading:
 		view.mode = flexWeightMode
 	case scene.WeightShading, scene.BoneShading:

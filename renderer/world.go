@@ -1,6 +1,8 @@
 package renderer
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/scene"
@@ -71,6 +73,11 @@ func (s *worldStorage) transform(instance *Instance) {
 	s.net = transformPoints(s.net, marks.Net, toWorld)
 	s.anchors = transformPoints(s.anchors, marks.Anchors, toWorld)
 	marks.Face, marks.Net, marks.Anchors = s.face, s.net, s.anchors
+	marks.Strokes = slices.Clone(marks.Strokes)
+	for i := range marks.Strokes {
+		stroke := &marks.Strokes[i]
+		stroke.From, stroke.To = scene.TransformPoint(toWorld, stroke.From), scene.TransformPoint(toWorld, stroke.To)
+	}
 	if instance.Boxes != nil {
 		s.boxes = resized(s.boxes, len(instance.Boxes))
 		for i, box := range instance.Boxes {

@@ -23,6 +23,15 @@ vec3 heatRamp(float weight) {
     return mix(vec3(0.12, 0.16, 0.5), color, min(50.0 * weight, 1.0));
 }
 
+// A pixel's footprint in texels, over its footprint on the surface: on the heat ramp, from a quarter of the density in
+// uFlatColor.r to four times as much.
+vec3 densityColor() {
+    vec2 texels = vUV * vec2(unpack16(vRegion.y));
+    float texelArea = abs(determinant(mat2(dFdx(texels), dFdy(texels))));
+    float expected = length(cross(dFdx(vPosition) * uFlatColor.r, dFdy(vPosition) * uFlatColor.r));
+    return heatRamp(clamp(0.5 + log2(max(texelArea, 1e-30) / max(expected, 1e-30)) / 8.0, 0.02, 1.0));
+}
+
 void main() {
     if (uMode == FLAT_COLOR) {
         oColor = uFlatColor;
@@ -35,6 +44,8 @@ void main() {
         oColor.rgb = sampleMap(uDiffusePage, uTexelSizes[0], vRegion, vUV, vec4(hatching, 1)).rgb;
     } else if (uMode == CHECKER) {
         oColor.rgb = mix(checker(vUV) * shade, hatching, bvec3(fwidth(vUV) == vec2(0)));
+    } else if (uMode == TEXEL_DENSITY) {
+        oColor.rgb = mix(densityColor() * shade, hatching, bvec3(vRegion.y == 0u));
     } else if (uMode == FACE_ORIENTATION) {
         oColor.rgb = (gl_FrontFacing ? vec3(0.4, 0.6, 1) : vec3(1, 0.2, 0.2)) * shade;
     } else if (uMode == HEAT_MAP && vTint.r < -0.5) {

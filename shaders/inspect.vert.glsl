@@ -45,7 +45,7 @@ void main() {
 #ifdef VERTEX_COLOR
     vTint = aColor.rgb;
 #endif
-    if (uMode == MAP) {
+    if (uMode == MAP || uMode == TEXEL_DENSITY) {
         fetchMap(part.materialRow * ROW_TEXELS, uIndex, vRegion, vUV);
     } else if (uMode == FLEX_WEIGHT) {
         vTint = fetchFlexWeight(fetchBendRecord(part)).www;

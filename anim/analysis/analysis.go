@@ -1,5 +1,5 @@
 // Package analysis judges animation: when feet are planted and how far they slide, what speed a clip implies, whether its
-// loop is seamless, and where it pops. It also measures a model against a team's budget.
+// loop is seamless, and where it pops.
 //
 //	analyzer := analysis.New(model)
 //	walk := analyzer.Clip(model.FindClip("Walk"))
@@ -71,6 +71,17 @@ func (a *Analyzer) trunkJoint() int {
 	return common
 }
 
+// Extremities returns the nodes whose paths say most about a motion: the feet, and a humanoid's hands.
+func (a *Analyzer) Extremities() (nodes []int) {
+	for _, foot := range a.feet {
+		nodes = append(nodes, foot.Joints[0])
+	}
+	if h := a.rig.Humanoid(); h != nil {
+		nodes = append(nodes, h.Arms[rig.Left].End, h.Arms[rig.Right].End)
+	}
+	return nodes
+}
+
 // A Report is what is found in a clip, or across a transition.
 type Report struct {
 	// Duration is the seconds that it covers.
@@ -81,6 +92,8 @@ type Report struct {
 	// Ground is the velocity at which the ground passes beneath the clip as it plays, which is what the feet slide against.
 	// It is zero for a clip that travels at its own speed.
 	Ground mgl32.Vec3
+	// Travel is how far over the floor the clip moves the body, unless that is next to nothing.
+	Travel mgl32.Vec3
 	Feet   []Foot
 	// Seam compares the last pose with the first or, across a transition, the poses on either side of it.
 	Seam Seam
@@ -92,7 +105,9 @@ func (r *Report) Speed() float64 { return float64(r.Velocity.Len()) }
 
 // A Foot is one foot's contacts with the ground.
 type Foot struct {
-	Node     int
+	Node int
+	// Length is about that from its ankle to its toes.
+	Length   float64
 	Contacts []Contact
 	// Slide and Sink are the greatest of the contacts'.
 	Slide, Sink float64
@@ -148,7 +163,7 @@ func (a *Analyzer) ClipAt(clip int, speed float64) Report {
 
 	var travelling, ground mgl64.Vec3
 	if travel.Len() > a.leg/10 && report.Duration > 0 {
-		travelling = travel.Mul(1 / report.Duration)
+		travelling, report.Travel = travel.Mul(1/report.Duration), vecmath.To32(travel)
 	} else {
 		ground = a.groundVelocity(motion, tracks)
 	}
@@ -168,7 +183,7 @@ func (a *Analyzer) ClipAt(clip int, speed float64) Report {
 		report.Feet = append(report.Feet, walk.measure(travel, true))
 	}
 	joints := a.jointMotions(motion, source)
-	report.Seam, report.Pops = a.loopSeam(motion, joints, travel, source.Cyclic), a.pops(motion, joints)
+	report.Seam, report.Pops = a.loopSeam(motion, joints, travel, source), a.pops(motion, joints)
 	return report
 }
 
@@ -183,7 +198,7 @@ func (a *Analyzer) travel(motion rig.Motion) mgl64.Vec3 {
 // A Transition is a change from one clip to another, as poses.
 type Transition struct {
 	From, To int // the clips
-	// Rate is the frames a second of Poses, each of which holds the matrix of every node.
+	// Rate is the frames a second of Poses, each of which holds the matrix of every node, with no root motion.
 	Rate  float64
 	Poses [][]mgl32.Mat4
 	// Start is the first frame of the second clip. The frame before it is at the same time, and has only the first clip.
@@ -206,7 +221,7 @@ func (a *Analyzer) Transition(t Transition) Report {
 		motion.Times, motion.Poses = append(motion.Times, float32(seconds)), append(motion.Poses, rig.PoseOf(matrices))
 	}
 	from, to := a.Clip(t.From), a.Clip(t.To)
-	before, after := vecmath.To64(from.Ground).Mul(t.Rates[0]), vecmath.To64(to.Ground).Mul(t.Rates[1])
+	before, after := vecmath.To64(from.Velocity).Mul(-t.Rates[0]), vecmath.To64(to.Velocity).Mul(-t.Rates[1])
 	start := float64(motion.Times[t.Start])
 	ground := func(seconds float64) mgl64.Vec3 {
 		return before.Add(after.Sub(before).Mul(mgl64.Clamp((seconds-start)/max(t.Blend, instant), 0, 1)))
@@ -218,14 +233,10 @@ func (a *Analyzer) Transition(t Transition) Report {
 		report.Feet = append(report.Feet, walk.measure(mgl64.Vec3{}, false))
 	}
 	joints := a.jointMotions(motion, nil)
-	report.Seam = a.seam(motion, joints, t.Start-1, t.Start, rig.Level(a.pelvisStep(motion, t.Start-1)), false)
+	report.Seam = a.seam(motion, joints, t.Start-1, t.Start, mgl64.Vec3{}, false)
 	report.Seam.Time = start
 	report.Pops = slices.DeleteFunc(a.pops(motion, joints), func(pop Pop) bool { return math.Abs(pop.Time-start) < 0.5/t.Rate })
 	return report
-}
-
-func (a *Analyzer) pelvisStep(motion rig.Motion, frame int) mgl64.Vec3 {
-	return a.travel(rig.Motion{Poses: motion.Poses[frame : frame+2]})
 }
 
 func steady(velocity mgl64.Vec3) func(float64) mgl64.Vec3 {

@@ -125,9 +125,10 @@ func (j *jointMotion) velocity(motion rig.Motion, frame, direction int) (at, spr
 	return at, spread
 }
 
-func (a *Analyzer) loopSeam(motion rig.Motion, joints []jointMotion, travel mgl64.Vec3, cyclic bool) Seam {
+func (a *Analyzer) loopSeam(motion rig.Motion, joints []jointMotion, travel mgl64.Vec3, clip *scene.Clip) Seam {
 	last := len(motion.Times) - 1
-	seam := a.seam(motion, joints, last, 0, travel.Mul(-1), cyclic)
+	first, _ := slices.BinarySearch(motion.Times, float32(clip.LoopStart))
+	seam := a.seam(motion, joints, last, min(first, last), travel.Mul(-1), clip.Cyclic)
 	seam.Time = float64(motion.Times[last])
 	return seam
 }
@@ -138,7 +139,7 @@ func (a *Analyzer) seam(motion rig.Motion, joints []jointMotion, before, after i
 	if len(motion.Times) < 2 {
 		return seam
 	}
-	frame := float64(motion.Times[len(motion.Times)-1]) / float64(len(motion.Times)-1)
+	frame := max(motion.Step(max(0, before-1)), motion.Step(min(after, len(motion.Times)-2)))
 	for i := range joints {
 		j := &joints[i]
 		turn, move := j.change(before, after)

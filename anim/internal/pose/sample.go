@@ -152,3 +152,16 @@ func appendWeight(weights []scene.MorphWeight, target int, weight float32) []sce
 	}
 	return append(weights, scene.MorphWeight{Target: target, Weight: weight})
 }
+
+// AppendValue appends the components of a channel's value at a time.
+func AppendValue(dst []float32, c *scene.Channel, seconds float32) []float32 {
+	keys, width := findInterval(c.Times, seconds), c.Width()
+	if c.Property == scene.Rotation {
+		q := sampleRotation(c, keys)
+		return append(dst, q.V[0], q.V[1], q.V[2], q.W)
+	}
+	for i := range width {
+		dst = append(dst, sampleComponent(c, keys, width, i))
+	}
+	return dst
+}

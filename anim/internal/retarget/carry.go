@@ -33,7 +33,8 @@ func (p *Plan) Carry(clip *scene.Clip) scene.Clip {
 			p.solve(poses[frame], motion.Poses[frame], &fix)
 		}
 	}
-	carried := scene.Clip{Name: clip.Name, Duration: clip.Duration, FrameRate: clip.FrameRate, Cyclic: clip.Cyclic, Extras: clip.Extras}
+	carried := *clip
+	carried.Channels, carried.ParameterChannels = nil, nil
 	for node, l := range p.links {
 		if l.from != scene.None || l.placement != attached || l.anchor != p.target.Parent(node) {
 			carried.Channels = append(carried.Channels, p.channelsOf(node, motion.Times, poses)...)

@@ -116,6 +116,13 @@ func (b *Builder) AddModel(c *ModelCache, pose *scene.Pose, marks scene.Marks, b
 	if game := c.model.Game; game != nil && b.view.Camera.FirstPerson && b.shows(scene.Guides) {
 		b.addWeaponGuides(game)
 	}
+	for _, stroke := range marks.Strokes {
+		lines := &b.DepthTestedLines
+		if stroke.OnTop {
+			lines = &b.FrontLines
+		}
+		*lines = append(*lines, Line{stroke.From, stroke.To, stroke.Color, stroke.Width})
+	}
 	if len(marks.Face) > 0 {
 		b.FrontLines = appendLoop(b.FrontLines, marks.Face, white, 1.5)
 		b.addDot(marks.Face[0], MarkColor, 7)

@@ -77,6 +77,7 @@ func (j *loadJob) show(result library.Result) error {
 	}
 	source.reloadDue = source.reloadDue || source.Document.Outdates(source.Loaded)
 	j.addToWorld(source, earlier)
+	a.tellOfRetargeting(result.Model, earlier)
 	a.Documents.Prune(a.showsDocument)
 	a.syncDocuments()
 	if result.NewClip != scene.None {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"plinth/anim"
+	"plinth/anim/analysis"
 	"plinth/scene"
 	"plinth/ui/internal/document"
 	"plinth/ui/internal/library"
@@ -93,7 +94,7 @@ func (a *App) Problems() []scene.Diagnostic {
 func (a *App) ProblemsOf(instance *world.Instance) []scene.Diagnostic {
 	source, model := a.Source(instance), instance.Model
 	if states := instance.Setup.States; a.thorough && !slices.EqualFunc(states, source.checkedStates, scene.State.Equal) {
-		source.checkedStates, source.stateProblems = states, anim.CheckStates(model, states)
+		source.checkedStates, source.stateProblems = states, append(anim.CheckStates(model, states), analysis.CheckLoops(model, states)...)
 	}
 	deformers, scripts := instance.Problems()
 	problems := slices.Concat(deformers, source.diagnostics, source.stateProblems)

@@ -12,9 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"plinth/anim"
+	"plinth/anim/analysis"
 	"plinth/format"
 	"plinth/renderer/headless"
 	"plinth/scene"
+	"plinth/ui/internal/budget"
 	"plinth/ui/internal/viewport"
 )
 
@@ -34,7 +36,8 @@ type finding struct {
 type checker struct {
 	*program
 	verdict
-	quiet  bool // it prints nothing as it goes
+	budget *budget.Budget // nil for none
+	quiet  bool           // it prints nothing as it goes
 	seen   map[scene.Diagnostic]bool
 	counts [scene.Error + 1]int
 
@@ -45,6 +48,7 @@ type checker struct {
 
 func (p *program) checkCommand() *cobra.Command {
 	var strict, asJSON bool
+	var budgetFile string
 	command := &cobra.Command{
 		Use:   "check FILE|FOLDER...",
 		Short: "List the problems of models and packages",
@@ -54,6 +58,9 @@ func (p *program) checkCommand() *cobra.Command {
 		},
 		RunE: work(func(ctx context.Context, paths []string) error {
 			c := checker{program: p, verdict: verdict{[]string{}, []finding{}, []finding{}}, quiet: asJSON, seen: map[scene.Diagnostic]bool{}}
+			if err := c.readBudget(budgetFile); err != nil {
+				return err
+			}
 			if err := c.checkAll(ctx, paths); err != nil {
 				return err
 			}
@@ -74,8 +81,16 @@ func (p *program) checkCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().BoolVar(&strict, "strict", false, "exit with 1 on warnings too")
+	command.Flags().StringVar(&budgetFile, "budget", "", "fail past the limits in this JSON `FILE`")
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return command
+}
+
+func (c *checker) readBudget(file string) (err error) {
+	if file != "" {
+		c.budget, err = budget.Read(file)
+	}
+	return err
 }
 
 func counted(count int, thing string) string {
@@ -127,6 +142,10 @@ func (c *checker) checkAll(ctx context.Context, paths []string) error {
 		}
 		unbound := anim.NewRig(model, model.Deformers, nil).Problems
 		c.add(asset.ID, slices.Concat(model.Diagnostics, asset.Audit(ctx, model), unbound, anim.CheckStates(model, model.States), anim.CheckScripts(model), anim.CheckScenarios(model, &model.Setup), c.compileShaders(model)))
+		c.add(asset.ID, analysis.CheckLoops(model, model.States))
+		if c.budget != nil {
+			c.add(asset.ID, c.budget.Check(model))
+		}
 	}
 	return ctx.Err()
 }

@@ -101,7 +101,7 @@ func (p *program) rootCommand() *cobra.Command {
 	root.SetVersionTemplate("plinth {{.Version}}\n")
 	root.AddCommand(p.thumbnailCommand(), p.installDataCommand())
 	p.flags.register(root.PersistentFlags())
-	root.AddCommand(p.infoCommand(), p.renderCommand(), p.traceCommand(), p.checkCommand(), p.diffCommand(), p.convertCommand(), p.benchCommand(), p.associateCommand())
+	root.AddCommand(p.infoCommand(), p.renderCommand(), p.traceCommand(), p.analyzeCommand(), p.checkCommand(), p.diffCommand(), p.convertCommand(), p.benchCommand(), p.associateCommand())
 	return root
 }
 

@@ -14,6 +14,7 @@ func offerChoices(root *cobra.Command) {
 		"view": names(world.Viewpoints) + ", first-person", "up": names(world.Axes), "shading": names(world.Shadings),
 		"show": names(world.Overlays), "lights": names(world.Lightings), "root-motion": names(world.RootMotions),
 		"compare": compareChoices(), "background": "transparent, environment", "quality": names(world.Qualities), "tone-map": names(world.ToneMaps),
+		"retarget": names(retargeters),
 	} {
 		// This fails only for a flag that does not exist.
 		_ = root.RegisterFlagCompletionFunc(flag, func(_ *cobra.Command, _ []string, typed string) (offered []string, _ cobra.ShellCompDirective) {

@@ -41,11 +41,16 @@ type flags struct {
 	ortho        bool
 	attachments  bool
 	noLimits     bool
+	retargeter   anim.Retargeter
 	tessellation anim.Tessellation
 	company      company
 	// Most flags are just commands: some for the world, and some for the model once it has loaded.
 	before, after []world.Command
 	lightFlags
+}
+
+var retargeters = []world.Choice[anim.Retargeter]{
+	{Name: "auto", Value: anim.RetargetAuto}, {Name: "on", Value: anim.RetargetOn}, {Name: "off", Value: anim.RetargetOff},
 }
 
 // A parsed is a flag whose value a function takes.
@@ -133,6 +138,10 @@ func (f *flags) register(set *pflag.FlagSet) {
 	add("skin", "NAME", "the skin with this name, or by number as @N (default: the first)", func(text string) error {
 		f.after = append(f.after, world.SetSkin{Skin: text})
 		return nil
+	})
+	add("retarget", "MODE", "whether the clips of files of animations are retargeted: "+names(retargeters), func(text string) (err error) {
+		f.retargeter, err = choose(text, retargeters)
+		return err
 	})
 	set.BoolVar(&f.attachments, "attachments", false, "show optional attachments, such as weapon.md2")
 	f.registerPicture(set, add)
@@ -343,7 +352,7 @@ func (f *flags) check() error {
 }
 
 func (f *flags) options() format.Options {
-	return format.Options{NoLimits: f.noLimits, InstalledGames: format.InstalledGames()}
+	return format.Options{NoLimits: f.noLimits, Retargeter: f.retargeter, InstalledGames: format.InstalledGames()}
 }
 
 // commands returns those that open the files as the flags say.

@@ -26,7 +26,9 @@ type summary struct {
 	Bones     int      `json:"bones"`
 	Shapes    int      `json:"shapes"`
 	Area      float64  `json:"area"`
-	Bounds    struct {
+	// TexelDensity is in texels a unit, at rest.
+	TexelDensity float64 `json:"texel_density"`
+	Bounds       struct {
 		Min [3]float64 `json:"min"`
 		Max [3]float64 `json:"max"`
 	} `json:"bounds"`
@@ -138,7 +140,7 @@ func (p *program) printProblems(a *app.App, least scene.Severity) {
 
 func (p *program) printDiagnostics(diagnostics []scene.Diagnostic, least scene.Severity) {
 	for _, d := range diagnostics {
-		if d.Severity >= least {
+		if d.Severity >= least || d.Code == "clips-retargeted" {
 			fmt.Fprintf(p.Stderr, "%s: %s: %s [%s]\n", d.Severity, printable(d.Where), printable(d.Message), d.Code)
 		}
 	}
@@ -160,6 +162,7 @@ func summarise(a *app.App) summary {
 		Meshes: []meshSummary{}, Clips: []clipSummary{}, States: []stateSummary{}, Passes: []passSummary{}, Warnings: []problem{}, Notes: []problem{},
 	}
 	s.MetresPerUnit = model.MetresPerUnit
+	s.TexelDensity, _ = a.World.TexelDensity(instance)
 	s.Skeleton = summariseSkeleton(model, instance.Pose(), a.World.Up.Origin(model))
 	if model.Game != nil {
 		s.Format = "pack"
@@ -242,6 +245,9 @@ func (s summary) print(w io.Writer) error {
 	}
 	row("Bounds", fmt.Sprintf("(%.9g, %.9g, %.9g) to (%.9g, %.9g, %.9g)", low[0], low[1], low[2], high[0], high[1], high[2]))
 	row("Area", fmt.Sprintf("%.6g", s.Area))
+	if s.TexelDensity > 0 {
+		row("Texels", fmt.Sprintf("%.4g a unit", s.TexelDensity))
+	}
 	if len(s.Assets) > 1 {
 		section("Assets", len(s.Assets))
 		for _, id := range s.Assets {

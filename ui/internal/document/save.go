@@ -76,11 +76,11 @@ type Saved struct {
 	Shared []string
 }
 
-// setupToSave returns the setup with the files of the joined clips, which its states may need.
+// setupToSave returns the setup with the files of the joined clips, which its states and bone maps may need.
 func (d *Document) setupToSave() (setup scene.Setup, animations []string) {
 	setup = d.Setup.Clone()
 	for _, file := range d.Joined {
-		if path, err := d.relativePath(file); err == nil && len(setup.States) > 0 {
+		if path, err := d.relativePath(file); err == nil && (len(setup.States) > 0 || setup.FindRetarget(path) != scene.None) {
 			animations = append(animations, path)
 		}
 	}

@@ -2,6 +2,7 @@ package library
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -20,6 +21,8 @@ type Request struct {
 	Asset string
 	// AllClips takes every file after the first, or Entry, as animations, even one that has a mesh.
 	AllClips bool
+	// OnlyClips takes the first file so too, for Current.
+	OnlyClips bool
 	// Current is the model that animations are added to when none of the files has one.
 	Current *Loaded
 	// Reload says that the result takes the place of an earlier version of itself.
@@ -62,6 +65,17 @@ type Loaded struct {
 
 // Key returns the asset's.
 func (l *Loaded) Key() Key { return l.Entry.Key(l.Asset.ID) }
+
+// nameInSetup returns how the asset's setup would name a file.
+func (l *Loaded) nameInSetup(file string) string {
+	name := Absolute(file)
+	if folder, onDisk := l.Asset.SetupFolder(); onDisk {
+		if relative, err := filepath.Rel(Absolute(folder), name); err == nil {
+			name = relative
+		}
+	}
+	return filepath.ToSlash(name)
+}
 
 // clone returns a copy whose lists can be appended to.
 func (l *Loaded) clone() *Loaded {

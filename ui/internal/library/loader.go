@@ -59,7 +59,7 @@ func (l *loader) run() {
 		l.join(model, animations)
 	case len(animations) == 0:
 		return
-	case current != nil && (l.AllClips || len(current.Model.Parts) > 0 && len(current.Model.Nodes) > 0):
+	case current != nil && (l.AllClips || l.OnlyClips || len(current.Model.Parts) > 0 && len(current.Model.Nodes) > 0):
 		model = current.clone()
 		l.join(model, animations)
 		if model.Source == current.Source {
@@ -126,7 +126,7 @@ func (l *loader) openAll() (entries []*Entry) {
 // readAll returns the first model that loads, or nil, and the files that hold only animations.
 func (l *loader) readAll(entries []*Entry) (model *Loaded, animations []*Loaded) {
 	for i, entry := range entries {
-		onlyClips := l.AllClips && (i > 0 || l.Entry != nil)
+		onlyClips := l.OnlyClips || l.AllClips && (i > 0 || l.Entry != nil)
 		if onlyClips && entry.Catalog.ServesOthers() {
 			continue
 		}
@@ -203,11 +203,14 @@ func (l *loader) rejoin(model *Loaded) {
 
 func (l *loader) join(model *Loaded, animations []*Loaded) {
 	for _, animation := range animations {
-		joined, err := format.Join(model.Source, animation.Source)
+		name := model.nameInSetup(animation.Entry.Path)
+		joined, err := format.JoinWith(model.Source, animation.Source, l.options.Retargeter, model.Applied.BonePairs(name))
 		if err != nil {
 			l.fail(l.reading, err)
 			continue
 		}
+		join := &joined.Joins[len(joined.Joins)-1]
+		join.Name, join.Path = name, Absolute(animation.Entry.Path)
 		model.Source = joined
 		if path := Absolute(animation.Entry.Path); !slices.Contains(model.Joined, path) {
 			model.Joined = append(model.Joined, path)

@@ -23,6 +23,7 @@ type inspectorPanel struct {
 	gizmo    *gizmo
 	states   *stateEditor
 	textures *texturesPanel
+	budget   budgetSection
 
 	euler      mgl32.Vec3      // the manual pose's rotation, as it is shown
 	frameTimes []time.Duration // the latest
@@ -117,6 +118,7 @@ func (p *inspectorPanel) inspectModel() {
 	if !measured.Bounds.Empty() {
 		p.props.Property("Size", fmt.Sprintf("%s × %s × %s", widgets.FormatBrief(size[0]), widgets.FormatBrief(size[1]), widgets.FormatBrief(size[2])))
 	}
+	p.drawTexelDensity(scene.None)
 	if p.info.has.detail {
 		p.ui.Field("Detail")
 		if level, changed := p.ui.Segmented("detail", in.Detail, "Low", "Medium", "High"); changed {
@@ -132,7 +134,9 @@ func (p *inspectorPanel) inspectModel() {
 	if model.DMF != nil {
 		p.inspectDMF(model.DMF)
 	}
+	p.drawMorphMixer(func(scene.Part) bool { return true })
 	p.props.Section("Statistics", true, p.drawStatistics)
+	p.props.Section("Budget", p.host.Preferences.Budget != "", p.budget.draw)
 	p.props.Section("Contents", false, func() {
 		p.props.Property("File", p.source.Entry.Path)
 		for _, counted := range []struct {
@@ -206,6 +210,7 @@ func (p *inspectorPanel) inspectFrame(item world.Item) {
 	p.ui.Tooltip("How much of this morph target is blended in")
 	p.ui.Mark("frame weight")
 	p.ui.Wrapped(widgets.MutedColor, "It shows for as long as it is selected. Up and Down go through the list.")
+	p.drawMorphMixer(func(other scene.Part) bool { return other.Node == part.Node })
 }
 
 // drawMeshLinks lists the meshes that the active item stands for.

@@ -26,7 +26,11 @@ func (p *inspectorPanel) inspectMesh(index int) {
 	if len(model.Passes) > 0 {
 		p.props.Property("Passes", passesOf(model, index))
 	}
+	p.drawTexelDensity(index)
 	p.inspectPickedVertex()
+	p.drawMorphMixer(func(part scene.Part) bool {
+		return slices.ContainsFunc(parts, func(own int) bool { return model.Parts[own].Node == part.Node })
+	})
 	if model.DMF != nil && index < len(model.DMF.Parts) {
 		p.inspectDMFPart(&model.DMF.Parts[index])
 	}

@@ -21,6 +21,7 @@ type menuBar struct {
 	files    *fileDialog
 	share    *shareDialog
 	export   *exportDialog
+	studies  studyPanels
 }
 
 type menu struct {

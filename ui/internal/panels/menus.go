@@ -160,7 +160,7 @@ func (p *menuBar) animationMenu() menu {
 		}},
 		{name: "Loop up to here", keyName: "]", keys: plain(imgui.KeyRightBracket), disabled: static, run: func() { loop(p.world.Clock.Range.From, p.world.Clock.Time) }},
 		{name: "Stop looping the range", disabled: static || p.world.Clock.Range.Empty(), run: p.sendsWorld(world.SetRange{})},
-	}, {
+	}, p.studies.actions(), {
 		{name: "Onion skin", keyName: "O", keys: plain(imgui.KeyO), checked: p.world.Onion.Count > 0, disabled: static, run: func() { switchOnionSkin(p.shared) }},
 		{name: "Onion skin's poses", submenu: p.onionActions()},
 		{name: "Crowd", submenu: p.crowdActions()},

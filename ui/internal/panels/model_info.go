@@ -79,7 +79,7 @@ func (mi *modelInfo) active() *itemInfo {
 	case world.MeshItem:
 		info.box = scene.BoundsOf(in.Model.Meshes[item.Index].Positions)
 	case world.MorphItem:
-		info.box = scene.BoundsOf(in.Model.Meshes[in.Model.Parts[item.Part].Mesh].Targets[item.Index].Positions)
+		info.box = morphOffsets(in.Model, item)
 	case world.NodeItem:
 		info.influences = in.Items.Influences(item.Index)
 		for i := range in.Model.Nodes {

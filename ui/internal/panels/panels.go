@@ -70,6 +70,11 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 	deform := &deformPanel{shared: ctx}
 	editor := &stateEditor{shared: ctx, clips: &clipChooser{widgets.NewChooser(ctx.ui), ctx}}
 	p.inspector = &inspectorPanel{shared: ctx, states: editor, props: widgets.NewProperties(ctx.ui), gizmo: gizmo, textures: textures}
+	studies := studyPanels{
+		analysis: newAnalysisPanel(ctx), curves: &curvesPanel{sidePanel: sidePanel{shared: ctx}},
+		boneMap: &boneMapPanel{sidePanel: sidePanel{shared: ctx}, chooser: widgets.NewChooser(ctx.ui), files: files},
+	}
+	p.inspector.budget = budgetSection{shared: ctx, files: files}
 	p.problems = &problemsPanel{shared: ctx}
 	p.viewport = newViewportPanel(ctx, gizmo, textures, deform)
 	p.docked = []dockedPanel{
@@ -85,20 +90,24 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 		{&comparePanel{shared: ctx}, dockWindows{compareWindow: dockRight}},
 		{p.problems, dockWindows{problemsWindow: dockRightBottom}},
 		{deform, dockWindows{deformWindow: dockBesideViewport}},
+		{studies.analysis, dockWindows{analysisWindow: dockBesideViewport}},
+		{studies.curves, dockWindows{curvesWindow: dockBesideViewport}},
+		{studies.boneMap, dockWindows{boneMapWindow: dockBesideViewport}},
 		{&setupPanel{shared: ctx, chooser: widgets.NewChooser(ctx.ui), files: files}, dockWindows{setupWindow: dockLeft, setupWindow + atRight: dockRight}},
 		{&statesPanel{shared: ctx, editor: editor}, dockWindows{statesWindow: dockBottom}},
 		{&stateGraphPanel{shared: ctx, editor: editor}, dockWindows{stateGraphWindow: dockBottom}},
 		{&blendSpacePanel{shared: ctx, editor: editor}, dockWindows{blendSpaceWindow: dockBottom}},
-		{&timelinePanel{shared: ctx, log: decisionLog{ctx}, scenarios: scenarioList{shared: ctx}}, dockWindows{timelineWindow: dockBottomRight}},
+		{&timelinePanel{shared: ctx, log: decisionLog{ctx}, scenarios: scenarioList{shared: ctx}, analysis: studies.analysis}, dockWindows{timelineWindow: dockBottomRight}},
 	}
 	p.layout = newLayout(ctx, p.docked, stored.Layout)
-	p.layout.besideViewport = func() bool { return textures.open || deform.visible() }
+	p.layout.besideViewport = func() bool { return textures.open || deform.visible() || studies.anyOpen() }
 
 	palette := &commandPalette{shared: ctx}
 	share := newShareDialog(ctx, files)
 	export := &exportDialog{shared: ctx, files: files}
 	p.dialogs = []panel{&playMode{shared: ctx}, palette, share, export, ctx.views, &questionDialog{shared: ctx, files: files}, files}
 	p.menus = &menuBar{shared: ctx, layout: p.layout, outliner: outliner, textures: textures, palette: palette, files: files, share: share, export: export}
+	p.menus.studies = studies
 	palette.eachAction = p.menus.eachAction
 	return p
 }

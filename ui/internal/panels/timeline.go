@@ -32,6 +32,7 @@ type timelinePanel struct {
 	*shared
 	log       decisionLog
 	scenarios scenarioList
+	analysis  *analysisPanel
 
 	view     world.Range
 	clip     int // that the view was fitted to
@@ -147,6 +148,7 @@ func (p *timelinePanel) drawTools() {
 	}
 	p.ui.Mark("onion")
 	p.ui.Tooltip("Show earlier poses in red, and later ones in blue (O)")
+	p.analysis.drawButton()
 	if in.HasRootMotion() {
 		widgets.Flow(p.ui.Units(126))
 		imgui.SetNextItemWidth(p.ui.Units(126))
@@ -286,6 +288,8 @@ func (p *timelinePanel) drawChart(width float32) {
 	widgets.FillRect(c.low, c.high, widgets.ChromeColor, 0)
 	p.drawRuler(&c)
 	tip := p.drawSpans(&c, spans, record)
+	finding := p.analysis.drawMarks(&c)
+	tip = cmp.Or(finding.tip, tip)
 	hovered := scene.None
 	if record != nil {
 		tip = cmp.Or(p.drawEvents(&c, record.Decisions()), tip)
@@ -300,6 +304,7 @@ func (p *timelinePanel) drawChart(width float32) {
 		p.ui.Tooltip(tip)
 	}
 	p.handleMouse(&c, hovered)
+	p.analysis.follow(finding)
 }
 
 // handleMouse answers the mouse over the latest widget, where it points at that input of the log.

@@ -24,6 +24,7 @@ func titleOf(choice string) string {
 	if title, special := map[string]string{
 		"uv": "UV checker", "vertex-colors": "Vertex colours", "weights": "Bone weights", "bones": "Bone colours", "flex": "Flex weights",
 		"figure": "Human figure", "shapes": "Collision shapes", "culling": "Culling bound", "cylinder": "Thing's cylinder", "guides": "Weapon guides",
+		"trails": "Motion trails",
 	}[choice]; special {
 		return title
 	}
@@ -78,6 +79,8 @@ func shadingActions(ctx *shared) (actions []action) {
 		case a.checked:
 		case shading >= scene.DiffuseMapShading && shading <= scene.LightMapShading:
 			a.disabled = !has.maps[shading-scene.DiffuseMapShading]
+		case shading == scene.DensityShading:
+			a.disabled = !has.maps[scene.DiffuseMap]
 		case shading == scene.VertexColorShading:
 			a.disabled = !has.vertexColors
 		case shading == scene.FlexShading:
@@ -108,6 +111,7 @@ func overlayActions(ctx *shared) (actions []action) {
 		require(len(ctx.instance.Setup.Deformers.Splines) > 0, scene.Splines)
 		require(ctx.instance.HasFlexes(), scene.Anchors)
 		require(has.tags, scene.Tags)
+		require(len(m.Clips) > 0, scene.Footprints|scene.Trails)
 		require(len(m.Shapes) > 0, scene.Shapes)
 		require(m.DMF != nil, scene.CullingBound)
 		require(m.Game != nil && m.Game.Timing != nil, scene.Cylinder)

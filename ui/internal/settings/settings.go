@@ -40,6 +40,7 @@ type Preferences struct {
 	Overlays       string  `json:"overlays,omitempty"` // with commas between, or "none"
 	Lights         string  `json:"lights,omitempty"`
 	RootMotion     string  `json:"root_motion,omitempty"`
+	Budget         string  `json:"budget,omitempty"` // the file of limits that the inspector compares with
 }
 
 // A Layout is ImGui's description of the panels, in pixels at some scale.

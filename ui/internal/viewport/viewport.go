@@ -148,6 +148,7 @@ func (v *Viewport) DrawAtMost(w *world.World, size image.Point, samples int, lim
 	v.frame.Quality, v.frame.CatchShadows = key.quality, v.CatchShadows
 	v.frame.SamePose = samePoses && before.Show == w.View.Show && before.Floor == w.View.Floor &&
 		before.Background == w.View.Background && before.Camera.FirstPerson == w.View.Camera.FirstPerson
+	v.addStudies(w)
 	v.Stats, err = v.Renderer.Draw(target, &v.frame)
 	v.refined = err != nil || key.quality == scene.HighQuality
 	return target, err

@@ -13,7 +13,8 @@ var Shadings = []Choice[scene.Shading]{
 	{"lit", scene.LitShading}, {"unlit", scene.UnlitShading},
 	{"diffuse-map", scene.DiffuseMapShading}, {"normal-map", scene.NormalMapShading}, {"specular-map", scene.SpecularMapShading},
 	{"emission-map", scene.EmissionMapShading}, {"light-map", scene.LightMapShading},
-	{"vertex-colors", scene.VertexColorShading}, {"normals", scene.NormalShading}, {"uv", scene.UVShading}, {"back-faces", scene.BackFaceShading},
+	{"vertex-colors", scene.VertexColorShading}, {"normals", scene.NormalShading}, {"uv", scene.UVShading}, {"texel-density", scene.DensityShading},
+	{"back-faces", scene.BackFaceShading},
 	{"weights", scene.WeightShading}, {"bones", scene.BoneShading}, {"flex", scene.FlexShading},
 }
 
@@ -28,6 +29,7 @@ var Overlays = []Choice[scene.Overlays]{
 	{"skeleton", scene.Skeleton}, {"bone-names", scene.BoneNames}, {"bone-axes", scene.BoneAxes}, {"bone-boxes", scene.BoneBoxes}, {"tags", scene.Tags},
 	{"shapes", scene.Shapes}, {"culling", scene.CullingBound}, {"cylinder", scene.Cylinder}, {"guides", scene.Guides},
 	{"control-net", scene.ControlNet}, {"splines", scene.Splines}, {"anchors", scene.Anchors},
+	{"footprints", scene.Footprints}, {"trails", scene.Trails},
 }
 
 // SetUVSet picks the set of texture coordinates that the checker shows.

@@ -44,6 +44,8 @@ type Instance struct {
 	Detail    int
 	Items     *ItemIndex
 	Selection Selection
+	// GroundSpeed, unless nil, is the one that the slide of feet is measured at. It is replaced, never changed.
+	GroundSpeed *float64
 	// Revision grows with each change to the pose or the materials.
 	Revision int
 
@@ -54,6 +56,8 @@ type Instance struct {
 	springs   springs
 	crowd     crowd
 	ghosts    []ghostPoser
+	mix       []anim.MixedMorph // replaced and never changed
+	study     *study
 }
 
 // A placement is how the world stands an instance.
@@ -81,6 +85,7 @@ func (in *Instance) bind(content Content) {
 	in.Materials, in.Items = anim.NewMaterialState(model), newItemIndex(model)
 	in.poser, in.springs, in.ghosts = anim.NewPoser(model), springs{}, nil
 	in.box = nil
+	in.study = nil
 	in.applySetup(&model.Setup)
 }
 
@@ -103,6 +108,7 @@ func (in *Instance) clone(clock *Clock) *Instance {
 	clone.Materials = cloneMaterials(in.Materials)
 	clone.springs = in.springs.clone(clone.Playback.Run)
 	clone.poser, clone.crowd.posers, clone.ghosts = anim.NewPoser(in.Model), nil, nil
+	clone.study = nil
 	clone.updatePose(clock)
 	return &clone
 }
@@ -129,6 +135,7 @@ func (in *Instance) withContent(content Content) *Instance {
 	remap := next.Items.remapFrom(in.Items)
 	next.remapSelection(in, remap)
 	next.remapOffsets(remap)
+	next.remapMix(in, remap)
 	return &next
 }
 
@@ -151,7 +158,7 @@ func (in *Instance) points(materials *scene.MaterialState) []mgl32.Vec3 {
 func (in *Instance) updatePose(clock *Clock) {
 	p := &in.Playback
 	in.poser.Placement, in.poser.LockRoot = in.placement.matrix, in.placement.lockRoot
-	in.poser.Hand = anim.Hand{Offsets: in.nodeOffsets(), Morphs: in.Selection.morphWeights(in.Model)}
+	in.poser.Hand = anim.Hand{Offsets: in.nodeOffsets(), Morphs: in.Selection.morphWeights(in.Model), Mix: in.mix}
 	in.springs.pose(in.poser, p, clock)
 	p.Run.Dress(in.Materials)
 	if p.Clip != scene.None {

@@ -3,6 +3,7 @@ package world
 import (
 	"maps"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -53,7 +54,8 @@ func (s *springs) clone(run *anim.Run) springs {
 // pose poses the model at the clock's time, after the springs have been through what came before.
 func (s *springs) pose(poser *anim.Poser, p *Playback, clock *Clock) {
 	key := motionKey{p.Run, p.Run.Version(), p.Clip, p.Loop, poser.LockRoot, poser.Placement}
-	changed := key != s.key || !maps.Equal(poser.Hand.Offsets, s.hand.Offsets) || !maps.Equal(poser.Hand.Morphs, s.hand.Morphs)
+	changed := key != s.key || !maps.Equal(poser.Hand.Offsets, s.hand.Offsets) || !maps.Equal(poser.Hand.Morphs, s.hand.Morphs) ||
+		!slices.Equal(poser.Hand.Mix, s.hand.Mix)
 	if changed || s.live && s.time != clock.Time {
 		s.flexer.Forget()
 	}

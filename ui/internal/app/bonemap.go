@@ -1,0 +1,65 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"plinth/scene"
+	"plinth/ui/internal/library"
+	"plinth/ui/internal/world"
+)
+
+// ShowClipSource stands the character of a file of animations beside the active model, and plays a clip on both.
+type ShowClipSource struct{ Join int }
+
+func (c ShowClipSource) apply(a *App) error {
+	in := a.World.Active()
+	if in == nil {
+		return world.ErrNoModel
+	}
+	if c.Join < 0 || c.Join >= len(in.Model.Joins) || in.Model.Joins[c.Join].Path == "" {
+		return errors.New("that file of animations is not on disk, so it cannot be shown")
+	}
+	join := in.Model.Joins[c.Join]
+	clip := slices.Index(join.Clips, in.Playback.Clip)
+	if clip < 0 || in.Playback.Clip == scene.None {
+		clip = slices.IndexFunc(join.Clips, func(carried int) bool { return carried != scene.None })
+	}
+	a.start(loadJob{Request: library.Request{Paths: []string{join.Path}}, alongside: true, then: []Command{InWorld(
+		world.PlayClip{Clip: fmt.Sprint("@", clip)}, world.Activate{ID: in.ID}, world.PlayClip{Clip: fmt.Sprint("@", join.Clips[clip])},
+	)}})
+	return nil
+}
+
+// AddClipsFrom adds the clips of a file to the active model, whether or not it has a mesh.
+type AddClipsFrom struct{ Path string }
+
+func (c AddClipsFrom) apply(a *App) error {
+	source := a.Active()
+	if source == nil {
+		return world.ErrNoModel
+	}
+	a.start(loadJob{Request: library.Request{Paths: []string{c.Path}, OnlyClips: true}, target: source})
+	return nil
+}
+
+// ClipSource returns the instance that shows a file of animations, or nil.
+func (a *App) ClipSource(of *world.Instance, join scene.Join) *world.Instance {
+	for _, in := range a.World.Instances {
+		if in != of && join.Path != "" && library.SamePath(a.Source(in).Entry.Path, join.Path) {
+			return in
+		}
+	}
+	return nil
+}
+
+// tellOfRetargeting speaks of the latest file that was joined to a model, unless it had been before.
+func (a *App) tellOfRetargeting(model *scene.Model, earlier *Source) {
+	if len(model.Joins) == 0 || earlier != nil && len(earlier.Model.Joins) >= len(model.Joins) {
+		return
+	}
+	if join := model.Joins[len(model.Joins)-1]; join.Method != "" {
+		a.notice = "The clips of " + join.Name + " were retargeted. Animation > Bone map shows how."
+	}
+}

@@ -1,0 +1,250 @@
+package panels
+
+import (
+	"fmt"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"plinth/anim/analysis"
+	"plinth/scene"
+	"plinth/ui/internal/panels/widgets"
+	"plinth/ui/internal/world"
+)
+
+const analysisWindow = "Analysis"
+
+// The analysisPanel judges the clip that plays, or a transition between two states.
+type analysisPanel struct {
+	sidePanel
+	props      *widgets.Properties
+	chooser    *widgets.Chooser
+	transition transitionForm
+	// showsPrints says that the panel has switched the footprints on, and so switches them off.
+	showsPrints bool
+}
+
+func newAnalysisPanel(ctx *shared) *analysisPanel {
+	chooser := widgets.NewChooser(ctx.ui)
+	return &analysisPanel{
+		sidePanel: sidePanel{shared: ctx}, props: widgets.NewProperties(ctx.ui), chooser: chooser,
+		transition: transitionForm{shared: ctx, chooser: chooser},
+	}
+}
+
+func (p *analysisPanel) toggle() {
+	p.open = !p.open
+	if show := p.world.View.Show; p.open && show&scene.Footprints == 0 {
+		p.showsPrints = true
+		p.sendWorld(world.SetOverlays{Show: show | scene.Footprints})
+	}
+}
+
+func (p *analysisPanel) draw() {
+	if !p.open && p.showsPrints {
+		p.showsPrints = false
+		p.sendWorld(world.SetOverlays{Show: p.world.View.Show &^ scene.Footprints})
+	}
+	p.drawWindow(analysisWindow, func() {
+		in := p.instance
+		if len(in.Model.Clips) == 0 {
+			p.ui.Wrapped(widgets.MutedColor, "This model has no clips. Drop a file of animations on the window.")
+			return
+		}
+		if clip := p.drawClipChooser(); clip != scene.None {
+			p.drawClip(clip, p.world.Analysis(in, clip))
+		}
+		if len(in.Setup.States) > 1 {
+			p.props.Section("Transition", true, p.transition.draw)
+		}
+	})
+}
+
+// clipOnView returns the clip that plays on its own, or else that of the whole model's layer, or scene.None.
+func clipOnView(in *world.Instance) int {
+	if in.Playback.Clip != scene.None {
+		return in.Playback.Clip
+	}
+	return in.Playback.Run.RootClip()
+}
+
+func (p *analysisPanel) drawClipChooser() int {
+	model, clip, name := p.instance.Model, clipOnView(p.instance), "Choose one"
+	if clip != scene.None {
+		name = model.ClipName(clip)
+	}
+	p.ui.Field("Clip")
+	p.chooser.Button("analysed clip", name)
+	if chosen, picked := p.chooser.Popup("analysed clip", len(model.Clips), func(i int) (string, string) { return model.ClipName(i), "" }); picked {
+		p.sendWorld(world.PlayClip{Clip: indexRef(chosen)})
+	}
+	return clip
+}
+
+func (p *analysisPanel) drawClip(clip int, report *analysis.Report) {
+	p.props.Property("Speed", describeSpeed(report, p.instance.Model))
+	p.drawGroundSpeed(report)
+	p.drawOverlayToggle("Footprints", scene.Footprints, "Outline each planted foot on a floor that passes at this speed. One that slides is red.")
+	imgui.SameLine()
+	p.drawOverlayToggle("Motion trails", scene.Trails, "Draw the paths of the selected bones, or of the hands and feet")
+	list := findingList{shared: p.shared, report: report, goTo: func(seconds float64) {
+		if p.instance.Playback.Clip != clip {
+			p.sendWorld(world.PlayClip{Clip: indexRef(clip)})
+		}
+		p.sendWorld(world.Seek{Seconds: seconds})
+	}}
+	p.props.Section("Feet", true, list.drawFeet)
+	p.props.Section("Loop seam", true, func() { list.drawSeam("The last pose is the first, and moves as it does.") })
+	p.props.Section("Pops", true, list.drawPops)
+}
+
+func describeSpeed(report *analysis.Report, model *scene.Model) string {
+	if report.Speed() == 0 {
+		return "0: it stands"
+	}
+	text := widgets.FormatBrief(float32(report.Speed())) + " units/s"
+	if model.MetresPerUnit == 1 {
+		text = widgets.FormatBrief(float32(report.Speed())) + " m/s"
+	} else if model.MetresPerUnit > 0 {
+		text += fmt.Sprintf(" (%.2f m/s)", report.Speed()*model.MetresPerUnit)
+	}
+	if report.Travel.Len() > 0 {
+		return text + ", travelling"
+	}
+	return text + ", in place"
+}
+
+func (p *analysisPanel) drawGroundSpeed(report *analysis.Report) {
+	if len(report.Feet) == 0 {
+		return
+	}
+	given, speed := p.instance.GroundSpeed != nil, report.Speed()
+	if given {
+		speed = *p.instance.GroundSpeed
+	}
+	p.ui.Field("Slide at")
+	if given {
+		imgui.SetNextItemWidth(imgui.ContentRegionAvail().X - widgets.ButtonWidth("Its own") - imgui.CurrentStyle().ItemSpacing().X)
+	}
+	if widgets.DragNumber("##ground speed", &speed, float32(report.Feet[0].Length/20), 0, 1e9, "%.2f") {
+		p.sendWorld(world.SetGroundSpeed{Speed: &speed})
+	}
+	p.ui.Mark("ground speed")
+	p.ui.Tooltip("The speed that the game moves the character at. Drag, or click to type.")
+	if given {
+		imgui.SameLine()
+		if p.ui.Button("Its own", "Measure the slide at the speed that each clip implies", true) {
+			p.sendWorld(world.SetGroundSpeed{})
+		}
+	}
+}
+
+func (p *analysisPanel) drawOverlayToggle(name string, overlay scene.Overlays, tip string) {
+	show := p.world.View.Show
+	if p.ui.Toggle(name, show&overlay != 0) {
+		p.sendWorld(world.SetOverlays{Show: show ^ overlay})
+	}
+	p.ui.Mark("overlay " + name)
+	p.ui.Tooltip(tip)
+}
+
+// A findingList draws the parts of a report as rows, each of which leads to its moment and its bone.
+type findingList struct {
+	*shared
+	report *analysis.Report
+	begins float64 // the time at which the report's own is 0
+	goTo   func(seconds float64)
+}
+
+// mostFindings is how many rows a list has. The worst come first.
+const mostFindings = 8
+
+// row is marked in a colour, unless that is the muted one.
+func (l findingList) row(kind string, index, node int, seconds float64, detail string, color imgui.Vec4) {
+	item := world.Item{Kind: world.NodeItem, Index: node}
+	name := l.instance.Items.Name(item)
+	seconds += l.begins
+	at, width := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X
+	if imgui.SelectableBoolV(fmt.Sprint("##", kind, index), l.instance.Selection.Active() == item, 0, imgui.Vec2{}) {
+		l.goTo(seconds)
+		l.selectItem(item, false)
+	}
+	l.ui.Mark(kind + " " + name)
+	l.ui.Tooltip(name + ": " + detail + "\nClick to go to " + widgets.FormatSeconds(seconds) + ", and select the bone.")
+	detail = widgets.ElideEnd(detail, 0.7*width)
+	l.ui.Paint(at, widgets.TextColor, widgets.ElideStart(name, width-widgets.TextWidth(detail)-l.ui.Units(8)))
+	l.ui.Paint(imgui.Vec2{X: at.X + width - widgets.TextWidth(detail), Y: at.Y}, color, detail)
+}
+
+func (l findingList) drawFeet() {
+	if len(l.report.Feet) == 0 {
+		l.ui.Wrapped(widgets.MutedColor, "No feet were found: no bones are named like feet, and no two reach the floor.")
+	}
+	for i := range l.report.Feet {
+		foot := &l.report.Feet[i]
+		if len(foot.Contacts) == 0 {
+			l.row("foot", i, foot.Node, 0, "never planted", widgets.MutedColor)
+			continue
+		}
+		worst := foot.Contacts[0]
+		for _, contact := range foot.Contacts {
+			if contact.Slide > worst.Slide {
+				worst = contact
+			}
+		}
+		l.row("foot", i, foot.Node, worst.To, fmt.Sprintf("slides %.3g, sinks %.2g", foot.Slide, foot.Sink), contactColor(foot, foot.Slide))
+	}
+}
+
+func contactColor(foot *analysis.Foot, slide float64) imgui.Vec4 {
+	if world.Slides(foot, slide) {
+		return widgets.ErrorColor
+	}
+	return widgets.PlayingColor
+}
+
+func describeJump(jump analysis.Jump) (string, imgui.Vec4) {
+	switch {
+	case jump.Visible:
+		return "jumps " + jump.String(), widgets.ErrorColor
+	case jump.Degrees > 0 || jump.Distance > 0:
+		return "differs " + jump.String(), widgets.WaitingColor
+	case jump.AngularVelocity > 0:
+		return fmt.Sprintf("velocity %.0f°/s", jump.AngularVelocity), widgets.MutedColor
+	}
+	return fmt.Sprintf("velocity %.3g/s", jump.Velocity), widgets.MutedColor
+}
+
+func (l findingList) drawSeam(clean string) {
+	jumps := l.report.Seam.Jumps
+	if len(jumps) == 0 {
+		l.ui.Wrapped(widgets.PlayingColor, clean)
+	} else if l.report.Seam.Worst().Node == scene.None {
+		l.ui.Wrapped(widgets.PlayingColor, "No pose jumps. These change velocity there:")
+	}
+	for i, jump := range jumps[:min(len(jumps), mostFindings)] {
+		detail, color := describeJump(jump)
+		l.row("jump", i, jump.Node, l.report.Seam.Time, detail, color)
+	}
+	l.drawRest(len(jumps))
+}
+
+func describePop(pop analysis.Pop) string {
+	return analysis.Jump{Degrees: pop.Degrees, Distance: pop.Distance}.String()
+}
+
+func (l findingList) drawPops() {
+	pops := l.report.Pops
+	if len(pops) == 0 {
+		l.ui.Wrapped(widgets.PlayingColor, "No bone pops.")
+	}
+	for i, pop := range pops[:min(len(pops), mostFindings)] {
+		l.row("pop", i, pop.Node, pop.Time, describePop(pop)+" at "+widgets.FormatSeconds(l.begins+pop.Time), widgets.WaitingColor)
+	}
+	l.drawRest(len(pops))
+}
+
+func (l findingList) drawRest(count int) {
+	if count > mostFindings {
+		l.ui.Muted(fmt.Sprintf("and %d more", count-mostFindings))
+	}
+}

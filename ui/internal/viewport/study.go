@@ -1,0 +1,24 @@
+package viewport
+
+import (
+	"plinth/scene"
+	"plinth/ui/internal/world"
+)
+
+// addStudies gives the frame what the world has to measure for it: footprints, trails, and the texel density to compare with.
+func (v *Viewport) addStudies(w *world.World) {
+	if w.View.Shading == scene.DensityShading {
+		v.frame.Density = w.ReferenceDensity()
+	}
+	for _, in := range w.Instances {
+		strokes, floorPasses := w.Strokes(in)
+		if floorPasses {
+			v.frame.Show &^= scene.Grid
+		}
+		for i := range v.frame.Instances {
+			if drawn := &v.frame.Instances[i]; drawn.Pose == in.Pose() {
+				drawn.Marks.Strokes = strokes
+			}
+		}
+	}
+}

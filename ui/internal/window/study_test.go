@@ -1,0 +1,62 @@
+//go:build linux
+
+package window
+
+import (
+	"image/color"
+	"math"
+	"os"
+	"strings"
+	"testing"
+)
+
+// figure returns a copy of one of the files that cli's tests describe.
+func (d *desk) figure(name string) string {
+	data, err := os.ReadFile("../../testdata/" + name)
+	d.must(err)
+	return d.write(name, data)
+}
+
+func (d *desk) awaitLandmark(name string) {
+	d.await(name, func(s snapshot) bool { return !s.Landmarks[name].Empty() })
+}
+
+func TestAFindingLeadsToItsMomentAndBone(t *testing.T) {
+	d := newDesk(t)
+	d.launch(d.figure("walker.glb"), "--clip", "limp", "--time", "0.3")
+	d.click("analyse")
+	d.awaitLandmark("fact Speed: 0.6 m/s, in place")
+	d.click("foot LeftFoot")
+	d.await("the end of the slide", func(s snapshot) bool {
+		return math.Abs(s.Time-0.7) < 1e-3 && !s.Landmarks["fact Name: LeftFoot"].Empty()
+	})
+	if red := d.share(func(c color.RGBA) bool { return c.R > 200 && c.G < 120 && c.B < 120 }); red == 0 {
+		t.Error("no footprint is red")
+	}
+	d.click("finding LeftForeArm")
+	d.await("the seam", func(s snapshot) bool { return s.Time == 1 && !s.Landmarks["fact Name: LeftForeArm"].Empty() })
+
+	d.click("menu Animation")
+	d.click("item Curves")
+	d.click("curve Rotation")
+	d.await("the middle of the clip", func(s snapshot) bool { return math.Abs(s.Time-0.5) < 0.02 })
+}
+
+func TestABoneMapIsEditedBesideBothCharacters(t *testing.T) {
+	d := newDesk(t)
+	d.figure("walker.glb")
+	d.write("giant.glb.dei", []byte(`asset model.thing.giant { animations <"walker.glb"> }`))
+	giant := d.figure("giant.glb")
+	d.launch(giant)
+	d.click("menu Animation")
+	d.click("item Bone map")
+	d.click("side by side")
+	d.await("both characters", func(s snapshot) bool { return s.Files == 2 && !s.Loading })
+	d.click("driver of spine_01")
+	d.click("choice Hips")
+	d.press("ctrl+s")
+	d.await("the saved pair", func(snapshot) bool {
+		saved, _ := os.ReadFile(giant + ".dei")
+		return strings.Contains(string(saved), "bones <Hips, spine_01>")
+	})
+}
