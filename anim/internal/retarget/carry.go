@@ -28,7 +28,7 @@ func (p *Plan) Carry(clip *scene.Clip) scene.Clip {
 		poses[frame] = make(rig.Pose, len(p.links))
 		p.solve(poses[frame], source, &correction{})
 	}
-	if p.bodies != nil {
+	if p.bodies != nil && p.legsAreLinked() {
 		for frame, fix := range p.plantFeet(motion, poses) {
 			p.solve(poses[frame], motion.Poses[frame], &fix)
 		}

@@ -57,6 +57,16 @@ type footPath struct {
 	weights []float64
 }
 
+// legsAreLinked is false once pairs have given a leg to something else, whose foot is then not the source's.
+func (p *Plan) legsAreLinked() bool {
+	for side, ours := range p.bodies.target.Legs {
+		if theirs := p.bodies.source.Legs[side]; p.links[ours.Upper].from != theirs.Upper || p.links[ours.Lower].from != theirs.Lower {
+			return false
+		}
+	}
+	return true
+}
+
 // plantFeet compares the target's feet, on legs that point as the source's do, with the source's scaled by leg length.
 // Other proportions leave them floating or sliding. The hips take up what both feet share, and the legs the rest.
 func (p *Plan) plantFeet(source rig.Motion, poses []rig.Pose) []correction {
@@ -74,9 +84,6 @@ func (p *Plan) plantFeet(source rig.Motion, poses []rig.Pose) []correction {
 		fix.shift[1] = shared(errors)[1]
 		for side, leg := range ours.Legs {
 			errors[side] = errors[side].Sub(fix.shift)
-			if p.links[leg.Upper].from == scene.None || p.links[leg.Lower].from == scene.None {
-				continue
-			}
 			wanted := errors[side]
 			wanted[1] *= weights[side]
 			thigh, shin := pose.Between(leg.Upper, leg.Lower), pose.Between(leg.Lower, leg.End)
