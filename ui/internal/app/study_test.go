@@ -104,3 +104,18 @@ func TestMorphTargetsMix(t *testing.T) {
 		in.wantNear(fmt.Sprintf("the size after %+v", step.command), in.instance().Measure().Bounds.Size(), mgl32.Vec3{step.side, step.side, 0})
 	}
 }
+
+func TestAClickSetsTheVelocityAndAnotherMatchesFootfalls(t *testing.T) {
+	b := figures(t, "walker.glb")
+	sequence := func() string {
+		s := b.instance().Setup.States[0].Sequences
+		return fmt.Sprint(len(s), s[0].Velocity, s[0].Phase)
+	}
+	b.do(document.BlendClips{Clips: []int{0}, Again: true})
+	want(t, "the walk", sequence(), "1 [0 1.2] 0.1")
+	b.do(document.Edit{Change: func(s *scene.Setup) { s.States[0].Sequences[0].Velocity[1], s.States[0].Sequences[0].Phase = 5, 0.5 }})
+	b.do(document.BlendClips{Clips: []int{0}, Again: true})
+	want(t, "measured again", sequence(), "1 [0 1.2] 0.5")
+	b.do(document.MatchFootfalls{})
+	want(t, "in step", sequence(), "1 [0 1.2] 0.1")
+}

@@ -88,7 +88,11 @@ func MovementClips(model *scene.Model) (clips []int) {
 
 // BlendClips adds clips to the movement, and makes it a blend space. Each sequence that has no velocity is placed at its
 // clip's measured one, or else where its name suggests.
-type BlendClips struct{ Clips []int }
+type BlendClips struct {
+	Clips []int
+	// Again places a clip that the movement has already, where that would be refused.
+	Again bool
+}
 
 // Apply implements Command.
 func (c BlendClips) Apply(d *Document, model *scene.Model) error {
@@ -110,6 +114,10 @@ func (c BlendClips) Apply(d *Document, model *scene.Model) error {
 			}
 		}
 		for _, clip := range c.Clips {
+			if i := slices.IndexFunc(movement.Sequences, func(s scene.Sequence) bool { return model.FindClip(s.Clip) == clip }); i >= 0 && c.Again {
+				movement.Sequences[i].HasVelocity, movement.Sequences[i].Velocity = false, mgl64.Vec2{}
+				continue
+			}
 			movement.Sequences = append(movement.Sequences, newSequence(model, movement, clip))
 		}
 		place(model, movement.Sequences)

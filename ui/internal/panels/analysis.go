@@ -7,6 +7,7 @@ import (
 
 	"plinth/anim/analysis"
 	"plinth/scene"
+	"plinth/ui/internal/document"
 	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/world"
 )
@@ -86,6 +87,7 @@ func (p *analysisPanel) drawClip(clip int, report *analysis.Report) {
 	p.drawOverlayToggle("Footprints", scene.Footprints, "Outline each planted foot on a floor that passes at this speed. One that slides is red.")
 	imgui.SameLine()
 	p.drawOverlayToggle("Motion trails", scene.Trails, "Draw the paths of the selected bones, or of the hands and feet")
+	p.drawMovementButtons(clip, report)
 	list := findingList{shared: p.shared, report: report, goTo: func(seconds float64) {
 		if p.instance.Playback.Clip != clip {
 			p.sendWorld(world.PlayClip{Clip: indexRef(clip)})
@@ -145,6 +147,24 @@ func (p *analysisPanel) drawOverlayToggle(name string, overlay scene.Overlays, t
 	}
 	p.ui.Mark("overlay " + name)
 	p.ui.Tooltip(tip)
+}
+
+func (p *analysisPanel) drawMovementButtons(clip int, report *analysis.Report) {
+	if p.ui.Button("Set its velocity", "Place the clip in the movement's blend space, at the measured velocity", report.Speed() > 0) {
+		p.sendEdit(document.BlendClips{Clips: []int{clip}, Again: true})
+		p.toast.show(p.instance.Model.ClipName(clip) + " is in the blend space, at its measured velocity.")
+	}
+	drawMatchFootfalls(p.shared)
+}
+
+// drawMatchFootfalls follows another button.
+func drawMatchFootfalls(ctx *shared) {
+	const label = "Match footfalls"
+	widgets.Flow(widgets.ButtonWidth(label))
+	if ctx.ui.Button(label, "Start each clip of the blend space where its left foot lands, so that they mix in step", ctx.instance.Playback.Run.BlendSpace() != nil) {
+		ctx.sendEdit(document.MatchFootfalls{})
+		ctx.toast.show("The clips of the blend space are in step.")
+	}
 }
 
 // A findingList draws the parts of a report as rows, each of which leads to its moment and its bone.

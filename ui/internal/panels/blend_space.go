@@ -107,6 +107,7 @@ func (p *blendSpacePanel) drawTools(movement int) {
 	}
 	p.ui.Mark("damping")
 	p.ui.Tooltip(dampingTip)
+	drawMatchFootfalls(p.shared)
 }
 
 // fit takes in every point and the standstill, with room to drag them further.
