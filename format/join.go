@@ -16,7 +16,7 @@ import (
 var (
 	partialClip = reading.Warning("clip-joints", "Export the animation from the same skeleton as the model.")
 	unknownPair = reading.Warning("retarget-bone", "Correct the pair in the retarget block; it is ignored.")
-	retargeted  = reading.Problem{Severity: scene.Note, Code: "clips-retargeted", Remedy: "The Bone Map panel shows and changes the map."}
+	retargeted  = reading.Problem{Severity: scene.Note, Code: "clips-retargeted", Remedy: "In the window, Animation > Bone map shows which bone drives which."}
 )
 
 // MayHoldClips reports whether the asset is a file of a format in which animations are saved apart from their model.

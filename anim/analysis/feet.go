@@ -67,7 +67,7 @@ func (a *Analyzer) trackOf(motion rig.Motion, node int, standing float64) track 
 	for _, tolerance := range []float64{exactlyLevel, nearlyLevel} {
 		top, count := plateau(sorted, tolerance*a.leg)
 		if count >= max(4, len(sorted)/6) && top < sorted[0]+a.leg/8 && top <= (sorted[0]+sorted[len(sorted)-1])/2+tolerance*a.leg {
-			ceiling, t.pinned = top, true
+			ceiling, t.pinned = top, tolerance == exactlyLevel
 			break
 		}
 	}

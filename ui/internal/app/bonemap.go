@@ -24,12 +24,23 @@ func (c ShowClipSource) apply(a *App) error {
 	join := in.Model.Joins[c.Join]
 	clip := slices.Index(join.Clips, in.Playback.Clip)
 	if clip < 0 || in.Playback.Clip == scene.None {
-		clip = slices.IndexFunc(join.Clips, func(carried int) bool { return carried != scene.None })
+		clip = longestClip(in.Model, join)
 	}
 	a.start(loadJob{Request: library.Request{Paths: []string{join.Path}}, alongside: true, then: []Command{InWorld(
 		world.PlayClip{Clip: fmt.Sprint("@", clip)}, world.Activate{ID: in.ID}, world.PlayClip{Clip: fmt.Sprint("@", join.Clips[clip])},
 	)}})
 	return nil
+}
+
+// longestClip passes over the poses that a library often begins with.
+func longestClip(model *scene.Model, join scene.Join) (clip int) {
+	longest := -1.0
+	for i, carried := range join.Clips {
+		if carried != scene.None && model.Clips[carried].Duration > longest {
+			clip, longest = i, model.Clips[carried].Duration
+		}
+	}
+	return clip
 }
 
 // AddClipsFrom adds the clips of a file to the active model, whether or not it has a mesh.

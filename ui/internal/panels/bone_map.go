@@ -58,6 +58,7 @@ func (p *boneMapPanel) draw() {
 			p.join = chosen
 		}
 		join := joins[p.join]
+		p.drawClipChooser(in, join)
 		if join.Method == "" {
 			p.ui.Wrapped(widgets.MutedColor, "Its keys move the bones of the same names, as they are. Changing a pair retargets them.")
 		} else {
@@ -72,6 +73,18 @@ func (p *boneMapPanel) draw() {
 		}
 		imgui.EndChild()
 	})
+}
+
+func (p *boneMapPanel) drawClipChooser(in *world.Instance, join scene.Join) {
+	clips, name := slices.DeleteFunc(slices.Clone(join.Clips), func(clip int) bool { return clip == scene.None }), "Play one of its clips"
+	if slices.Contains(clips, in.Playback.Clip) {
+		name = in.Model.ClipName(in.Playback.Clip)
+	}
+	p.ui.Field("Clip")
+	p.chooser.Button("joined clip", name)
+	if chosen, picked := p.chooser.Popup("joined clip", len(clips), func(i int) (string, string) { return in.Model.ClipName(clips[i]), "" }); picked {
+		p.sendTo(in, app.InWorld(world.PlayClip{Clip: indexRef(clips[chosen])}))
+	}
 }
 
 func (p *boneMapPanel) sendTo(in *world.Instance, command app.Command) {

@@ -74,10 +74,10 @@ func (p *curvesPanel) drawCurve(curve *world.Curve, height float32) {
 	size := imgui.Vec2{X: max(imgui.ContentRegionAvail().X, 1), Y: height}
 	imgui.InvisibleButton("plot", size)
 	p.ui.Mark("curve " + curve.Title)
-	margin, high := p.ui.Units(6), low.Add(size)
+	margin, label, high := p.ui.Units(6), imgui.TextLineHeight()+p.ui.Units(2), low.Add(size)
 	at := func(seconds float64, value float32) imgui.Vec2 {
 		across, up := float32(min(max(seconds/duration, 0), 1)), (value-curve.Low)/(curve.High-curve.Low)
-		return imgui.Vec2{X: low.X + margin + across*(size.X-2*margin), Y: high.Y - margin - up*(size.Y-2*margin)}
+		return imgui.Vec2{X: low.X + margin + across*(size.X-2*margin), Y: high.Y - label - up*(size.Y-2*label)}
 	}
 	pointed := duration * float64(min(max((imgui.MousePos().X-low.X-margin)/max(size.X-2*margin, 1), 0), 1))
 	if imgui.IsItemActive() {
@@ -90,7 +90,9 @@ func (p *curvesPanel) drawCurve(curve *world.Curve, height float32) {
 	}
 	list.PushClipRectV(low, high, true)
 	widgets.FillRect(low, high, widgets.ChromeColor, p.ui.Units(3))
-	list.AddLine(at(0, 0), at(duration, 0), imgui.ColorU32Vec4(widgets.WithAlpha(widgets.MutedColor, 0.3)))
+	if curve.Low < 0 && curve.High > 0 {
+		list.AddLine(at(0, 0), at(duration, 0), imgui.ColorU32Vec4(widgets.WithAlpha(widgets.MutedColor, 0.3)))
+	}
 	for component := range curve.Names {
 		color := imgui.ColorU32Vec4(curveColors[component%len(curveColors)])
 		for i := range curve.Points {

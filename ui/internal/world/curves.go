@@ -94,7 +94,11 @@ func newCurve(title string, c *scene.Channel, duration float64, names []string, 
 			angles = nearestEuler(mgl32.Quat{V: mgl32.Vec3(value), W: value[3]}, angles)
 			copy(value, angles[:])
 		}
+		largest := max(slices.Max(value), -slices.Min(value))
 		for _, component := range components {
+			if mgl32.Abs(value[component]) < 1e-5*largest { // left by rounding
+				value[component] = 0
+			}
 			point.Values = append(point.Values, value[component])
 			curve.Low, curve.High = min(curve.Low, value[component]), max(curve.High, value[component])
 		}
