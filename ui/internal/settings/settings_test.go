@@ -52,7 +52,7 @@ func TestADamagedFileIsSetAside(t *testing.T) {
 
 func TestUnusableValuesGetTheirDefaults(t *testing.T) {
 	text := strings.NewReplacer("900", "-900", "1.5", "400", "abc", "abd", `"/a.dmf"`, `"", "/a.dmf"`).Replace(firstVersion)
-	want := Settings{Version: 1, Preferences: Preferences{0, true, "grid,axes", "game", "locked"}, Recent: []string{"/a.dmf"}}
+	want := Settings{Version: 1, Preferences: Preferences{0, true, "grid,axes", "game", "locked", ""}, Recent: []string{"/a.dmf"}}
 	if got, err := fileWith(t, text).Load(); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
