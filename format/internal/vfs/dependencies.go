@@ -29,6 +29,7 @@ func (s *dependencies) use(folder string) {
 }
 
 func (p Path) recordRead() {
+	p.trace()
 	if _, onDisk := p.tree.(disk); !onDisk {
 		return
 	}
@@ -48,6 +49,7 @@ func (p Path) recordRead() {
 }
 
 func (p Path) recordMiss(name string) {
+	p.Child(name).trace()
 	if _, onDisk := p.tree.(disk); onDisk {
 		p.store.mutex.Lock()
 		defer p.store.mutex.Unlock()

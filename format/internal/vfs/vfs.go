@@ -59,6 +59,7 @@ type Store struct {
 	unpacked int64
 	packed   int64 // the size of the outermost archives
 	seen     dependencies
+	traced   map[string]bool // nil outside a trace
 	edits    map[string]Edit // by the file's name for messages
 }
 
@@ -214,6 +215,7 @@ func (p Path) Stat() (Entry, error) {
 
 // Head returns a file's first bytes, or all of a shorter one.
 func (p Path) Head(count int) ([]byte, error) {
+	p.trace()
 	section, err := p.tree.section(p.name)
 	if err != nil {
 		return nil, withoutPath(err)
@@ -225,6 +227,7 @@ func (p Path) Head(count int) ([]byte, error) {
 
 // List returns a folder's entries, sorted by name.
 func (p Path) List() ([]Entry, error) {
+	p.trace()
 	l, err := p.listing()
 	if err != nil {
 		return nil, err

@@ -1,11 +1,19 @@
 package app
 
 import (
+	"fmt"
 	"os"
+	"runtime"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"time"
+	"weak"
 
+	"plinth/scene"
 	"plinth/ui/internal/document"
+	"plinth/ui/internal/library"
 )
 
 func (b *fixture) wantAfter(step Browse, asset string, files int) {
@@ -63,4 +71,86 @@ func TestBrowsingKeepsAFileWithUnsavedEdits(t *testing.T) {
 	b.wantAfter(Browse{Back: true}, "model.thing.pip", 2)
 	b.do(document.RenameState{From: "PAIN", To: "OUCH"})
 	b.wantAfter(Browse{}, "rigged_lamp.dmf", 2)
+}
+
+func TestQuickStepsHoldAtMostTwoModels(t *testing.T) {
+	var mutex sync.Mutex
+	var models []weak.Pointer[scene.Model]
+	held := func() (count int) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		runtime.GC()
+		for _, model := range models {
+			if model.Value() != nil {
+				count++
+			}
+		}
+		return count
+	}
+	// Each load is as slow as the test likes: it stops here, with all of its model in memory.
+	arrived, proceed := make(chan struct{}, 100), make(chan struct{})
+	prepare := func(model *scene.Model) library.Upload {
+		mutex.Lock()
+		models = append(models, weak.Make(model))
+		mutex.Unlock()
+		arrived <- struct{}{}
+		select {
+		case <-proceed:
+		case <-t.Context().Done():
+		}
+		return func() ([]scene.Diagnostic, error) { return nil, nil }
+	}
+	b := &fixture{TB: t, App: New(Config{Prepare: prepare}), folder: demoCopy(t)}
+	t.Cleanup(b.Close)
+	b.must(os.Mkdir(b.path("models"), 0o755))
+	for i := range 20 {
+		b.must(os.WriteFile(b.path(fmt.Sprintf("models/%d.dmf", i)), []byte(b.read("rigged_lamp.dmf")), 0o644))
+	}
+	runFor := func(wait time.Duration) {
+		for began := time.Now(); time.Since(began) < wait; time.Sleep(time.Millisecond) {
+			b.Poll()
+		}
+	}
+	finishLatest := func() {
+		for b.Library.LoadCount() > 0 {
+			select {
+			case proceed <- struct{}{}:
+			default:
+				runFor(time.Millisecond)
+			}
+		}
+	}
+	b.must(b.try(Open{Paths: []string{b.path("models/0.dmf")}}))
+	finishLatest()
+	for range 3 {
+		for len(arrived) > 0 {
+			<-arrived
+		}
+		b.must(b.try(Browse{}))
+		<-arrived
+		for range 4 {
+			b.must(b.try(Browse{}))
+			runFor(30 * time.Millisecond) // many times what a lamp takes, if its load could begin
+			want(t, "models in memory while loading", held(), 2)
+		}
+		finishLatest()
+		want(t, "models in memory afterwards", held(), 1)
+	}
+	want(t, "the model after 15 steps", b.Active().Asset.ID, "15.dmf")
+}
+
+func TestAnAssetHasOnlyItsOwnProblems(t *testing.T) {
+	b := startIn(t, demoCopy(t), false)
+	b.must(os.WriteFile(b.path("torn.zip"), []byte("PK\x03\x04"), 0o644))
+	b.open(".")
+	isTorn := func(d scene.Diagnostic) bool { return d.Code == "package-unreadable" }
+	want(t, "the folder has the problem", slices.ContainsFunc(b.Problems(), isTorn), true)
+	want(t, "the robot has it", slices.ContainsFunc(b.AssetProblems(), isTorn), false)
+
+	b.must(os.Mkdir(b.path("one"), 0o755))
+	for _, name := range []string{"torn.zip", "rigged_lamp.dmf"} {
+		b.must(os.Rename(b.path(name), b.path("one/"+name)))
+	}
+	b.open("one")
+	want(t, "the only asset has it", slices.ContainsFunc(b.AssetProblems(), isTorn), true)
 }

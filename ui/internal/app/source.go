@@ -112,3 +112,15 @@ func (a *App) ProblemsOf(instance *world.Instance) []scene.Diagnostic {
 	slices.SortStableFunc(problems, func(a, b scene.Diagnostic) int { return cmp.Compare(b.Severity, a.Severity) })
 	return problems
 }
+
+// AssetProblems is Problems without those of a collection's other packages and archives, which the library shows.
+func (a *App) AssetProblems() []scene.Diagnostic {
+	source := a.Active()
+	if source == nil || len(source.Entry.Catalog.Assets) == 1 {
+		return a.Problems()
+	}
+	file, _ := source.Asset.File()
+	return slices.DeleteFunc(a.Problems(), func(d scene.Diagnostic) bool {
+		return d.Where != file && slices.Contains(source.Entry.Catalog.Diagnostics, d)
+	})
+}

@@ -77,7 +77,7 @@ func (e *Export) planSheet() error {
 		return fmt.Errorf("a sheet of %dx%d has no room for %d strips of pictures", size.X, size.Y, len(all))
 	}
 	sheet := image.NewNRGBA(image.Rectangle{Max: size})
-	pen, err := e.prepareSheet(sheet)
+	pen, err := prepareSheet(sheet, e.World.View.Background)
 	if err != nil {
 		return err
 	}
@@ -102,9 +102,9 @@ func (e *Export) planSheet() error {
 }
 
 // prepareSheet fills the sheet to go with the pictures' background, and returns a pen that shows on it.
-func (e *Export) prepareSheet(sheet *image.NRGBA) (*font.Drawer, error) {
+func prepareSheet(sheet *image.NRGBA, background scene.Background) (*font.Drawer, error) {
 	paper, ink := color.NRGBA{21, 23, 28, 255}, color.Gray{225}
-	switch background := e.World.View.Background; background.Kind {
+	switch background.Kind {
 	case scene.Transparent:
 		paper, ink = color.NRGBA{}, color.Gray{128}
 	case scene.Solid:

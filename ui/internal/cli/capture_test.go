@@ -108,7 +108,7 @@ func TestATurntableShowsEachSide(t *testing.T) {
 
 func TestAContactSheetHasAStripForEachState(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "a.png")
-	succeed(t, "render", demo, "--sheet", "--size", "412x616", "--background", "transparent", "-o", name)
+	succeed(t, "render", demo+"/org.plinth.demo.pack", "--sheet", "--size", "412x616", "--background", "transparent", "-o", name)
 	sheet := decodePNG(t, name)
 	for state := range 5 { // each has 22 for its caption, and pictures of 100 a side
 		part := func(area image.Rectangle) *image.NRGBA {

@@ -355,9 +355,9 @@ func (f *flags) options() format.Options {
 	return format.Options{NoLimits: f.noLimits, Retargeter: f.retargeter, InstalledGames: format.InstalledGames()}
 }
 
-// commands returns those that open the files as the flags say.
-func (f *flags) commands(paths []string, allClips bool) []app.Command {
-	then := slices.Clone(f.after)
+// modelCommands returns those for a model that has loaded, and those that place the camera once all have.
+func (f *flags) modelCommands() (then, last []world.Command) {
+	then = slices.Clone(f.after)
 	if f.scenario != "" { // first, so that --seed replaces its own
 		then = slices.Insert(then, 0, world.Command(world.PlayScenario{Name: f.scenario}))
 	}
@@ -376,10 +376,15 @@ func (f *flags) commands(paths []string, allClips bool) []app.Command {
 	if len(then) > 0 {
 		then = append(then, world.FitView{})
 	}
-	var last []world.Command
 	if f.placesCamera() {
 		last = append(last, f.lookAt)
 	}
+	return then, last
+}
+
+// commands returns those that open the files as the flags say.
+func (f *flags) commands(paths []string, allClips bool) []app.Command {
+	then, last := f.modelCommands()
 	return []app.Command{
 		app.InWorld(append(slices.Clone(f.before), world.SetOrthographic{On: f.ortho})...),
 		f.environmentCommand(),

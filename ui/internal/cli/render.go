@@ -40,6 +40,9 @@ func (p *program) renderCommand() *cobra.Command {
 			if err := p.checkPlan(&plan); err != nil {
 				return err
 			}
+			if plan.Sheet && p.wantsAssetSheet(paths) {
+				return p.renderAssetSheet(ctx, paths[0], plan)
+			}
 			return p.withViewport(ctx, paths, cmp.Or(plan.Size, image.Pt(1, 1)), func(a *app.App, v *viewport.Viewport) error {
 				v.CatchShadows = true
 				if plan.Animated() && p.flags.until == nil {
@@ -57,7 +60,7 @@ func (p *program) renderCommand() *cobra.Command {
 	}}, "fps", fmt.Sprintf("frames a second of an animation (default %d)", capture.DefaultRate))
 	set.BoolVar(&plan.Turntable, "turntable", false, "go once round the model during an animation")
 	set.BoolVar(&plan.FrameCounter, "frame-counter", false, "write each frame's number in a corner of an animation")
-	set.BoolVar(&plan.Sheet, "sheet", false, "draw a contact sheet of all states, or with none of all clips")
+	set.BoolVar(&plan.Sheet, "sheet", false, "draw a contact sheet of all states, or with none of all clips; of a folder, a tile for each asset")
 	return command
 }
 

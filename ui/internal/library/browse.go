@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"weak"
 
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
@@ -23,8 +24,8 @@ var (
 type browser struct {
 	// Steps go on from the cursor for as long as origin is on view. So they get past a file that does not open, and
 	// quick ones do not wait for each load.
-	origin *Loaded
-	cursor string // a path, or an asset's ID
+	origin weak.Pointer[Loaded] // weak, so that it keeps no model in memory
+	cursor string               // a path, or an asset's ID
 	// previews holds the files that joined the library only by being stepped on.
 	previews []string
 }
@@ -42,13 +43,13 @@ func (l *Library) Next(current *Loaded, backward bool) (Request, error) {
 		for _, asset := range current.Entry.Catalog.Assets {
 			ids = append(ids, asset.ID)
 		}
-		if current != b.origin {
+		if current != b.origin.Value() {
 			here = current.Asset.ID
 		}
-		b.origin, b.cursor = current, neighbour(ids, here, backward)
+		b.origin, b.cursor = weak.Make(current), neighbour(ids, here, backward)
 		return current.Entry.Request(b.cursor), nil
 	}
-	if current != nil && current != b.origin {
+	if current != nil && current != b.origin.Value() {
 		here = Absolute(current.Entry.Path)
 	}
 	names, err := modelsBeside(here)
@@ -62,7 +63,7 @@ func (l *Library) Next(current *Loaded, backward bool) (Request, error) {
 	if !slices.ContainsFunc(l.Entries, func(e *Entry) bool { return SamePath(e.Path, next) }) {
 		b.previews = append(b.previews, next)
 	}
-	b.origin, b.cursor = current, next
+	b.origin, b.cursor = weak.Make(current), next
 	return Request{Paths: []string{next}}, nil
 }
 
@@ -123,6 +124,6 @@ func (l *Library) Pin(paths []string, current *Loaded) {
 		b.previews = slices.DeleteFunc(b.previews, func(other string) bool { return SamePath(path, other) })
 	}
 	if current == nil {
-		b.origin, b.cursor = nil, Absolute(paths[0])
+		b.origin, b.cursor = weak.Pointer[Loaded]{}, Absolute(paths[0])
 	}
 }

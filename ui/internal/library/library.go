@@ -35,11 +35,14 @@ type Config struct {
 type Library struct {
 	// Entries is for reading.
 	Entries []*Entry
+	// Turn is for whoever else reads models, such as for thumbnails.
+	Turn Turn
 
 	config  Config
 	tasks   *task.Group
 	loads   []*load
 	browser browser
+	index   *Index
 	watcher *watcher
 }
 
@@ -59,7 +62,9 @@ type Key struct {
 func (e *Entry) Key(asset string) Key { return Key{Absolute(e.Path), asset} }
 
 // New returns a library with nothing open.
-func New(tasks *task.Group, config Config) *Library { return &Library{config: config, tasks: tasks} }
+func New(tasks *task.Group, config Config) *Library {
+	return &Library{Turn: NewTurn(), config: config, tasks: tasks}
+}
 
 // Remove closes a file.
 func (l *Library) Remove(path string) {

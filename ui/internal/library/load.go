@@ -138,7 +138,7 @@ func (l *Library) Load(request Request, callbacks Callbacks) {
 
 	worker := &loader{
 		Request: request, callbacks: callbacks, options: l.config.Options, prepare: l.config.Prepare,
-		entries: slices.Clone(l.Entries), progress: &handle.progress,
+		entries: slices.Clone(l.Entries), progress: &handle.progress, turn: l.Turn,
 		post: func(callback func(*Library)) { l.tasks.Post(func() { callback(l) }) },
 	}
 	worker.opening, handle.cancel = context.WithCancel(l.tasks.Context())
@@ -148,6 +148,9 @@ func (l *Library) Load(request Request, callbacks Callbacks) {
 		l.tasks.Post(func() {
 			superseded := worker.reading.Err() != nil && worker.opening.Err() == nil
 			handle.cancel()
+			if worker.hasTurn { // only now, since its model has waited in the queue
+				l.Turn.Release()
+			}
 			l.loads = slices.DeleteFunc(l.loads, func(other *load) bool { return other == handle })
 			callbacks.Ended(superseded)
 		})

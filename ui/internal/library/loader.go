@@ -22,6 +22,8 @@ type loader struct {
 	entries   []*Entry // what is open, whose packages and definitions the model may use
 	progress  *atomic.Pointer[Progress]
 	post      func(func(*Library))
+	turn      Turn
+	hasTurn   bool
 
 	opening, reading context.Context // of the files, and of the model
 }
@@ -51,6 +53,10 @@ func (l *loader) run() {
 		}
 		entries, l.Asset = []*Entry{l.Current.Entry}, l.Current.Asset.ID
 		result.Updates = true
+	}
+	l.hasTurn = l.turn.Take(l.reading)
+	if !l.hasTurn {
+		return
 	}
 	model, animations := l.readAll(slices.DeleteFunc(entries, func(e *Entry) bool { return !e.hasAssets() }))
 	switch current := l.Current; {
@@ -230,6 +236,9 @@ func (l *loader) deliver(result Result) {
 	if err != nil {
 		l.fail(l.reading, err)
 		return
+	}
+	if l.reading.Err() != nil {
+		return // the next load is waiting
 	}
 	result.Upload = func() ([]scene.Diagnostic, error) { return nil, nil }
 	if l.prepare != nil {

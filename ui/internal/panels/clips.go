@@ -2,18 +2,47 @@ package panels
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/scene"
+	"plinth/ui/internal/app"
+	"plinth/ui/internal/library"
 	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/world"
 )
 
-const clipsWindow = "Clips"
+const (
+	clipsWindow = "Clips"
+	// fewClips need no search.
+	fewClips    = 4
+	previewSide = 168
+)
 
-// The clipsPanel plays one clip on its own.
-type clipsPanel struct{ *shared }
+// The clipsPanel plays one clip on its own, and previews the one under the pointer.
+type clipsPanel struct {
+	*shared
+	search string
+	found  []int
+}
+
+func (p *clipsPanel) modelChanged(reloaded bool) {
+	if !reloaded || len(p.instance.Model.Clips) <= fewClips {
+		p.search = ""
+	}
+	p.find()
+}
+
+func (p *clipsPanel) find() {
+	query := library.ParseQuery(p.search)
+	p.found = p.found[:0]
+	for i, label := range p.info.clipLabels {
+		if query.Matches(label) {
+			p.found = append(p.found, i)
+		}
+	}
+}
 
 func (p *clipsPanel) draw() {
 	in := p.instance
@@ -27,15 +56,65 @@ func (p *clipsPanel) draw() {
 		withoutClip = "By state"
 	}
 	p.window(window, func() {
+		if len(in.Model.Clips) > fewClips {
+			p.drawSearch()
+		}
+		if imgui.BeginChildStrV("clips", imgui.Vec2{}, 0, 0) {
+			p.drawList(withoutClip)
+		}
+		imgui.EndChild()
+	})
+}
+
+func (p *clipsPanel) drawSearch() {
+	imgui.SetNextItemWidth(-1)
+	p.ui.RequireGlyphs(p.search)
+	if imgui.InputTextWithHint("##search", "Search the clips", &p.search, imgui.InputTextFlagsEscapeClearsAll, nil) {
+		p.find()
+	}
+	p.ui.Mark("clip search")
+	if imgui.IsItemDeactivated() && imgui.IsKeyPressedBool(imgui.KeyEnter) && p.search != "" && len(p.found) > 0 {
+		p.sendWorld(world.PlayClip{Clip: fmt.Sprint("@", p.found[0])})
+	}
+}
+
+func (p *clipsPanel) drawList(withoutClip string) {
+	in := p.instance
+	if p.search == "" {
 		if p.ui.ListItem(withoutClip, "", in.Playback.Clip == scene.None) {
 			p.sendWorld(world.PlayClip{})
 		}
 		imgui.Separator()
-		p.ui.Rows(len(in.Model.Clips), func(i int) {
-			if p.ui.ListItem(in.Model.ClipName(i), widgets.FormatSeconds(in.Model.Clips[i].Duration), in.Playback.Clip == i) {
-				p.sendWorld(world.PlayClip{Clip: fmt.Sprint("@", i)})
-			}
-			p.ui.Mark("clip " + in.Model.ClipName(i))
-		})
+	} else if len(p.found) == 0 {
+		p.ui.Muted("No clip has these words.")
+	}
+	p.ui.Rows(len(p.found), func(row int) {
+		i := p.found[row]
+		if p.ui.ListItem(p.info.clipLabels[i], widgets.FormatSeconds(in.Model.Clips[i].Duration), in.Playback.Clip == i) {
+			p.sendWorld(world.PlayClip{Clip: fmt.Sprint("@", i)})
+		}
+		p.ui.Mark("clip " + in.Model.ClipName(i))
+		if in.Playback.Clip != i && imgui.BeginItemTooltip() {
+			p.drawPreview(i)
+			imgui.EndTooltip()
+		}
 	})
+}
+
+// drawPreview has twice the screen's pixels each way, which smooths its edges.
+func (p *clipsPanel) drawPreview(clip int) {
+	side := float32(int(p.ui.Units(previewSide)))
+	texture, err := p.host.ClipPreview.Draw(p.world, p.instance, clip, int(2*side*imgui.CurrentIO().DisplayFramebufferScale().Y))
+	if err != nil {
+		p.send(app.Fail{Err: err})
+		return
+	}
+	imgui.Dummy(imgui.Vec2{X: side, Y: side})
+	p.ui.Mark("preview")
+	ref := imgui.NewTextureRefTextureID(imgui.TextureID(texture))
+	defer ref.Destroy()
+	imgui.WindowDrawList().AddImageRoundedV(*ref, imgui.ItemRectMin(), imgui.ItemRectMax(), imgui.Vec2{Y: 1}, imgui.Vec2{X: 1}, math.MaxUint32, p.ui.Units(4), 0)
+	if name := p.instance.Model.ClipName(clip); name != p.info.clipLabels[clip] { // --clip and states need all of it
+		p.ui.Wrapped(widgets.MutedColor, name)
+	}
 }

@@ -9,9 +9,10 @@ import (
 	"plinth/ui/internal/panels/widgets"
 )
 
-// The commandPalette finds any action by some of its words, and runs it.
+// The commandPalette finds any action, state, clip or asset by some of its words, and runs or shows it.
 type commandPalette struct {
 	*shared
+	browser    *browser
 	eachAction func(visit func(submenu string, a action))
 
 	open, appearing bool
@@ -57,10 +58,15 @@ func (p *commandPalette) find(search string) []action {
 	if len(words) == 0 {
 		return slices.Concat(gestures, keyed, others)
 	}
-	return slices.DeleteFunc(slices.Concat(keyed, others, gestures), func(a action) bool {
+	found := slices.DeleteFunc(slices.Concat(keyed, others, gestures), func(a action) bool {
 		text := strings.ToLower(a.name + " " + a.keyName)
 		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 	})
+	found = append(found, p.findThings(search)...)
+	if exact := slices.IndexFunc(found, func(a action) bool { return strings.EqualFold(a.name, strings.TrimSpace(search)) }); exact > 0 {
+		found = slices.Concat(found[exact:exact+1], found[:exact], found[exact+1:]) // so that Enter takes it
+	}
+	return found
 }
 
 func (p *commandPalette) draw() {
@@ -72,7 +78,7 @@ func (p *commandPalette) draw() {
 		imgui.SetNextItemWidth(-widgets.ButtonWidth("Close") - imgui.CurrentStyle().ItemSpacing().X)
 		before := p.search
 		chosenBefore := p.chosen
-		imgui.InputTextWithHint("##search", "Type a command or a key; Enter runs it", &p.search, 0, nil)
+		imgui.InputTextWithHint("##search", "Type a command, key, state, clip or asset; Enter runs it", &p.search, 0, nil)
 		p.ui.Mark("command search")
 		imgui.SameLine()
 		if p.ui.Button("Close", "", true) || imgui.IsKeyPressedBool(imgui.KeyEscape) || imgui.IsKeyPressedBoolV(imgui.KeyF1, false) && !imgui.IsWindowAppearing() {
@@ -97,7 +103,7 @@ func (p *commandPalette) draw() {
 
 func (p *commandPalette) drawMatches(found []action, scroll bool) {
 	if len(found) == 0 {
-		p.ui.Muted("No command has these words.")
+		p.ui.Muted("Nothing has these words.")
 	}
 	entered := imgui.IsKeyPressedBoolV(imgui.KeyEnter, false) || imgui.IsKeyPressedBoolV(imgui.KeyKeypadEnter, false)
 	for i, a := range found {

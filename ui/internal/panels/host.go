@@ -9,6 +9,8 @@ import (
 	"plinth/ui/internal/capture"
 	"plinth/ui/internal/desktop"
 	"plinth/ui/internal/settings"
+	"plinth/ui/internal/thumbnail"
+	"plinth/ui/internal/viewport"
 	"plinth/ui/internal/world"
 )
 
@@ -25,6 +27,10 @@ type Host struct {
 	Modifiers imgui.Key
 
 	Graphics Graphics
+	// Thumbnails are shown through Pictures. The window ends the frames of these three.
+	Thumbnails  *thumbnail.Queue
+	Pictures    viewport.Pictures
+	ClipPreview *viewport.ClipPreview
 
 	// Preferences, Recent and Saved are the user's, for the window to store.
 	Preferences settings.Preferences

@@ -244,7 +244,7 @@ func (l *layout) build(space imgui.ID, size imgui.Vec2) {
 	nodes[dockLeftTop] = split(&center, imgui.DirLeft, leftWidth/size.X)
 	nodes[dockRight] = split(&center, imgui.DirRight, min(l.ui.Units(278)/(size.X-leftWidth), 0.36))
 	nodes[dockBottomRight] = split(&nodes[dockBottom], imgui.DirRight, 0.55)
-	nodes[dockLeft] = split(&nodes[dockLeftTop], imgui.DirDown, min(0.79, 1-l.ui.Units(102)/(size.Y-l.bottomHeight())))
+	nodes[dockLeft] = split(&nodes[dockLeftTop], imgui.DirDown, min(0.79, 1-l.ui.Units(134)/(size.Y-l.bottomHeight())))
 	nodes[dockLeftBottom] = split(&nodes[dockLeft], imgui.DirDown, 0.42)
 	nodes[dockRightTop] = split(&nodes[dockRight], imgui.DirUp, 0.34)
 	nodes[dockBesideViewport] = split(&center, imgui.DirRight, l.ui.Units(330)/max(size.X-leftWidth-l.ui.Units(278), l.ui.Units(700)))

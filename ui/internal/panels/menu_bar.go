@@ -18,6 +18,7 @@ type menuBar struct {
 	outliner *outlinerPanel
 	textures *texturesPanel
 	palette  *commandPalette
+	browser  *browser
 	files    *fileDialog
 	share    *shareDialog
 	export   *exportDialog
@@ -74,7 +75,7 @@ func (p *menuBar) eachAction(visit func(submenu string, a action)) {
 }
 
 // keysWhileTyping are those that mean nothing to a text field.
-var keysWhileTyping = control(imgui.KeyS, imgui.KeyO, imgui.KeyW, imgui.KeyQ, imgui.KeyE, imgui.KeyG, imgui.KeyP)
+var keysWhileTyping = control(imgui.KeyS, imgui.KeyO, imgui.KeyW, imgui.KeyQ, imgui.KeyE, imgui.KeyG, imgui.KeyP, imgui.KeyB)
 
 // runShortcuts returns an action that must wait until a field has handed over what was typed into it, or nil.
 func (p *menuBar) runShortcuts() (afterTyping func()) {

@@ -25,6 +25,7 @@ func (p *menuBar) fileMenu() menu {
 		{name: "Reload", keyName: "F5", keys: plain(imgui.KeyF5), disabled: empty, run: p.sends(app.Reload{})},
 		{name: "Close", keyName: "Ctrl+W", keys: control(imgui.KeyW), disabled: empty, run: func() { p.send(app.CloseFile{Entry: p.source.Entry}) }},
 	}, {
+		p.browser.toggleAction(),
 		{name: "Next in the folder", keyName: "Page Down", keys: plain(imgui.KeyPageDown), run: p.sends(app.Browse{})},
 		{name: "Previous in the folder", keyName: "Page Up", keys: plain(imgui.KeyPageUp), run: p.sends(app.Browse{Back: true})},
 	}, {

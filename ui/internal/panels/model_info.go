@@ -16,6 +16,7 @@ type modelInfo struct {
 	instance *world.Instance
 
 	partsOf    [][]int // by mesh
+	clipLabels []string
 	has        modelFeatures
 	activeItem itemInfo
 	measured   measurement
@@ -44,6 +45,7 @@ func newModelInfo(a *app.App, in *world.Instance) modelInfo {
 	for i, part := range m.Parts {
 		info.partsOf[part.Mesh] = append(info.partsOf[part.Mesh], i)
 	}
+	info.clipLabels = world.ClipLabels(m)
 	has := &info.has
 	has.bones = m.BoneCount()
 	has.tags = slices.ContainsFunc(m.Nodes, func(n scene.Node) bool { return n.Tag })

@@ -42,6 +42,7 @@ type Panels struct {
 	layout   *layout
 	menus    *menuBar
 	viewport *viewportPanel
+	browser  *browser
 	docked   []dockedPanel
 	dialogs  []panel
 
@@ -77,12 +78,13 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 	p.inspector.budget = budgetSection{shared: ctx, files: files}
 	p.problems = &problemsPanel{shared: ctx}
 	p.viewport = newViewportPanel(ctx, gizmo, textures, deform)
+	p.browser = newBrowser(ctx)
 	p.docked = []dockedPanel{
-		{&libraryPanel{shared: ctx}, dockWindows{libraryWindow: dockLeftTop}},
+		{&libraryPanel{shared: ctx, browser: p.browser}, dockWindows{libraryWindow: dockLeftTop}},
 		{&modelsPanel{ctx}, dockWindows{modelsWindow: dockRightTop}},
 		{outliner, dockWindows{outlinerWindow: dockLeft, outlinerWindow + atRight: dockRightTop}},
 		{textures, dockWindows{texturesWindow: dockBesideViewport}},
-		{&clipsPanel{ctx}, dockWindows{clipsWindow: dockLeftBottom, clipsWindow + asTab: dockLeft}},
+		{&clipsPanel{shared: ctx}, dockWindows{clipsWindow: dockLeftBottom, clipsWindow + asTab: dockLeft}},
 		{p.inspector, dockWindows{inspectorWindow: dockRight}},
 		{&passesPanel{ctx}, dockWindows{passesWindow: dockRight}},
 		{&gamePanel{shared: ctx, damage: 10}, dockWindows{gameWindow: dockRight}},
@@ -102,12 +104,13 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 	p.layout = newLayout(ctx, p.docked, stored.Layout)
 	p.layout.besideViewport = func() bool { return textures.open || deform.visible() || studies.anyOpen() }
 
-	palette := &commandPalette{shared: ctx}
+	palette := &commandPalette{shared: ctx, browser: p.browser}
 	share := newShareDialog(ctx, files)
 	export := &exportDialog{shared: ctx, files: files}
 	p.dialogs = []panel{&playMode{shared: ctx}, palette, share, export, ctx.views, &questionDialog{shared: ctx, files: files}, files}
 	p.menus = &menuBar{shared: ctx, layout: p.layout, outliner: outliner, textures: textures, palette: palette, files: files, share: share, export: export}
 	p.menus.studies = studies
+	p.menus.browser = p.browser
 	palette.eachAction = p.menus.eachAction
 	return p
 }
@@ -122,6 +125,7 @@ func (p *Panels) Draw() Requests {
 	ctx.ui.Landmarks = p.Landmarks
 	clear(p.Landmarks)
 	p.followModel()
+	p.browser.followLibrary()
 	if !imgui.IsAnyItemActive() && !imgui.IsMouseDown(imgui.MouseButtonLeft) { // the gizmo is no item
 		ctx.gesture++
 	}
@@ -130,22 +134,33 @@ func (p *Panels) Draw() Requests {
 		p.menus.draw()
 	}
 	p.layout.dock()
-	p.viewport.draw()
-	for _, docked := range p.docked {
-		if p.layout.shows(docked.windows) {
-			docked.draw()
-		}
+	if p.browser.open {
+		p.browser.draw()
+	} else {
+		p.drawDocked()
 	}
 	if afterTyping != nil {
 		afterTyping()
 	}
-	p.layout.keepRoomForViewport()
 	for _, dialog := range p.dialogs {
 		dialog.draw()
 	}
 	ctx.ui.EndFrame()
 	return ctx.requests
 }
+
+func (p *Panels) drawDocked() {
+	p.viewport.draw()
+	for _, docked := range p.docked {
+		if p.layout.shows(docked.windows) {
+			docked.draw()
+		}
+	}
+	p.layout.keepRoomForViewport()
+}
+
+// Browsing reports whether the browser has taken the place of the viewport and the panels.
+func (p *Panels) Browsing() bool { return p.browser.open }
 
 // followModel tells the panels when another model, or another version of it, has come on view.
 func (p *Panels) followModel() {
@@ -168,10 +183,11 @@ func (p *Panels) followModel() {
 	}
 }
 
-// Busy reports whether frames are needed though no input comes: a widget is held, or ImGui, which takes about one
+// Busy reports whether frames are needed though no input comes: a widget is held, a preview plays, or ImGui, which takes about one
 // press a frame, has not caught up.
 func (p *Panels) Busy() bool {
-	return imgui.IsAnyItemActive() && imgui.IsAnyMouseDown() || imgui.CurrentContext().InputEventsQueue().Size > 0 || p.layout.settling()
+	return imgui.IsAnyItemActive() && imgui.IsAnyMouseDown() || imgui.CurrentContext().InputEventsQueue().Size > 0 ||
+		p.layout.settling() && !p.browser.open || p.browser.closing() || p.ClipPreview.Playing()
 }
 
 // Layout returns the panels' places as they are now.

@@ -46,7 +46,7 @@ type dropTarget struct {
 func (p *problemsPanel) draw() {
 	p.dropTargets = p.dropTargets[:0]
 	p.drawnIn = imgui.FrameCount()
-	problems := p.app.Problems()
+	problems := p.app.AssetProblems()
 	if len(problems) == 0 {
 		return
 	}

@@ -27,10 +27,12 @@ type Viewport struct {
 	figure  renderer.Instance // it has no model until it is first shown
 
 	// What was drawn last.
-	key       frameKey
-	refined   bool
-	instances []instanceCache
-	frame     renderer.Frame // kept for its memory
+	key     frameKey
+	refined bool
+	// rendererShared says that another viewport has drawn with the renderer since.
+	rendererShared bool
+	instances      []instanceCache
+	frame          renderer.Frame // kept for its memory
 }
 
 // A frameKey is all but the instances that decides what a target shows.
@@ -116,6 +118,10 @@ func (v *Viewport) Draw(w *world.World, size image.Point, samples int) (*rendere
 
 // Refine takes the latest picture one step toward high quality.
 func (v *Viewport) Refine() (err error) {
+	if v.rendererShared { // it has lost what was accumulated
+		v.refined = true
+		return nil
+	}
 	v.refined, err = v.Renderer.Refine(v.targets[v.key.samples], &v.frame)
 	return err
 }
@@ -146,9 +152,10 @@ func (v *Viewport) DrawAtMost(w *world.World, size image.Point, samples int, lim
 	}
 	v.frame.Scale = v.Scale
 	v.frame.Quality, v.frame.CatchShadows = key.quality, v.CatchShadows
-	v.frame.SamePose = samePoses && before.Show == w.View.Show && before.Floor == w.View.Floor &&
+	v.frame.SamePose = samePoses && !v.rendererShared && before.Show == w.View.Show && before.Floor == w.View.Floor &&
 		before.Background == w.View.Background && before.Camera.FirstPerson == w.View.Camera.FirstPerson
 	v.addStudies(w)
+	v.rendererShared = false
 	v.Stats, err = v.Renderer.Draw(target, &v.frame)
 	v.refined = err != nil || key.quality == scene.HighQuality
 	return target, err

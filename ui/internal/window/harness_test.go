@@ -38,6 +38,9 @@ type snapshot struct {
 	Frame int
 	// Queued counts the input events that ImGui has not come to.
 	Queued int
+	// SlowestBrowsing is the longest that the interface has taken to build while the browser was open. It leaves out the
+	// first such frame, which makes a second OpenGL context.
+	SlowestBrowsing time.Duration
 
 	Inspection  inspection
 	Deformation deformation
@@ -66,10 +69,19 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	encoder, frame := json.NewEncoder(os.Stdout), 0
+	var slowest time.Duration
+	browsed := false
+	timeInterface := func(took time.Duration, browsing bool) {
+		if browsing && browsed {
+			slowest = max(slowest, took)
+		}
+		browsed = browsed || browsing
+	}
 	observe := func(a *app.App, landmarks map[string]image.Rectangle) {
 		frame++
 		s := snapshot{Frame: frame, Landmarks: landmarks, Files: len(a.Library.Entries), Failures: fmt.Sprint(a.Failures), View: a.World.View}
 		s.Panorama, s.View.Environment.Panorama = s.View.Environment.Panorama.Name, nil
+		s.SlowestBrowsing = slowest
 		s.Queued = imgui.CurrentContext().InputEventsQueue().Size
 		_, s.Loading = a.Library.Loading()
 		if instance := a.World.Active(); instance != nil {
@@ -89,7 +101,7 @@ func TestMain(m *testing.M) {
 		}
 	}
 	open := func(ctx context.Context, launch cli.Launch) error {
-		probe := probe{observe: observe}
+		probe := probe{observe: observe, timeInterface: timeInterface}
 		if os.Getenv(randomVariable) != "" {
 			probe.dialogRoot = os.Getenv("HOME")
 			probe.skipRender = func() bool { return frame%renderEvery != 0 }
@@ -136,7 +148,7 @@ func newDesk(t testing.TB) *desk {
 	number, err := bufio.NewReader(output).ReadString('\n')
 	d.must(err)
 	display := ":" + strings.TrimSpace(number)
-	d.environment = append(os.Environ(), "DISPLAY="+display, "HOME="+d.home, "XDG_CONFIG_HOME=", "XDG_STATE_HOME=", "XDG_CURRENT_DESKTOP=", childVariable+"=1")
+	d.environment = append(os.Environ(), "DISPLAY="+display, "HOME="+d.home, "XDG_CONFIG_HOME=", "XDG_STATE_HOME=", "XDG_CACHE_HOME=", "XDG_CURRENT_DESKTOP=", childVariable+"=1")
 
 	xgb.Logger.SetOutput(&strings.Builder{}) // it remarks on the lack of an authority file
 	d.x, err = xgb.NewConnDisplay(display)
@@ -299,7 +311,10 @@ func (d *desk) share(wanted func(color.RGBA) bool) float64 { return d.shareOf("p
 
 func (d *desk) shareOf(landmark string, wanted func(color.RGBA) bool) float64 {
 	d.settle()
-	area := d.now().Landmarks[landmark]
+	return d.shareIn(d.now().Landmarks[landmark], wanted)
+}
+
+func (d *desk) shareIn(area image.Rectangle, wanted func(color.RGBA) bool) float64 {
 	reply, err := xproto.GetImage(d.x, xproto.ImageFormatZPixmap, xproto.Drawable(d.root),
 		int16(area.Min.X), int16(area.Min.Y), uint16(area.Dx()), uint16(area.Dy()), 1<<24-1).Reply()
 	d.must(err)

@@ -1,6 +1,8 @@
 package window
 
 import (
+	"time"
+
 	"github.com/AllenDang/cimgui-go/imgui"
 	imguiglfw "github.com/AllenDang/cimgui-go/impl/glfw"
 	imguigl "github.com/AllenDang/cimgui-go/impl/opengl3"
@@ -32,6 +34,7 @@ func (l *loop) handleInput() panels.Requests {
 
 // buildInterface runs one frame of ImGui, and reports whether that has left input for later ones.
 func (l *loop) buildInterface() (requests panels.Requests, behind bool) {
+	began := time.Now()
 	imguigl.NewFrame()
 	imguiglfw.NewFrame()
 	l.panels.Fit(monitorScale(l.window))
@@ -39,6 +42,10 @@ func (l *loop) buildInterface() (requests panels.Requests, behind bool) {
 	l.panels.Modifiers, behind = l.keys.modifiers()
 	requests = l.panels.Draw()
 	imgui.Render()
+	l.endPreviews()
+	if l.probe.timeInterface != nil {
+		l.probe.timeInterface(time.Since(began), l.panels.Browsing())
+	}
 	if requests.ClearRecent {
 		l.changeSettings(func(s *settings.Settings) { s.Recent = nil })
 	}

@@ -119,10 +119,10 @@ func (l *loop) wait() {
 	switch {
 	case l.export != nil || l.app.Quitting || shown && l.pacer.refining:
 		glfw.PollEvents()
-	case shown && (l.framesToDraw > 0 || l.app.World.Moving() || l.panels.Busy()):
+	case shown && (l.framesToDraw > 0 || l.moving() || l.panels.Busy()):
 		time.Sleep(minFrameTime - time.Since(l.frameBegan))
 		glfw.PollEvents()
-	case loading || shown && l.pacer.unfinished || time.Since(l.lastInput) < idleDelay || time.Since(l.lastChanged) < idleDelay || l.panels.Announcing():
+	case loading || shown && l.panels.Thumbnails.Busy() || shown && l.pacer.unfinished || time.Since(l.lastInput) < idleDelay || time.Since(l.lastChanged) < idleDelay || l.panels.Announcing():
 		glfw.WaitEventsTimeout(idlePollInterval.Seconds())
 	default:
 		glfw.WaitEvents()
@@ -182,7 +182,7 @@ func (l *loop) render(area image.Rectangle) {
 		target = l.previewExport(area.Size())
 	} else {
 		l.viewport.ReleaseUnused(l.app.World)
-		l.wasMoving = l.app.World.Moving()
+		l.wasMoving = l.moving()
 		target = l.drawViewport(area.Size())
 	}
 	target.Present(area.Min, panels.Background)
@@ -224,7 +224,7 @@ func (l *loop) drawViewport(size image.Point) *renderer.Target {
 func (l *loop) updateTitle() {
 	title := programName
 	if source := l.app.Active(); source != nil {
-		title = strings.ToValidUTF8(panels.EntryName(source.Entry), "?") + " - " + programName
+		title = strings.ToValidUTF8(source.Entry.Name(), "?") + " - " + programName
 		if source.Document.Unsaved() {
 			title = "*" + title
 		}

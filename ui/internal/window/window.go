@@ -11,6 +11,7 @@ import (
 	"image/png"
 	"os"
 	"runtime"
+	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 	imguiglfw "github.com/AllenDang/cimgui-go/impl/glfw"
@@ -37,6 +38,8 @@ type probe struct {
 	dialogRoot string // the folder that the file dialog may not leave
 	// skipRender, if not nil, chooses frames that handle input but are not rendered, which in software takes far longer.
 	skipRender func() bool
+	// timeInterface, if not nil, gets how long each frame of the interface took to build.
+	timeInterface func(took time.Duration, browsing bool)
 }
 
 // Run shows the window until it is closed. It must be called on the main thread.
@@ -85,6 +88,7 @@ func run(ctx context.Context, launch cli.Launch, probe probe) error {
 		l.panels.Announce(notice)
 	}
 	l.panels.Graphics = &l.viewport
+	defer l.startPreviews(launch.Options)()
 	l.panels.DialogRoot = probe.dialogRoot
 	if probe.observe != nil {
 		l.panels.Landmarks = map[string]image.Rectangle{}
