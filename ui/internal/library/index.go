@@ -82,6 +82,7 @@ func newItem(entry *Entry, root string, asset *format.Asset) *Item {
 	item.Name, _ = ShortName(asset)
 	switch {
 	case asset.Package != "":
+		item.Name = path.Base(item.Name) // an ID that is taken has its package's path before it
 		item.Origin, item.folder = asset.Package, item.Path
 	case inside == ".":
 		item.folder = item.Path

@@ -94,11 +94,24 @@ func (p *clipsPanel) drawList(withoutClip string) {
 			p.sendWorld(world.PlayClip{Clip: fmt.Sprint("@", i)})
 		}
 		p.ui.Mark("clip " + in.Model.ClipName(i))
-		if in.Playback.Clip != i && imgui.BeginItemTooltip() {
-			p.drawPreview(i)
-			imgui.EndTooltip()
+		if in.Playback.Clip != i && imgui.IsItemHoveredV(imgui.HoveredFlagsForTooltip) {
+			p.showPreview(i)
 		}
 	})
+}
+
+// showPreview puts it beside the list, which so stays in sight.
+func (p *clipsPanel) showPreview(clip int) {
+	room, extent := imgui.MainViewport().Size(), p.ui.Units(previewSide+40)
+	at := imgui.Vec2{X: imgui.WindowPos().X + imgui.WindowWidth() + p.ui.Units(14), Y: imgui.ItemRectMin().Y - extent/2}
+	if at.X+extent > room.X {
+		at.X = imgui.WindowPos().X - extent
+	}
+	imgui.SetNextWindowPos(imgui.Vec2{X: max(0, at.X), Y: max(0, min(at.Y, room.Y-extent))})
+	if imgui.BeginTooltip() {
+		p.drawPreview(clip)
+		imgui.EndTooltip()
+	}
 }
 
 // drawPreview has twice the screen's pixels each way, which smooths its edges.
@@ -115,6 +128,6 @@ func (p *clipsPanel) drawPreview(clip int) {
 	defer ref.Destroy()
 	imgui.WindowDrawList().AddImageRoundedV(*ref, imgui.ItemRectMin(), imgui.ItemRectMax(), imgui.Vec2{Y: 1}, imgui.Vec2{X: 1}, math.MaxUint32, p.ui.Units(4), 0)
 	if name := p.instance.Model.ClipName(clip); name != p.info.clipLabels[clip] { // --clip and states need all of it
-		p.ui.Wrapped(widgets.MutedColor, name)
+		p.ui.Muted(name)
 	}
 }
