@@ -49,9 +49,9 @@ func (p *comparePanel) draw() {
 func versionNames(a *app.App) (names [2]string) {
 	for _, nameOf := range []func(*app.Source, *world.Instance) string{
 		func(_ *app.Source, in *world.Instance) string { return instanceName(a, in) },
-		func(s *app.Source, _ *world.Instance) string { return EntryName(s.Entry) },
+		func(s *app.Source, _ *world.Instance) string { return s.Entry.Name() },
 		func(s *app.Source, _ *world.Instance) string {
-			return filepath.Join(filepath.Base(filepath.Dir(s.Key().Path)), EntryName(s.Entry))
+			return filepath.Join(filepath.Base(filepath.Dir(s.Key().Path)), s.Entry.Name())
 		},
 	} {
 		for i, in := range a.World.Instances {
