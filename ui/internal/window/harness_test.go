@@ -148,7 +148,7 @@ func newDesk(t testing.TB) *desk {
 	number, err := bufio.NewReader(output).ReadString('\n')
 	d.must(err)
 	display := ":" + strings.TrimSpace(number)
-	d.environment = append(os.Environ(), "DISPLAY="+display, "HOME="+d.home, "XDG_CONFIG_HOME=", "XDG_STATE_HOME=", "XDG_CACHE_HOME=", "XDG_CURRENT_DESKTOP=", childVariable+"=1")
+	d.environment = append(os.Environ(), "DISPLAY="+display, "HOME="+d.home, "XDG_CONFIG_HOME=", "XDG_STATE_HOME=", "XDG_CACHE_HOME="+d.home+"/.cache", "XDG_CURRENT_DESKTOP=", childVariable+"=1")
 
 	xgb.Logger.SetOutput(&strings.Builder{}) // it remarks on the lack of an authority file
 	d.x, err = xgb.NewConnDisplay(display)
