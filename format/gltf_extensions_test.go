@@ -313,3 +313,9 @@ func TestASpotLightAsWideAsCanBeIsValid(t *testing.T) {
 	model.Lights[0].InnerCone, model.Lights[0].OuterCone = math.Pi/2, math.Pi/2
 	wantEqual(t, "the validator's errors", khronosErrors(t, save(t, model, "a.glb").Files[0]), "")
 }
+
+func TestAFifthLightIsNoted(t *testing.T) {
+	model := newGLTF().triangle("").with(`"extensions":{"KHR_lights_punctual":{"lights":[{"type":"point"}]}},
+		"nodes":[` + strings.Repeat(`{"extensions":{"KHR_lights_punctual":{"light":0}}},`, 5) + `{"mesh":0}]`).load(t)
+	wantProblem(t, model.Diagnostics, "lights-many", "the 4 strongest")
+}

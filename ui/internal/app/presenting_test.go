@@ -38,7 +38,7 @@ func TestTheViewFollowsAFileCameraUntilItIsMoved(t *testing.T) {
 	wantProjected(t, w, 2, mgl32.Vec3{0, 5, 0}, mgl32.Vec2{0.5, 0}) // from 5 away, with +Y to the right
 
 	b.must(w.Do(world.Orbit{Yaw: 1}, world.Orbit{Yaw: -1}, world.Seek{Seconds: 0.75}))
-	want(t, "the camera", w.LookingThrough(), scene.None)
+	want(t, "the camera", world.LookingThrough(w), scene.None)
 	wantProjected(t, w, 2, mgl32.Vec3{0, 5, 0}, mgl32.Vec2{0, 1})
 	want(t, "an absent camera is refused", w.Do(world.LookThrough{Camera: 1}) != nil, true)
 }

@@ -40,7 +40,7 @@ func (p *savedViews) cameraActions() (actions []action) {
 		for i := range min(len(in.Model.Cameras), mostListed) {
 			actions = append(actions, action{
 				name: in.Model.CameraName(i), detail: "in the file", tip: fmt.Sprintf("Follow the file's camera %d, until you move the view", i+1),
-				checked: p.world.LookingThrough() == i, run: p.sendsWorld(world.LookThrough{Camera: i}),
+				checked: world.LookingThrough(p.world) == i, run: p.sendsWorld(world.LookThrough{Camera: i}),
 			})
 		}
 	}

@@ -115,7 +115,7 @@ func (p *shareDialog) plan() capture.Plan {
 		FrameCounter: p.counted && p.kind <= shareTurntable, Reframe: !p.holdsCamera || p.kind == shareSheet,
 		First: []world.Command{world.HideMarks{}, world.CropToGuide{}},
 	}
-	if plan.Turntable && p.world.LookingThrough() != scene.None { // it begins where the file's camera is, and leaves it
+	if plan.Turntable && world.LookingThrough(p.world) != scene.None { // it begins where the file's camera is, and leaves it
 		plan.First = slices.Insert(plan.First, 0, world.Command(world.SetCamera{Camera: p.world.View.Camera}))
 		plan.Reframe = false
 	}
@@ -238,7 +238,7 @@ func (p *shareDialog) drawAnimationOptions() {
 	if chosen, changed := p.ui.Segmented("share as", p.format, animationFormats.names...); changed {
 		p.format = chosen
 	}
-	followsFile := p.world.LookingThrough() != scene.None
+	followsFile := world.LookingThrough(p.world) != scene.None
 	imgui.BeginDisabledV(followsFile)
 	if reframes := !p.holdsCamera && !followsFile; imgui.Checkbox("Keep the whole motion in frame", &reframes) {
 		p.holdsCamera = !reframes

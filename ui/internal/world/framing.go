@@ -97,7 +97,7 @@ func (w *World) fitCamera() {
 	if w.config.Interactive { // with room to move, and to be orbited
 		fill = 0.8
 	}
-	camera.Frame(w.framing.points, cmp.Or(w.Guide, w.framing.aspect), fill*w.guideShare())
+	camera.Frame(w.framing.points, cmp.Or(w.Guide, w.framing.aspect), fill*guideShare(w))
 	camera.Target = camera.Target.Add(w.framing.followed)
 }
 

@@ -35,7 +35,7 @@ func (c LookThrough) apply(w *World) error {
 }
 
 // LookingThrough returns which of the active model's cameras the view follows, or scene.None.
-func (w *World) LookingThrough() int {
+func LookingThrough(w *World) int {
 	if w.through.instance == 0 || w.through.instance != w.activeID {
 		return scene.None
 	}
@@ -43,7 +43,7 @@ func (w *World) LookingThrough() int {
 }
 
 // followFileCamera reports whether there is one to follow. The view that leaves it is level again, as orbiting expects.
-func (w *World) followFileCamera() bool {
+func followFileCamera(w *World) bool {
 	if w.through.instance == 0 {
 		return false
 	}
@@ -55,7 +55,7 @@ func (w *World) followFileCamera() bool {
 	}
 	subject := w.View.Floor.Center.Add(mgl32.Vec3{0, w.View.Floor.Radius / 2, 0})
 	w.View.Camera = in.Model.PosedCamera(w.through.index, in.Pose(), subject)
-	magnify(&w.View.Camera, w.guideShare())
+	magnify(&w.View.Camera, guideShare(w))
 	w.through.shown = w.View.Camera
 	return true
 }
@@ -99,7 +99,7 @@ func (c SetGuide) apply(w *World) error {
 }
 
 // guideShare returns how much of the view's height the guide takes. It is as large as fits.
-func (w *World) guideShare() float32 {
+func guideShare(w *World) float32 {
 	if w.Guide == 0 {
 		return 1
 	}
@@ -111,7 +111,7 @@ type CropToGuide struct{}
 
 func (CropToGuide) apply(w *World) error {
 	if w.Guide != 0 && !w.View.Camera.FirstPerson {
-		magnify(&w.View.Camera, 1/w.guideShare())
+		magnify(&w.View.Camera, 1/guideShare(w))
 		w.framing.aspect, w.framing.automatic = w.Guide, false
 		w.through.shown = w.View.Camera
 	}

@@ -227,7 +227,7 @@ func (w *World) updatePlacements() {
 			in.updatePose(&w.Clock)
 		}
 	}
-	if !w.followFileCamera() {
+	if !followFileCamera(w) {
 		w.followRoot()
 	}
 	followSteering(w)

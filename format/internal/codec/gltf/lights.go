@@ -3,10 +3,13 @@ package gltf
 import (
 	"math"
 
+	"plinth/format/internal/reading"
 	"plinth/scene"
 )
 
 var lightTypes = [...]string{scene.DirectionalLight: "directional", scene.PointLight: "point", scene.SpotLight: "spot"}
+
+var manyLights = reading.Problem{Severity: scene.Note, Code: "lights-many"}
 
 // addLight adds the light of one of the file's nodes.
 func (r *reader) addLight(node int) {
@@ -36,6 +39,9 @@ func (r *reader) addLight(node int) {
 	}
 	r.lightsOf[use.Light] = append(r.lightsOf[use.Light], len(r.model.Lights))
 	r.model.Lights = append(r.model.Lights, light)
+	if len(r.model.Lights) == scene.LightCount+1 {
+		r.job.Add(manyLights, r.job.At(lightsExtension), "it has more than %d lights, and only the %[1]d strongest shine at a time", scene.LightCount)
+	}
 }
 
 // addCamera adds the camera of one of the file's nodes.
