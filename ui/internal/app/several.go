@@ -113,7 +113,7 @@ func (c RemoveFromView) apply(a *App) error {
 func (a *App) rememberPerformance(in *world.Instance) {
 	key := a.Source(in).Key()
 	delete(a.performances, key)
-	if performance, worthKeeping := in.Performance(); worthKeeping {
+	if performance, worthKeeping := in.Playback.Performance(); worthKeeping {
 		a.performances[key] = performance
 	}
 }

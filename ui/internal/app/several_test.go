@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"plinth/anim"
 	"plinth/scene"
 	"plinth/ui/internal/world"
 )
@@ -91,6 +92,22 @@ func TestMovingAModelAndChoosingItsUnit(t *testing.T) {
 	want(t, "2 cm in millimetres", second.Measure().Bounds.Size()[1], 20)
 	b.do(RemoveFromView{ID: b.instance().ID})
 	want(t, "its own coordinates, once it is alone", second.Measure().Bounds, scene.Bounds{Max: mgl32.Vec3{4, 2, 0}})
+}
+
+func TestAScaledAndTurnedModelPosesAlike(t *testing.T) {
+	b := newFixture(t, false, demoPack)
+	b.add(demoPack)
+	b.do(world.SetUnit{Metres: 1}, world.SelectInstance{}, world.Trigger{State: "ATTACK"}, world.Seek{Seconds: 0.5})
+	first, second := b.World.Instances[0], b.World.Instances[1]
+	b.do(world.Activate{ID: first.ID}, world.SetUnit{Metres: 0.025}, world.Activate{ID: second.ID}, world.MoveInstance{Degrees: 70})
+	back, farthest := second.StandMatrix().Inv(), float32(0)
+	own := anim.Points(first.Model, first.Pose(), first.Materials) // with the springs and the spline
+	for i, point := range anim.Points(second.Model, second.Pose(), second.Materials) {
+		farthest = max(farthest, scene.TransformPoint(&back, point).Sub(own[i]).Len())
+	}
+	if second.Unit.Scale != 40 || farthest > 0.01 {
+		t.Errorf("at a scale of %g, a vertex is off by %g", second.Unit.Scale, farthest)
+	}
 }
 
 func TestTriggersSurviveALookAtAnotherModel(t *testing.T) {

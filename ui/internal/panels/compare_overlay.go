@@ -56,7 +56,7 @@ func (p compareOverlay) drawHeatLegend(topRight imgui.Vec2) {
 		return
 	}
 	farthest := fmt.Sprintf("%.3g", peak)
-	if first := p.world.Instances[0]; !first.UnitAssumed() {
+	if first := p.world.Instances[0]; !first.Unit.Assumed() {
 		farthest = fmt.Sprintf("%.3g m", float64(peak)*first.Unit.Metres)
 	}
 	const from = "Moved by 0"

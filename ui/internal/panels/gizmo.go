@@ -62,7 +62,7 @@ func (p *gizmo) draw(origin, size imgui.Vec2) bool {
 		return false
 	}
 	if !onNode {
-		return p.manipulate(origin, size, p.world.Foot(in), mgl32.QuatIdent(), imguizmo.TRANSLATE|imguizmo.ROTATEY, func(move mgl32.Vec3, turn mgl32.Quat) {
+		return p.manipulate(origin, size, p.world.Layout().Foot(in), mgl32.QuatIdent(), imguizmo.TRANSLATE|imguizmo.ROTATEY, func(move mgl32.Vec3, turn mgl32.Quat) {
 			degrees := mgl32.RadToDeg(2 * float32(math.Atan2(float64(turn.Y()), float64(turn.W))))
 			p.sendWorld(world.MoveInstance{Translation: move, Degrees: degrees, Gesture: p.gesture})
 		})

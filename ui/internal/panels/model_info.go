@@ -108,7 +108,7 @@ func (mi *modelInfo) measure() *measurement {
 		return m
 	}
 	if visible := anim.VisibleParts(in.Model, in.Shown()); m.visible == nil || m.up != mi.app.World.Up || !slices.Equal(visible, m.visible) {
-		*m = measurement{Measurement: in.InOwnUnits(anim.Measure(in.Model, in.Pose(), in.Shown())), visible: visible, up: mi.app.World.Up}
+		*m = measurement{Measurement: in.Unit.Measured(anim.Measure(in.Model, in.Pose(), in.Shown())), visible: visible, up: mi.app.World.Up}
 	}
 	m.revision = in.Revision
 	return m

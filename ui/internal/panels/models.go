@@ -1,6 +1,7 @@
 package panels
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,12 +42,12 @@ func instanceName(a *app.App, in *world.Instance) string {
 }
 
 func (p *modelsPanel) heightText(in *world.Instance) string {
-	height := p.world.Height(in)
+	height := p.world.Layout().Height(in)
 	if in.Unit.Metres == 0 {
 		return fmt.Sprintf("%.4g", height)
 	}
 	text := fmt.Sprintf("%.3g m", float64(height)*in.Unit.Metres)
-	if in.UnitAssumed() {
+	if in.Unit.Assumed() {
 		return "about " + text
 	}
 	return text
@@ -62,6 +63,7 @@ func (p *modelsPanel) drawRow(index int, in *world.Instance) {
 		p.sendWorld(world.SelectInstance{ID: in.ID, Toggle: imgui.CurrentIO().KeyCtrl()})
 	}
 	p.ui.Mark(fmt.Sprint("model ", index+1))
+	p.ui.Tooltip(cmp.Or(p.app.Source(in).Key().Path, "The demo"))
 	if imgui.BeginPopupContextItemV("model", imgui.PopupFlagsMouseButtonRight) {
 		drawActions(p.ui, []action{
 			{name: "Compare with the active model", disabled: in == p.instance, run: p.sends(app.Compare{p.instance.ID, in.ID})},
@@ -75,7 +77,7 @@ func (p *modelsPanel) drawRow(index int, in *world.Instance) {
 func (p *modelsPanel) drawTriggerTarget() {
 	const selected, all = 0, 1
 	current := selected
-	if len(p.world.Selected()) == 0 {
+	if len(p.world.Instances.Selected()) == 0 {
 		current = all
 	}
 	p.ui.Field("Triggers to")
@@ -103,7 +105,7 @@ func (p *modelsPanel) drawUnit() {
 	switch {
 	case in.Model.MetresPerUnit > 0:
 		automatic = "As stated: " + unitName(in.Model.MetresPerUnit)
-	case in.UnitAssumed() && in.Unit.Metres > 0:
+	case in.Unit.Assumed() && in.Unit.Metres > 0:
 		automatic = "Assumed: " + unitName(in.Unit.Metres)
 	}
 	choices := []world.Choice[float64]{{Name: automatic}}

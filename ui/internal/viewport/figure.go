@@ -85,7 +85,7 @@ func figureModel() *scene.Model {
 // addGauges puts the human figure and the height scale in the frame, if they are on view.
 func (v *Viewport) addGauges(w *world.World) error {
 	gauges := &w.Gauges
-	v.frame.HeightScale = renderer.HeightScale{Base: gauges.ScaleBase, Height: gauges.ScaleHeight, Width: gauges.ScaleWidth, MetresPerUnit: w.MetresPerUnit()}
+	v.frame.HeightScale = renderer.HeightScale{Base: gauges.ScaleBase, Height: gauges.ScaleHeight, Width: gauges.ScaleWidth, MetresPerUnit: w.Instances.MetresPerUnit()}
 	if gauges.Figure == (mgl32.Mat4{}) || len(w.Instances) == 0 || w.View.Camera.FirstPerson {
 		return nil
 	}

@@ -38,7 +38,7 @@ func (w *World) Arrangement() arrangement.File {
 		camera = scene.NewCamera()
 	}
 	f := arrangement.File{
-		MetresPerUnit: w.MetresPerUnit(), Up: choiceName(Axes, w.Up), Time: w.Clock.Time, Playing: w.Clock.Playing,
+		MetresPerUnit: w.Instances.MetresPerUnit(), Up: choiceName(Axes, w.Up), Time: w.Clock.Time, Playing: w.Clock.Playing,
 		Figure: w.View.Show&scene.HumanFigure != 0, HeightScale: w.View.Show&scene.HeightScale != 0,
 		Camera: &arrangement.Camera{Yaw: camera.Yaw, Pitch: camera.Pitch, FieldOfView: camera.FieldOfView, Orthographic: camera.Orthographic},
 	}
@@ -49,16 +49,16 @@ func (w *World) Arrangement() arrangement.File {
 		f.Comparison = &arrangement.Comparison{Mode: choiceName(CompareModes, c.Mode), Wipe: c.Wipe, Heat: c.Heat}
 	}
 	for _, in := range w.Instances {
-		f.Models = append(f.Models, in.arranged())
+		f.Models = append(f.Models, arranged(in))
 	}
 	return f
 }
 
-func (in *Instance) arranged() arrangement.Model {
+func arranged(in *Instance) arrangement.Model {
 	p := &in.Playback
 	m := arrangement.Model{
 		Position: in.Position, Yaw: in.Yaw, MetresPerUnit: in.Unit.Chosen,
-		Loop: p.Loop, Seed: p.Run.Seed(), Untimed: in.untimed(), Inputs: p.Run.Scenario("", 0).Inputs,
+		Loop: p.Loop, Seed: p.Run.Seed(), Untimed: p.untimed(), Inputs: p.Run.Scenario("", 0).Inputs,
 	}
 	if p.Clip != scene.None {
 		m.Clip, m.ClipStart = in.Model.ClipName(p.Clip), p.ClipStart
@@ -138,20 +138,20 @@ func (c Arrange) apply(w *World) error {
 	var lost []error
 	for i, id := range c.Instances {
 		if in := w.Instance(id); in != nil {
-			lost = append(lost, w.arrangeInstance(in, &f.Models[i]))
+			lost = append(lost, arrangeInstance(w, in, &f.Models[i]))
 		}
 	}
 	w.activate(w.Instances[0])
-	w.selectInstance(nil)
+	w.Instances.selectOnly(nil)
 	if saved := f.Comparison; saved != nil && len(w.Instances) == 2 {
 		mode, _ := choiceNamed("", CompareModes, saved.Mode)
 		w.Comparison = &Comparison{Mode: mode, Wipe: saved.Wipe, Heat: saved.Heat}
 	}
-	w.lineUp()
+	w.Layout().lineUp()
 	// The first model, whose unit the lengths are in, may be missing, or have another by now.
 	scale := float32(1)
-	if f.MetresPerUnit > 0 && w.MetresPerUnit() > 0 {
-		scale = float32(f.MetresPerUnit / w.MetresPerUnit())
+	if f.MetresPerUnit > 0 && w.Instances.MetresPerUnit() > 0 {
+		scale = float32(f.MetresPerUnit / w.Instances.MetresPerUnit())
 	}
 	for i, id := range c.Instances {
 		if in := w.Instance(id); in != nil && w.Comparison == nil {
@@ -159,11 +159,11 @@ func (c Arrange) apply(w *World) error {
 		}
 	}
 	w.updatePoses()
-	w.arrangeView(f, scale)
+	arrangeView(w, f, scale)
 	return errors.Join(lost...)
 }
 
-func (w *World) arrangeInstance(in *Instance, m *arrangement.Model) error {
+func arrangeInstance(w *World, in *Instance, m *arrangement.Model) error {
 	var lost []error
 	p := &in.Playback
 	in.Unit.Chosen, in.Lighting = m.MetresPerUnit, lightingOf(m.Lighting)
@@ -179,12 +179,12 @@ func (w *World) arrangeInstance(in *Instance, m *arrangement.Model) error {
 		}
 	}
 	if m.Skin != "" {
-		lost = append(lost, w.applyAs(in, SetSkin{m.Skin}))
+		lost = append(lost, router{w}.applyAs(in, SetSkin{m.Skin}))
 	}
 	return errors.Join(lost...)
 }
 
-func (w *World) arrangeView(f *arrangement.File, scale float32) {
+func arrangeView(w *World, f *arrangement.File, scale float32) {
 	if f.Figure {
 		w.View.Show |= scene.HumanFigure
 	}
@@ -207,7 +207,7 @@ func (w *World) arrangeView(f *arrangement.File, scale float32) {
 type Broadcast struct{ Commands []Command }
 
 func (c Broadcast) apply(w *World) error {
-	return w.broadcastAll(slices.DeleteFunc(slices.Clone(c.Commands), func(command Command) bool {
+	return router{w}.broadcastAll(slices.DeleteFunc(slices.Clone(c.Commands), func(command Command) bool {
 		_, fits := command.(FitView)
 		return fits && !w.framing.automatic
 	}))

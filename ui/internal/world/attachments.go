@@ -24,31 +24,31 @@ func attachmentMatrix(a scene.Attachment) mgl64.Mat4 {
 
 // loadedAttachment returns the root node of an attachment of the setup, and the attachment as the model has it. It is
 // not found while the model has another file under that name, or has it on another node.
-func (in *Instance) loadedAttachment(a scene.Attachment) (root int, loaded scene.Attachment, found bool) {
-	i := slices.IndexFunc(in.Attachments, func(other scene.Attachment) bool {
+func (c *Content) loadedAttachment(a scene.Attachment) (root int, loaded scene.Attachment, found bool) {
+	i := slices.IndexFunc(c.Attachments, func(other scene.Attachment) bool {
 		return other.Name == a.Name && other.Path == a.Path && other.Node == a.Node
 	})
 	if i < 0 {
 		return scene.None, loaded, false
 	}
-	root = in.Model.FindNode(a.Name)
-	return root, in.Attachments[i], root != scene.None
+	root = c.Model.FindNode(a.Name)
+	return root, c.Attachments[i], root != scene.None
 }
 
 // attachmentOffsets returns, by root node, what takes each attachment from where it was loaded to where the setup has it.
-func (in *Instance) attachmentOffsets() (offsets map[int]scene.Transform) {
-	for _, a := range in.Setup.Attachments {
-		if slices.Contains(in.Attachments, a) {
+func (c *Content) attachmentOffsets() (offsets map[int]scene.Transform) {
+	for _, a := range c.Setup.Attachments {
+		if slices.Contains(c.Attachments, a) {
 			continue
 		}
-		root, loaded, found := in.loadedAttachment(a)
+		root, loaded, found := c.loadedAttachment(a)
 		if !found {
 			continue
 		}
 		if offsets == nil {
 			offsets = map[int]scene.Transform{}
 		}
-		node := mat64(in.Model.Nodes[root].Matrix)
+		node := mat64(c.Model.Nodes[root].Matrix)
 		offsets[root] = scene.Decompose(mat32(node.Inv().Mul4(attachmentMatrix(a)).Mul4(attachmentMatrix(loaded).Inv()).Mul4(node)))
 	}
 	return offsets
@@ -56,8 +56,8 @@ func (in *Instance) attachmentOffsets() (offsets map[int]scene.Transform) {
 
 // AttachmentAt returns the attachment that moves as a whole with a node: its root, or a node of its own that is no bone
 // and has all its meshes below it.
-func (in *Instance) AttachmentAt(node int) (scene.Attachment, bool) {
-	nodes := in.Model.Nodes
+func (c *Content) AttachmentAt(node int) (scene.Attachment, bool) {
+	nodes := c.Model.Nodes
 	if node < 0 || node >= len(nodes) || nodes[node].Bone {
 		return scene.Attachment{}, false
 	}
@@ -67,13 +67,13 @@ func (in *Instance) AttachmentAt(node int) (scene.Attachment, bool) {
 		}
 		return child == ancestor
 	}
-	for _, a := range slices.Backward(in.Setup.Attachments) { // one may be fixed to another
-		root, _, found := in.loadedAttachment(a)
+	for _, a := range slices.Backward(c.Setup.Attachments) { // one may be fixed to another
+		root, _, found := c.loadedAttachment(a)
 		if !found || !isBelow(node, root) {
 			continue
 		}
 		leftBehind := func(part scene.Part) bool { return isBelow(part.Node, root) && !isBelow(part.Node, node) }
-		return a, !slices.ContainsFunc(in.Model.Parts, leftBehind)
+		return a, !slices.ContainsFunc(c.Model.Parts, leftBehind)
 	}
 	return scene.Attachment{}, false
 }

@@ -49,7 +49,7 @@ func (c SetUpAxis) apply(w *World) error {
 		return err
 	}
 	w.Up = c.Axis
-	w.lineUp()
+	w.Layout().lineUp()
 	w.fitView()
 	return nil
 }

@@ -54,14 +54,13 @@ func (c *Comparison) clone() *Comparison {
 	return &clone
 }
 
-// followActive gives the other version the active one's triggers and clip, if those have changed.
-func (w *World) followActive() {
-	c := w.Comparison
+// follow gives the other version the active one's triggers and clip, if those have changed. A nil comparison does nothing.
+func (c *Comparison) follow(versions InstanceList, activeID InstanceID) {
 	if c == nil {
 		return
 	}
-	active := w.indexOf(w.activeID)
-	leader, follower := &w.Instances[active].Playback, &w.Instances[1-active].Playback
+	active := versions.indexOf(activeID)
+	leader, follower := &versions[active].Playback, &versions[1-active].Playback
 	if leader.key() == c.followed[active] {
 		return
 	}
@@ -85,8 +84,8 @@ func (Compare) apply(w *World) error {
 	}
 	w.Comparison = &Comparison{Wipe: 0.5}
 	w.activate(w.Instances[0])
-	w.selectInstance(nil)
-	w.followActive()
+	w.Instances.selectOnly(nil)
+	w.Comparison.follow(w.Instances, w.activeID)
 	w.settleClips()
 	w.updatePoses()
 	return LineUp{}.apply(w)
@@ -164,7 +163,7 @@ func (c ShowChange) apply(w *World) error {
 	// What only one version has would be lost in a ghost, or beyond the wipe.
 	if c.Change.Status != diff.Changed && comparison.Mode != SideBySide {
 		comparison.Mode = SideBySide
-		w.lineUp()
+		w.Layout().lineUp()
 		w.fitView()
 	}
 	switch c.Change.Kind {
@@ -195,14 +194,14 @@ func itemOf(in *Instance, kind diff.Kind, index int) Item {
 	return Item{}
 }
 
-// pickable returns the instances that are drawn solid at a point across the picture.
-func (w *World) pickable(x float32) []*Instance {
-	switch c := w.Comparison; {
+// pickable returns the instances that are drawn solid at a point across the picture: with a nil comparison, all.
+func (c *Comparison) pickable(instances InstanceList, x float32) InstanceList {
+	switch {
 	case c == nil || c.Mode == SideBySide:
-		return w.Instances
+		return instances
 	case c.Mode == Wiped && (x+1)/2 < c.Wipe:
-		return w.Instances[:1]
+		return instances[:1]
 	default:
-		return w.Instances[1:]
+		return instances[1:]
 	}
 }

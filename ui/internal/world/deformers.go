@@ -12,9 +12,9 @@ import (
 )
 
 // FlexOf returns the index of the Flex that a mesh has, or scene.None.
-func (in *Instance) FlexOf(mesh int) int {
-	return slices.IndexFunc(in.Setup.Deformers.Flexes, func(f scene.Flex) bool {
-		return slices.ContainsFunc(f.Meshes, func(ref string) bool { return slices.Contains(in.Model.MeshesNamed(ref), mesh) })
+func (c *Content) FlexOf(mesh int) int {
+	return slices.IndexFunc(c.Setup.Deformers.Flexes, func(f scene.Flex) bool {
+		return slices.ContainsFunc(f.Meshes, func(ref string) bool { return slices.Contains(c.Model.MeshesNamed(ref), mesh) })
 	})
 }
 

@@ -44,13 +44,13 @@ func (w *World) fitView() {
 		points = append(points, cylinderPoints(in, w.View.Show)...)
 		all = join(all, append(points, overlayPoints(in, &w.View, box)...))
 		whole.Join(box)
-		if in.isThing() {
+		if isThing(in.Model) {
 			box.Min[1] = in.Position[1]
 		}
 		floor = min(floor, box.Min[1])
 		in.Revision++
 	}
-	w.placeGauges(whole, floor)
+	w.Gauges = placeGauges(w.View.Show, w.Instances.MetresPerUnit(), whole, floor)
 	whole.Join(scene.BoundsOf(w.Gauges.points))
 	w.framing.points = append(all, w.Gauges.points...)
 	w.View.Floor = scene.Floor{}

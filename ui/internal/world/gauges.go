@@ -29,15 +29,13 @@ type Gauges struct {
 }
 
 // placeGauges stands those on view beside a box around the instances, on a floor at that height.
-func (w *World) placeGauges(models scene.Bounds, floor float32) {
-	w.Gauges = Gauges{}
-	g := &w.Gauges
+func placeGauges(show scene.Overlays, metresPerUnit float64, models scene.Bounds, floor float32) (g Gauges) {
 	if models.Empty() {
-		return
+		return g
 	}
 	left, top, middle := models.Min[0], models.Max[1], models.Center()[2]
-	if w.View.Show&scene.HumanFigure != 0 {
-		metre := float32(1 / cmp.Or(w.MetresPerUnit(), 1))
+	if show&scene.HumanFigure != 0 {
+		metre := float32(1 / cmp.Or(metresPerUnit, 1))
 		left -= 1.25 * figureWidth * metre
 		g.Figure = mgl32.Translate3D(left+figureWidth/2*metre, floor, middle).Mul4(mgl32.Scale3D(metre, metre, metre))
 		box := scene.Bounds{Min: mgl32.Vec3{-figureWidth / 2, 0, -figureDepth / 2}, Max: mgl32.Vec3{figureWidth / 2, FigureHeight, figureDepth / 2}}
@@ -45,11 +43,12 @@ func (w *World) placeGauges(models scene.Bounds, floor float32) {
 		g.points = corners[:]
 		top = max(top, floor+FigureHeight*metre)
 	}
-	if w.View.Show&scene.HeightScale != 0 && top > floor {
+	if show&scene.HeightScale != 0 && top > floor {
 		g.ScaleHeight = 1.05 * (top - floor)
 		g.ScaleBase = mgl32.Vec3{left - 0.1*g.ScaleHeight, floor, middle}
 		g.ScaleWidth = models.Max[0] - g.ScaleBase[0]
 		labels := mgl32.Vec3{-0.1 * g.ScaleHeight, 0, 0}
 		g.points = append(g.points, g.ScaleBase.Add(labels), g.ScaleBase.Add(labels).Add(mgl32.Vec3{0, g.ScaleHeight, 0}))
 	}
+	return g
 }

@@ -84,8 +84,8 @@ func (in *Instance) bind(content Content) {
 	in.Playback.model, in.Playback.Run, in.Playback.lookahead = model, anim.NewRun(model, DefaultSeed), nil
 	in.Materials, in.Items = anim.NewMaterialState(model), newItemIndex(model)
 	in.poser, in.springs, in.ghosts = anim.NewPoser(model), springs{}, nil
-	in.box = nil
 	in.study = nil
+	in.box, in.Unit.stated = nil, model.MetresPerUnit
 	in.applySetup(&model.Setup)
 }
 

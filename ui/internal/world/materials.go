@@ -30,11 +30,11 @@ func (in *Instance) showDetail(level int) {
 }
 
 // Skins returns the variants that SetSkin chooses among.
-func (in *Instance) Skins() []scene.Variant {
-	if len(in.Model.Passes) > 0 {
+func (c *Content) Skins() []scene.Variant {
+	if len(c.Model.Passes) > 0 {
 		return nil
 	}
-	return in.Model.Variants
+	return c.Model.Variants
 }
 
 // MaterialOf returns the index of the material that a mesh is drawn with now. Of several passes, it takes the first

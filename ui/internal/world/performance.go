@@ -16,17 +16,16 @@ type Performance struct {
 	Time    float64
 }
 
-// Performance returns the instance's. It is worth keeping if anything was triggered beyond the first state.
-func (in *Instance) Performance() (performance Performance, worthKeeping bool) {
-	p := &in.Playback
-	performance = Performance{Inputs: p.inputs(), Seed: p.Run.Seed(), Untimed: in.untimed(), Time: p.Run.Time()}
+// Performance returns what has been played. It is worth keeping if anything was triggered beyond the first state.
+func (p *Playback) Performance() (performance Performance, worthKeeping bool) {
+	performance = Performance{Inputs: p.inputs(), Seed: p.Run.Seed(), Untimed: p.untimed(), Time: p.Run.Time()}
 	if p.Clip != scene.None {
-		performance.Clip = in.Model.ClipName(p.Clip)
+		performance.Clip = p.model.ClipName(p.Clip)
 	}
 	if len(performance.Inputs) == 0 {
 		return performance, false
 	}
-	first := Playback{Run: anim.NewRun(in.Model, DefaultSeed)}
+	first := Playback{Run: anim.NewRun(p.model, DefaultSeed)}
 	first.Run.SetStates(p.Run.States())
 	first.enterFirstState(0)
 	sameInput := func(a, b TimedInput) bool { return a.Input == b.Input }
@@ -34,8 +33,8 @@ func (in *Instance) Performance() (performance Performance, worthKeeping bool) {
 }
 
 // untimed reports whether the game's timing has been switched off.
-func (in *Instance) untimed() bool {
-	return in.Model.Game != nil && in.Model.Game.Timing != nil && in.Playback.Run.Timing() == nil
+func (p *Playback) untimed() bool {
+	return p.model.Game != nil && p.model.Game.Timing != nil && p.Run.Timing() == nil
 }
 
 // Resume takes up a performance where it was left, as far as the active instance still has its states.

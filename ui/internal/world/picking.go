@@ -36,15 +36,15 @@ func (c Pick) apply(w *World) error {
 	if err := checkFinite("a point of the picture", c.X, c.Y, c.Radius); err != nil || len(w.Instances) == 0 {
 		return err
 	}
-	pickable := w.pickable(c.X)
+	pickable := w.Comparison.pickable(w.Instances, c.X)
 	for _, in := range pickable {
 		if node := c.nodeOf(in, &w.View, w.framing.aspect); node != scene.None {
-			w.pickInstance(in, c.Toggle)
+			c.selectInstance(w, in)
 			return Select{Item{Kind: NodeItem, Index: node}, c.Toggle}.apply(w)
 		}
 	}
 	hit, found := raycast(&w.View, w.framing.aspect, c.X, c.Y, pickable)
-	w.pickInstance(hit.instance, c.Toggle)
+	c.selectInstance(w, hit.instance)
 	if !found {
 		return Select{Toggle: c.Toggle}.apply(w)
 	}
@@ -107,4 +107,21 @@ func (c PickVertex) apply(w *World) error {
 		}
 		return nil
 	})
+}
+
+// selectInstance selects the instance that was clicked on, or none. Unless it adds to the selection, the other instances
+// let go of their items.
+func (c Pick) selectInstance(w *World, picked *Instance) {
+	if !c.Toggle {
+		w.Instances.selectOnly(picked)
+		for _, in := range w.Instances {
+			if in != picked {
+				in.setSelection(nil)
+			}
+		}
+	}
+	if picked != nil {
+		picked.Selected = len(w.Instances) > 1
+		w.activate(picked)
+	}
 }

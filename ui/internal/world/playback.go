@@ -58,19 +58,13 @@ func (p *Playback) enterFirstState(seconds float64) {
 func (w *World) restart(in *Instance) {
 	in.Playback.enterFirstState(0)
 	w.Clock = Clock{Playing: true, Speed: w.Clock.Speed}
-	w.startClipsAtZero()
-}
-
-func (w *World) startClipsAtZero() {
-	for _, in := range w.Instances {
-		in.Playback.ClipStart = 0
-	}
+	w.Instances.startClipsAtZero()
 }
 
 // settleClips comes after a change to the instances, which may have left the clock to the clips alone.
 func (w *World) settleClips() {
 	if w.onlyClips() && slices.ContainsFunc(w.Instances, func(in *Instance) bool { return in.Playback.ClipStart > 0 }) {
-		w.startClipsAtZero()
+		w.Instances.startClipsAtZero()
 		w.Clock.Time = 0
 	}
 }
@@ -227,7 +221,7 @@ func (c PlayClip) apply(w *World) error {
 		}
 		p.Clip = clip
 		if w.onlyClips() {
-			w.startClipsAtZero()
+			w.Instances.startClipsAtZero()
 			clock.Time, clock.Range = 0, Range{}
 		}
 		p.ClipStart, clock.Playing = clock.Time, true // going back would replay the others' triggers

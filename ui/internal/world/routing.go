@@ -9,18 +9,6 @@ import (
 
 var errGone = errors.New("that model is no longer on view")
 
-// Selected returns the instances that are singled out as a whole, in the world's order.
-func (w *World) Selected() []*Instance {
-	return slices.DeleteFunc(slices.Clone(w.Instances), func(in *Instance) bool { return !in.Selected })
-}
-
-// selectInstance selects one alone, or with nil none.
-func (w *World) selectInstance(chosen *Instance) {
-	for _, in := range w.Instances {
-		in.Selected = in == chosen && len(w.Instances) > 1
-	}
-}
-
 // SelectInstance makes one the active instance and selects it alone, or with ID 0 selects none.
 type SelectInstance struct {
 	ID InstanceID
@@ -36,9 +24,9 @@ func (c SelectInstance) apply(w *World) error {
 	case in != nil && c.Toggle && len(w.Instances) > 1:
 		in.Selected = !in.Selected
 	default:
-		w.selectInstance(in)
+		w.Instances.selectOnly(in)
 	}
-	if selected := w.Selected(); in != nil && in.Selected {
+	if selected := w.Instances.Selected(); in != nil && in.Selected {
 		w.activate(in)
 	} else if len(selected) > 0 {
 		w.activate(selected[len(selected)-1])
@@ -46,62 +34,46 @@ func (c SelectInstance) apply(w *World) error {
 	return nil
 }
 
-// pickInstance selects the instance that was clicked on, or none. Unless it adds to the selection, the other instances
-// let go of their items.
-func (w *World) pickInstance(picked *Instance, adding bool) {
-	if !adding {
-		w.selectInstance(picked)
-		for _, in := range w.Instances {
-			if in != picked {
-				in.setSelection(nil)
-			}
-		}
-	}
-	if picked != nil {
-		picked.Selected = len(w.Instances) > 1
-		w.activate(picked)
-	}
-}
+// A router takes a command to the instances that it is for.
+type router struct{ world *World }
 
 // route applies a command. Among several instances, one that sets something playing may go to more than the active one.
 // Two versions that are compared need none of that, since one follows the other.
-func (w *World) route(command Command) error {
+func (r router) route(command Command) error {
+	w := r.world
 	if len(w.Instances) < 2 || w.Comparison != nil {
 		return command.apply(w)
 	}
-	selected := w.Selected()
+	selected := w.Instances.Selected()
 	switch c := command.(type) {
 	case Trigger:
 		if len(selected) == 0 {
 			selected = w.Instances
 		}
-		return w.applyToEach(selected, c)
+		return r.applyToEach(selected, c)
 	case PlayClip:
 		if len(selected) > 1 {
-			return w.playOnEach(selected, c)
+			return r.playOnEach(selected, c)
 		}
 	case ResetStates: // it takes the one clock back to 0
-		return w.applyToEach(w.withStates(), c)
+		return r.applyToEach(w.Instances.withStates(), c)
 	}
 	return command.apply(w)
 }
 
-func (w *World) withStates() []*Instance {
-	return slices.DeleteFunc(slices.Clone(w.Instances), func(in *Instance) bool { return len(in.Playback.Run.States()) == 0 })
-}
-
 // applyAs applies a command as if another instance were the active one.
-func (w *World) applyAs(in *Instance, command Command) error {
+func (r router) applyAs(in *Instance, command Command) error {
+	w := r.world
 	defer func(active InstanceID) { w.activeID = active }(w.activeID)
 	w.activeID = in.ID
 	return command.apply(w)
 }
 
 // applyToEach fails only if all of the instances refuse the command, as they do a name that they lack.
-func (w *World) applyToEach(instances []*Instance, command Command) error {
+func (r router) applyToEach(instances []*Instance, command Command) error {
 	var refusals []error
 	for _, in := range instances {
-		if err := w.applyAs(in, command); err != nil {
+		if err := r.applyAs(in, command); err != nil {
 			refusals = append(refusals, err)
 		}
 	}
@@ -112,7 +84,8 @@ func (w *World) applyToEach(instances []*Instance, command Command) error {
 }
 
 // playOnEach plays the active instance's clip, and those of its name on the others.
-func (w *World) playOnEach(instances []*Instance, c PlayClip) error {
+func (r router) playOnEach(instances []*Instance, c PlayClip) error {
+	w := r.world
 	if err := c.apply(w); err != nil {
 		return err
 	}
@@ -122,7 +95,7 @@ func (w *World) playOnEach(instances []*Instance, c PlayClip) error {
 	}
 	for _, in := range instances {
 		if in != active {
-			_ = w.applyAs(in, c) // one that lacks it plays on
+			_ = r.applyAs(in, c) // one that lacks it plays on
 		}
 	}
 	return nil
@@ -137,9 +110,9 @@ func (c StartTogether) apply(w *World) error {
 		return ErrNoModel
 	}
 	w.activate(w.Instances[0])
-	w.selectInstance(nil)
+	w.Instances.selectOnly(nil)
 	w.Clock.Time = 0
-	w.startClipsAtZero()
+	w.Instances.startClipsAtZero()
 	for _, in := range w.Instances {
 		if w.config.Interactive {
 			in.Playback.autoplay(0)
@@ -152,32 +125,34 @@ func (c StartTogether) apply(w *World) error {
 		_, fits := command.(FitView)
 		return seeks || fits
 	})
-	return w.broadcastAll(slices.Insert(slices.Clone(c.Commands), timed, Command(LineUp{})))
+	return router{w}.broadcastAll(slices.Insert(slices.Clone(c.Commands), timed, Command(LineUp{})))
 }
 
-func (w *World) broadcastAll(commands []Command) error {
+func (r router) broadcastAll(commands []Command) error {
 	for _, command := range commands {
-		if err := w.broadcast(command); err != nil {
+		if err := r.broadcast(command); err != nil {
 			return err
 		}
-		w.updatePlacements()
+		r.world.updatePlacements()
 	}
 	return nil
 }
 
-func (w *World) broadcast(command Command) error {
+func (r router) broadcast(command Command) error {
+	w := r.world
 	switch c := command.(type) {
 	case Schedule:
-		return w.scheduleAll(c.Inputs)
+		return r.scheduleAll(c.Inputs)
 	case PlayClip, PlayScenario, SetSeed, SetDetail, SetSkin, ShowOptionalParts, SelectNamed:
-		return w.applyToEach(w.Instances, c)
+		return r.applyToEach(w.Instances, c)
 	default:
 		return c.apply(w)
 	}
 }
 
 // scheduleAll gives each instance the inputs, less the triggers of states that it lacks.
-func (w *World) scheduleAll(inputs []TimedInput) error {
+func (r router) scheduleAll(inputs []TimedInput) error {
+	w := r.world
 	refusals := make([][]error, len(inputs))
 	for _, in := range w.Instances {
 		var own Schedule
@@ -192,7 +167,7 @@ func (w *World) scheduleAll(inputs []TimedInput) error {
 		if len(own.Inputs) == 0 {
 			continue
 		}
-		if err := w.applyAs(in, own); err != nil {
+		if err := r.applyAs(in, own); err != nil {
 			return err
 		}
 	}

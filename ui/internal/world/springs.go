@@ -94,7 +94,7 @@ func (s *springs) advance(seconds float64) {
 }
 
 // HasFlexes reports whether the instance has springs.
-func (in *Instance) HasFlexes() bool { return len(in.Setup.Deformers.Flexes) > 0 }
+func (c *Content) HasFlexes() bool { return len(c.Setup.Deformers.Flexes) > 0 }
 
 // Anchors returns where the Flexes' anchors are, as the model stands.
 func (in *Instance) Anchors() []mgl32.Vec3 { return in.springs.rig.Anchors(in.Pose()) }

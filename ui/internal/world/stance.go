@@ -35,17 +35,27 @@ func (in *Instance) placementFor(up Axis, camera *scene.Camera) mgl32.Mat4 {
 	return in.StandMatrix().Mul4(up.rotation()).Mul4(in.Playback.Run.Placement(camera))
 }
 
-// isThing reports whether the instance is one of the game's things, whose origin is its feet wherever its mesh may be.
-func (in *Instance) isThing() bool { return in.Model.Game != nil && !in.Model.Game.Weapon }
+// isThing reports whether a model is one of the game's things, whose origin is its feet wherever its mesh may be.
+func isThing(model *scene.Model) bool { return model.Game != nil && !model.Game.Weapon }
 
-// ownBox returns the room that the instance takes before its stance and scale. It is that of the beginning of what
+// A Layout works out where the instances stand, and how large. It is good until the next command.
+type Layout struct {
+	instances  InstanceList
+	up         Axis
+	comparison *Comparison
+}
+
+// Layout returns the world's.
+func (w *World) Layout() Layout { return Layout{w.Instances, w.Up, w.Comparison} }
+
+// ownBox returns the room that an instance takes before its stance and scale. It is that of the beginning of what
 // plays, so that no moment of a jump decides where the floor is.
-func (in *Instance) ownBox(up Axis) scene.Bounds {
+func (l Layout) ownBox(in *Instance) scene.Bounds {
 	if in.box != nil {
 		return *in.box
 	}
 	poser := anim.NewPoser(in.Model)
-	poser.Placement = up.rotation().Mul4(in.Playback.Run.Placement(nil))
+	poser.Placement = l.up.rotation().Mul4(in.Playback.Run.Placement(nil))
 	clip := in.Playback.Clip
 	if clip == scene.None {
 		clip = in.Playback.Run.RootClip()
@@ -62,7 +72,7 @@ func (in *Instance) ownBox(up Axis) scene.Bounds {
 	if box.Empty() {
 		box = scene.Bounds{}
 	}
-	if in.isThing() {
+	if isThing(in.Model) {
 		box.Min[1], box.Max[1] = 0, max(0, box.Max[1])
 	}
 	in.box = &box
@@ -70,20 +80,20 @@ func (in *Instance) ownBox(up Axis) scene.Bounds {
 }
 
 // standingBox returns that room in the world, with the instance's crowd.
-func (w *World) standingBox(in *Instance) scene.Bounds {
+func (l Layout) standingBox(in *Instance) scene.Bounds {
 	matrix := in.StandMatrix()
-	box := in.ownBox(w.Up).Transformed(&matrix)
+	box := l.ownBox(in).Transformed(&matrix)
 	box.Join(scene.BoundsOf(in.crowdCorners(box)))
 	return box
 }
 
 // Height returns an instance's, in its own units.
-func (w *World) Height(in *Instance) float32 { return in.ownBox(w.Up).Size()[1] }
+func (l Layout) Height(in *Instance) float32 { return l.ownBox(in).Size()[1] }
 
 // Foot returns the point of an instance's base that it is moved by and turned about. That is under its origin, which a
 // drawn sword does not shift, unless the origin is far from its middle.
-func (w *World) Foot(in *Instance) mgl32.Vec3 {
-	box, matrix := in.ownBox(w.Up), in.StandMatrix()
+func (l Layout) Foot(in *Instance) mgl32.Vec3 {
+	box, matrix := l.ownBox(in), in.StandMatrix()
 	center, size := box.Center(), box.Size()
 	foot := mgl32.Vec3{center[0], box.Min[1], center[2]}
 	if mgl32.Abs(center[0]) <= 0.35*size[0] && mgl32.Abs(center[2]) <= 0.35*size[2] {
@@ -93,37 +103,37 @@ func (w *World) Foot(in *Instance) mgl32.Vec3 {
 }
 
 // standInLine puts an instance on the first one's floor, to the right of all that come before it.
-func (w *World) standInLine(index int) {
+func (l Layout) standInLine(index int) {
 	const gap = 0.3 // of the mean radius of the two neighbours
-	in := w.Instances[index]
+	in := l.instances[index]
 	in.Stance = Stance{}
 	if index == 0 {
 		return
 	}
-	own, previous := w.standingBox(in), w.standingBox(w.Instances[index-1])
+	own, previous := l.standingBox(in), l.standingBox(l.instances[index-1])
 	right := previous.Max[0]
-	for _, other := range w.Instances[:index-1] {
-		right = max(right, w.standingBox(other).Max[0])
+	for _, other := range l.instances[:index-1] {
+		right = max(right, l.standingBox(other).Max[0])
 	}
-	level := w.Foot(w.Instances[0]).Sub(w.Foot(in))
+	level := l.Foot(l.instances[0]).Sub(l.Foot(in))
 	in.Position[0] = right - own.Min[0] + gap*(own.Radius()+previous.Radius())/2
 	switch {
-	case w.Comparison == nil:
+	case l.comparison == nil:
 		in.Position[1], in.Position[2] = level[1], level[2]
-	case w.Comparison.Mode != SideBySide: // two versions share their origin, so that a shift shows
+	case l.comparison.Mode != SideBySide: // two versions share their origin, so that a shift shows
 		in.Position[0] = 0
 	}
 }
 
 // lineUp stands all instances anew. The first keeps its file's own coordinates.
-func (w *World) lineUp() {
-	for _, in := range w.Instances {
+func (l Layout) lineUp() {
+	for _, in := range l.instances {
 		in.box = nil
 	}
-	w.updateUnits()
-	for i, in := range w.Instances {
+	l.updateUnits()
+	for i, in := range l.instances {
 		removeSteps[*stanceStep](in)
-		w.standInLine(i)
+		l.standInLine(i)
 	}
 }
 
@@ -131,7 +141,7 @@ func (w *World) lineUp() {
 type LineUp struct{}
 
 func (LineUp) apply(w *World) error {
-	w.lineUp()
+	w.Layout().lineUp()
 	w.fitView()
 	return nil
 }
@@ -160,7 +170,7 @@ func (c MoveInstance) apply(w *World) error {
 	if in == nil {
 		return ErrNoModel
 	}
-	foot := w.Foot(in)
+	foot := w.Layout().Foot(in)
 	turned := mgl32.Rotate3DY(mgl32.DegToRad(c.Degrees)).Mul3x1(in.Position.Sub(foot))
 	stance := Stance{foot.Add(turned).Add(c.Translation), float32(math.Remainder(float64(in.Yaw+c.Degrees), 360))}
 	if err := cmp.Or(checkFinite("a position", stance.Position[:]...), checkFinite("an angle", stance.Yaw)); err != nil {
@@ -170,7 +180,7 @@ func (c MoveInstance) apply(w *World) error {
 	in.Stance = stance
 	// The camera stays while a model is dragged, and the floor only grows.
 	w.framing.automatic = false
-	box, floor := w.standingBox(in), &w.View.Floor
+	box, floor := w.Layout().standingBox(in), &w.View.Floor
 	floor.Radius = max(floor.Radius, box.Center().Sub(floor.Center).Len()+box.Radius()/2)
 	return nil
 }

@@ -20,40 +20,34 @@ type Unit struct {
 	Chosen, Metres float64
 	// Scale takes the instance's numbers to the world's, which are those of the first instance.
 	Scale float32
+
+	stated float64 // by the file
 }
 
-// knownUnit returns 0 if neither the file nor the artist has said.
-func (in *Instance) knownUnit() float64 { return cmp.Or(in.Unit.Chosen, in.Model.MetresPerUnit) }
+// known returns 0 if neither the file nor the artist has said.
+func (u Unit) known() float64 { return cmp.Or(u.Chosen, u.stated) }
 
-// UnitAssumed reports whether the instance's size among the others rests on a guess.
-func (in *Instance) UnitAssumed() bool { return in.knownUnit() == 0 }
+// Assumed reports whether the instance's size among the others rests on a guess.
+func (u Unit) Assumed() bool { return u.known() == 0 }
 
-func (in *Instance) isFromGame() bool {
+func isFromGame(in *Instance) bool {
 	return in.Model.Game != nil || slices.Contains([]string{"mdl", "md2", "md3", "md5"}, in.Model.Format)
-}
-
-// MetresPerUnit returns the length of the world's unit, or 0 if nothing tells.
-func (w *World) MetresPerUnit() float64 {
-	if len(w.Instances) == 0 {
-		return 0
-	}
-	return w.Instances[0].Unit.Metres
 }
 
 // assumeUnit returns one for an instance that states none: that of the reference, which is the first that does. A game's
 // model counts in inches instead, unless the same numbers bring it nearer to the reference's size, as with its own export.
-func (w *World) assumeUnit(in, reference *Instance) float64 {
+func (l Layout) assumeUnit(in, reference *Instance) float64 {
 	if reference == nil {
-		if slices.ContainsFunc(w.Instances, (*Instance).isFromGame) {
+		if slices.ContainsFunc(l.instances, isFromGame) {
 			return Inch
 		}
 		return 0
 	}
-	unit := reference.knownUnit()
-	if !in.isFromGame() || w.Comparison != nil {
+	unit := reference.Unit.known()
+	if !isFromGame(in) || l.comparison != nil {
 		return unit
 	}
-	ratio := float64(in.ownBox(w.Up).Radius() / reference.ownBox(w.Up).Radius())
+	ratio := float64(l.ownBox(in).Radius() / l.ownBox(reference).Radius())
 	if math.Abs(math.Log(ratio*Inch/unit)) < math.Abs(math.Log(ratio)) {
 		return Inch
 	}
@@ -61,18 +55,18 @@ func (w *World) assumeUnit(in, reference *Instance) float64 {
 }
 
 // updateUnits gives each instance its unit and its scale. It reports whether that has changed the scale of any that had one.
-func (w *World) updateUnits() (rescaled bool) {
+func (l Layout) updateUnits() (rescaled bool) {
 	var reference *Instance
-	if i := slices.IndexFunc(w.Instances, func(in *Instance) bool { return !in.UnitAssumed() }); i >= 0 {
-		reference = w.Instances[i]
+	if i := slices.IndexFunc(l.instances, func(in *Instance) bool { return !in.Unit.Assumed() }); i >= 0 {
+		reference = l.instances[i]
 	}
-	for _, in := range w.Instances {
-		in.Unit.Metres = in.knownUnit()
-		if in.UnitAssumed() {
-			in.Unit.Metres = w.assumeUnit(in, reference)
+	for _, in := range l.instances {
+		in.Unit.Metres = in.Unit.known()
+		if in.Unit.Assumed() {
+			in.Unit.Metres = l.assumeUnit(in, reference)
 		}
 		scale := float32(1)
-		if unit := w.MetresPerUnit(); unit > 0 {
+		if unit := l.instances.MetresPerUnit(); unit > 0 {
 			scale = float32(in.Unit.Metres / unit)
 		}
 		rescaled = rescaled || in.Unit.Scale != 0 && in.Unit.Scale != scale
@@ -81,9 +75,9 @@ func (w *World) updateUnits() (rescaled bool) {
 	return rescaled
 }
 
-// InOwnUnits converts the lengths of a measurement of the instance from the world's units.
-func (in *Instance) InOwnUnits(m anim.Measurement) anim.Measurement {
-	if scale := in.Unit.Scale; !m.Bounds.Empty() {
+// Measured converts the lengths of a measurement of the instance from the world's units.
+func (u Unit) Measured(m anim.Measurement) anim.Measurement {
+	if scale := u.Scale; !m.Bounds.Empty() {
 		m.Bounds.Min, m.Bounds.Max = m.Bounds.Min.Mul(1/scale), m.Bounds.Max.Mul(1/scale)
 		m.Area /= float64(scale) * float64(scale)
 	}

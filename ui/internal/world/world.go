@@ -30,7 +30,7 @@ type Config struct {
 
 // A World holds the instances, and how they are looked at.
 type World struct {
-	Instances  []*Instance
+	Instances  InstanceList
 	Clock      Clock
 	View       scene.View
 	Up         Axis
@@ -83,7 +83,7 @@ func (w *World) Clone() *World {
 // Do applies commands in order, as far as the first that fails.
 func (w *World) Do(commands ...Command) error {
 	for _, command := range commands {
-		if err := w.route(command); err != nil {
+		if err := (router{w}).route(command); err != nil {
 			return err
 		}
 		w.updatePlacements()
@@ -93,14 +93,10 @@ func (w *World) Do(commands ...Command) error {
 
 // Instance returns the one with that ID, or nil.
 func (w *World) Instance(id InstanceID) *Instance {
-	if i := w.indexOf(id); i >= 0 {
+	if i := w.Instances.indexOf(id); i >= 0 {
 		return w.Instances[i]
 	}
 	return nil
-}
-
-func (w *World) indexOf(id InstanceID) int {
-	return slices.IndexFunc(w.Instances, func(in *Instance) bool { return in.ID == id })
 }
 
 // Active returns the instance that commands go to. It is nil only in an empty world.
@@ -119,7 +115,7 @@ func (w *World) Add(content Content) *Instance {
 	in := newInstance(w.lastID, content, w.Up)
 	w.Instances = append(w.Instances, in)
 	w.activeID = in.ID
-	w.selectInstance(in)
+	w.Instances.selectOnly(in)
 	if w.config.Interactive {
 		in.Playback.autoplay(w.Clock.Time)
 		if !w.onlyClips() {
@@ -128,10 +124,10 @@ func (w *World) Add(content Content) *Instance {
 		w.Clock.Playing = true
 	}
 	in.updatePose(&w.Clock)
-	if w.updateUnits() || compared {
-		w.lineUp()
+	if w.Layout().updateUnits() || compared {
+		w.Layout().lineUp()
 	} else {
-		w.standInLine(len(w.Instances) - 1)
+		w.Layout().standInLine(len(w.Instances) - 1)
 	}
 	game := content.Model.Game
 	w.setFirstPerson(alone && game != nil && game.Weapon && w.config.Interactive)
@@ -155,10 +151,10 @@ func (w *World) Remove(id InstanceID) {
 		w.activate(w.Instances[len(w.Instances)-1])
 	}
 	if in.Selected || len(w.Instances) == 1 {
-		w.selectInstance(w.Active())
+		w.Instances.selectOnly(w.Active())
 	}
-	if w.updateUnits() || len(w.Instances) == 1 {
-		w.lineUp()
+	if w.Layout().updateUnits() || len(w.Instances) == 1 {
+		w.Layout().lineUp()
 	}
 	w.settleClips()
 	w.updatePoses()
@@ -176,15 +172,15 @@ func (w *World) Clear() {
 // Update gives an instance a new version of its model. All else stays, as far as names still fit: the camera, the time,
 // what plays, and what is selected. The instance that it returns takes the old one's place, and has its ID.
 func (w *World) Update(id InstanceID, content Content) *Instance {
-	i := w.indexOf(id)
+	i := w.Instances.indexOf(id)
 	before := w.Instances[i]
 	in := before.withContent(content)
 	w.Instances[i] = in
 	if len(before.Playback.Run.States()) == 0 && len(in.Playback.Run.States()) > 0 { // a sidecar has come
 		w.restart(in)
 	}
-	if w.updateUnits() {
-		w.lineUp()
+	if w.Layout().updateUnits() {
+		w.Layout().lineUp()
 	}
 	w.updatePoses()
 	in.setCopies(in.crowd.copies)
@@ -209,7 +205,7 @@ func (w *World) SetSetup(id InstanceID, setup *scene.Setup) {
 }
 
 func (w *World) updatePoses() {
-	w.followActive()
+	w.Comparison.follow(w.Instances, w.activeID)
 	for _, in := range w.Instances {
 		in.updatePose(&w.Clock)
 	}
@@ -265,6 +261,6 @@ func (c Activate) apply(w *World) error {
 		return errGone
 	}
 	w.activate(in)
-	w.selectInstance(in)
+	w.Instances.selectOnly(in)
 	return nil
 }
