@@ -16,8 +16,8 @@ func TestAnyWorkOnTheViewCanBeSavedAndOpened(t *testing.T) {
 	b := startIn(t, t.TempDir(), false)
 	b.write("b.obj", square)
 	b.write("c.obj", "v 0 0 0\nv 40 0 0\nv 0 20 9\nf 1 2 3\n")
-	b.write("a.md5mesh", "MD5Version 10\njoints {\n\"root\" -1 ( 0 0 0 ) ( 0 0 0 )\n}\nmesh {\nvert 0 ( 0 0 ) 0 1\nvert 1 ( 0 0 ) 1 1\nvert 2 ( 0 0 ) 2 1\ntri 0 0 1 2\n"+
-		"weight 0 0 1 ( 0 0 0 )\nweight 1 0 1 ( 0 9 0 )\nweight 2 0 1 ( 0 0 9 )\n}\n")
+	b.write("a.md5mesh", "MD5Version 10\nnumJoints 1\nnumMeshes 1\njoints {\n\"root\" -1 ( 0 0 0 ) ( 0 0 0 )\n}\nmesh {\nshader \"\"\nnumverts 3\nvert 0 ( 0 0 ) 0 1\nvert 1 ( 0 0 ) 1 1\nvert 2 ( 0 0 ) 2 1\nnumtris 1\ntri 0 0 1 2\n"+
+		"numweights 3\nweight 0 0 1 ( 0 0 0 )\nweight 1 0 1 ( 0 9 0 )\nweight 2 0 1 ( 0 0 9 )\n}\n")
 	b.write("a_go.md5anim", "MD5Version 10\nnumFrames 2\nnumJoints 1\nframeRate 1\nnumAnimatedComponents 1\nhierarchy {\n\"root\" -1 1 0\n}\n"+
 		"baseframe {\n( 0 0 0 ) ( 0 0 0 )\n}\nframe 0 {\n0\n}\nframe 1 {\n5\n}\n")
 	b.write("a.md5mesh.dei", "asset model.a {\nanimation {\nstate REST {}\nstate GO { sequence go {} }\n}\n}\n")

@@ -174,6 +174,15 @@ func TestAnArrangementOfVersion1OpensAndIsSavedAgain(t *testing.T) {
 	want(t, "what opens without two of its files", fmt.Sprint(b.clipsOnView(), strings.Count(fmt.Sprint(err), demoPack)), "-2")
 }
 
+func TestAnArrangementOpensWithoutWhatIsGone(t *testing.T) {
+	b := startIn(t, demoCopy(t), false)
+	name := b.write("a.plinth", `{"version": 1, "time": 1, "models": [{"file": "`+demoPack+`", "clip": "fly", "inputs": ["0 trigger FLY", "0.5 trigger WALK"]}]}`)
+	b.must(b.try(Open{Paths: []string{name}}))
+	told := fmt.Sprint(b.Wait(b.Context()))
+	want(t, "what plays", b.clipsOnView(), "walk")
+	want(t, "that both are told of", strings.Contains(told, `no state "FLY"`) && strings.Contains(told, `the clip "fly"`), true)
+}
+
 func TestAFaultyArrangementIsRefused(t *testing.T) {
 	b := newFixture(t, false, demoPack)
 	for text, message := range map[string]string{

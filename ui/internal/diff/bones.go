@@ -22,7 +22,8 @@ func restFrames(model *scene.Model) []frame {
 	frames := append(make([]frame, 0, 1+len(model.Nodes)), frame{scene.None, root})
 	for i := range model.Nodes {
 		node := &model.Nodes[i]
-		if parent := frames[1+node.Parent]; isBone(node) {
+		parent := frames[1+node.Parent]
+		if isBone(node) {
 			frames = append(frames, frame{i, mgl32.Ident4()})
 		} else {
 			frames = append(frames, frame{parent.bone, parent.matrix.Mul4(node.Matrix)})

@@ -37,7 +37,8 @@ func match[T any](before, after []T, name func(*T) string, alike func(Pair) bool
 			}
 		}
 	}
-	if tests := 0; alike != nil {
+	if alike != nil {
+		tests := 0
 		pairWhere(func(pair Pair) bool {
 			tests++
 			return tests <= maxAlikeTests && alike(pair)

@@ -58,8 +58,9 @@ func arranged(in *Instance) arrangement.Model {
 	p := &in.Playback
 	m := arrangement.Model{
 		Position: in.Position, Yaw: in.Yaw, MetresPerUnit: in.Unit.Chosen,
-		Loop: p.Loop, Seed: p.Run.Seed(), Untimed: p.untimed(), Inputs: p.Run.Scenario("", 0).Inputs,
+		Loop: p.Loop, Seed: p.Run.Seed(), Untimed: p.untimed(),
 	}
+	m.Inputs, _ = usableInputs(p, p.Run.Scenario("", 0).Inputs) // it may hold triggers of another version's states
 	if p.Clip != scene.None {
 		m.Clip, m.ClipStart = in.Model.ClipName(p.Clip), p.ClipStart
 	}
@@ -77,6 +78,22 @@ func arranged(in *Instance) arrangement.Model {
 		}
 	}
 	return m
+}
+
+// usableInputs leaves out those that cannot be read, and the triggers of states that the model lacks. It tells of the first.
+func usableInputs(p *Playback, inputs []string) (usable []string, faults []error) {
+	trial := p.Run.Follow(nil, 0)
+	if trial.Replay(scene.Scenario{Inputs: inputs}) == nil {
+		return inputs, nil
+	}
+	for _, input := range inputs {
+		if err := trial.Replay(scene.Scenario{Name: "of " + p.model.Name, Inputs: []string{input}}); err != nil {
+			faults = append(faults, err)
+		} else {
+			usable = append(usable, input)
+		}
+	}
+	return usable, faults[:min(len(faults), 1)]
 }
 
 func lightingOf(saved *arrangement.Lighting) *scene.Lighting {
@@ -146,6 +163,7 @@ func (c Arrange) apply(w *World) error {
 	if saved := f.Comparison; saved != nil && len(w.Instances) == 2 {
 		mode, _ := choiceNamed("", CompareModes, saved.Mode)
 		w.Comparison = &Comparison{Mode: mode, Wipe: saved.Wipe, Heat: saved.Heat}
+		w.Comparison.followed = [2]playKey{w.Instances[0].Playback.key(), w.Instances[1].Playback.key()}
 	}
 	w.Layout().lineUp()
 	// The first model, whose unit the lengths are in, may be missing, or have another by now.
@@ -164,13 +182,11 @@ func (c Arrange) apply(w *World) error {
 }
 
 func arrangeInstance(w *World, in *Instance, m *arrangement.Model) error {
-	var lost []error
 	p := &in.Playback
+	inputs, lost := usableInputs(p, m.Inputs)
 	in.Unit.Chosen, in.Lighting = m.MetresPerUnit, lightingOf(m.Lighting)
 	p.Run.SetTimed(!m.Untimed)
-	if err := p.Run.Replay(scene.Scenario{Name: "of " + in.Model.Name, Seed: m.Seed, Inputs: m.Inputs}); err != nil {
-		lost = append(lost, err)
-	}
+	lost = append(lost, p.Run.Replay(scene.Scenario{Seed: m.Seed, Inputs: inputs}))
 	p.Clip, p.ClipStart, p.Loop, p.Furthest, p.SelectedInput = scene.None, m.ClipStart, m.Loop, 0, scene.None
 	if m.Clip != "" {
 		p.Clip = in.Model.FindClip(m.Clip)

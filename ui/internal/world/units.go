@@ -77,7 +77,8 @@ func (l Layout) updateUnits() (rescaled bool) {
 
 // Measured converts the lengths of a measurement of the instance from the world's units.
 func (u Unit) Measured(m anim.Measurement) anim.Measurement {
-	if scale := u.Scale; !m.Bounds.Empty() {
+	scale := u.Scale
+	if !m.Bounds.Empty() {
 		m.Bounds.Min, m.Bounds.Max = m.Bounds.Min.Mul(1/scale), m.Bounds.Max.Mul(1/scale)
 		m.Area /= float64(scale) * float64(scale)
 	}

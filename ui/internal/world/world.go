@@ -124,7 +124,8 @@ func (w *World) Add(content Content) *Instance {
 		w.Clock.Playing = true
 	}
 	in.updatePose(&w.Clock)
-	if w.Layout().updateUnits() || compared {
+	rescaled := w.Layout().updateUnits()
+	if rescaled || compared {
 		w.Layout().lineUp()
 	} else {
 		w.Layout().standInLine(len(w.Instances) - 1)
@@ -153,7 +154,8 @@ func (w *World) Remove(id InstanceID) {
 	if in.Selected || len(w.Instances) == 1 {
 		w.Instances.selectOnly(w.Active())
 	}
-	if w.Layout().updateUnits() || len(w.Instances) == 1 {
+	rescaled := w.Layout().updateUnits()
+	if rescaled || len(w.Instances) == 1 {
 		w.Layout().lineUp()
 	}
 	w.settleClips()
@@ -179,7 +181,8 @@ func (w *World) Update(id InstanceID, content Content) *Instance {
 	if len(before.Playback.Run.States()) == 0 && len(in.Playback.Run.States()) > 0 { // a sidecar has come
 		w.restart(in)
 	}
-	if w.Layout().updateUnits() {
+	rescaled := w.Layout().updateUnits()
+	if rescaled {
 		w.Layout().lineUp()
 	}
 	w.updatePoses()
