@@ -12,6 +12,7 @@ import (
 
 	"plinth/anim"
 	"plinth/scene"
+	"plinth/ui/internal/document"
 	"plinth/ui/internal/world"
 )
 
@@ -72,6 +73,15 @@ func TestAClipDoesNotRewindTheOthers(t *testing.T) {
 	alone.do(world.PlayClip{Clip: "attack"}, world.Seek{Seconds: 0.25})
 	in, hand := b.instance(), len(b.instance().Model.Nodes)/2
 	want(t, "that the clip is a quarter of a second in", in.Pose().NodePlace(hand).Sub(in.Position).Sub(alone.instance().Pose().NodePlace(hand)).Len() < 1e-3, true)
+}
+
+func TestFirstStatesDoNotRewindTheOthers(t *testing.T) {
+	b := newFixture(t, false, demoPack)
+	b.World.Advance(2)
+	b.do(world.Trigger{State: "WALK"})
+	b.add(demoModel)
+	b.do(document.AddStates{Clips: []int{b.instance().Model.FindClip("pain")}})
+	want(t, "what plays", fmt.Sprint(b.clipsOnView(), " at ", b.World.Clock.Time), "walk pain at 2")
 }
 
 func TestMovingAModelAndChoosingItsUnit(t *testing.T) {

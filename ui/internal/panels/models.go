@@ -27,6 +27,8 @@ func (p *modelsPanel) draw() {
 	p.raisedWindow(modelsWindow, func() {
 		instances := p.world.Instances
 		p.ui.Rows(len(instances), func(i int) { p.drawRow(i, instances[i]) })
+		imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, imgui.Vec2{X: p.ui.Units(7), Y: p.ui.Units(1)}) // its place is low
+		defer imgui.PopStyleVar()
 		imgui.Separator()
 		if several {
 			p.drawTriggerTarget()

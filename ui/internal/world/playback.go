@@ -61,6 +61,16 @@ func (w *World) restart(in *Instance) {
 	w.Instances.startClipsAtZero()
 }
 
+// beginStates plays an instance that has just got its first states. It does not rewind other models.
+func beginStates(w *World, in *Instance) {
+	if len(w.Instances) == 1 || w.Comparison != nil {
+		w.restart(in)
+		return
+	}
+	in.Playback.enterFirstState(w.Clock.Time)
+	w.Clock.Playing = true
+}
+
 // settleClips comes after a change to the instances, which may have left the clock to the clips alone.
 func (w *World) settleClips() {
 	if w.onlyClips() && slices.ContainsFunc(w.Instances, func(in *Instance) bool { return in.Playback.ClipStart > 0 }) {

@@ -179,7 +179,7 @@ func (w *World) Update(id InstanceID, content Content) *Instance {
 	in := before.withContent(content)
 	w.Instances[i] = in
 	if len(before.Playback.Run.States()) == 0 && len(in.Playback.Run.States()) > 0 { // a sidecar has come
-		w.restart(in)
+		beginStates(w, in)
 	}
 	rescaled := w.Layout().updateUnits()
 	if rescaled {
@@ -201,7 +201,7 @@ func (w *World) SetSetup(id InstanceID, setup *scene.Setup) {
 	// A new blend space takes over from a first state that nobody has triggered.
 	takesOver := !blended && in.Playback.Run.BlendSpace() != nil && len(in.Playback.inputs()) <= 1
 	if len(before.States) == 0 && len(setup.States) > 0 || takesOver {
-		w.restart(in)
+		beginStates(w, in)
 	}
 	w.updatePoses()
 	w.updatePlacements()
