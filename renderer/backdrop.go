@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/renderer/internal/gpu"
+	"plinth/renderer/internal/ibl"
 	"plinth/scene"
 )
 
@@ -67,5 +68,38 @@ func (p *pipeline) shadeBackdrop(wanted features, state gpu.BlendDepthState) {
 		p.shadow.image.Color.Bind(gpu.ImageUnit)
 		program.SetVec3("uShadowBox", mgl32.Vec3{center[0], center[2], p.shadow.halfSide})
 	}
+	if wanted&castShadows != 0 {
+		p.setFloorShadows(program)
+	}
 	p.drawFullscreen(state)
+}
+
+// setFloorShadows weighs each shadow by what its source gives the middle of the floor.
+func (p *pipeline) setFloorShadows(program *gpu.Program) {
+	light := &p.illumination
+	ambient := ibl.Luminance(p.frame.Lighting.Ambient)
+	fromAbove := light.harmonics[0].Add(light.harmonics[2]).Add(light.harmonics[8].Mul(2))
+	whole := ambient * ibl.Luminance(fromAbove.Vec3())
+	var storage [2 * shadowCount]float32
+	shadows := storage[:0]
+	for i, vector := range light.shadowVectors[:light.shadowEnd] {
+		toSource := vector.Vec3().Sub(p.frame.Floor.Center.Mul(vector[3]))
+		if toSource[1] <= 0 {
+			continue
+		}
+		strength := ibl.Luminance(light.shadowSources[i].Vec3()) * toSource[1] / toSource.Len()
+		if i < scene.LightCount {
+			whole += strength
+		} else {
+			strength *= ambient
+		}
+		if strength > 0 && light.shadowFilters[i][3] != scene.None {
+			shadows = append(shadows, float32(i), strength)
+		}
+	}
+	for i := 1; i < len(shadows); i += 2 {
+		shadows[i] /= whole
+	}
+	program.SetVectors("uFloorShadows", 2, storage[:])
+	program.SetInt("uFloorShadowCount", len(shadows)/2)
 }

@@ -23,10 +23,16 @@ var (
 	})
 )
 
-// An environmentCache has the latest panorama on the GPU. Each part is made when a frame first needs it.
-type environmentCache struct {
+type filteredPanorama struct {
 	panorama *scene.Panorama
 	filtered *ibl.Environment
+}
+
+// An environmentCache has the latest panorama on the GPU. Each part is made when a frame first needs it.
+type environmentCache struct {
+	filteredPanorama
+	// previous spares prefiltering again where two views take turns.
+	previous filteredPanorama
 
 	levels, background, albedos gpu.Texture
 }
@@ -42,7 +48,10 @@ func (c *environmentCache) bind(panorama *scene.Panorama) *ibl.Environment {
 	if c.panorama != panorama {
 		c.levels.Release()
 		c.background.Release()
-		c.panorama, c.filtered = panorama, ibl.New(panorama)
+		c.filteredPanorama, c.previous = c.previous, c.filteredPanorama
+		if c.panorama != panorama {
+			c.panorama, c.filtered = panorama, ibl.New(panorama)
+		}
 		c.levels = gpu.NewFloatTexture(c.filtered.Size, gl.RGBA32F, gl.RGBA, &c.filtered.Texels[0][0])
 	}
 	c.levels.Bind(gpu.EnvironmentUnit)

@@ -68,6 +68,7 @@ const (
 	multisampled
 	lightPool
 	staged // it is a stage of a shader script
+	glossy // a draft cannot do without the panorama's detail
 )
 
 var featureNames = strings.Fields(`DIFFUSE_MAP NORMAL_MAP SPECULAR_MAP EMISSION_MAP LIGHT_MAP MIPS UV_TRANSFORM VERTEX_COLOR
@@ -75,7 +76,7 @@ var featureNames = strings.Fields(`DIFFUSE_MAP NORMAL_MAP SPECULAR_MAP EMISSION_
 	REFLECTION FOG GHOST BEND JOINT_OFFSETS DEPTH_ONLY DEFERRED DUAL_QUATERNIONS MIXED_SHADING MIXED_LIGHTS
 	LOBES LOBE_MAPS SPECULAR_LOBE CLEARCOAT SHEEN ANISOTROPY IRIDESCENCE TRANSMISSION DIFFUSE_TRANSMISSION
 	ENVIRONMENT CLASSIC_EVEN_AMBIENT NO_LIGHTS DETAILED CAST_SHADOWS ACCUMULATED LINEAR_LIGHT ACES AGX NO_TONE_MAP GRADED PEELED MULTISAMPLED LIGHT_POOL
-	STAGE`)
+	STAGE GLOSSY`)
 
 const (
 	// vertexFeatures move vertices.
@@ -89,7 +90,7 @@ const (
 	toneCurve   = aces | agx | noToneMap
 	// lightingFeatures change nothing of a surface that is not lit.
 	lightingFeatures = specularMap | emissionMap | specular | physical | specularGloss | pointLights | reflection | fog | mixedLights |
-		opaqueLobes | environment | evenAmbient | noLights | castShadows
+		opaqueLobes | glossy | environment | evenAmbient | noLights | castShadows
 )
 
 func (f features) when(condition bool) features {
@@ -118,7 +119,7 @@ func (f features) needed() features {
 	case f&unlit != 0:
 		return f &^ (lightingFeatures | normalMap | faceNormals | allLobes)
 	default:
-		return f
+		return f | glossy.when(f&detailed != 0 || f&environment == 0)
 	}
 }
 

@@ -64,6 +64,9 @@ func (p *pipeline) chooseLighting() {
 		light.random = p.accumulator.random()
 		light.sobol = sobol(reflectionSamples * p.accumulator.frames)
 	}
+	if light.buffer.ID == 0 { // the shadow maps' shaders declare the block before the frame has filled it
+		light.upload()
+	}
 	if p.added&detailed != 0 || p.list.uses(sheen) {
 		p.environments.bindAlbedos()
 	}

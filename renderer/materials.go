@@ -172,7 +172,14 @@ func (t *materialTable) writeRow(section *tableSection, mesh int) {
 
 	diffuse := material.Maps[scene.DiffuseMap].Image
 	section.opaque = section.opaque && row.color[3] >= 1 && (diffuse == nil || diffuse.Opaque) && material.Maps[scene.LightMap].Image == nil
-	section.features |= row.features() | reflection.when(len(m.cubes) > 0 && row.reflection[0] != 0)
+	section.features |= row.features() | glossy.when(binding.shading&physical != 0 && !isMatte(material)) |
+		reflection.when(len(m.cubes) > 0 && row.reflection[0] != 0)
+}
+
+// isMatte reports whether a physically based material reflects only faintly, and much blurred.
+func isMatte(material *scene.Material) bool {
+	return material.Equation == scene.MetalRough && material.Metalness == 0 && material.Roughness >= 0.5 &&
+		material.Maps[scene.SpecularMap].Image == nil && material.Physical == nil
 }
 
 // filtered returns a map with the view's choice of filter.

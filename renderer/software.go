@@ -125,7 +125,7 @@ const deferredFrameFeatures = environment | evenAmbient | noLights | toneCurve |
 // canDefer reports whether a draw is a dense mesh of one plain material, such as a scan or a sculpt, whose pixels need
 // nothing but their normal to be lit.
 func (p *pipeline) canDefer(d *draw) bool {
-	const allowed = vertexFeatures | faceNormals | specular | physical | specularGloss | linear | deferredFrameFeatures
+	const allowed = vertexFeatures | faceNormals | specular | physical | specularGloss | linear | glossy | deferredFrameFeatures
 	if p.target.framebuffer.Samples > 0 || p.frame.isDebugView() || d.linearLight || (d.features|p.added)&^allowed != 0 {
 		return false
 	}
@@ -142,7 +142,7 @@ func (p *pipeline) canDefer(d *draw) bool {
 }
 
 func deferredLightingProgram(f features) gpu.ProgramKey {
-	return gpu.ProgramKey{Vertex: "deferred.vert.glsl", Fragment: "model.frag.glsl", Defines: uint64(f&(specular|shadingModel|deferredFrameFeatures) | deferred)}
+	return gpu.ProgramKey{Vertex: "deferred.vert.glsl", Fragment: "model.frag.glsl", Defines: uint64(f.needed()&(specular|shadingModel|glossy|deferredFrameFeatures) | deferred)}
 }
 
 // drawDeferred draws the first opaque draw as normals, and lights them in one pass over the picture. It must be the

@@ -41,18 +41,19 @@ vec3 environmentBehind(vec3 direction) {
 #endif
 
 #ifdef CAST_SHADOWS
+// The sources that cast on the floor: each one's index among the shadows, and its share of the floor's light.
+uniform vec2 uFloorShadows[SHADOW_COUNT];
+uniform int uFloorShadowCount;
+
 // The share of its light that a point of the floor keeps. The floor is far from what shadows it, so its shadows are softer.
 float floorVisibility(vec3 point, bool wanted) {
-    float ambient = luminance(uAmbient.rgb);
-    vec2 light = vec2(0, ambient * luminance(uHarmonics[0].rgb + uHarmonics[2].rgb + 2.0 * uHarmonics[8].rgb) + 1e-6);  // hidden, and whole
-    for (int i = 0; i < (wanted ? uShadowEnd : 0); i++) {
-        vec3 L = normalize(uShadowVector[i].xyz - point * uShadowVector[i].w);
-        float strength = luminance(uShadowSource[i].rgb) * max(L.y, 0.0) * (i < LIGHT_COUNT ? 1.0 : ambient);
-        int taps = !hasShadow(i) || strength == 0.0 ? 0 : 2 * (i < LIGHT_COUNT ? LIGHT_TAPS : SOURCE_TAPS);
-        float visibility = shadowVisibility(i, point, vec3(0), 1.0, uShadowFilter[i].y + 0.012, taps, 6.2831853 * pixelNoise());
-        light += strength * vec2(taps > 0 ? 1.0 - visibility : 0.0, i < LIGHT_COUNT ? 1.0 : 0.0);
+    float kept = 1.0;
+    for (int i = 0; i < (wanted ? uFloorShadowCount : 0); i++) {
+        int shadow = int(uFloorShadows[i].x);
+        int taps = shadow < LIGHT_COUNT ? LIGHT_TAPS + 4 : SOURCE_TAPS;
+        kept -= uFloorShadows[i].y * (1.0 - shadowVisibility(shadow, point, vec3(0), 1.0, uShadowFilter[shadow].y + 0.012, taps, 6.2831853 * pixelNoise()));
     }
-    return max(1.0 - light.x / light.y, 0.0);
+    return max(kept, 0.0);
 }
 #endif
 

@@ -11,9 +11,13 @@ vec2 D_GGX(float Noh, float hoh, float alpha2) {
 
 // Smith's height-correlated visibility for GGX.
 vec2 V_SmithGGXCorrelated(float NoV, float NoL, float alpha2) {
+#if !defined(GLOSSY) && !defined(LOBES)
+    return vec2(0.5, mix(2.0 * NoL * NoV, NoL + NoV, sqrt(alpha2)));  // Hammon's fit, for a draft's faint highlights
+#else
     float lambdaV = NoL * sqrt(NoV * NoV * (1.0 - alpha2) + alpha2);
     float lambdaL = NoV * sqrt(NoL * NoL * (1.0 - alpha2) + alpha2);
     return vec2(0.5, lambdaV + lambdaL);
+#endif
 }
 
 // Schlick's approximation of the Fresnel reflectance is mix(f0, f90, this).

@@ -26,7 +26,10 @@ vec3 environmentLevel(vec2 at, int level) {
 vec3 environmentRadiance(vec3 R, float roughness) {
     vec2 at = octahedral(R);
     float level = roughness * LAST_ROUGHNESS_LEVEL;
-#ifdef DETAILED
+#if !defined(DETAILED) && !defined(GLOSSY)
+    vec3 d = toEnvironment(R) * (1.5 - 0.5 * roughness);
+    return max(uHarmonics[0].rgb + uHarmonics[1].rgb * d.x + uHarmonics[2].rgb * d.y + uHarmonics[3].rgb * d.z, 0.0);
+#elif defined(DETAILED)
     float below = min(floor(level), LAST_ROUGHNESS_LEVEL - 1.0);
     return mix(environmentLevel(at, int(below)), environmentLevel(at, int(below) + 1), level - below);
 #else

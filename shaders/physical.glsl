@@ -17,6 +17,7 @@ struct BSDF {
     mat3 frame;  // the direction of the anisotropy, the one across it, and the normal
     vec2 alpha;  // along the first two
     vec3 dielectricFilm, metalFilm;
+    vec4 headOn, toGrazing;  // what mixReflectances gives at f0, and from there to f90
     // What the sheen reflects of an even environment, were it white, and what it leaves for the layers below.
     float sheenAlbedo, underSheen;
 };
@@ -26,6 +27,16 @@ mat3 frameAround(vec3 N, vec3 direction) {
     vec3 across = cross(N, direction);
     across = safeNormalize(dot(across, across) > 1e-8 ? across : cross(N, abs(N.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0)));
     return mat3(cross(across, N), across, N);
+}
+
+// Takes the reflectances of the dielectric and of the metal. It returns that of their mix, and in w the share of the
+// light that goes on into the dielectric.
+vec4 mixReflectances(BSDF b, Lobes lobes, vec3 dielectric, vec3 metal) {
+#ifdef IRIDESCENCE
+    dielectric = mix(dielectric, b.dielectricFilm, lobes.iridescence);
+    metal = mix(metal, b.metalFilm, lobes.iridescence);
+#endif
+    return vec4(mix(dielectric, metal, b.metalness), (1.0 - b.metalness) * (1.0 - maxOf(dielectric)));
 }
 
 BSDF makeBSDF(Surface s, Lobes lobes) {
@@ -49,22 +60,14 @@ BSDF makeBSDF(Surface s, Lobes lobes) {
     b.dielectricFilm = filmFresnel(lobes.iridescenceIOR, lobes.iridescenceThickness, b.f0, b.NoV);
     b.metalFilm = filmFresnel(lobes.iridescenceIOR, lobes.iridescenceThickness, b.baseColor, b.NoV);
 #endif
+    b.headOn = mixReflectances(b, lobes, b.f0, b.baseColor);
+    b.toGrazing = mixReflectances(b, lobes, vec3(b.f90), vec3(1)) - b.headOn;
     b.sheenAlbedo = 0.0;
 #ifdef SHEEN
     b.sheenAlbedo = directionalAlbedo(lobes.sheenRoughness, b.NoV).z;
 #endif
     b.underSheen = 1.0 - maxOf(lobes.sheenColor) * b.sheenAlbedo;
     return b;
-}
-
-// Takes the reflectances of the dielectric and of the metal. It returns that of their mix, and in w the share of the
-// light that goes on into the dielectric.
-vec4 mixReflectances(BSDF b, Lobes lobes, vec3 dielectric, vec3 metal) {
-#ifdef IRIDESCENCE
-    dielectric = mix(dielectric, b.dielectricFilm, lobes.iridescence);
-    metal = mix(metal, b.metalFilm, lobes.iridescence);
-#endif
-    return vec4(mix(dielectric, metal, b.metalness), (1.0 - b.metalness) * (1.0 - maxOf(dielectric)));
 }
 
 #if defined(ACCUMULATED) && defined(ENVIRONMENT)
@@ -160,13 +163,13 @@ vec3 shadeLight(Surface s, Lobes lobes, BSDF b, vec3 L) {
     vec2 DV = D_GGX(Noh, hoh, alpha * alpha) * V_SmithGGXCorrelated(b.NoV, NoL, alpha * alpha);
     float specular = DV.x / DV.y;
 #endif
-    vec4 reflectance = mixReflectances(b, lobes, mix(b.f0, vec3(b.f90), grazing), mix(b.baseColor, vec3(1), grazing));
+    vec4 reflectance = b.headOn + b.toGrazing * grazing;
     float diffuseShare = (1.0 - lobes.diffuseTransmission) * (1.0 - lobes.transmission);
     vec3 color = NoL * (reflectance.rgb * specular + b.baseColor * (reflectance.w * diffuseShare));
 #if defined(TRANSMISSION) || defined(DIFFUSE_TRANSMISSION)
     // A light behind the surface counts as its mirror image in front.
     vec3 mirrored = L - 2.0 * signedNoL * s.N;
-    float entering = mixReflectances(b, lobes, mix(b.f0, vec3(b.f90), schlickWeight(0.5 * length(s.V + mirrored))), vec3(0)).w;
+    float entering = b.headOn.w + b.toGrazing.w * schlickWeight(0.5 * length(s.V + mirrored));
     float blur = max(b.alpha.y * clamp(2.0 * lobes.ior - 2.0, 0.0, 1.0), MIN_LIGHT_ALPHA);
     vec3 refracted = b.baseColor * exp(-lobes.absorption * lobes.thickness) * specularGGX(s.N, s.V, mirrored, blur * blur);
     color += max(-signedNoL, 0.0) * entering * mix(lobes.diffuseTransmissionColor * lobes.diffuseTransmission, refracted, lobes.transmission);

@@ -40,7 +40,11 @@ bool isUnlit() { return (SHADING_MODEL & 8) != 0; }
 #endif
 
 float metalnessOf(Surface s) {
+#if defined(GLOSSY) || defined(LOBES)
     return isSpecularGloss() ? 0.0 : clamp(vSpecular.x * s.specularMap.b, 0.0, 1.0);
+#else
+    return 0.0;
+#endif
 }
 
 float roughnessOf(Surface s) {

@@ -36,7 +36,7 @@ func (d *desk) processorTime() time.Duration {
 func BenchmarkStillWindow(b *testing.B) {
 	d := newDesk(b)
 	d.launch(d.lamp("lamp.dmf"))
-	time.Sleep(3 * time.Second)
+	d.awaitIdle()
 	before := d.processorTime()
 	for b.Loop() {
 		time.Sleep(10 * time.Second)
