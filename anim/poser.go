@@ -26,7 +26,8 @@ type Poser struct {
 	model         *scene.Model
 	motionRoot    pose.MotionRoot
 	layers        []pose.Layer
-	spinnerAngles []float64 // degrees
+	blended       []pose.Layer // the layers, with their blends spelt out
+	spinnerAngles []float64    // degrees
 
 	mixer      pose.Mixer
 	local      pose.Local
@@ -131,7 +132,13 @@ func (p *Poser) evaluate(offset mgl32.Vec3) {
 	}
 	matrices := p.result.Matrices[1:][:len(model.Nodes)]
 
-	p.mixer.Mix(&p.local, model, p.layers)
+	layers := p.layers
+	if p.Hand.Blend != [2]float32{} {
+		p.blended = pose.AppendBlends(p.blended[:0], layers, model.Clips, p.Hand.Blend)
+		layers = p.blended
+	}
+	p.mixer.Mix(&p.local, model, layers)
+	pose.Control(&p.local, model.Controllers, p.Hand.Controllers)
 	pose.LocalMatrices(matrices, model.Nodes, &p.local)
 	pose.Spin(matrices, model, &p.local, p.spinnerAngles)
 	p.Hand.apply(matrices, p.local.Morphs)
@@ -161,6 +168,10 @@ type Hand struct {
 	Morphs map[int]scene.MorphWeight
 	// Mix then sets the weights of single targets, and leaves a node's others.
 	Mix []MixedMorph
+	// Controllers set the model's bone controllers, from 0 to 1 of their ranges. The others are at rest.
+	Controllers map[int]float32
+	// Blend is where the clips that have a blend are in it, from 0 to 1 along each axis.
+	Blend [2]float32
 }
 
 // A MixedMorph is the weight of one morph target of the parts on a node.

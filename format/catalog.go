@@ -188,6 +188,7 @@ func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog)
 		model, err = readModel(job)
 		if err == nil {
 			pack.ApplySidecar(job, model, tools)
+			geometry.ChooseSubmodels(model)
 		}
 	}
 	if err != nil {

@@ -43,6 +43,7 @@ type referencePose struct {
 	File, Clip     string
 	Animation      string // a file whose clips join the model's
 	Time, Duration float64
+	Frame          int // at that time, where the file has whole frames
 	Triangles      int
 	Min, Max       [3]float64
 	Area           float64
@@ -80,6 +81,11 @@ func (want referencePose) check(t *testing.T, model *scene.Model) {
 		low, high := origin+float64(got.Bounds.Min[axis]), origin+float64(got.Bounds.Max[axis])
 		if !(math.Abs(low-want.Min[axis]) <= slack && math.Abs(high-want.Max[axis]) <= slack) {
 			t.Errorf("axis %d runs from %g to %g, want %g to %g", axis, low, high, want.Min[axis], want.Max[axis])
+		}
+	}
+	if want.Frame > 0 && model.Format != "md3" { // a Quake 3 player's clips each begin at a frame of their own
+		if frame := want.Time * model.Clips[model.FindClip(want.Clip)].FrameRate; math.Abs(frame-float64(want.Frame)) > 1e-3 {
+			t.Errorf("it is frame %g, want %d", frame, want.Frame)
 		}
 	}
 	if want.Duration > 0 {
@@ -170,10 +176,7 @@ func openAll(t *testing.T, folder string, refusals map[string]string) {
 }
 
 func TestEveryRealModelOpens(t *testing.T) {
-	openAll(t, corpusWithAssimp(t), map[string]string{"guyanim.iqm": "no mesh and no skeleton"})
-	model, err := loadAsset(t, filepath.Join(corpus(t), "iqm/raylib-guy/guy.iqm"), "")
-	must(t, err)
-	wantProblem(t, model.Diagnostics, "clips-unread")
+	openAll(t, corpusWithAssimp(t), nil)
 }
 
 // Debian's assimp-testmodels is part of the corpus, though it lies elsewhere.

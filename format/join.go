@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"plinth/format/internal/codec/iqm"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/reading"
 	"plinth/scene"
@@ -21,7 +22,7 @@ var (
 
 // MayHoldClips reports whether the asset is a file of a format in which animations are saved apart from their model.
 func (a *Asset) MayHoldClips() bool {
-	return a.declared == nil && slices.Contains([]string{".md5anim", ".fbx", ".gltf", ".glb", ".dae", ".bvh", ".smd"}, a.file.Ext())
+	return a.declared == nil && slices.Contains([]string{".md5anim", ".iqm", ".fbx", ".gltf", ".glb", ".dae", ".bvh", ".smd"}, a.file.Ext())
 }
 
 // LoadClips reads an asset for Join. It is Load without the textures, so its result cannot be drawn.
@@ -98,7 +99,15 @@ func withIdleBones(pairs []scene.BonePair, source *scene.Model) []scene.BonePair
 
 // fitClips returns the source's clips, with channels for the model's nodes.
 func fitClips(model, source *scene.Model, retargeter Retargeter, pairs []scene.BonePair, report *reading.Report) ([]scene.Clip, scene.Join, error) {
-	nodes := matchNodes(model, source)
+	nodes, err := iqm.MatchByIndex(model, source, report)
+	if err != nil {
+		return nil, scene.Join{}, err
+	}
+	if nodes == nil {
+		nodes = matchNodes(model, source)
+	} else {
+		retargeter = nil // it knows bones by their names
+	}
 	if retargeter != nil {
 		clips, join, err := retargeter.Retarget(model, source, nodes, knownPairs(model, source, pairs, report))
 		if err != nil {

@@ -10,11 +10,13 @@ import (
 	"plinth/format/internal/codec/dmf"
 	"plinth/format/internal/codec/fbx"
 	"plinth/format/internal/codec/gltf"
+	"plinth/format/internal/codec/iqm"
 	"plinth/format/internal/codec/md5"
 	"plinth/format/internal/codec/obj"
 	"plinth/format/internal/codec/ply"
 	"plinth/format/internal/codec/quake"
 	"plinth/format/internal/codec/stl"
+	"plinth/format/internal/codec/studio"
 	"plinth/format/internal/doomsday/ded"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/reading"
@@ -54,6 +56,8 @@ var readers = []reader{
 	{"md2", []string{".md2"}, byMagic(quake.IsMD2), reading.Whole(quake.ReadMD2)},
 	{"md3", []string{".md3"}, byMagic(quake.IsMD3), reading.Whole(quake.ReadMD3)},
 	{"mdl", nil, byMagic(quake.IsMDL), reading.Whole(quake.ReadMDL)}, // the extension alone may mean another game's
+	{"mdl", nil, byMagic(studio.Matches), reading.Whole(studio.Read)},
+	{"iqm", []string{".iqm"}, byMagic(iqm.Matches), reading.Whole(iqm.Read)},
 	{"fbx", []string{".fbx"}, func(h head) bool { return fbx.Matches(h.data, h.decoded) }, reading.Whole(fbx.Read)},
 	{"gltf", []string{".gltf", ".glb", ".vrm"}, func(h head) bool { return gltf.Matches(h.data, h.decoded) }, reading.Whole(gltf.Reader(assimp.Read))},
 	{"ply", []string{".ply"}, byText(ply.Matches), reading.Whole(ply.Read)},
@@ -77,7 +81,7 @@ func ModelExtensions() (extensions []string) {
 	if assimp.Linked {
 		return append(extensions, assimp.Extensions...)
 	}
-	return append(extensions, ".mdl") // Quake's
+	return append(extensions, ".mdl") // Quake's and Half-Life's
 }
 
 func isModelName(name string) bool {

@@ -15,6 +15,7 @@ import (
 	"plinth/format/atomicfile"
 	"plinth/format/internal/codec/dmf"
 	"plinth/format/internal/codec/gltf"
+	"plinth/format/internal/codec/iqm"
 	"plinth/format/internal/codec/md5"
 	"plinth/format/internal/codec/obj"
 	"plinth/format/internal/codec/quake"
@@ -45,6 +46,7 @@ func Targets() []Target {
 		{"Doomsday", pack.Extension, pack.Write, true},
 		{"DMF", ".dmf", dmf.Write, false},
 		{"MD5", ".md5mesh", md5.Write, true},
+		{"IQM", ".iqm", iqm.Write, true},
 		{"MD3", ".md3", quake.WriteMD3, true},
 		{"MD2", ".md2", quake.WriteMD2, true},
 		{"OBJ", ".obj", obj.Write, false},
@@ -66,7 +68,8 @@ func TargetFor(name string) (Target, error) {
 		}
 		known = append(known, target.Extension)
 	}
-	return Target{}, fault.Unsupported("%s: Plinth writes only files whose names end in %s", name, strings.Join(known, ", "))
+	readOnly := map[string]string{".mdl": "Quake's and Half-Life's MDL are read only; ", ".dmd": "DMD is read only; "}[strings.ToLower(filepath.Ext(name))]
+	return Target{}, fault.Unsupported("%s: %sPlinth writes only files whose names end in %s", name, readOnly, strings.Join(known, ", "))
 }
 
 // An Animator poses models, for the formats that store poses in a way of their own. anim.Sampler is one.

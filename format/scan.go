@@ -11,6 +11,7 @@ import (
 	"plinth/format/internal/codec/bezier"
 	"plinth/format/internal/codec/gltf"
 	"plinth/format/internal/codec/quake"
+	"plinth/format/internal/codec/studio"
 	"plinth/format/internal/doomsday/ded"
 	"plinth/format/internal/doomsday/pack"
 	"plinth/format/internal/limit"
@@ -62,6 +63,9 @@ func (s *scanner) start(target vfs.Path) (vfs.Path, error) {
 		if model, found := target.Dir().Find(target.Stem()); found {
 			return s.start(model)
 		}
+	}
+	if owner, isSide := studio.Owner(target); isSide && !entry.Folder {
+		return s.start(owner)
 	}
 	if !entry.Folder && target.Ext() == ded.Extension {
 		s.definitions = append(s.definitions, target)
@@ -179,6 +183,7 @@ func (s *scanner) visit(target vfs.Path, entry vfs.Entry, at position) {
 		s.scan(folder, at)
 	case !at.inPackage && target.Ext() == ded.Extension:
 		s.definitions = append(s.definitions, target)
+	case isSideFile(target):
 	case !at.inPackage && (isModelName(entry.Name) || isPatchList(target)):
 		s.addModel(target, at.relative)
 	}
@@ -202,6 +207,11 @@ func (s *scanner) addModel(file vfs.Path, id string) {
 		}
 	}
 	s.add(asset)
+}
+
+func isSideFile(file vfs.Path) bool {
+	_, isSide := studio.Owner(file)
+	return isSide
 }
 
 // isPatchList looks into a file with no extension, since Newell's lists have none.

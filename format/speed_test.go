@@ -37,6 +37,8 @@ var scalable = []struct {
 	{"md2", "a.md2", 2000, func(n int) string { return newTerrain(2000).md2(n) }},
 	{"md3", "a.md3", 2000, func(n int) string { return newTerrain(2000).md3(n) }},
 	{"mdl", "a.mdl", 2000, func(n int) string { return newTerrain(2000).mdl(n) }},
+	{"iqm", "a.iqm", 1e6, func(n int) string { return iqmFile(new(newTerrain(n)), n/100, false, 0) }},
+	{"studio", "a.mdl", 1e5, func(n int) string { return studioFiles(newTerrain(n), 3, 0)["a.mdl"] }},
 	{"bpt", "a.bpt", 5e4, bpt},
 	{"newell", "a", 5e4, newell},
 	{"info", "org.ex.pack/Info.dei", 5000, func(n int) string {

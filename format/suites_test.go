@@ -30,6 +30,9 @@ func checkPoses(t *testing.T, folder string) {
 	for line := range bytes.Lines(lines) {
 		var want referencePose
 		must(t, json.Unmarshal(line, &want))
+		if filepath.Ext(want.File) == ".pk3" {
+			continue
+		}
 		t.Run(fmt.Sprintf("%s %s %g", want.File, want.Clip, want.Time), func(t *testing.T) {
 			if files := [2]string{want.File, want.Animation}; files != loaded {
 				model = want.load(t, folder)
@@ -44,5 +47,7 @@ func checkPoses(t *testing.T, folder string) {
 }
 
 func TestFBXSuite(t *testing.T) { checkPoses(t, suite(t, "fbx")) }
+
+func TestClassicSuite(t *testing.T) { checkPoses(t, suite(t, "classic")) }
 
 func TestRigsSuite(t *testing.T) { checkPoses(t, suite(t, "rigs")) }

@@ -89,6 +89,8 @@ const (
 	MeshTexCoords TexCoordGen = iota
 	EnvironmentTexCoords
 	VectorTexCoords
+	// ChromeTexCoords are Half-Life's: 0.5 - 0.5 * the normal in view space.
+	ChromeTexCoords
 )
 
 // A TexCoordMod changes texture coordinates.

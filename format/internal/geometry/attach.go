@@ -16,9 +16,12 @@ func Attach(model, other *scene.Model, attachment scene.Attachment, parent int) 
 		transform = transform.Mul4(rotation(mgl32.DegToRad(attachment.Turn[axis])))
 	}
 	transform = transform.Mul4(mgl32.Scale3D(attachment.Scale, attachment.Scale, attachment.Scale))
-	if other.Format != model.Format { // it stands upright where the node's axes are the model's
+	if model.Format == "iqm" && parent != scene.None && model.Nodes[parent].Bone { // a tag, on Quake's axes
+		transform = transform.Mul4(QuakeAxes().Transpose()).Mul4(other.Orientation)
+	} else if other.Format != model.Format { // it stands upright where the node's axes are the model's
 		transform = transform.Mul4(formatAxes(model).Inv()).Mul4(formatAxes(other))
 	}
+	ChooseSubmodels(other)
 	shared := parent == scene.None && sharesSkeleton(model, other)
 	root := len(model.Nodes)
 	moved := func(node int) int { return root + 1 + node } // which takes scene.None to the root
@@ -90,9 +93,9 @@ func attachParameters(model, other *scene.Model, moved func(node int) int) {
 	}
 }
 
-// formatAxes leaves out the axes that an FBX file declares. Stored attachments have rotations that make up for those.
+// formatAxes leaves out the axes that Assimp knew nothing of. Stored attachments have rotations that make up for those.
 func formatAxes(model *scene.Model) mgl32.Mat4 {
-	if model.Format == "fbx" && model.Game == nil {
+	if model.Format == "fbx" && model.Game == nil || hasRootedAxes(model) {
 		return mgl32.Ident4()
 	}
 	return model.Orientation

@@ -103,3 +103,15 @@ func Float(data []byte, i int) float32 {
 func Vector(data []byte, i int) mgl32.Vec3 {
 	return mgl32.Vec3{Float(data, i), Float(data, i+1), Float(data, i+2)}
 }
+
+// Structs returns that many structs of fixed-size fields from an offset, or nil if they are not all there.
+func Structs[T any](r *Reader, things string, offset, count int) []T {
+	var one T
+	data := r.TakeAt(things, offset, count, binary.Size(one))
+	if data == nil {
+		return nil
+	}
+	values := make([]T, count)
+	_, _ = binary.Decode(data, binary.LittleEndian, values) // there are enough bytes
+	return values
+}

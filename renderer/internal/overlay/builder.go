@@ -105,6 +105,7 @@ func (b *Builder) AddModel(c *ModelCache, pose *scene.Pose, marks scene.Marks, b
 		b.addBoneBoxes(c, pose, boxes)
 	}
 	b.addShapes(c, pose, marks.Shapes)
+	b.addHitboxes(c.model, pose)
 	if b.shows(scene.CullingBound) {
 		b.addCullingBound(c, pose)
 	}

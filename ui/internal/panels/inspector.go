@@ -131,6 +131,7 @@ func (p *inspectorPanel) inspectModel() {
 			p.sendWorld(world.SetSkin{Skin: indexRef(skin)})
 		}
 	}
+	p.drawControls()
 	if model.DMF != nil {
 		p.inspectDMF(model.DMF)
 	}

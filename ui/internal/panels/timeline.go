@@ -288,6 +288,7 @@ func (p *timelinePanel) drawChart(width float32) {
 	widgets.FillRect(c.low, c.high, widgets.ChromeColor, 0)
 	p.drawRuler(&c)
 	tip := p.drawSpans(&c, spans, record)
+	tip = cmp.Or(p.drawClipEvents(&c, spans), tip)
 	finding := p.analysis.drawMarks(&c)
 	tip = cmp.Or(finding.tip, tip)
 	hovered := scene.None

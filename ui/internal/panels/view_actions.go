@@ -112,7 +112,7 @@ func overlayActions(ctx *shared) (actions []action) {
 		require(ctx.instance.HasFlexes(), scene.Anchors)
 		require(has.tags, scene.Tags)
 		require(len(m.Clips) > 0, scene.Footprints|scene.Trails)
-		require(len(m.Shapes) > 0, scene.Shapes)
+		require(len(m.Shapes)+len(m.Hitboxes) > 0, scene.Shapes)
 		require(m.DMF != nil, scene.CullingBound)
 		require(m.Game != nil && m.Game.Timing != nil, scene.Cylinder)
 		require(m.Game != nil && m.Game.Weapon, scene.Guides)

@@ -48,6 +48,10 @@ type Instance struct {
 	GroundSpeed *float64
 	// Revision grows with each change to the pose or the materials.
 	Revision int
+	// Blend is where the clips that have a blend are in it.
+	Blend [2]float32
+
+	controllers map[int]float32 // their settings; replaced and never changed
 
 	offsets   map[int]scene.Transform // posed by hand, by node; replaced and never changed
 	box       *scene.Bounds           // as ownBox returns it; nil until that is needed
@@ -158,7 +162,9 @@ func (in *Instance) points(materials *scene.MaterialState) []mgl32.Vec3 {
 func (in *Instance) updatePose(clock *Clock) {
 	p := &in.Playback
 	in.poser.Placement, in.poser.LockRoot = in.placement.matrix, in.placement.lockRoot
-	in.poser.Hand = anim.Hand{Offsets: in.nodeOffsets(), Morphs: in.Selection.morphWeights(in.Model), Mix: in.mix}
+	in.poser.Hand = anim.Hand{
+		Offsets: in.nodeOffsets(), Morphs: in.Selection.morphWeights(in.Model), Mix: in.mix, Controllers: in.controllers, Blend: in.Blend,
+	}
 	in.springs.pose(in.poser, p, clock)
 	p.Run.Dress(in.Materials)
 	if p.Clip != scene.None {

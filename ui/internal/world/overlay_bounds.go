@@ -53,6 +53,10 @@ func cylinderPoints(in *Instance, show scene.Overlays) []mgl32.Vec3 {
 
 // shapePoints returns the corners of a box around each collision shape.
 func shapePoints(in *Instance) (points []mgl32.Vec3) {
+	for _, hitbox := range in.Model.Hitboxes {
+		corners := hitbox.Box.Transformed(in.Pose().NodeMatrix(hitbox.Node)).Corners()
+		points = append(points, corners[:]...)
+	}
 	origin := in.Model.Origin
 	for _, shape := range in.Model.Shapes {
 		half := cmp.Or(shape.HalfSize, mgl32.Vec3{1, 1, 1}.Mul(shape.Radius))

@@ -55,7 +55,7 @@ func (s *springs) clone(run *anim.Run) springs {
 func (s *springs) pose(poser *anim.Poser, p *Playback, clock *Clock) {
 	key := motionKey{p.Run, p.Run.Version(), p.Clip, p.Loop, poser.LockRoot, poser.Placement}
 	changed := key != s.key || !maps.Equal(poser.Hand.Offsets, s.hand.Offsets) || !maps.Equal(poser.Hand.Morphs, s.hand.Morphs) ||
-		!slices.Equal(poser.Hand.Mix, s.hand.Mix)
+		!slices.Equal(poser.Hand.Mix, s.hand.Mix) || !maps.Equal(poser.Hand.Controllers, s.hand.Controllers) || poser.Hand.Blend != s.hand.Blend
 	if changed || s.live && s.time != clock.Time {
 		s.flexer.Forget()
 	}

@@ -14,7 +14,7 @@ import (
 
 // Extensions lists the files that a folder offers through Assimp. Names that other programs use as much, such as
 // .xml and .raw, open only when given directly.
-var Extensions = strings.Fields(`.dae .zae .3ds .3mf .ac .amf .ase .b3d .blend .bvh .cob .dxf .hmp .ifc .iqm
+var Extensions = strings.Fields(`.dae .zae .3ds .3mf .ac .amf .ase .b3d .blend .bvh .cob .dxf .hmp .ifc
 	.irrmesh .lwo .lxo .mdc .mdl .ms3d .off .ogex .pmx .q3o .q3s .sib .smd .ter .x .x3d .xgl .zgl`)
 
 // Sniff returns the extension that a file's first bytes call for, or "". Assimp itself trusts a known extension
@@ -22,7 +22,7 @@ var Extensions = strings.Fields(`.dae .zae .3ds .3mf .ac .amf .ase .b3d .blend .
 func Sniff(head []byte) string {
 	for _, known := range []struct{ magic, ext string }{
 		{"xof ", ".x"},
-		{"INTERQUAKEMODEL", ".iqm"}, {"BLENDER", ".blend"}, {"MS3D000000", ".ms3d"}, {"BB3D", ".b3d"}, {"AC3D", ".ac"},
+		{"BLENDER", ".blend"}, {"MS3D000000", ".ms3d"}, {"BB3D", ".b3d"}, {"AC3D", ".ac"},
 	} {
 		if bytes.HasPrefix(head, []byte(known.magic)) {
 			return known.ext

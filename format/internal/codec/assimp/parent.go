@@ -25,8 +25,6 @@ import (
 	"plinth/scene"
 )
 
-var noIQMClips = reading.Warning("clips-unread", "Export the model as glTF, FBX or MD5 to see it move.")
-
 // An allowance is what a worker may use before it is stopped.
 type allowance struct {
 	time        time.Duration
@@ -62,9 +60,6 @@ func Read(job *reading.Job, data []byte, ext string) (*scene.Model, error) {
 	for _, d := range imported.Model.Diagnostics {
 		d.Where = job.At(d.Where)
 		job.Keep(d)
-	}
-	if ext == ".iqm" {
-		job.Add(noIQMClips, job.At(""), "Assimp does not read the skeleton or the animation of an IQM file")
 	}
 	m := &imported.Model
 	model := &scene.Model{
