@@ -20,6 +20,7 @@ import (
 	"slices"
 	"strings"
 
+	"plinth/format/internal/doomsday/classic"
 	"plinth/format/internal/doomsday/ded"
 	"plinth/format/internal/doomsday/pack"
 	"plinth/format/internal/fault"
@@ -81,6 +82,7 @@ type Asset struct {
 	file     vfs.Path
 	scene    *int
 	declared *pack.Asset
+	thing    *classic.Thing
 	edited   *scene.Setup
 	relinked map[string]vfs.Path
 	aliases  []string // further IDs: those of a player's other files
@@ -107,6 +109,7 @@ func open(ctx context.Context, target vfs.Path, options Options) (catalog *Catal
 	if err != nil {
 		return nil, err
 	}
+	s.addThings()
 	catalog = &Catalog{Name: target.Base(), Assets: s.assets, Diagnostics: s.report.Diagnostics, path: opened, options: options, packages: s.packages}
 	if len(s.definitions) > 0 {
 		catalog.definitions = []ded.Source{{Name: target.String(), Files: s.definitions}}
@@ -182,9 +185,12 @@ func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog)
 		return JoinWith(model, source, a.catalog.options.Retargeter, pairs)
 	}
 	tools := pack.Tools{Read: readModel, Join: join, Edited: a.edited}
-	if a.declared != nil {
+	switch {
+	case a.declared != nil:
 		model, err = a.declared.Load(job, a.dependencies(ctx, others), tools)
-	} else {
+	case a.thing != nil:
+		model, err = a.thing.Load(job, a.dependencies(ctx, others).Definitions)
+	default:
 		model, err = readModel(job)
 		if err == nil {
 			pack.ApplySidecar(job, model, tools)

@@ -38,7 +38,10 @@ func (a *Asset) dependencies(ctx context.Context, others []*Catalog) pack.Depend
 	for _, other := range slices.Backward(others) {
 		if other != own {
 			found.Open = append(found.Open, other.packages...)
-			sources = append(sources, other.definitions...)
+			for _, source := range other.definitions {
+				source.Given = len(other.Assets) == 0
+				sources = append(sources, source)
+			}
 		}
 	}
 	found.Definitions = func(yield func(ded.Source) bool) {

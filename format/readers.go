@@ -54,6 +54,7 @@ var readers = []reader{
 	{"dmf", []string{".dmf"}, byText(dmf.Matches), reading.Whole(dmf.Read)},
 	{"md5", []string{".md5mesh"}, byText(md5.Matches), reading.Whole(md5.Read)},
 	{"md2", []string{".md2"}, byMagic(quake.IsMD2), reading.Whole(quake.ReadMD2)},
+	{"dmd", []string{".dmd"}, byMagic(quake.IsDMD), reading.Whole(quake.ReadDMD)},
 	{"md3", []string{".md3"}, byMagic(quake.IsMD3), reading.Whole(quake.ReadMD3)},
 	{"mdl", nil, byMagic(quake.IsMDL), reading.Whole(quake.ReadMDL)}, // the extension alone may mean another game's
 	{"mdl", nil, byMagic(studio.Matches), reading.Whole(studio.Read)},

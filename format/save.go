@@ -171,7 +171,7 @@ func (t Target) run(job *writing.Job) (data []byte, err error) {
 	}
 	switch {
 	case t.Extension == ".json" || t.Extension == ".mjs", t.Extension == ".dmf" && dmf.KeepsAll(model):
-	case t.Extension == pack.Extension && model.Game != nil:
+	case t.Extension == pack.Extension && len(model.Passes) > 0 && model.Game != nil:
 		model = pack.Declared(model, job.MaterialState)
 	default:
 		model = job.VisibleModel()

@@ -12,6 +12,7 @@ import (
 	"plinth/format/internal/codec/gltf"
 	"plinth/format/internal/codec/quake"
 	"plinth/format/internal/codec/studio"
+	"plinth/format/internal/doomsday/classic"
 	"plinth/format/internal/doomsday/ded"
 	"plinth/format/internal/doomsday/pack"
 	"plinth/format/internal/limit"
@@ -207,6 +208,24 @@ func (s *scanner) addModel(file vfs.Path, id string) {
 		}
 	}
 	s.add(asset)
+}
+
+// addThings puts the things of a classic pack before its loose model files.
+func (s *scanner) addThings() {
+	var report reading.Report
+	files := slices.SortedStableFunc(slices.Values(s.definitions), func(a, b vfs.Path) int { // those that include others first
+		return cmp.Compare(len(a.Dir().String()), len(b.Dir().String()))
+	})
+	things, loose := classic.Things(ded.New().Read(&report, files...)), s.assets
+	if len(things) == 0 { // whoever asks them for timing hears of their faults
+		return
+	}
+	s.report.Keep(report.Diagnostics...)
+	s.assets = nil
+	for _, thing := range things {
+		s.add(&Asset{ID: thing.Source.Base() + "#" + thing.Name, file: thing.Source, thing: thing})
+	}
+	s.assets = append(s.assets, loose...)
 }
 
 func isSideFile(file vfs.Path) bool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"plinth/format/internal/doomsday/pack"
+	"plinth/format/internal/fault"
 	"plinth/format/internal/vfs"
 	"plinth/scene"
 )
@@ -51,6 +52,9 @@ type SetupChange struct {
 // was edited, and keeps every comment and space. States and sequences are told apart by their serials, or else by name.
 func (a *Asset) ChangeSetup(before, after *scene.Setup) (change *SetupChange, err error) {
 	defer recoverAsError(a.file.String(), &err)
+	if a.thing != nil {
+		return nil, fault.Unsupported("%s: the states of a classic pack are its Model blocks, which Plinth does not write; edit that file, or export the model", a.file)
+	}
 	var editor *pack.Editor
 	if a.declared != nil {
 		editor, err = a.declared.Edit()

@@ -39,6 +39,10 @@ var scalable = []struct {
 	{"mdl", "a.mdl", 2000, func(n int) string { return newTerrain(2000).mdl(n) }},
 	{"iqm", "a.iqm", 1e6, func(n int) string { return iqmFile(new(newTerrain(n)), n/100, false, 0) }},
 	{"studio", "a.mdl", 1e5, func(n int) string { return studioFiles(newTerrain(n), 3, 0)["a.mdl"] }},
+	{"dmd", "a.dmd", 1e5, func(n int) string { return dmdFile(n, 2) }},
+	{"ded", "org.ex.pack/a.ded", 5000, func(n int) string {
+		return repeated(n, `Model { State = "A_#"; Sub { File = "bat.dmd"; Frame = "f1"; } }`)
+	}},
 	{"bpt", "a.bpt", 5e4, bpt},
 	{"newell", "a", 5e4, newell},
 	{"info", "org.ex.pack/Info.dei", 5000, func(n int) string {
@@ -47,7 +51,7 @@ var scalable = []struct {
 }
 
 func writeScalable(t testing.TB, name, content string) string {
-	return filepath.Join(bat.under("org.ex.pack").with(files{name: content}).write(t), name)
+	return filepath.Join(bat.under("org.ex.pack").with(files{name: content, "org.ex.pack/bat.dmd": dmdFile(2, 1)}).write(t), name)
 }
 
 func processorTime(b *testing.B) time.Duration {

@@ -1,4 +1,4 @@
-// Package ded reads the things and the states of Doomsday's game definitions, and skips all other blocks.
+// Package ded reads the things, the states and the Models of Doomsday's game definitions, and skips all other blocks.
 package ded
 
 import (
@@ -20,6 +20,8 @@ const Extension = ".ded"
 type Source struct {
 	Name  string
 	Files []vfs.Path
+	// Given marks one that was opened for its timing.
+	Given bool
 }
 
 // Chosen returns the files to read. A game's archive also has the changes of its variants, such as Chex Quest, so where
@@ -38,11 +40,17 @@ type block map[string]string
 // Definitions are things and states, by their IDs in upper case.
 type Definitions struct {
 	things, states map[string]block
-	order          []string // of the states
+	order          []string        // of the states
+	files          map[string]bool // that have been read
+
+	Models     []Model
+	ModelPaths []string
 }
 
 // New returns no definitions.
-func New() *Definitions { return &Definitions{things: map[string]block{}, states: map[string]block{}} }
+func New() *Definitions {
+	return &Definitions{things: map[string]block{}, states: map[string]block{}, files: map[string]bool{}}
+}
 
 type token struct {
 	text   string
@@ -75,7 +83,7 @@ func tokenize(source string) (tokens []token, err error) {
 			tokens = append(tokens, token{rest[1:length], true, line})
 			length++
 		case c > ' ':
-			for !strings.ContainsRune("{}=;", rune(c)) && length < len(rest) && rest[length] > ' ' && !strings.ContainsRune(`{}=;#"`, rune(rest[length])) {
+			for !strings.ContainsRune("{}=;*", rune(c)) && length < len(rest) && rest[length] > ' ' && !strings.ContainsRune(`{}=;#"`, rune(rest[length])) {
 				length++
 			}
 			tokens = append(tokens, token{rest[:length], false, line})
@@ -84,28 +92,6 @@ func tokenize(source string) (tokens []token, err error) {
 		at += length
 	}
 	return tokens, nil
-}
-
-// Read adds a file's definitions. A later one replaces an earlier one of the same ID.
-func (d *Definitions) Read(data []byte) error {
-	tokens, err := tokenize(string(text.Decode(data)))
-	latest := map[string]block{}
-	for len(tokens) > 0 && err == nil {
-		end := slices.IndexFunc(tokens, func(t token) bool { return t.is("{") || t.is(";") })
-		if end < 0 {
-			return fmt.Errorf("line %d: the file is cut off after %s", tokens[0].line, text.Quote(tokens[0].text))
-		}
-		head, opener := tokens[:end], tokens[end]
-		tokens = tokens[end+1:]
-		if opener.is("{") {
-			var values block
-			values, tokens, err = readBlock(tokens, opener.line)
-			if err == nil {
-				d.define(head, values, latest)
-			}
-		}
-	}
-	return err
 }
 
 // readBlock skips the blocks inside it.

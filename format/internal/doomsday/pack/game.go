@@ -21,10 +21,7 @@ const (
 	maxReflections     = 8
 )
 
-var (
-	badDefinitions = reading.Warning("definitions-unreadable", "Correct the file; until then the rest of it is skipped.")
-	otherGameState = reading.Warning("state-not-in-game", "Name it as the game's definitions do, with no S_ before it.")
-)
+var otherGameState = reading.Warning("state-not-in-game", "Name it as the game's definitions do, with no S_ before it.")
 
 func (l *assetLoader) addGameKeys() {
 	own, top := l.asset.Package, l.top
@@ -94,9 +91,15 @@ func (l *assetLoader) addTiming(sources iter.Seq[ded.Source]) {
 	thing, _ := strings.CutPrefix(l.asset.ID, thingPrefix)
 	name, known := l.asset.Package.ID, false
 	var game *ded.Definitions
+	var strange string // a source that is of another game
 	for source := range sources {
-		definitions := l.readDefinitions(ded.New(), source)
+		definitions := ded.New().Read(l.job.Report, source.Chosen()...)
 		known = definitions.Timing(thing, states) != nil
+		if source.Given && !definitions.HasStates() && len(definitions.Models) == 0 {
+			l.job.Add(ded.NoTiming, source.Name, "it defines no states, nor does a file that it includes, so it gives no timing")
+		} else if source.Given && !known && definitions.HasStates() {
+			strange = source.Name
+		}
 		if known || game == nil {
 			game, name = definitions, source.Name
 		}
@@ -105,8 +108,11 @@ func (l *assetLoader) addTiming(sources iter.Seq[ded.Source]) {
 		}
 	}
 	own := ded.Source{Files: l.asset.Package.filesIn("defsPath", ded.Extension)}
-	timing := l.readDefinitions(cmp.Or(game, ded.New()), own).Timing(thing, states)
+	timing := cmp.Or(game, ded.New()).Read(l.job.Report, own.Chosen()...).Timing(thing, states)
 	if timing == nil {
+		if strange != "" && len(states) > 0 {
+			l.job.Add(ded.NoTiming, strange, "it has none of the states of %s, so it gives no timing", l.asset.ID)
+		}
 		return
 	}
 	strangers := slices.DeleteFunc(slices.Clone(l.model.States), func(state scene.State) bool {
@@ -120,17 +126,4 @@ func (l *assetLoader) addTiming(sources iter.Seq[ded.Source]) {
 	for _, state := range strangers {
 		l.job.Add(otherGameState, state.Origin.String(), "the game has no state %s, so it never triggers this one", state.Name)
 	}
-}
-
-func (l *assetLoader) readDefinitions(into *ded.Definitions, source ded.Source) *ded.Definitions {
-	for _, file := range source.Chosen() {
-		data, err := file.Read()
-		if err == nil {
-			err = into.Read(data)
-		}
-		if err != nil {
-			l.job.Add(badDefinitions, file.String(), "%v", err)
-		}
-	}
-	return into
 }
