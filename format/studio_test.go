@@ -76,6 +76,7 @@ func TestHalfLifeModel(t *testing.T) {
 	wantPoints(t, "the attachment", []mgl32.Vec3{posed(t, model, "", 0).NodePlace(model.FindNode("attachment 0"))}, mgl32.Vec3{1, 0, 5})
 	wantEqual(t, "the hitbox", model.Hitboxes[0], scene.Hitbox{Node: 1, Group: 3, Box: scene.Bounds{Min: mgl32.Vec3{-1, -2, -3}, Max: mgl32.Vec3{1, 2, 3}}})
 
+	wantLoss(t, save(t, model, "a.glb"), "bone controllers; hitboxes; animation events")
 	ids, _ := assetIDs(t, all.write(t))
 	wantEqual(t, "side files are not listed", ids, "a.mdl")
 	wantEqual(t, "a side file opens its model", all.load(t, "a01.mdl").Name, "a.mdl")

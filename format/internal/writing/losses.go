@@ -119,6 +119,10 @@ func (j *Job) ReportLossesExcept(held Features) {
 			return model.Materials[m.Material].Alpha == scene.Mask && isTransparent(m, &model.Materials[m.Material])
 		}), "alpha cut-offs, so those surfaces blend")
 	}
+	const never = 0 // no format that is written has them
+	check(never, len(model.Controllers) > 0, "bone controllers")
+	check(never, len(model.Hitboxes) > 0, "hitboxes")
+	check(never, slices.ContainsFunc(model.Clips, func(c scene.Clip) bool { return len(c.Events) > 0 }), "animation events")
 	if len(lost) > 0 {
 		j.ReportLoss("%s cannot hold the model's %s", j.Title, strings.Join(lost, "; "))
 	}
