@@ -17,6 +17,9 @@ var (
 	flippedFace = reading.Warning("faces-flipped", "Recalculate the normals, so that all faces point outward.")
 )
 
+// Below these shares of a mesh, triangles with no area cost nothing, and flipped faces cannot be seen.
+const fewTriangles, littleArea = 0.01, 0.001
+
 // Audit reports the triangles that have no area or that face the wrong way. It goes over each mesh once.
 func Audit(job *reading.Job, model *scene.Model) {
 	for i := range model.Meshes {
@@ -29,17 +32,18 @@ func Audit(job *reading.Job, model *scene.Model) {
 			place = reading.Line(model.DMF.Parts[i].Line) + ": " + place
 		}
 		where, count := job.At(place), mesh.TriangleCount()
-		if s.degenerates.count > 0 {
-			job.Add(degenerate, where, "%d of its %d triangles have no area, first triangle %d", s.degenerates.count, count, s.degenerates.first)
+		if share := float64(s.degenerates.count) / float64(count); share >= fewTriangles {
+			job.Add(degenerate, where, "%d of its %d triangles (%.0f%%) have no area, first triangle %d", s.degenerates.count, count, 100*share, s.degenerates.first)
 		}
 		switch {
 		case s.directed == 0 && s.volume < -1e-3*s.unsignedVolume:
 			job.Add(insideOut, where, "it is closed, and its faces point inward")
 		case 2*s.opposed.count > count:
 			job.Add(insideOut, where, "%d of its %d triangles face away from their own normals", s.opposed.count, count)
-		case s.opposed.count > 0:
-			job.Add(flippedFace, where, "%d of its %d triangles face away from their own normals, first triangle %d", s.opposed.count, count, s.opposed.first)
-		case s.undirected == 0 && s.directed != 0:
+		case s.opposedArea > littleArea*s.area:
+			job.Add(flippedFace, where, "%d of its %d triangles face away from their own normals, first triangle %d; they are %.3g%% of its area",
+				s.opposed.count, count, s.opposed.first, math.Round(1000*s.opposedArea/s.area)/10)
+		case s.opposed.count == 0 && s.undirected == 0 && s.directed != 0:
 			job.Add(flippedFace, where, "it is closed, but some of its faces are wound against their neighbours")
 		}
 	}
@@ -61,6 +65,7 @@ type meshAnalysis struct {
 	// undirected is 0 when each edge has a partner, and directed when that partner also runs the other way.
 	undirected, directed   uint64
 	volume, unsignedVolume float64 // with and without its sign
+	area, opposedArea      float64
 }
 
 func analyze(mesh *scene.Mesh) (s meshAnalysis) {
@@ -79,12 +84,14 @@ func analyze(mesh *scene.Mesh) (s meshAnalysis) {
 		normal := ab.Cross(ac)
 		area, cone := math.Sqrt(normal.Dot(normal)), a.Sub(apex).Dot(normal)
 		s.volume, s.unsignedVolume = s.volume+cone, s.unsignedVolume+math.Abs(cone)
+		s.area += area
 		if area <= thinnest*max(ab.Dot(ab), ac.Dot(ac)) {
 			if !separatedByMorph(mesh, triangle) {
 				s.degenerates.add(t)
 			}
 		} else if opposesNormals(mesh, triangle, Narrow(normal.Mul(1/area))) {
 			s.opposed.add(t)
+			s.opposedArea += area
 		}
 	}
 	return s

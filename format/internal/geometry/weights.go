@@ -35,6 +35,7 @@ type WeightBuilder struct {
 	anchored int
 	invalid  occurrences
 	uneven   occurrences
+	worstSum float64 // of the uneven ones, the furthest from 1
 }
 
 // NewWeightBuilder starts on a mesh that has its positions. A vertex with no weight is given to the anchor joint.
@@ -60,7 +61,10 @@ func (w *WeightBuilder) Set(vertex int, influences []Influence) {
 		w.anchored++
 		influences = append(influences, Influence{Joint: w.anchor, Weight: 1})
 	}
-	if math.Abs(total(influences)-1) > slack {
+	if sum := total(influences); math.Abs(sum-1) > slack {
+		if w.uneven.count == 0 || math.Abs(sum-1) > math.Abs(w.worstSum-1) {
+			w.worstSum = sum
+		}
 		w.uneven.add(vertex)
 	}
 	if most := 4 * scene.MaxWeightSets; len(influences) > most {
@@ -98,7 +102,7 @@ func (w *WeightBuilder) Report(report *reading.Report, where string) {
 		report.Add(badWeights, where, "%d vertices have a weight that is negative or not a number, first vertex %d; those are ignored", w.invalid.count, w.invalid.first)
 	}
 	if w.uneven.count > 0 {
-		report.Add(unevenWeights, where, "the weights of %d vertices do not sum to 1, first those of vertex %d; they are scaled", w.uneven.count, w.uneven.first)
+		report.Add(unevenWeights, where, "the weights of %d vertices do not sum to 1, first those of vertex %d, and at worst to %.3g; they are scaled", w.uneven.count, w.uneven.first, w.worstSum)
 	}
 	if w.anchored > 0 {
 		report.Add(noWeights, where, "%d vertices have no weight, so no bone moves them", w.anchored)

@@ -36,10 +36,11 @@ type finding struct {
 type checker struct {
 	*program
 	verdict
-	budget *budget.Budget // nil for none
-	quiet  bool           // it prints nothing as it goes
-	seen   map[scene.Diagnostic]bool
-	counts [scene.Error + 1]int
+	budget  *budget.Budget // nil for none
+	quiet   bool           // it prints nothing as it goes
+	ignored []string       // codes
+	seen    map[scene.Diagnostic]bool
+	counts  [scene.Error + 1]int
 
 	viewport      *viewport.Viewport // once a custom shader has asked for one
 	closeViewport func()
@@ -49,6 +50,7 @@ type checker struct {
 func (p *program) checkCommand() *cobra.Command {
 	var strict, asJSON bool
 	var budgetFile string
+	var ignored []string
 	command := &cobra.Command{
 		Use:   "check FILE|FOLDER...",
 		Short: "List the problems of models and packages",
@@ -57,7 +59,7 @@ func (p *program) checkCommand() *cobra.Command {
 			return unless(len(arguments) > 0 && !slices.Contains(arguments, ""), "check takes one or more files or folders")
 		},
 		RunE: work(func(ctx context.Context, paths []string) error {
-			c := checker{program: p, verdict: verdict{[]string{}, []finding{}, []finding{}}, quiet: asJSON, seen: map[scene.Diagnostic]bool{}}
+			c := checker{program: p, verdict: verdict{[]string{}, []finding{}, []finding{}}, quiet: asJSON, ignored: ignored, seen: map[scene.Diagnostic]bool{}}
 			if err := c.readBudget(budgetFile); err != nil {
 				return err
 			}
@@ -82,6 +84,7 @@ func (p *program) checkCommand() *cobra.Command {
 	}
 	command.Flags().BoolVar(&strict, "strict", false, "exit with 1 on warnings too")
 	command.Flags().StringVar(&budgetFile, "budget", "", "fail past the limits in this JSON `FILE`")
+	command.Flags().StringSliceVar(&ignored, "ignore", nil, "leave out the problems with this `CODE`; repeat it, or list several with commas")
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return command
 }
@@ -164,8 +167,9 @@ func (c *checker) fail(asset, path string, err error) {
 
 func (c *checker) add(asset string, diagnostics []scene.Diagnostic) {
 	slices.SortStableFunc(diagnostics, func(a, b scene.Diagnostic) int { return cmp.Compare(b.Severity, a.Severity) })
+	var fresh []scene.Diagnostic
 	for _, d := range diagnostics {
-		if c.seen[d] {
+		if c.seen[d] || slices.Contains(c.ignored, d.Code) {
 			continue
 		}
 		c.seen[d] = true
@@ -176,13 +180,10 @@ func (c *checker) add(asset string, diagnostics []scene.Diagnostic) {
 		} else {
 			c.Warnings = append(c.Warnings, f)
 		}
-		if c.quiet {
-			continue
-		}
-		fmt.Fprintf(c.Stdout, "%s: %s: %s [%s]\n", d.Severity, printable(d.Where), printable(d.Message), d.Code)
-		if d.Remedy != "" {
-			fmt.Fprintf(c.Stdout, "    %s\n", printable(d.Remedy))
-		}
+		fresh = append(fresh, d)
+	}
+	if !c.quiet {
+		c.printGroups(fresh)
 	}
 }
 

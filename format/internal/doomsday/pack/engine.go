@@ -25,7 +25,6 @@ var (
 	imageKind      = reading.Warning("engine-image", "Save it as a PNG.")
 	mapOrder       = reading.Warning("engine-texture-mapping", "Make each shader's textureMapping the beginning of the longest one.")
 	notInherited   = reading.Warning("material-not-inherited", "Name the material in the pass.")
-	undrawn        = reading.Warning("mesh-undrawn", "List it in the meshes of a pass, or remove it from the model.")
 	unusedVariable = reading.Warning("variable-unknown", "Use a name that the shader's definition declares.")
 	foreignFormat  = reading.Problem{Severity: scene.Note, Code: "engine-format", Remedy: "Converting the model to a .pack makes an MD5 of it."}
 )
@@ -76,6 +75,7 @@ func changes(c *scene.Channel) bool {
 func (l *assetLoader) checkEngine() {
 	l.checkSkinning()
 	l.checkPasses()
+	l.checkUndrawn()
 	for _, state := range l.model.States {
 		for _, s := range state.Sequences {
 			if node := l.model.FindNode(s.Node); s.Node != "" && node > 0 {
@@ -137,16 +137,14 @@ func (l *assetLoader) uniformsOf(pass *scene.Pass) ([]string, bool) {
 }
 
 func (l *assetLoader) checkPasses() {
-	render, drawn := l.top.inner("render"), make([]bool, len(l.model.Meshes))
+	render := l.top.inner("render")
 	var longest []scene.MapKind
 	var shared []string
 	allKnown := true
 	for i := range l.model.Passes {
 		pass := &l.model.Passes[i]
 		b, maps := render.inner(pass.Name), mapsOf(pass)
-		for _, mesh := range pass.Meshes {
-			drawn[mesh] = true
-		}
+		l.checkBoundUniforms(pass, render, b)
 		uniforms, known := l.uniformsOf(pass)
 		shared = append(shared, uniforms...)
 		allKnown = allKnown && known
@@ -169,16 +167,11 @@ func (l *assetLoader) checkPasses() {
 	if allKnown && render.Record != nil {
 		l.checkVariables(render, shared, "any of the asset's shaders")
 	}
-	for mesh := range drawn {
-		if !drawn[mesh] {
-			l.job.Add(undrawn, render.whereFirst(), "the mesh %q is in no pass, so it is never drawn", l.model.MeshName(mesh))
-		}
-	}
 }
 
 func (l *assetLoader) checkVariables(b block, uniforms []string, shader string) {
 	for _, variable := range b.ofKind("variable") {
-		if !slices.Contains(uniforms, variable.name) {
+		if !slices.Contains(uniforms, variable.name) && !slices.Contains(boundUniforms, variable.name) {
 			l.job.Add(unusedVariable, variable.where(), "%q is not declared by %s, so in the game it does nothing%s", variable.name, shader, reading.DidYouMean(variable.name, uniforms))
 		}
 	}
@@ -187,6 +180,7 @@ func (l *assetLoader) checkVariables(b block, uniforms []string, shader string) 
 // CheckMaps reports the images that the game will not have for a package's passes, once the textures have been found.
 func CheckMaps(report *reading.Report, model *scene.Model) {
 	readable := strings.Fields(".png .jpg .jpeg .tga .pcx .gif .tif .tiff .ico")
+	var groups []absentMaps
 	for i := range model.Passes {
 		pass := &model.Passes[i]
 		where := model.Game.Origin.String()
@@ -209,11 +203,38 @@ func CheckMaps(report *reading.Report, model *scene.Model) {
 				}
 			}
 			if len(absent) > 0 {
-				report.Add(absentMap, where, "the mesh %q has no %s map in the material %q; the game samples an arbitrary colour instead",
-					model.MeshName(mesh), strings.Join(absent, " or "), model.Variants[pass.Variant].Name)
+				groups = addAbsent(groups, absentMaps{where, strings.Join(absent, " or "), []string{model.MeshName(mesh)}, []string{model.Variants[pass.Variant].Name}})
 			}
 		}
 	}
+	for _, group := range groups {
+		subject := "the mesh %s has"
+		if len(group.meshes) > 1 {
+			subject = "the meshes %s have"
+		}
+		report.Add(absentMap, group.where, subject+" no %s map in the material %s; the game samples an arbitrary colour instead",
+			quotedList(group.meshes), group.kinds, quotedList(group.materials))
+	}
+}
+
+// absentMaps lists the meshes of an asset that lack the same kinds of map.
+type absentMaps struct {
+	where, kinds      string
+	meshes, materials []string
+}
+
+func addAbsent(groups []absentMaps, one absentMaps) []absentMaps {
+	i := slices.IndexFunc(groups, func(g absentMaps) bool { return g.kinds == one.kinds })
+	if i < 0 {
+		return append(groups, one)
+	}
+	if !slices.Contains(groups[i].meshes, one.meshes[0]) {
+		groups[i].meshes = append(groups[i].meshes, one.meshes[0])
+	}
+	if !slices.Contains(groups[i].materials, one.materials[0]) {
+		groups[i].materials = append(groups[i].materials, one.materials[0])
+	}
+	return groups
 }
 
 // mapHasEffect is false for a map whose variable is 0, and which no script turns up.

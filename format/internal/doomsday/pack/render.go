@@ -94,6 +94,9 @@ func (l *assetLoader) newPass(render, b block, variants []variant) scene.Pass {
 
 func readVariables(b block) (variables []scene.Variable) {
 	for _, declared := range b.ofKind("variable") {
+		if slices.Contains(boundUniforms, declared.name) {
+			continue
+		}
 		v := scene.Variable{Name: declared.name, Value: declared.numbers("value")}
 		if len(v.Value) < 1 || len(v.Value) > len(v.Wrap) {
 			b.report.Add(badValue, declared.whereIs("value"), "the variable %s needs a value of one to four numbers, so it is ignored", v.Name)
