@@ -34,6 +34,7 @@ func InstalledGames() (found []string) {
 func (a *Asset) dependencies(ctx context.Context, others []*Catalog) pack.Dependencies {
 	own := a.catalog
 	found := pack.Dependencies{Open: slices.Clone(own.packages), Siblings: func() []*pack.Package { return own.siblings(ctx) }}
+	found.Collection = func() []*pack.Package { return own.collection(ctx) }
 	var sources []ded.Source
 	for _, other := range slices.Backward(others) {
 		if other != own {

@@ -36,7 +36,7 @@ void main() {
 #ifdef PREDEF_TRANSFORM_EMISSION
     PREDEF_TRANSFORM_EMISSION(emission);
 #endif
-    out_FragColor.rgb += emission.rgb + specGloss.rgb * plinthReflected(normal, uReflectionBlur * (1.0 - specGloss.a));
+    out_FragColor.rgb += emission.rgb + specGloss.rgb * reflectedColorBiased(normal, uReflectionBlur * (1.0 - specGloss.a));
 #endif
     applyFog();
 #endif

@@ -6,17 +6,21 @@ uniform vec4 uLightIntensities[4];
 uniform vec3 uLightDirs[4];
 uniform vec3 uEyePos;
 
-varying vec3 plinthToEye;
+varying vec3 vEyeDir; // from the surface to the eye, in the model's space
+
+vec3 diffuseLightContrib(int light, vec3 n) {
+    return uLightIntensities[light].rgb * max(dot(n, uLightDirs[light]), 0.0);
+}
 
 #ifdef DENG_VERTEX_SHADER
 void calculateEyeDirection(vec4 modelPos) {
-    plinthToEye = uEyePos - modelPos.xyz / modelPos.w;
+    vEyeDir = uEyePos - modelPos.xyz / modelPos.w;
 }
 #else
 vec3 diffuseLight(vec3 n) {
     vec3 light = uAmbientLight.rgb;
     for (int i = 0; i < 4; i++) {
-        light += uLightIntensities[i].rgb * max(dot(n, uLightDirs[i]), 0.0);
+        light += diffuseLightContrib(i, n);
     }
     return light;
 }
@@ -25,12 +29,17 @@ vec4 specularGloss(vec2 atlasUV) {
     return texture(uTex, atlasUV);
 }
 
+vec3 specularLightContrib(vec4 specGloss, int light, vec3 n) {
+    float RoL = max(dot(reflect(-normalize(vEyeDir), n), uLightDirs[light]), 1e-6);
+    return uSpecular * specGloss.rgb * uLightIntensities[light].rgb * pow(RoL, max(1.0, uGlossiness * specGloss.a));
+}
+
 vec3 specularLight(vec4 specGloss, vec3 n) {
-    vec3 mirrored = reflect(-normalize(plinthToEye), n), light = vec3(0);
+    vec3 light = vec3(0);
     for (int i = 0; i < 4; i++) {
-        light += uLightIntensities[i].rgb * pow(max(dot(mirrored, uLightDirs[i]), 1e-6), max(1.0, uGlossiness * specGloss.a));
+        light += specularLightContrib(specGloss, i, n);
     }
-    return uSpecular * specGloss.rgb * light;
+    return light;
 }
 
 vec4 emittedLight(vec2 atlasUV) {

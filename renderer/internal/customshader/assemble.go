@@ -21,7 +21,9 @@ var (
 		"builtin.fragment.glsl": {"tangentspace.glsl", "reflection.glsl", "fog.glsl"},
 	}
 	// givenUniforms are set for every custom shader. Each is its declaration, by name.
-	givenUniforms = map[string]string{"uMvpMatrix": "mat4 uMvpMatrix", "uMapTime": "float uMapTime"}
+	givenUniforms = map[string]string{
+		"uMvpMatrix": "mat4 uMvpMatrix", "uViewMatrix": "mat4 uViewMatrix", "uProjectionMatrix": "mat4 uProjectionMatrix", "uMapTime": "float uMapTime",
+	}
 
 	declaration  = regexp.MustCompile(`\b(uniform|in|attribute|out)\s+(?:(?:highp|mediump|lowp)\s+)?\w+\s+(\w+(?:\s*\[\s*\d+\s*\])?(?:\s*,\s*\w+(?:\s*\[\s*\d+\s*\])?)*)\s*;`)
 	engineInputs = strings.Fields("aVertex aColor aUV aNormal aTangent aBitangent aBounds aBounds2 aBounds3 aBounds4 out_FragColor")

@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
+	"slices"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/math/fixed"
@@ -27,6 +28,7 @@ const (
 // A strip shows a state, or a clip, from its beginning to its end.
 type strip struct {
 	caption string
+	broken  bool
 	poses   [posesInStrip][]world.Command
 }
 
@@ -41,16 +43,26 @@ func newStrip(name, detail string, start world.Command, seconds float64, loops b
 	return s
 }
 
-// strips has one for each state that starts anything or, for a model with no states, for each clip.
+// strips has one for each state that has a sequence or, for a model with no states, for each clip.
 func strips(in *world.Instance) (all []strip) {
 	for _, state := range in.Playback.Run.States() {
 		run := in.Playback.Run.Follow(nil, 0)
 		run.Reset()
 		run.Log(anim.EnterState{State: state.Name}, 0)
-		if spans := run.Spans(); len(spans) > 0 {
-			span, start := spans[len(spans)-1], world.Schedule{Inputs: []world.TimedInput{{Input: anim.EnterState{State: state.Name}}}}
-			all = append(all, newStrip(state.Name, span.Clip+", ", start, min(span.Duration/span.Speed, scene.MaxClipSeconds), span.Looping))
+		spans, start := run.Spans(), world.Schedule{Inputs: []world.TimedInput{{Input: anim.EnterState{State: state.Name}}}}
+		if len(spans)+len(state.Sequences) == 0 {
+			continue
 		}
+		s := newStrip(state.Name, "starts nothing, ", start, 0, false)
+		if len(spans) > 0 {
+			span := spans[len(spans)-1]
+			s = newStrip(state.Name, span.Clip+", ", start, min(span.Duration/span.Speed, scene.MaxClipSeconds), span.Looping)
+		}
+		if i := slices.IndexFunc(state.Sequences, func(q scene.Sequence) bool { return in.Model.FindClip(q.Clip) == scene.None }); i >= 0 {
+			s.caption = fmt.Sprintf("%s    broken: the model has no clip %q", state.Name, state.Sequences[i].Clip)
+			s.broken = true
+		}
+		all = append(all, s)
 	}
 	if len(all) > 0 {
 		return all
@@ -90,7 +102,11 @@ func (e *Export) planSheet() error {
 		corner := image.Pt(sheetGap+i/rows*(posesInStrip*cell.X+sheetGap), i%rows*(cell.Y+captionHeight)+captionHeight)
 		pen.Dst = sheet.SubImage(image.Rect(corner.X, corner.Y-captionHeight, corner.X+posesInStrip*cell.X, corner.Y)).(*image.NRGBA)
 		pen.Dot = fixed.P(corner.X+2, corner.Y-5)
-		pen.DrawString(s.caption)
+		inked := *pen
+		if s.broken {
+			inked.Src = image.NewUniform(color.NRGBA{240, 80, 70, 255})
+		}
+		inked.DrawString(s.caption)
 		for k, pose := range s.poses {
 			e.then(func() error {
 				return e.paste(sheet, image.Rectangle{Max: cell}.Add(corner).Add(image.Pt(k*cell.X, 0)), pose)

@@ -17,19 +17,22 @@ var missingPackage = reading.Warning("package-missing", "Open it too, or put it 
 type Dependencies struct {
 	Open []*Package
 	// Siblings reads the packages in the same folder. It is called only for something that no open package has.
-	Siblings    func() []*Package
+	Siblings func() []*Package
+	// Collection reads those in the folders around it. It is called only for a shader that none of the others has, and may be nil.
+	Collection  func() []*Package
 	Definitions iter.Seq[ded.Source]
 }
 
 // A packageSet is the packages that count as loaded along with one.
 type packageSet struct {
-	loaded   []*Package // its own first
-	siblings func() []*Package
-	report   *reading.Report
+	loaded     []*Package // its own first
+	siblings   func() []*Package
+	collection func() []*Package
+	report     *reading.Report
 }
 
 func newPackageSet(own *Package, dependencies Dependencies, report *reading.Report) *packageSet {
-	s := &packageSet{loaded: []*Package{own}, siblings: sync.OnceValue(dependencies.Siblings), report: report}
+	s := &packageSet{loaded: []*Package{own}, siblings: sync.OnceValue(dependencies.Siblings), collection: dependencies.Collection, report: report}
 	for _, p := range dependencies.Open {
 		s.load(p)
 	}

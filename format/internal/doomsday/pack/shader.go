@@ -35,8 +35,8 @@ type shaderLibrary struct {
 	document *info.Document
 	made     map[string]*scene.CustomShader
 	// failures are why some files could not be read. They matter only once a shader is missed.
-	failures     []error
-	withSiblings bool
+	failures                     []error
+	withSiblings, withCollection bool
 }
 
 func shaderFiles(folder vfs.Path, depth int) (files []vfs.Path) {
@@ -81,6 +81,10 @@ func (l *assetLoader) definition(name string) block {
 	if !defined() && !library.withSiblings { // real packages use a sibling's shaders without requiring it
 		library.withSiblings, library.failures = true, nil
 		library.read(slices.Concat(l.loaded, l.siblings()))
+	}
+	if !defined() && !library.withCollection && l.collection != nil {
+		library.withCollection, library.failures = true, nil
+		library.read(slices.Concat(l.loaded, l.siblings(), l.collection()))
 	}
 	if !defined() {
 		return block{}
