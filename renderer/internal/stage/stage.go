@@ -130,7 +130,8 @@ func phaseAt(w *scene.Wave, seconds float64) float64 {
 
 func waveAt(w *scene.Wave, seconds float64) float32 {
 	var y float64
-	switch x := phaseAt(w, seconds); w.Form {
+	x := phaseAt(w, seconds)
+	switch w.Form {
 	case scene.SineWave:
 		y = math.Sin(2 * math.Pi * x)
 	case scene.SquareWave:
