@@ -52,7 +52,7 @@ func layoutAlias(key glfw.Key, character string, held glfw.ModifierKey) imgui.Ke
 	switch {
 	case command && character == "+" && key != glfw.KeyKPAdd:
 		return imgui.KeyEqual
-	case key >= glfw.Key0 && key <= glfw.Key9 && !(command && character == "-"):
+	case key >= glfw.Key0 && key <= glfw.Key9 && (!command || character != "-"):
 		return imgui.Key0 + imgui.Key(key-glfw.Key0)
 	default:
 		return imgui.KeyNone
