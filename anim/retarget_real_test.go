@@ -2,7 +2,9 @@ package anim_test
 
 import (
 	"fmt"
+	"io/fs"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -103,10 +105,6 @@ func TestRealRigsTakeEachOthersClips(t *testing.T) {
 }
 
 func TestRealClipsOfTheSameRig(t *testing.T) {
-	kenney := join(t, loadReal(t, "PLINTH_SUITES", realRigs[0].model), loadReal(t, "PLINTH_SUITES", realRigs[0].clips), anim.RetargetAuto)
-	if method := kenney.Joins[0].Method; method != "" {
-		t.Errorf("clips that fit were retargeted %s", method)
-	}
 	// The same robot and clips, in centimetres and in metres.
 	model, library := loadReal(t, "PLINTH_CORPUS", realRigs[4].model), loadReal(t, "PLINTH_CORPUS", "fbx/Quaternius-Robot/Robot.fbx")
 	joined := join(t, model, library, anim.RetargetAuto)
@@ -145,6 +143,60 @@ func BenchmarkAnalyseTheKnightsClips(b *testing.B) {
 		analyzer := analysis.New(knight)
 		for clip := range knight.Clips {
 			analyzer.Clip(clip)
+		}
+	}
+}
+
+func TestRealClipsFitADisguisedCopyOfTheirRig(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 4))
+	for _, r := range append(slices.Clone(realRigs[1:]), realRig{root: "PLINTH_CORPUS", model: "gltf/Fox/glTF/Fox.gltf"}) {
+		model := loadReal(t, r.root, r.model)
+		bends := func(node int) bool {
+			parent := model.Nodes[node].Parent
+			return parent != scene.None && model.Nodes[parent].Bone && model.Nodes[node].Bone
+		}
+		copied := disguised(model, random, 0.5, 3, bends)
+		for i := range copied.Nodes {
+			copied.Nodes[i].Name = fmt.Sprint("n", i)
+		}
+		joined, box := join(t, copied, model, anim.RetargetAuto), scene.EmptyBounds()
+		for node := range model.Nodes {
+			box.Add(anim.NewPoser(model).Pose().NodePlace(node))
+		}
+		for clip := range model.Clips {
+			seconds := model.Clips[clip].Duration * random.Float64()
+			got, want := poseAt(joined, clip, seconds), poseAt(model, clip, seconds)
+			for node, bone := range model.Nodes {
+				if gap := got.NodePlace(node).Mul(1.0 / 3).Sub(want.NodePlace(node)).Len(); bone.Bone && !(gap < 0.005*box.Size()[1]) {
+					t.Errorf("%s, %s: %s is %.2f%% off, retargeted %s", model.Name, model.ClipName(clip), bone.Name, 100*gap/box.Size()[1], joined.Joins[0].Method)
+					break
+				}
+			}
+		}
+	}
+}
+
+func TestRealClipsThatFitKeepTheirKeys(t *testing.T) {
+	for _, own := range []struct{ root, model, clips string }{
+		{"PLINTH_SUITES", realRigs[0].model, "rigs/Kenney-Protagonists/[ijr]*.fbx"},
+		{"PLINTH_SUITES", "classic/iqm/re-janitor/janitor.iqm", "classic/iqm/re-janitor/*.iqm"},
+		{"PLINTH_SUITES", "classic/iqm/re-player-male/RE_Player_male.iqm", "classic/iqm/re-player-male/*.iqm"},
+		{"PLINTH_CORPUS", "iqm/raylib-guy/guy.iqm", "iqm/raylib-guy/guyanim.iqm"},
+		{"PLINTH_CORPUS", "pack/net.dengine.client.test.pack/testmodel.pack/boblampclean.md5mesh", "pack/*/*/bob*.md5anim"},
+		{"PLINTH_CORPUS", "md5/unvanquished-marauder/models/players/level2/body.md5mesh", "md5/unv*/*/*/*/*.md5anim"},
+		{"PLINTH_CORPUS", realRigs[3].model, realRigs[3].model},
+	} {
+		model := loadReal(t, own.root, own.model)
+		files, err := fs.Glob(os.DirFS(os.Getenv(own.root)), own.clips)
+		if err != nil || len(files) == 0 {
+			t.Fatalf("%s: no files: %v", own.clips, err)
+		}
+		for _, file := range files {
+			if source := loadReal(t, own.root, file); len(source.Clips) > 0 {
+				if method := join(t, model, source, anim.RetargetAuto).Joins[0].Method; method != "" {
+					t.Errorf("%s was retargeted %s", file, method)
+				}
+			}
 		}
 	}
 }

@@ -271,3 +271,17 @@ func TestOtherBodiesGoByNameOrAreRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAClipThatShiftsTheShouldersStillFits(t *testing.T) {
+	source := figure.New(figure.Mixamo())
+	source.Walk("walk", figure.Gait{Speed: 1})
+	source.Parts = nil
+	for side := range source.Arms {
+		for _, node := range []int{source.Arms[side][0], source.Legs[side][0]} {
+			source.Nodes[node].Rest.Translation[2] += 0.05
+		}
+	}
+	if method := join(t, figure.New(figure.Mixamo()).Model, source.Model, anim.RetargetAuto).Joins[0].Method; method != "" {
+		t.Errorf("it was retargeted %s", method)
+	}
+}

@@ -90,9 +90,12 @@ func (f *fit) hierarchyDiffers() bool {
 	return false
 }
 
-// offsetsDiffer compares where bones lie against their parents, which no pose changes.
+// offsetsDiffer compares where bones lie against their parents, which no pose changes. An animator may shift a shoulder or
+// a prop for a whole clip, though, and a file with no mesh stores it so. There, those that branch off count only if
+// nearly all of them differ.
 func (f *fit) offsetsDiffer() bool {
 	var total, slightly, widely float32
+	var branches, shifted int
 	for from, node := range f.namesakes {
 		if !f.isBone(from) || !f.isBone(f.source.Parent(from)) || !f.target.Joint[node] || f.activity[from].roams() {
 			continue
@@ -101,6 +104,13 @@ func (f *fit) offsetsDiffer() bool {
 		var outside mgl32.Vec3
 		for axis := range outside {
 			outside[axis] = max(0, theirs.Min[axis]-ours[axis], ours[axis]-theirs.Max[axis])
+		}
+		if !f.source.HasMesh && len(f.source.Children[f.source.Parent(from)]) > 1 {
+			branches++
+			if outside.Len() > 0.15*ours.Len() {
+				shifted++
+			}
+			continue
 		}
 		length := float32(f.target.Distance(f.namesakes[f.source.Parent(from)], node))
 		total += length
@@ -111,7 +121,7 @@ func (f *fit) offsetsDiffer() bool {
 			widely += length
 		}
 	}
-	return slightly > total/3 || widely > total/12
+	return slightly > total/3 || widely > total/12 || shifted > 3 && 4*shifted > 3*branches
 }
 
 // rollsDiffer finds bones that were bound pointing the same way in both, and are turned about their length.

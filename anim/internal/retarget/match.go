@@ -265,10 +265,11 @@ func (m *shapeMatcher) match(ours, theirs []int, parent int) bool {
 		cost       float64
 	}
 	var candidates []candidate
-	for _, node := range ours {
-		for _, from := range theirs {
+	for i, node := range ours {
+		for k, from := range theirs {
 			if m.ours.shape[node] == m.theirs.shape[from] {
-				candidates = append(candidates, candidate{node, from, m.cost(node, from, parent)})
+				reordering := min(1, math.Abs(float64(i-k))) * m.target.Size / 500 // tells apart siblings that lie in one place
+				candidates = append(candidates, candidate{node, from, m.cost(node, from, parent) + reordering})
 			}
 		}
 	}

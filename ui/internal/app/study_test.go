@@ -56,7 +56,7 @@ func TestFootprintsPassWithTheGround(t *testing.T) {
 	sliding := func(commands ...command) scene.Bounds {
 		b.do(commands...)
 		box := scene.EmptyBounds()
-		strokes, passes := b.World.Strokes(b.instance())
+		strokes, passes := world.StudyOf(b.World, b.instance()).Strokes()
 		for _, stroke := range strokes {
 			if stroke.Color[0] == 1 {
 				box.Add(stroke.To)
@@ -76,7 +76,7 @@ func TestFootprintsPassWithTheGround(t *testing.T) {
 func TestATrailAndACurveFollowTheSelectedBone(t *testing.T) {
 	b := figures(t, "walker.glb")
 	b.do(world.SetOverlays{Show: scene.Trails}, world.PlayClip{Clip: "limp"}, world.SelectNamed{Name: "RightFoot"})
-	strokes, _ := b.World.Strokes(b.instance())
+	strokes, _ := world.StudyOf(b.World, b.instance()).Strokes()
 	box := scene.EmptyBounds()
 	for _, stroke := range strokes {
 		box.Add(stroke.To)
@@ -85,7 +85,7 @@ func TestATrailAndACurveFollowTheSelectedBone(t *testing.T) {
 		t.Errorf("the trail measures %v, and not the foot's lift and stride", box.Size())
 	}
 	b.do(world.SelectNamed{Name: "LeftForeArm"})
-	curves := b.instance().Curves(1, b.instance().Selection.Active())
+	curves := world.StudyOf(b.World, b.instance()).Curves(1, b.instance().Selection.Active())
 	// It turns about Y from -0.6 radians, by 20 degrees more.
 	want(t, "the curve", fmt.Sprintf("%d %s %d %.1f", len(curves), curves[0].Title, curves[0].KeyCount, curves[0].ValuesAt(0.5)[1]), "1 Rotation 31 -44.4")
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -107,8 +108,8 @@ func (f *flags) takeAnalysisInputs() (changes []world.StateChange, err error) {
 	var triggers []world.TimedInput
 	for _, timed := range f.inputs {
 		switch input := timed.Input.(type) {
-		case anim.SetPace:
-			f.after = append(f.after, world.SetGroundSpeed{Speed: &input.Speed})
+		case anim.SetVelocity:
+			f.after = append(f.after, world.SetGroundSpeed{Speed: new(math.Hypot(input.Right, input.Forward))})
 		case anim.EnterState:
 			if last := len(triggers) - 1; last >= 0 {
 				changes = append(changes, world.StateChange{From: triggers[last].Input.(anim.EnterState).State, To: input.State, After: timed.Seconds - triggers[last].Seconds})
@@ -132,7 +133,7 @@ func analyze(ctx context.Context, w *world.World, onlyPlaying bool, changes []wo
 		if onlyPlaying && clip != in.Playback.Clip || !onlyPlaying && len(changes) > 0 || ctx.Err() != nil {
 			continue
 		}
-		report := w.Analysis(in, clip)
+		report := world.StudyOf(w, in).Clip(clip)
 		output.Clips = append(output.Clips, clipAnalysis{
 			Name: model.ClipName(clip), Duration: brief(model.Clips[clip].Duration), Speed: brief(report.Speed()),
 			Velocity: [2]float64{shortest(0 - report.Velocity[0]), shortest(report.Velocity[2])},
@@ -140,7 +141,7 @@ func analyze(ctx context.Context, w *world.World, onlyPlaying bool, changes []wo
 		})
 	}
 	for _, change := range changes {
-		report, err := w.AnalyzeTransition(in, change)
+		report, err := world.StudyOf(w, in).Transition(change)
 		if err != nil {
 			return output, err
 		}

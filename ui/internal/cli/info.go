@@ -14,6 +14,7 @@ import (
 	"plinth/anim"
 	"plinth/scene"
 	"plinth/ui/internal/app"
+	"plinth/ui/internal/world"
 )
 
 // A summary is what info prints. Its JSON keys are a promise to other programs.
@@ -162,7 +163,7 @@ func summarise(a *app.App) summary {
 		Meshes: []meshSummary{}, Clips: []clipSummary{}, States: []stateSummary{}, Passes: []passSummary{}, Warnings: []problem{}, Notes: []problem{},
 	}
 	s.MetresPerUnit = model.MetresPerUnit
-	s.TexelDensity, _ = a.World.TexelDensity(instance)
+	s.TexelDensity, _ = world.StudyOf(a.World, instance).TexelDensity()
 	s.Skeleton = summariseSkeleton(model, instance.Pose(), a.World.Up.Origin(model))
 	if model.Game != nil {
 		s.Format = "pack"

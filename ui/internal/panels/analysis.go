@@ -52,7 +52,7 @@ func (p *analysisPanel) draw() {
 			return
 		}
 		if clip := p.drawClipChooser(); clip != scene.None {
-			p.drawClip(clip, p.world.Analysis(in, clip))
+			p.drawClip(clip, world.StudyOf(p.world, in).Clip(clip))
 		}
 		if len(in.Setup.States) > 1 {
 			p.props.Section("Transition", true, p.transition.draw)

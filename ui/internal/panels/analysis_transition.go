@@ -46,7 +46,7 @@ func (f *transitionForm) draw() {
 	}
 	if key := (transitionKey{f.change, in.Model, in.Setup, in.Playback.Run.Seed(), f.world.Up}); key != f.judged {
 		f.judged = key
-		f.report, f.err = f.world.AnalyzeTransition(in, f.change)
+		f.report, f.err = world.StudyOf(f.world, in).Transition(f.change)
 	}
 	if f.err != nil {
 		f.ui.Wrapped(widgets.WaitingColor, f.err.Error())

@@ -41,7 +41,7 @@ func (p *curvesPanel) draw() {
 			return
 		}
 		if key != p.plotted {
-			p.plotted, p.curves = key, in.Curves(key.clip, key.item)
+			p.plotted, p.curves = key, world.StudyOf(p.world, in).Curves(key.clip, key.item)
 		}
 		clip := in.Model.ClipName(key.clip)
 		switch {
@@ -67,7 +67,7 @@ func (p *curvesPanel) drawCurve(curve *world.Curve, height float32) {
 	in, list := p.instance, imgui.WindowDrawList()
 	duration, now := max(in.Model.Clips[p.plotted.clip].Duration, 1e-3), math.NaN()
 	if in.Playback.Clip == p.plotted.clip {
-		now = p.world.ClipTime(in)
+		now = world.StudyOf(p.world, in).ClipTime()
 	}
 	p.ui.Muted(fmt.Sprintf("%s, %s keys", curve.Title, widgets.FormatCount(curve.KeyCount)))
 	low := imgui.CursorScreenPos()

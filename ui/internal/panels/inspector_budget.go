@@ -80,7 +80,7 @@ func (s *budgetSection) drawLine(line budget.Line) {
 // drawTexelDensity shows that of one mesh, or for scene.None the model's, with the key to the view of it.
 func (p *inspectorPanel) drawTexelDensity(mesh int) {
 	in := p.instance
-	whole, byMesh := p.world.TexelDensity(in)
+	whole, byMesh := world.StudyOf(p.world, in).TexelDensity()
 	density, metres, unit := whole, cmp.Or(in.Model.MetresPerUnit, 1), " a metre"
 	if mesh != scene.None {
 		density = byMesh[mesh]
@@ -95,7 +95,7 @@ func (p *inspectorPanel) drawTexelDensity(mesh int) {
 	if p.world.View.Shading != scene.DensityShading {
 		return
 	}
-	green := float64(p.world.ReferenceDensity()) / metres
+	green := float64(world.ReferenceDensity(p.world)) / metres
 	p.ui.Field("Green is")
 	if widgets.DragNumber("##density", &green, float32(green/200), 0, 1e9, "%.1f"+unit) {
 		p.sendWorld(world.SetDensity{Texels: float32(green * metres)})

@@ -23,7 +23,7 @@ func (p *inspectorPanel) drawMorphMixer(wanted func(scene.Part) bool) {
 	p.props.Section("Morph targets", true, func() {
 		p.ui.Rows(len(targets), func(i int) {
 			name := in.Items.Name(targets[i])
-			weight, mixed := in.MorphWeight(targets[i])
+			weight, mixed := world.MorphWeight(in, targets[i])
 			color := widgets.MutedColor
 			if mixed {
 				color = widgets.WaitingColor
@@ -38,7 +38,7 @@ func (p *inspectorPanel) drawMorphMixer(wanted func(scene.Part) bool) {
 			}
 			p.ui.Mark("mix " + name)
 		})
-		if p.ui.Button("Release", "Leave the weights to the clip again", in.MixesMorphs()) {
+		if p.ui.Button("Release", "Leave the weights to the clip again", world.MixesMorphs(in)) {
 			p.sendWorld(world.ResetMorphs{})
 		}
 	})

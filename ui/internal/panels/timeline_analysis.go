@@ -36,7 +36,7 @@ func (p *analysisPanel) drawMarks(c *chart) (hovered timelineFinding) {
 	if !p.open || in.Playback.Clip == scene.None {
 		return hovered
 	}
-	report, top := p.world.Analysis(in, in.Playback.Clip), c.top(0)
+	report, top := world.StudyOf(p.world, in).Clip(in.Playback.Clip), c.top(0)
 	name := func(node int) string { return in.Items.Name(world.Item{Kind: world.NodeItem, Index: node}) }
 	thickness := min(p.ui.Units(5), c.lane/2/float32(max(1, len(report.Feet))))
 	for i := range report.Feet {

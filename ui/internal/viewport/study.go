@@ -8,10 +8,10 @@ import (
 // addStudies gives the frame what the world has to measure for it: footprints, trails, and the texel density to compare with.
 func (v *Viewport) addStudies(w *world.World) {
 	if w.View.Shading == scene.DensityShading {
-		v.frame.Density = w.ReferenceDensity()
+		v.frame.Density = world.ReferenceDensity(w)
 	}
 	for _, in := range w.Instances {
-		strokes, floorPasses := w.Strokes(in)
+		strokes, floorPasses := world.StudyOf(w, in).Strokes()
 		if floorPasses {
 			v.frame.Show &^= scene.Grid
 		}

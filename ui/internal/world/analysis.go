@@ -13,8 +13,17 @@ import (
 	"plinth/scene"
 )
 
-// A study is what has been measured of an instance's model. It is made when first asked for, and dropped with the model.
-type study struct {
+// A Study looks closely at one instance, as the world has it now.
+type Study struct {
+	world    *World
+	instance *Instance
+}
+
+// StudyOf costs nothing until something is measured.
+func StudyOf(w *World, in *Instance) Study { return Study{w, in} }
+
+// measurements are kept with an instance until its model or the up axis changes.
+type measurements struct {
 	up       Axis
 	upright  *scene.Model // as the up axis turns it
 	analyzer *analysis.Analyzer
@@ -27,34 +36,35 @@ type study struct {
 	densityByMesh []float64
 }
 
-func (w *World) studyOf(in *Instance) *study {
-	if in.study == nil || in.study.up != w.Up {
+func (s Study) measured() *measurements {
+	w, in := s.world, s.instance
+	if in.measurements == nil || in.measurements.up != w.Up {
 		upright := *in.Model
 		upright.Orientation = w.Up.rotation().Mul4(upright.Orientation)
-		in.study = &study{up: w.Up, upright: &upright, reports: map[int]*analysis.Report{}}
+		in.measurements = &measurements{up: w.Up, upright: &upright, reports: map[int]*analysis.Report{}}
 	}
-	return in.study
+	return in.measurements
 }
 
-func (w *World) analyzerOf(in *Instance) *analysis.Analyzer {
-	s := w.studyOf(in)
-	if s.analyzer == nil {
-		s.analyzer = analysis.New(s.upright)
+func (s Study) analyzer() *analysis.Analyzer {
+	m := s.measured()
+	if m.analyzer == nil {
+		m.analyzer = analysis.New(m.upright)
 	}
-	return s.analyzer
+	return m.analyzer
 }
 
-// Analysis judges one of an instance's clips, at its GroundSpeed.
-func (w *World) Analysis(in *Instance, clip int) *analysis.Report {
-	s := w.studyOf(in)
-	if s.reports[clip] == nil {
+// Clip judges one of the instance's clips, at its GroundSpeed.
+func (s Study) Clip(clip int) *analysis.Report {
+	in, m := s.instance, s.measured()
+	if m.reports[clip] == nil {
 		speed := math.NaN()
 		if in.GroundSpeed != nil {
 			speed = *in.GroundSpeed
 		}
-		s.reports[clip] = new(w.analyzerOf(in).ClipAt(clip, speed))
+		m.reports[clip] = new(s.analyzer().ClipAt(clip, speed))
 	}
-	return s.reports[clip]
+	return m.reports[clip]
 }
 
 // SetGroundSpeed gives the speed that the feet's slide is measured at, or with nil leaves it to each clip.
@@ -69,7 +79,7 @@ func (c SetGroundSpeed) apply(w *World) error {
 			c.Speed = new(*c.Speed)
 		}
 		in.GroundSpeed = c.Speed
-		clear(w.studyOf(in).reports)
+		clear(StudyOf(w, in).measured().reports)
 		return nil
 	})
 }
@@ -91,10 +101,10 @@ type TransitionReport struct {
 	Begins, Blend float64
 }
 
-// AnalyzeTransition plays a change of states as the animator would, and judges the frames around it.
-func (w *World) AnalyzeTransition(in *Instance, change StateChange) (*TransitionReport, error) {
+// Transition plays a change of states as the animator would, and judges the frames around it.
+func (s Study) Transition(change StateChange) (*TransitionReport, error) {
 	const rate, margin, longestWait, longestBlend, instant = 30, 0.4, 60, 10, 1e-5
-	model := w.studyOf(in).upright
+	in, model := s.instance, s.measured().upright
 	run := anim.NewRun(model, in.Playback.Run.Seed())
 	run.SetStates(in.Setup.States)
 	run.SetTimed(false)
@@ -104,9 +114,11 @@ func (w *World) AnalyzeTransition(in *Instance, change StateChange) (*Transition
 		}
 	}
 	run.Seek(change.After + longestWait)
-	spans := slices.DeleteFunc(run.Spans(), func(s anim.Span) bool { return s.Waiting || s.ClipIndex == scene.None })
+	spans := slices.DeleteFunc(run.Spans(), func(span anim.Span) bool { return span.Waiting || span.ClipIndex == scene.None })
 	slices.SortStableFunc(spans, func(a, b anim.Span) int { return cmp.Compare(a.Start, b.Start) })
-	next := slices.IndexFunc(spans, func(s anim.Span) bool { return s.State == change.To && s.Start > 0 && s.Start >= change.After-instant })
+	next := slices.IndexFunc(spans, func(span anim.Span) bool {
+		return span.State == change.To && span.Start > 0 && span.Start >= change.After-instant
+	})
 	if next < 1 {
 		return nil, fmt.Errorf("%s: the state %s starts no sequence after %s, so there is no transition; the trace tells why", model.Name, change.To, change.From)
 	}
@@ -127,24 +139,25 @@ func (w *World) AnalyzeTransition(in *Instance, change StateChange) (*Transition
 	for frame := range 1 + int(rate*(min(to.Blend, longestBlend)+min(margin, to.End-to.Start))) {
 		sample(to.Start + instant + float64(frame)/rate)
 	}
-	return &TransitionReport{Report: w.analyzerOf(in).Transition(t), Begins: to.Start - float64(before)/rate, Blend: to.Blend}, nil
+	return &TransitionReport{Report: s.analyzer().Transition(t), Begins: to.Start - float64(before)/rate, Blend: to.Blend}, nil
 }
 
-// TexelDensity returns that of an instance at rest, in texels a unit: as a whole, and by mesh.
-func (w *World) TexelDensity(in *Instance) (whole float64, byMesh []float64) {
-	s, visible := w.studyOf(in), anim.VisibleParts(in.Model, in.Materials)
-	if s.densityByMesh == nil || s.densitySkin != in.Materials.Variant || !slices.Equal(visible, s.densityOf) {
-		s.densityOf, s.densitySkin = visible, in.Materials.Variant
-		s.density, s.densityByMesh = anim.TexelDensity(in.Model, anim.NewPoser(in.Model).Pose(), in.Materials)
+// TexelDensity returns that of the instance at rest, in texels a unit: as a whole, and by mesh.
+func (s Study) TexelDensity() (whole float64, byMesh []float64) {
+	in, m := s.instance, s.measured()
+	visible := anim.VisibleParts(in.Model, in.Materials)
+	if m.densityByMesh == nil || m.densitySkin != in.Materials.Variant || !slices.Equal(visible, m.densityOf) {
+		m.densityOf, m.densitySkin = visible, in.Materials.Variant
+		m.density, m.densityByMesh = anim.TexelDensity(in.Model, anim.NewPoser(in.Model).Pose(), in.Materials)
 	}
-	return s.density, s.densityByMesh
+	return m.density, m.densityByMesh
 }
 
 // ReferenceDensity returns the texels a unit of the world that the view of texel density shows as green: those that were
 // set, or else the first model's own.
-func (w *World) ReferenceDensity() float32 {
+func ReferenceDensity(w *World) float32 {
 	for _, in := range w.Instances {
-		if whole, _ := w.TexelDensity(in); w.View.Density == 0 && whole > 0 {
+		if whole, _ := StudyOf(w, in).TexelDensity(); w.View.Density == 0 && whole > 0 {
 			return float32(whole) / in.placement.matrix.Col(0).Len()
 		}
 	}
@@ -163,8 +176,8 @@ func (c SetDensity) apply(w *World) error {
 }
 
 // uprightToWorld returns the matrix from the space that an instance is analysed in.
-func (w *World) uprightToWorld(in *Instance) mgl32.Mat4 {
-	return in.placement.matrix.Mul4(w.Up.rotation().Transpose())
+func (s Study) uprightToWorld() mgl32.Mat4 {
+	return s.instance.placement.matrix.Mul4(s.world.Up.rotation().Transpose())
 }
 
 // PlayInStep makes another instance play one of its clips by the active instance's time.

@@ -32,8 +32,8 @@ type CurvePoint struct {
 const mostCurves = 12
 
 // Curves returns what a clip does to a node, a morph target or a mesh. With no item, it returns those of morph weights.
-func (in *Instance) Curves(clip int, item Item) (curves []Curve) {
-	model := in.Model
+func (s Study) Curves(clip int, item Item) (curves []Curve) {
+	in, model := s.instance, s.instance.Model
 	for i := range model.Clips[clip].Channels {
 		c := &model.Clips[clip].Channels[i]
 		onNode := func(part scene.Part) bool {
@@ -49,7 +49,7 @@ func (in *Instance) Curves(clip int, item Item) (curves []Curve) {
 		case item.Kind == MorphItem && model.Parts[item.Part].Node == c.Node && item.Index < c.Width():
 			curves = append(curves, newCurve("Morph weight", c, model.Clips[clip].Duration, []string{in.Items.Name(item)}, []int{item.Index}))
 		case ofItem || item.Kind == NoItem || item.Kind == MeshItem:
-			curves = append(curves, in.morphCurve(c, part, model.Clips[clip].Duration))
+			curves = append(curves, morphCurve(in, c, part, model.Clips[clip].Duration))
 		}
 	}
 	slices.SortStableFunc(curves, func(a, b Curve) int {
@@ -60,7 +60,7 @@ func (in *Instance) Curves(clip int, item Item) (curves []Curve) {
 }
 
 // morphCurve has the targets that ever have any weight.
-func (in *Instance) morphCurve(c *scene.Channel, part int, duration float64) Curve {
+func morphCurve(in *Instance, c *scene.Channel, part int, duration float64) Curve {
 	var names []string
 	var targets []int
 	width := c.Width()

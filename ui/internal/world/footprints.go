@@ -23,12 +23,13 @@ func Slides(foot *analysis.Foot, slide float64) bool { return slide > foot.Lengt
 
 // Strokes returns the lines of an instance's footprints and motion trails, as far as they are shown. They may include a
 // floor that passes, which the grid would contradict.
-func (w *World) Strokes(in *Instance) (strokes []scene.Stroke, floorPasses bool) {
+func (s Study) Strokes() (strokes []scene.Stroke, floorPasses bool) {
+	w, in := s.world, s.instance
 	if clip := in.Playback.Clip; w.View.Show&scene.Footprints != 0 && clip != scene.None {
-		strokes, floorPasses = w.footprints(in, w.Analysis(in, clip))
+		strokes, floorPasses = s.footprints(s.Clip(clip))
 	}
 	if w.View.Show&scene.Trails != 0 {
-		strokes = w.appendTrails(strokes, in)
+		strokes = s.appendTrails(strokes)
 	}
 	return strokes, floorPasses
 }
@@ -46,13 +47,14 @@ func (t *treadmill) line(from, to mgl32.Vec3, color mgl32.Vec4, width float32) {
 	t.strokes = append(t.strokes, scene.Stroke{From: from, To: to, Color: color, Width: width})
 }
 
-func (w *World) footprints(in *Instance, report *analysis.Report) (_ []scene.Stroke, floorPasses bool) {
+func (s Study) footprints(report *analysis.Report) (_ []scene.Stroke, floorPasses bool) {
+	w, in := s.world, s.instance
 	const earlierLoops, mostPrints = 2, 40
 	if report.Duration == 0 || len(report.Feet) == 0 {
 		return nil, false
 	}
-	now := w.ClipTime(in)
-	t := treadmill{toWorld: w.uprightToWorld(in), height: w.View.Floor.Center[1] + w.View.Floor.Radius/500}
+	now := s.ClipTime()
+	t := treadmill{toWorld: s.uprightToWorld(), height: w.View.Floor.Center[1] + w.View.Floor.Radius/500}
 	passed, perLoop := report.Ground.Mul(float32(now)), report.Ground.Mul(float32(report.Duration))
 	if in.placement.lockRoot {
 		t.toWorld = mgl32.Translate3D(in.poser.Travel().Mul(-1).Elem()).Mul4(t.toWorld)
@@ -131,9 +133,9 @@ func (t *treadmill) print(foot *analysis.Foot, contact *analysis.Contact, age fl
 }
 
 // ClipTime returns how far into its clip an instance is.
-func (w *World) ClipTime(in *Instance) float64 {
-	p := &in.Playback
-	seconds := p.clipTime(w.Clock.Time)
+func (s Study) ClipTime() float64 {
+	p := &s.instance.Playback
+	seconds := p.clipTime(s.world.Clock.Time)
 	if p.Loop && seconds > p.end() && p.end() > 0 {
 		return Range{0, p.end()}.wrap(seconds)
 	}
@@ -142,7 +144,8 @@ func (w *World) ClipTime(in *Instance) float64 {
 
 // appendTrails draws the paths of the selected nodes, or of the hands and the feet, with a dot at each frame: a short clip's
 // whole, and otherwise a second's each way.
-func (w *World) appendTrails(strokes []scene.Stroke, in *Instance) []scene.Stroke {
+func (s Study) appendTrails(strokes []scene.Stroke) []scene.Stroke {
+	w, in := s.world, s.instance
 	const reach, shortClip, mostNodes = 1.0, 3.0, 16
 	var nodes []int
 	for _, item := range in.Selection.Items {
@@ -151,19 +154,19 @@ func (w *World) appendTrails(strokes []scene.Stroke, in *Instance) []scene.Strok
 		}
 	}
 	if len(nodes) == 0 {
-		nodes = w.analyzerOf(in).Extremities()
+		nodes = s.analyzer().Extremities()
 	}
 	p, now := &in.Playback, w.Clock.Time
 	rate := min(max(p.frameRate(), 24), 60)
 	origin, span := 0.0, Range{max(0, now-reach), now + reach}
 	if p.Clip != scene.None {
-		origin = now - w.ClipTime(in)
+		origin = now - s.ClipTime()
 		span = Range{max(origin, now-reach), min(origin+p.end(), now+reach)}
 		if p.end() <= shortClip {
 			span = Range{origin, origin + p.end()}
 		}
 	}
-	ghost := &w.studyOf(in).trail
+	ghost := &s.measured().trail
 	if ghost.poser == nil {
 		ghost.poser = anim.NewPoser(in.Model)
 	}

@@ -53,15 +53,15 @@ type Instance struct {
 
 	controllers map[int]float32 // their settings; replaced and never changed
 
-	offsets   map[int]scene.Transform // posed by hand, by node; replaced and never changed
-	box       *scene.Bounds           // as ownBox returns it; nil until that is needed
-	placement placement
-	poser     *anim.Poser
-	springs   springs
-	crowd     crowd
-	ghosts    []ghostPoser
-	mix       []anim.MixedMorph // replaced and never changed
-	study     *study
+	offsets      map[int]scene.Transform // posed by hand, by node; replaced and never changed
+	box          *scene.Bounds           // as ownBox returns it; nil until that is needed
+	placement    placement
+	poser        *anim.Poser
+	springs      springs
+	crowd        crowd
+	ghosts       []ghostPoser
+	mix          []anim.MixedMorph // replaced and never changed
+	measurements *measurements
 }
 
 // A placement is how the world stands an instance.
@@ -88,8 +88,8 @@ func (in *Instance) bind(content Content) {
 	in.Playback.model, in.Playback.Run, in.Playback.lookahead = model, anim.NewRun(model, DefaultSeed), nil
 	in.Materials, in.Items = anim.NewMaterialState(model), newItemIndex(model)
 	in.poser, in.springs, in.ghosts = anim.NewPoser(model), springs{}, nil
-	in.study = nil
 	in.box, in.Unit.stated = nil, model.MetresPerUnit
+	in.measurements = nil
 	in.applySetup(&model.Setup)
 }
 
@@ -112,7 +112,7 @@ func (in *Instance) clone(clock *Clock) *Instance {
 	clone.Materials = cloneMaterials(in.Materials)
 	clone.springs = in.springs.clone(clone.Playback.Run)
 	clone.poser, clone.crowd.posers, clone.ghosts = anim.NewPoser(in.Model), nil, nil
-	clone.study = nil
+	clone.measurements = nil
 	clone.updatePose(clock)
 	return &clone
 }
@@ -139,7 +139,7 @@ func (in *Instance) withContent(content Content) *Instance {
 	remap := next.Items.remapFrom(in.Items)
 	next.remapSelection(in, remap)
 	next.remapOffsets(remap)
-	next.remapMix(in, remap)
+	remapMix(&next, in, remap)
 	return &next
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 // MorphWeight returns how much of a morph target shows, and whether that was set by hand.
-func (in *Instance) MorphWeight(target Item) (weight float32, mixed bool) {
+func MorphWeight(in *Instance, target Item) (weight float32, mixed bool) {
 	node := in.Model.Parts[target.Part].Node
 	for _, morph := range in.Pose().MorphOf(in.Model.Parts[target.Part]) {
 		if morph.Target == target.Index {
@@ -18,7 +18,7 @@ func (in *Instance) MorphWeight(target Item) (weight float32, mixed bool) {
 }
 
 // MixesMorphs reports whether any weight was set by hand.
-func (in *Instance) MixesMorphs() bool { return len(in.mix) > 0 }
+func MixesMorphs(in *Instance) bool { return len(in.mix) > 0 }
 
 // MixMorph holds one morph target at a weight, whatever plays, and leaves the others as they are.
 type MixMorph struct {
@@ -52,13 +52,13 @@ func (ResetMorphs) apply(w *World) error {
 }
 
 // remapMix finds the mixed targets again in another version of the model.
-func (in *Instance) remapMix(before *Instance, remap itemRemap) {
+func remapMix(in, before *Instance, remap itemRemap) {
 	in.mix = nil
 	for target := range before.Items.OfKind(MorphItem) {
 		if len(before.mix) == 0 {
 			return
 		}
-		if weight, mixed := before.MorphWeight(target); mixed {
+		if weight, mixed := MorphWeight(before, target); mixed {
 			if here, has := remap(target); has {
 				in.mix = append(in.mix, anim.MixedMorph{Node: in.Model.Parts[here.Part].Node, Target: here.Index, Weight: weight})
 			}

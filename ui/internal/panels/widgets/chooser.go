@@ -10,9 +10,11 @@ import (
 type Chooser struct {
 	ui     *UI
 	search string
+	// clipper is its own, since its button may stand in a row of another list.
+	clipper *imgui.ListClipper
 }
 
-func NewChooser(ui *UI) *Chooser { return &Chooser{ui: ui} }
+func NewChooser(ui *UI) *Chooser { return &Chooser{ui: ui, clipper: imgui.NewListClipper()} }
 
 // Popup draws the popup of that id, if it is open. Enter takes its first line. Each line's landmark is
 // "choice" and its name.
@@ -42,7 +44,7 @@ func (c *Chooser) Popup(id string, count int, line func(i int) (name, detail str
 		chosen, picked = shown[0], true
 	}
 	if imgui.BeginChildStrV("choices", imgui.Vec2{X: width, Y: float32(min(count, 12)) * imgui.TextLineHeightWithSpacing()}, 0, 0) {
-		c.ui.Rows(len(shown), func(row int) {
+		clipRows(c.clipper, len(shown), func(row int) {
 			name, detail := line(shown[row])
 			if c.ui.ListItem(name, detail, row == 0 && c.search != "") {
 				chosen, picked = shown[row], true
