@@ -30,9 +30,6 @@ func checkPoses(t *testing.T, folder string) {
 	for line := range bytes.Lines(lines) {
 		var want referencePose
 		must(t, json.Unmarshal(line, &want))
-		if filepath.Ext(want.File) == ".pk3" {
-			continue
-		}
 		t.Run(fmt.Sprintf("%s %s %g", want.File, want.Clip, want.Time), func(t *testing.T) {
 			if files := [2]string{want.File, want.Animation}; files != loaded {
 				model = want.load(t, folder)
