@@ -34,7 +34,7 @@ func NewMaterialState(model *scene.Model) *scene.MaterialState {
 }
 
 // Dress applies the run's material state: its passes and their uniforms. The state must be one of the same model.
-func (r *Run) Dress(state *scene.MaterialState) { r.animator.ApplyMaterials(state, r.time) }
+func (r *Run) Dress(state *scene.MaterialState) { r.animator.Scripts.ApplyMaterials(state, r.time) }
 
 // HighestDetail returns the highest level of detail at which the model shows anything.
 func HighestDetail(model *scene.Model) int {

@@ -202,10 +202,10 @@ func (r *Run) GameState() string { return r.animator.GameState() }
 func (r *Run) Thing() Thing { return Thing(r.animator.Thing) }
 
 // Value returns an animated value by its path, such as "skin.uColor.x", before any wrapping.
-func (r *Run) Value(path string) float64 { return r.animator.Value(path, r.time) }
+func (r *Run) Value(path string) float64 { return r.animator.Scripts.Value(path, r.time) }
 
 // Problems returns the errors that scripts have had so far.
-func (r *Run) Problems() []scene.Diagnostic { return r.animator.Problems() }
+func (r *Run) Problems() []scene.Diagnostic { return r.animator.Scripts.Problems() }
 
 // Settled reports whether the picture will stay as it is until the next input is logged.
 func (r *Run) Settled() bool {
@@ -233,7 +233,7 @@ func (r *Run) Lanes() []Lane {
 		lane := Lane{Node: track.Node, Playing: playbackOf(r.animator, track)}
 		lane.Playing.Time = r.animator.TrackTime(track, r.time)
 		if track.Blended {
-			lane.Weights = clipWeights(r.animator.Weights(track, r.time))
+			lane.Weights = clipWeights(r.animator.Blender.Weights(track, r.time))
 		}
 		if w := animator.FindLayer(pending, track.Layer()); w >= 0 {
 			lane.Waiting = new(playbackOf(r.animator, &pending[w]))

@@ -10,9 +10,9 @@ import (
 func (a *Animator) Advance() {
 	a.travel = a.travelAfter(TicSeconds)
 	a.tic++
-	a.scripts.advanceSpinners(a.Now())
-	a.advanceFades()
-	a.advancePlayhead(&a.stateTimeline, TicSeconds)
+	a.Scripts.advanceSpinners(a.Now())
+	a.advanceFades(a.Now())
+	a.Scripts.advancePlayhead(&a.stateTimeline, TicSeconds)
 	// Starting a sequence reorders the list, so the tracks are visited by ID, in the order that they had.
 	var idBuffer, stateBuffer [4]int
 	ids, retrigger := idBuffer[:0], stateBuffer[:0]
@@ -37,7 +37,7 @@ func (a *Animator) Advance() {
 				retrigger = append(retrigger, state)
 			}
 		}
-		a.advancePlayhead(&t.playhead, TicSeconds*t.Speed)
+		a.Scripts.advancePlayhead(&t.playhead, TicSeconds*t.Speed)
 		t = a.findTrack(ids[n]) // a script may have replaced it
 		if t == nil || t.Looping || !t.reachesEnd(t.time) {
 			continue
@@ -46,7 +46,7 @@ func (a *Animator) Advance() {
 			ids = append(ids, a.lastID)
 		}
 	}
-	a.advanceTimelines()
+	a.Scripts.advanceTimelines()
 	for _, state := range retrigger {
 		if a.final == scene.None {
 			current := a.current
@@ -55,13 +55,6 @@ func (a *Animator) Advance() {
 		}
 	}
 	a.advanceGameState()
-}
-
-func (a *Animator) findTrack(id int) *Track {
-	if i := slices.IndexFunc(a.active, func(t Track) bool { return t.ID == id }); i >= 0 {
-		return &a.active[i]
-	}
-	return nil
 }
 
 // advanceTrack follows rules 11 and 12.
@@ -114,7 +107,7 @@ func (a *Animator) finish(t *Track, cause string) (successorAdvances bool) {
 	t.held = true
 	t.yields = t.yields || next != ""
 	if removed {
-		a.fadeOutLayer(*t, t.Blend)
+		a.fadeOutLayer(*t, a.Now(), t.Blend)
 	}
 	if next != "" {
 		a.leadOn(next)

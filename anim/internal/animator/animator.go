@@ -30,11 +30,16 @@ const (
 
 // An Animator is the state machine of one object.
 type Animator struct {
-	// Thing stands in for the game's object.
+	rules
+	trackSet
+	// Thing stands in for the game's object, and Turn is how many degrees a second that turns to its left.
 	Thing Thing
+	Turn  float64
 
-	model  *scene.Model
-	states []scene.State
+	Blender Blender
+	Offset  OffsetTween
+	Scripts *ScriptHost
+
 	// layered is set when sequences play on more than one node. The engine shows only one such layer, so the
 	// rules for combining them are Plinth's own.
 	layered bool
@@ -43,24 +48,15 @@ type Animator struct {
 	random    rand.PCG
 	decisions reporter
 
-	current int     // state
-	active  []Track // one for each layer at most
-	pending []Track // likewise
-	fading  []Track // oldest first; one with no clip fades its layer out
-	lastID  int
-	gait    float64 // the minSpeed of the movement sequences that fit the object's speed
-	offset  offsetTween
+	current int  // state
 	final   int  // the final state that has been entered, or scene.None
 	ending  bool // one state is ending another
 
-	movement int               // the state, or scene.None
-	space    *scene.BlendSpace // nil unless the movement is one
-	begun    bool              // the movement has been updated once
-	velocity dampedVelocity
-	turn     float64 // degrees a second
+	movement int     // the state, or scene.None
+	begun    bool    // the movement has been updated once
+	gait     float64 // the minSpeed of the movement sequences that fit the object's speed
 	travel   Travel
 
-	scripts       *scriptHost
 	stateTimeline playhead
 	timelines     []*playhead // those that scripts began
 
@@ -79,14 +75,15 @@ type Thing struct {
 // New returns an animator at tic 0 that has run onInit. Timing may be nil.
 func New(model *scene.Model, states []scene.State, seed uint64, timing *scene.Timing, report func(Decision)) *Animator {
 	a := &Animator{
-		Thing: defaultThing(model), model: model, states: states, timing: timing,
+		Thing: defaultThing(model), rules: rules{model, states}, timing: timing,
 		decisions: reporter{report: report}, current: scene.None, gait: noGait, final: scene.None,
 	}
 	// The seed is mixed into both words, so that neighbouring seeds share no early draws.
 	a.random.Seed(seed*0x9e3779b97f4a7c15+1, seed^0xda942042e4dd58b5)
 	a.movement = a.findState(scene.MovementState)
 	if a.movement != scene.None {
-		a.space = scene.NewBlendSpace(model, &states[a.movement])
+		state := &states[a.movement]
+		a.Blender = Blender{model: model, state: state, index: a.movement, space: scene.NewBlendSpace(model, state)}
 	}
 	layers := map[Layer]bool{}
 	for i, state := range states {
@@ -95,8 +92,8 @@ func New(model *scene.Model, states []scene.State, seed uint64, timing *scene.Ti
 		}
 	}
 	a.layered = len(layers) > 1
-	a.scripts = newScriptHost(a)
-	a.scripts.call("onInit")
+	a.Scripts = newScriptHost(a)
+	a.Scripts.call("onInit")
 	return a
 }
 
@@ -119,22 +116,12 @@ func (a *Animator) Now() float64 { return float64(a.tic) * TicSeconds }
 // CurrentState returns the index of the state that was entered last, or scene.None.
 func (a *Animator) CurrentState() int { return a.current }
 
-// Active returns the tracks that play. They are only for reading.
-func (a *Animator) Active() []Track { return a.active }
-
-// Pending returns the tracks that wait. They are only for reading.
-func (a *Animator) Pending() []Track { return a.pending }
-
 // Settled reports whether nothing will change from that time on, until there is an input.
 func (a *Animator) Settled(seconds float64) bool {
 	busy := func(t Track) bool { return !t.held || !t.playhead.exhausted() }
-	return len(a.pending)+len(a.timelines) == 0 && (len(a.active) <= 1 || a.final != scene.None) && a.ticsLeft <= 0 && !a.crossfading() &&
-		a.offset.finished(seconds) && a.stateTimeline.exhausted() && !slices.ContainsFunc(a.active, busy) && a.scripts.settled(seconds)
+	return len(a.pending)+len(a.timelines) == 0 && (len(a.active) <= 1 || a.final != scene.None) && a.ticsLeft <= 0 && !a.crossfading(a.Now()) &&
+		a.Offset.finished(seconds) && a.stateTimeline.exhausted() && !slices.ContainsFunc(a.active, busy) && a.Scripts.settled(seconds)
 }
 
 // draw returns a random number from 0 up to 1.
 func (a *Animator) draw() float64 { return float64(a.random.Uint64()>>11) / (1 << 53) }
-
-func (a *Animator) findState(name string) int {
-	return slices.IndexFunc(a.states, func(s scene.State) bool { return s.Name == name })
-}

@@ -11,7 +11,7 @@ import (
 )
 
 // addBindings gives scripts the members and methods that the engine's animator has.
-func (h *scriptHost) addBindings() {
+func (h *ScriptHost) addBindings() {
 	a := h.animator
 	owner := h.newThingRecord()
 	method := func(name string, parameters []string, defaults []script.Value, call func(arguments []script.Value) (script.Value, error)) {
@@ -43,13 +43,13 @@ func (h *scriptHost) addBindings() {
 		func(arguments []script.Value) (script.Value, error) { return nil, a.startFromScript(arguments) })
 	for name, start := range map[string]bool{"startTimeline": true, "stopTimeline": false} {
 		method(name, []string{"name"}, nil, func(arguments []script.Value) (script.Value, error) {
-			return nil, a.controlTimeline(script.AsText(arguments[0]), start)
+			return nil, h.controlTimeline(script.AsText(arguments[0]), start)
 		})
 	}
 }
 
 // newThingRecord returns the game's object as scripts see it. It has the methods of both a thing and a player.
-func (h *scriptHost) newThingRecord() *script.Record {
+func (h *ScriptHost) newThingRecord() *script.Record {
 	owner := &script.Record{}
 	getter := func(name string, parameters []string, value func() script.Value) {
 		owner.Set(name, &script.Native{Parameters: parameters, Call: func([]script.Value) (script.Value, error) { return value(), nil }})

@@ -2,6 +2,7 @@ package animator
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -22,27 +23,71 @@ type ClipWeight struct {
 // A mix is the points of the blend space that play, and their weights.
 type mix = [3]scene.BlendWeight
 
-// BlendSpace returns nil unless the movement is one.
-func (a *Animator) BlendSpace() *scene.BlendSpace { return a.space }
+// settlingTime is how many time constants a damped velocity takes to arrive.
+const settlingTime = 10
 
-func (a *Animator) sequenceAt(point int) *scene.Sequence {
-	return &a.states[a.movement].Sequences[a.space.Points[point].Sequence]
+// A dampedVelocity approaches its target exponentially.
+type dampedVelocity struct {
+	from, to mgl64.Vec2
+	start    float64
+}
+
+// A Blender follows the object's velocity, and mixes the movement's clips by it.
+type Blender struct {
+	model    *scene.Model
+	state    *scene.State      // the movement, or nil
+	index    int               // of that state
+	space    *scene.BlendSpace // nil unless the movement is one
+	velocity dampedVelocity
+}
+
+// Velocity returns the object's velocity after damping, at a time from the latest tic on.
+func (b *Blender) Velocity(seconds float64) mgl64.Vec2 {
+	v := &b.velocity
+	if b.space == nil {
+		return v.to
+	}
+	damping, elapsed := b.state.Damping, max(0, seconds-v.start)
+	if elapsed >= settlingTime*damping {
+		return v.to
+	}
+	return v.to.Add(v.from.Sub(v.to).Mul(math.Exp(-elapsed / damping)))
+}
+
+// follow takes the object's velocity as the target. The one that a run begins with is not damped.
+func (b *Blender) follow(target mgl64.Vec2, now float64) (changed bool) {
+	if target == b.velocity.to {
+		return false
+	}
+	from := b.Velocity(now)
+	if now == 0 {
+		from = target
+	}
+	b.velocity = dampedVelocity{from: from, to: target, start: now}
+	return true
+}
+
+// BlendSpace returns nil unless the movement is one.
+func (b *Blender) BlendSpace() *scene.BlendSpace { return b.space }
+
+func (b *Blender) sequenceAt(point int) *scene.Sequence {
+	return &b.state.Sequences[b.space.Points[point].Sequence]
 }
 
 // lengthAt returns the seconds of a point's clip that one cycle covers.
-func (a *Animator) lengthAt(point int) float64 {
-	if duration := a.sequenceAt(point).Duration; duration >= 0 {
+func (b *Blender) lengthAt(point int) float64 {
+	if duration := b.sequenceAt(point).Duration; duration >= 0 {
 		return duration
 	}
-	return a.model.Clips[a.space.Points[point].Clip].Duration
+	return b.model.Clips[b.space.Points[point].Clip].Duration
 }
 
 // cycleSeconds returns the weighted mean of the clips' lengths. A pose has no length to give, and is left out.
-func (a *Animator) cycleSeconds(weights mix) float64 {
+func (b *Blender) cycleSeconds(weights mix) float64 {
 	var seconds, total float64
 	for _, w := range weights {
-		if length := a.lengthAt(w.Point); length > 0 {
-			seconds += w.Weight * length / a.sequenceAt(w.Point).Speed
+		if length := b.lengthAt(w.Point); length > 0 {
+			seconds += w.Weight * length / b.sequenceAt(w.Point).Speed
 			total += w.Weight
 		}
 	}
@@ -63,23 +108,23 @@ func heaviest(weights mix) int {
 }
 
 // spaceTrack returns the whole blend space as one sequence, which has the priority, the layer and the fade of its first.
-func (a *Animator) spaceTrack() Track {
-	first := a.sequenceAt(0)
-	t := Track{Sequence: scene.NewSequence(first.Clip), state: a.movement, SequenceIndex: a.space.Points[0].Sequence, Blended: true}
+func (b *Blender) spaceTrack(now float64) Track {
+	first := b.sequenceAt(0)
+	t := Track{Sequence: scene.NewSequence(first.Clip), state: b.index, SequenceIndex: b.space.Points[0].Sequence, Blended: true}
 	t.Priority = first.Priority
 	t.Node = first.Node
 	t.Blend = first.Blend
 	t.Looping = true
-	a.refreshMix(&t)
+	b.refreshMix(&t, now)
 	return t
 }
 
 // refreshMix gives a track the cycle that lasts until the next tic, and the name of its heaviest clip.
-func (a *Animator) refreshMix(t *Track) {
-	t.velocity = a.Velocity(a.Now())
-	weights := a.space.Weights(t.velocity)
-	t.ClipIndex = a.space.Points[heaviest(weights)].Clip
-	t.Length = a.cycleSeconds(weights)
+func (b *Blender) refreshMix(t *Track, now float64) {
+	t.velocity = b.Velocity(now)
+	weights := b.space.Weights(t.velocity)
+	t.ClipIndex = b.space.Points[heaviest(weights)].Clip
+	t.Length = b.cycleSeconds(weights)
 	t.time = t.phase * t.Length
 }
 
@@ -87,7 +132,7 @@ func (a *Animator) refreshMixes() {
 	for _, tracks := range [3][]Track{a.fading, a.active, a.pending} {
 		for i := range tracks {
 			if tracks[i].mixes() {
-				a.refreshMix(&tracks[i])
+				a.Blender.refreshMix(&tracks[i], a.Now())
 			}
 		}
 	}
@@ -115,8 +160,8 @@ func (t *Track) advancePhase() (looped bool) {
 
 // advanceSpace steps the shared phase, and runs the timeline of the heaviest clip over what that has passed.
 func (a *Animator) advanceSpace(t *Track) {
-	point := heaviest(a.space.Weights(t.velocity))
-	sequence, length := a.sequenceAt(point), a.lengthAt(point)
+	point := heaviest(a.Blender.space.Weights(t.velocity))
+	sequence, length := a.Blender.sequenceAt(point), a.Blender.lengthAt(point)
 	from := vecmath.Wrap(t.phase+sequence.Phase, 1) * length
 	passed := (t.phaseAfter(TicSeconds) - t.phase) * length
 	if t.advancePhase() {
@@ -127,50 +172,50 @@ func (a *Animator) advanceSpace(t *Track) {
 	}
 	for _, due := range sequence.Timeline.Scripts {
 		if due.At <= length && vecmath.Wrap(due.At-from+Epsilon, length) < passed {
-			a.runScript(sequence.Timeline, "of the sequence", due)
+			a.Scripts.runScript(sequence.Timeline, "of the sequence", due)
 		}
 	}
 }
 
 // mixAt returns a track's weights at a moment between the latest tic and the next.
-func (a *Animator) mixAt(t *Track, seconds float64) mix {
+func (b *Blender) mixAt(t *Track, seconds float64) mix {
 	if t.mixes() {
-		return a.space.Weights(a.Velocity(seconds))
+		return b.space.Weights(b.Velocity(seconds))
 	}
-	return a.space.Weights(t.velocity)
+	return b.space.Weights(t.velocity)
 }
 
 // appendMix appends a layer for each clip. Each is weighed against the layers before it, so that together they take the
 // track's weight from what lies below, in their proportions.
-func (a *Animator) appendMix(layers []pose.Layer, t *Track, weight, seconds float64) []pose.Layer {
-	phase := t.phaseAfter(a.sinceTic(seconds))
+func (b *Blender) appendMix(layers []pose.Layer, t *Track, weight, now, seconds float64) []pose.Layer {
+	phase := t.phaseAfter(max(0, seconds-now))
 	total := 1 - weight
-	for _, w := range a.mixAt(t, seconds) {
+	for _, w := range b.mixAt(t, seconds) {
 		share := weight * w.Weight
 		if share <= 0 {
 			continue
 		}
 		total += share
-		clip := a.space.Points[w.Point].Clip
-		time := vecmath.Wrap(phase+a.sequenceAt(w.Point).Phase, 1) * a.lengthAt(w.Point)
+		clip := b.space.Points[w.Point].Clip
+		time := vecmath.Wrap(phase+b.sequenceAt(w.Point).Phase, 1) * b.lengthAt(w.Point)
 		layers = append(layers, pose.Layer{
-			Clip: clip, Root: t.rootNode, Looping: true, Weight: float32(share / total), Seconds: vecmath.Wrap(time, a.model.Clips[clip].Duration),
+			Clip: clip, Root: t.rootNode, Looping: true, Weight: float32(share / total), Seconds: vecmath.Wrap(time, b.model.Clips[clip].Duration),
 		})
 	}
 	return layers
 }
 
 // Weights returns what a blended track mixes at a moment between the latest tic and the next.
-func (a *Animator) Weights(t *Track, seconds float64) [3]ClipWeight {
-	return a.named(a.mixAt(t, seconds))
+func (b *Blender) Weights(t *Track, seconds float64) [3]ClipWeight {
+	return b.named(b.mixAt(t, seconds))
 }
 
 // named puts the clips that have any weight first.
-func (a *Animator) named(weights mix) (clips [3]ClipWeight) {
+func (b *Blender) named(weights mix) (clips [3]ClipWeight) {
 	count := 0
 	for _, w := range weights {
-		if point := a.space.Points[w.Point]; w.Weight > 0 {
-			clips[count] = ClipWeight{a.model.ClipName(point.Clip), point.Sequence, w.Weight}
+		if point := b.space.Points[w.Point]; w.Weight > 0 {
+			clips[count] = ClipWeight{b.model.ClipName(point.Clip), point.Sequence, w.Weight}
 			count++
 		}
 	}
@@ -179,8 +224,8 @@ func (a *Animator) named(weights mix) (clips [3]ClipWeight) {
 
 // reportMix tells of the weights that the velocity leads to, after any damping.
 func (a *Animator) reportMix(event string, t *Track, reason string) {
-	weights := a.space.Weights(a.velocity.to)
-	clips := a.named(weights)
+	weights := a.Blender.space.Weights(a.Blender.velocity.to)
+	clips := a.Blender.named(weights)
 	var shares []string
 	for _, w := range clips {
 		if w.Weight > 0 {
@@ -188,8 +233,8 @@ func (a *Animator) reportMix(event string, t *Track, reason string) {
 		}
 	}
 	a.report(Decision{
-		Event: event, State: scene.MovementState, Clip: a.model.ClipName(a.space.Points[heaviest(weights)].Clip), Node: t.Node, Priority: t.Priority,
-		Reason: fmt.Sprintf("%sthe velocity %s gives %s", reason, formatVelocity(a.velocity.to), strings.Join(shares, ", ")), Weights: clips,
+		Event: event, State: scene.MovementState, Clip: a.model.ClipName(a.Blender.space.Points[heaviest(weights)].Clip), Node: t.Node, Priority: t.Priority,
+		Reason: fmt.Sprintf("%sthe velocity %s gives %s", reason, formatVelocity(a.Blender.velocity.to), strings.Join(shares, ", ")), Weights: clips,
 	})
 }
 
@@ -207,6 +252,6 @@ func (a *Animator) updateSpace(first, changed bool) {
 	case first && FindLayer(a.active, Layer{}) < 0 && a.final == scene.None:
 		a.enterGameState(scene.MovementState, "nothing else has the whole model", false)
 	case !first && changed && !slices.ContainsFunc(a.pending, mixes):
-		a.enterGameState(scene.MovementState, "the velocity has become "+formatVelocity(a.velocity.to), false)
+		a.enterGameState(scene.MovementState, "the velocity has become "+formatVelocity(a.Blender.velocity.to), false)
 	}
 }

@@ -128,7 +128,7 @@ func CheckScripts(model *scene.Model) []scene.Diagnostic {
 			timelines = append(timelines, s.Timeline)
 		}
 	}
-	h := New(model, model.States, 1, nil, func(Decision) {}).scripts
+	h := New(model, model.States, 1, nil, func(Decision) {}).Scripts
 	atStart := slices.Clone(h.problems)
 	// Only the second round counts, since one script may use what another sets.
 	for range 2 {

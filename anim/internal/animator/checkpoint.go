@@ -37,7 +37,7 @@ func (a *Animator) detached() Animator {
 
 // Checkpoint saves the animator.
 func (a *Animator) Checkpoint() *Checkpoint {
-	h := a.scripts
+	h := a.Scripts
 	c := &Checkpoint{animator: a.detached(), machine: h.machine, values: h.snapshot(), problems: slices.Clip(h.problems)}
 	for _, p := range a.timelines {
 		c.timelines = append(c.timelines, *p)
@@ -52,7 +52,7 @@ func (a *Animator) Checkpoint() *Checkpoint {
 }
 
 // snapshot takes a new one only if a script has run since the last.
-func (h *scriptHost) snapshot() *script.Snapshot {
+func (h *ScriptHost) snapshot() *script.Snapshot {
 	if h.latestSnapshot == nil {
 		h.latestSnapshot = script.TakeSnapshot(h.firstSnapshot, h.record, h.asset)
 	}
@@ -68,7 +68,7 @@ func (a *Animator) Restore(c *Checkpoint) {
 	for _, p := range c.timelines {
 		a.timelines = append(a.timelines, &p)
 	}
-	h := a.scripts
+	h := a.Scripts
 	h.machine = c.machine
 	h.problems = c.problems
 	if h.latestSnapshot != c.values {

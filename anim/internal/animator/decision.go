@@ -2,8 +2,6 @@ package animator
 
 import (
 	"fmt"
-
-	"plinth/scene"
 )
 
 // The kinds of decision, which anim.Event documents.
@@ -60,20 +58,4 @@ func (a *Animator) reportScript(format string, args ...any) {
 	if a.decisions.tic != a.tic || a.decisions.count < maxPerTic {
 		a.report(Decision{Event: Script, State: a.gameState, Reason: fmt.Sprintf(format, args...)})
 	}
-}
-
-// StateName returns the name of a track's state, which is empty if a script started it.
-func (a *Animator) StateName(t *Track) string {
-	if t.state == scene.None {
-		return ""
-	}
-	return a.states[t.state].Name
-}
-
-// ClipName returns the name of a track's clip or, if the model has no such clip, the name that was asked for.
-func (a *Animator) ClipName(t *Track) string {
-	if t.ClipIndex == scene.None {
-		return t.Clip
-	}
-	return a.model.ClipName(t.ClipIndex)
 }

@@ -1,9 +1,7 @@
 package animator
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"plinth/scene"
 )
@@ -39,17 +37,9 @@ func (a *Animator) clearLayers(fade float64, reason string) {
 			t.yields = true
 		} else {
 			a.reportTrack(Finish, t, "%s", reason)
-			a.fadeOutLayer(*t, fade)
+			a.fadeOutLayer(*t, a.Now(), fade)
 		}
 	}
-}
-
-// firstFade returns how long a state takes to fade in.
-func (a *Animator) firstFade(state int) float64 {
-	if state < 0 || len(a.states[state].Sequences) == 0 {
-		return 0
-	}
-	return a.states[state].Sequences[0].Blend
 }
 
 // enterFinal gives a state the whole model. Where it has no sequence for that, what played there stops.
@@ -79,7 +69,7 @@ func (a *Animator) FirstState() string {
 	switch {
 	case a.timing != nil && len(a.timing.Entries) > 0:
 		return a.timing.Entries[0].State
-	case a.space != nil:
+	case a.Blender.space != nil:
 		return scene.MovementState
 	case len(a.states) == 0:
 		return ""
@@ -99,27 +89,6 @@ func (a *Animator) Reset() {
 	}
 }
 
-// interrupters returns the only states that may interrupt a track, or nil if the priorities decide.
-func (a *Animator) interrupters(playing, incoming *Track) []string {
-	ownLoop := playing.Looping && playing.state == incoming.state // its other sequences get their turns
-	if playing.state == scene.None || incoming.state == scene.None || playing.held || playing.yields || ownLoop {
-		return nil
-	}
-	return a.states[playing.state].InterruptedBy
-}
-
-// ruleOnInterruption applies a playing track's interruptedBy. The reason is empty if it has none.
-func (a *Animator) ruleOnInterruption(playing, incoming *Track) (interrupts bool, reason string) {
-	switch allowed := a.interrupters(playing, incoming); {
-	case len(allowed) == 0:
-		return false, ""
-	case slices.Contains(allowed, a.StateName(incoming)):
-		return true, fmt.Sprintf("%s may interrupt %s", a.StateName(incoming), a.StateName(playing))
-	default:
-		return false, fmt.Sprintf("only %s may interrupt %s", strings.Join(allowed, " or "), a.StateName(playing))
-	}
-}
-
 // barredByRoot returns why the whole model's sequence keeps one on a node from starting, or nothing.
 func (a *Animator) barredByRoot(t *Track) string {
 	root := FindLayer(a.active, Layer{})
@@ -130,11 +99,6 @@ func (a *Animator) barredByRoot(t *Track) string {
 		return reason
 	}
 	return ""
-}
-
-// endedBy reports whether a trigger ends a track's state.
-func (a *Animator) endedBy(t *Track, trigger string) bool {
-	return t.state != scene.None && slices.Contains(a.states[t.state].EndedBy, trigger)
 }
 
 // releaseEnded returns the IDs of the tracks that a trigger ends. They stay for now, so that its sequences can fade in

@@ -26,7 +26,7 @@ type passVariables struct {
 var componentNames = [4]string{"x", "y", "z", "w"}
 
 // addPass keeps the one pass of an asset that declares none in the animator's own record.
-func (h *scriptHost) addPass(pass *scene.Pass) {
+func (h *ScriptHost) addPass(pass *scene.Pass) {
 	model := h.animator.model
 	record := h.record
 	prefix := ""
@@ -51,7 +51,7 @@ func (h *scriptHost) addPass(pass *scene.Pass) {
 	h.passes = append(h.passes, variables)
 }
 
-func (h *scriptHost) addUniforms(declared []scene.Variable, in *script.Record, prefix string) []uniform {
+func (h *ScriptHost) addUniforms(declared []scene.Variable, in *script.Record, prefix string) []uniform {
 	uniforms := make([]uniform, len(declared))
 	for i := range declared {
 		u := &uniforms[i]
@@ -69,42 +69,42 @@ func (h *scriptHost) addUniforms(declared []scene.Variable, in *script.Record, p
 	return uniforms
 }
 
-func (a *Animator) findPass(name string) *passVariables {
-	if i := slices.IndexFunc(a.model.Passes, func(p scene.Pass) bool { return p.Name == name }); i >= 0 {
-		return &a.scripts.passes[i]
+func (h *ScriptHost) findPass(name string) *passVariables {
+	if i := slices.IndexFunc(h.animator.model.Passes, func(p scene.Pass) bool { return p.Name == name }); i >= 0 {
+		return &h.passes[i]
 	}
 	return nil
 }
 
 // EnablePass turns a render pass on or off.
-func (a *Animator) EnablePass(name string, on bool) {
-	if pass := a.findPass(name); pass != nil {
+func (h *ScriptHost) EnablePass(name string, on bool) {
+	if pass := h.findPass(name); pass != nil {
 		pass.enabled.Value = script.Bool(on)
 	}
 }
 
 // SetMaterial gives a render pass another variant.
-func (a *Animator) SetMaterial(name, variant string) {
-	if pass := a.findPass(name); pass != nil && a.model.FindVariant(variant) != scene.None {
+func (h *ScriptHost) SetMaterial(name, variant string) {
+	if pass := h.findPass(name); pass != nil && h.animator.model.FindVariant(variant) != scene.None {
 		pass.material.Value = script.Text(variant)
 	}
 }
 
 // ApplyDeclaredMaterials writes the passes and their uniforms as the model declares them, before even onInit has run.
 func ApplyDeclaredMaterials(dst *scene.MaterialState, model *scene.Model) {
-	a := &Animator{model: model}
-	a.scripts = newScriptHost(a)
-	a.ApplyMaterials(dst, 0)
+	a := &Animator{rules: rules{model: model}}
+	a.Scripts = newScriptHost(a)
+	a.Scripts.ApplyMaterials(dst, 0)
 }
 
 // ApplyMaterials writes the passes and their uniforms as they are at a time.
-func (a *Animator) ApplyMaterials(dst *scene.MaterialState, seconds float64) {
+func (h *ScriptHost) ApplyMaterials(dst *scene.MaterialState, seconds float64) {
 	dst.Time = float32(seconds)
-	for i := range a.model.Passes {
-		pass, variables, state := &a.model.Passes[i], &a.scripts.passes[i], &dst.Passes[i]
+	for i := range h.animator.model.Passes {
+		pass, variables, state := &h.animator.model.Passes[i], &h.passes[i], &dst.Passes[i]
 		*state = scene.PassState{Enabled: script.Truth(variables.enabled.Value), Variant: pass.Variant, Uniforms: defaultUniforms(pass.Shader)}
 		if name, isText := variables.material.Value.(script.Text); isText && name != "" {
-			state.Variant = max(0, a.model.FindVariant(string(name)))
+			state.Variant = max(0, h.animator.model.FindVariant(string(name)))
 		}
 		var declared []scene.Variable
 		if pass.Custom != nil {
@@ -114,7 +114,7 @@ func (a *Animator) ApplyMaterials(dst *scene.MaterialState, seconds float64) {
 			copy(dst.Custom[i][k][:], v.Value)
 			setUniform(&state.Uniforms, v.Name, v.Value)
 		}
-		for _, uniforms := range [2][]uniform{a.scripts.shared, variables.uniforms} {
+		for _, uniforms := range [2][]uniform{h.shared, variables.uniforms} {
 			for k := range uniforms {
 				u := &uniforms[k]
 				value := u.wrapped(seconds)

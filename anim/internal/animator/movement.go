@@ -13,12 +13,12 @@ import (
 var noGait = math.Inf(-1)
 
 // SetSpeed sets the speed of the game's object, and keeps its direction.
-func (a *Animator) SetSpeed(speed float64) {
+func (t *Thing) SetSpeed(speed float64) {
 	direction := mgl32.Vec3{0, -1, 0} // south, which it faces
-	if momentum := a.Thing.Momentum; momentum.Len() > 0 {
+	if momentum := t.Momentum; momentum.Len() > 0 {
 		direction = momentum.Normalize()
 	}
-	a.Thing.Momentum = direction.Mul(float32(speed))
+	t.Momentum = direction.Mul(float32(speed))
 }
 
 // currentGait returns the highest minSpeed that the object's speed reaches.
@@ -39,9 +39,9 @@ func (a *Animator) currentGait() float64 {
 // UpdateMovement enters the movement state when the speed calls for another sequence. It follows all of a tic's inputs.
 // The speed that a run begins with gives way to a state that it begins with.
 func (a *Animator) UpdateMovement() {
-	first, changed := !a.begun, a.followVelocity()
+	first, changed := !a.begun, a.Blender.follow(a.Thing.Velocity(), a.Now())
 	a.begun = true
-	if a.space != nil {
+	if a.Blender.space != nil {
 		a.updateSpace(first, changed)
 		return
 	}
@@ -52,30 +52,29 @@ func (a *Animator) UpdateMovement() {
 	a.gait = gait
 }
 
-// An offsetTween translates the whole model at an even pace.
-type offsetTween struct {
+// An OffsetTween translates the whole model at an even pace.
+type OffsetTween struct {
 	from, to        mgl32.Vec3
 	start, duration float64
 }
 
-func (t *offsetTween) finished(seconds float64) bool {
+func (t *OffsetTween) finished(seconds float64) bool {
 	return t.duration <= 0 || seconds >= t.start+t.duration
 }
 
-// Offset returns the whole model's translation at a time.
-func (a *Animator) Offset(seconds float64) mgl32.Vec3 {
-	t := &a.offset
+// At returns the whole model's translation at a time.
+func (t *OffsetTween) At(seconds float64) mgl32.Vec3 {
 	if t.finished(seconds) {
 		return t.to
 	}
 	return t.from.Add(t.to.Sub(t.from).Mul(float32(max(0, seconds-t.start) / t.duration)))
 }
 
-// MoveTo translates the whole model to an offset, over some seconds.
-func (a *Animator) MoveTo(offset mgl32.Vec3, seconds float64) {
-	from := a.offset.from
-	if a.offset.start < a.Now() { // one that replaces another of its tic must end up as if that had never been
-		from = a.Offset(a.Now())
+// MoveTo translates the whole model to an offset, over some seconds from now.
+func (t *OffsetTween) MoveTo(offset mgl32.Vec3, now, seconds float64) {
+	from := t.from
+	if t.start < now { // one that replaces another of its tic must end up as if that had never been
+		from = t.At(now)
 	}
-	a.offset = offsetTween{from: from, to: offset, start: a.Now(), duration: seconds}
+	*t = OffsetTween{from: from, to: offset, start: now, duration: seconds}
 }

@@ -9,8 +9,8 @@ import (
 	"plinth/scene"
 )
 
-// A scriptHost runs an animator's scripts, and holds the variables that they can change.
-type scriptHost struct {
+// A ScriptHost runs an animator's scripts, and holds the variables that they can change.
+type ScriptHost struct {
 	animator *Animator
 	machine  script.Machine
 	record   *script.Record // the animator as scripts see it
@@ -29,9 +29,9 @@ type scriptHost struct {
 
 type spinnerVariables struct{ angle, speed tween }
 
-func newScriptHost(a *Animator) *scriptHost {
+func newScriptHost(a *Animator) *ScriptHost {
 	model := a.model
-	h := &scriptHost{animator: a, record: &script.Record{}, values: map[string]*tween{}}
+	h := &ScriptHost{animator: a, record: &script.Record{}, values: map[string]*tween{}}
 	h.machine = script.Machine{Random: a.draw, Print: func(line string) { a.reportScript("print: %s", line) }}
 	h.spinners = make([]spinnerVariables, len(model.Spinners))
 	for i, spinner := range model.Spinners {
@@ -63,14 +63,14 @@ func newScriptHost(a *Animator) *scriptHost {
 }
 
 // run runs a timeline's script, whose globals are the animator's variables.
-func (h *scriptHost) run(program *script.Program) {
+func (h *ScriptHost) run(program *script.Program) {
 	h.latestSnapshot = nil
 	_, err := h.machine.Run(program, h.record, nil)
 	h.reportError(err)
 }
 
 // call calls one of the asset's callbacks, if it has it.
-func (h *scriptHost) call(callback string, arguments ...script.Value) {
+func (h *ScriptHost) call(callback string, arguments ...script.Value) {
 	if h.asset.Member(callback) != nil {
 		h.latestSnapshot = nil
 		h.reportError(h.machine.Call(h.asset, callback, append([]script.Value{h.record}, arguments...)...))
@@ -78,7 +78,7 @@ func (h *scriptHost) call(callback string, arguments ...script.Value) {
 }
 
 // notifyStateChange follows rule 1.
-func (h *scriptHost) notifyStateChange(state string) {
+func (h *ScriptHost) notifyStateChange(state string) {
 	notified := []script.Value{h.record.Get("notifiedStates")}
 	if list, isList := notified[0].(*script.Array); isList {
 		notified = list.Items
@@ -89,13 +89,13 @@ func (h *scriptHost) notifyStateChange(state string) {
 }
 
 // Damage takes points off the thing's health, and calls onDamage.
-func (a *Animator) Damage(points float64) {
-	a.Thing.Health -= points
-	a.reportScript("damage of %g leaves a health of %g", points, a.Thing.Health)
-	a.scripts.call("onDamage", script.Number(points), nil)
+func (h *ScriptHost) Damage(points float64) {
+	h.animator.Thing.Health -= points
+	h.animator.reportScript("damage of %g leaves a health of %g", points, h.animator.Thing.Health)
+	h.call("onDamage", script.Number(points), nil)
 }
 
-func (h *scriptHost) reportError(err error) {
+func (h *ScriptHost) reportError(err error) {
 	const maxProblems = 100
 	failure, failed := errors.AsType[*script.Error](err)
 	if !failed {
@@ -112,10 +112,10 @@ func (h *scriptHost) reportError(err error) {
 }
 
 // Problems returns the errors that scripts have had so far.
-func (a *Animator) Problems() []scene.Diagnostic { return a.scripts.problems }
+func (h *ScriptHost) Problems() []scene.Diagnostic { return h.problems }
 
 // advanceSpinners follows rule 10.
-func (h *scriptHost) advanceSpinners(now float64) {
+func (h *ScriptHost) advanceSpinners(now float64) {
 	for i := range h.spinners {
 		s := &h.spinners[i]
 		angle := s.angle.at(now)
@@ -124,14 +124,14 @@ func (h *scriptHost) advanceSpinners(now float64) {
 }
 
 // SpinnerAngles writes each spinner's angle, in degrees, at a moment between the latest tic and the next.
-func (a *Animator) SpinnerAngles(dst []float64, seconds float64) {
-	for i, s := range a.scripts.spinners {
-		dst[i] = s.angle.at(seconds) + s.speed.at(seconds)*a.sinceTic(seconds)
+func (h *ScriptHost) SpinnerAngles(dst []float64, seconds float64) {
+	for i, s := range h.spinners {
+		dst[i] = s.angle.at(seconds) + s.speed.at(seconds)*h.animator.sinceTic(seconds)
 	}
 }
 
 // settled reports whether no value is changing.
-func (h *scriptHost) settled(now float64) bool {
+func (h *ScriptHost) settled(now float64) bool {
 	for _, v := range h.values {
 		if v.at(now) != v.to {
 			return false

@@ -27,7 +27,7 @@ func (p *playhead) rewind(time float64) {
 }
 
 // advancePlayhead follows rule 17. The scripts may change any list, so the playhead is not touched once they run.
-func (a *Animator) advancePlayhead(p *playhead, seconds float64) {
+func (h *ScriptHost) advancePlayhead(p *playhead, seconds float64) {
 	first := p.next
 	p.time += seconds
 	for !p.exhausted() && p.timeline.Scripts[p.next].At <= p.time+Epsilon {
@@ -38,38 +38,38 @@ func (a *Animator) advancePlayhead(p *playhead, seconds float64) {
 	}
 	timeline := p.timeline
 	owner := "of the sequence"
-	if p == &a.stateTimeline {
+	if p == &h.animator.stateTimeline {
 		owner = "of the state"
 	}
 	for _, due := range timeline.Scripts[first:p.next] {
-		a.runScript(timeline, owner, due)
+		h.runScript(timeline, owner, due)
 	}
 }
 
-func (a *Animator) runScript(timeline *scene.Timeline, owner string, due scene.TimedScript) {
-	a.reportScript("the timeline %s runs its script at %g s", cmp.Or(timeline.Name, owner), due.At)
-	a.scripts.run(due.Program)
+func (h *ScriptHost) runScript(timeline *scene.Timeline, owner string, due scene.TimedScript) {
+	h.animator.reportScript("the timeline %s runs its script at %g s", cmp.Or(timeline.Name, owner), due.At)
+	h.run(due.Program)
 }
 
 // advanceTimelines follows rule 15.
-func (a *Animator) advanceTimelines() {
-	for _, p := range slices.Clone(a.timelines) {
-		if slices.Contains(a.timelines, p) {
-			a.advancePlayhead(p, TicSeconds)
+func (h *ScriptHost) advanceTimelines() {
+	for _, p := range slices.Clone(h.animator.timelines) {
+		if slices.Contains(h.animator.timelines, p) {
+			h.advancePlayhead(p, TicSeconds)
 		}
 	}
-	a.timelines = slices.DeleteFunc(a.timelines, (*playhead).exhausted)
+	h.animator.timelines = slices.DeleteFunc(h.animator.timelines, (*playhead).exhausted)
 }
 
 // controlTimeline stops a shared timeline, and then perhaps starts it afresh.
-func (a *Animator) controlTimeline(name string, start bool) error {
-	timeline := a.model.FindTimeline(name)
+func (h *ScriptHost) controlTimeline(name string, start bool) error {
+	timeline := h.animator.model.FindTimeline(name)
 	if timeline == nil {
 		return fmt.Errorf("there is no timeline %q", name)
 	}
-	a.timelines = slices.DeleteFunc(a.timelines, func(p *playhead) bool { return p.timeline == timeline })
+	h.animator.timelines = slices.DeleteFunc(h.animator.timelines, func(p *playhead) bool { return p.timeline == timeline })
 	if start {
-		a.timelines = append(a.timelines, &playhead{timeline: timeline})
+		h.animator.timelines = append(h.animator.timelines, &playhead{timeline: timeline})
 	}
 	return nil
 }

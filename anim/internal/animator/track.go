@@ -116,7 +116,7 @@ func (a *Animator) AppendLayers(layers []pose.Layer, seconds float64) []pose.Lay
 			switch weight := t.weight(max(seconds, t.startTime)); {
 			case t.Additive:
 			case t.Blended:
-				layers = a.appendMix(layers, t, weight, seconds)
+				layers = a.Blender.appendMix(layers, t, weight, a.Now(), seconds)
 			default:
 				layers = append(layers, a.layerAt(t, weight, seconds))
 			}

@@ -2,7 +2,6 @@ package animator
 
 import (
 	"fmt"
-	"slices"
 
 	"plinth/scene"
 )
@@ -16,7 +15,7 @@ func (a *Animator) enter(name, reason string, timed bool) {
 		reason += "; it has no sequences, so nothing changes"
 	}
 	a.report(Decision{Event: Trigger, State: name, Reason: reason, Routine: timed && empty})
-	a.scripts.notifyStateChange(name)
+	a.Scripts.notifyStateChange(name)
 	if final {
 		a.enterFinal(state)
 	} else if !empty {
@@ -27,8 +26,8 @@ func (a *Animator) enter(name, reason string, timed bool) {
 
 // chooseSequence tries each of a state's sequences, until one starts (rules 4 to 8).
 func (a *Animator) chooseSequence(state int) {
-	if state == a.movement && a.space != nil {
-		a.offer(a.spaceTrack())
+	if state == a.movement && a.Blender.space != nil {
+		a.offer(a.Blender.spaceTrack(a.Now()))
 		return
 	}
 	for index, sequence := range a.states[state].Sequences {
@@ -84,41 +83,6 @@ func (a *Animator) offer(t Track) (started bool) {
 
 func sameClip(x, y *Track) bool { return x.ClipIndex == y.ClipIndex && !x.Blended && !y.Blended }
 
-// whyItYields returns the reason that a sequence needs no priority over another.
-func (a *Animator) whyItYields(playing, incoming *Track) string {
-	name := a.StateName(incoming)
-	switch {
-	case a.states[incoming.state].Final:
-		return name + " is final, so it needs no priority"
-	case playing.held:
-		return a.ClipName(playing) + " has finished"
-	case a.endedBy(playing, name):
-		return name + " ends " + a.StateName(playing)
-	default:
-		return "the object was reset"
-	}
-}
-
-// canInterrupt follows rule 7.
-func (a *Animator) canInterrupt(incoming, playing *Track) (interrupts bool, reason string) {
-	if interrupts, reason := a.ruleOnInterruption(playing, incoming); reason != "" {
-		return interrupts, reason
-	}
-	other := a.ClipName(playing)
-	switch {
-	case incoming.Priority < playing.Priority:
-		return false, fmt.Sprintf("priority %d is below %s's %d", incoming.Priority, other, playing.Priority)
-	case incoming.Priority > playing.Priority:
-		return true, fmt.Sprintf("priority %d is above %s's %d", incoming.Priority, other, playing.Priority)
-	case playing.MustFinish && !playing.reachesEnd(playing.time) && !playing.reachesEnd(playing.elapsed):
-		return false, fmt.Sprintf("%s has the same priority, %d, and must finish", other, playing.Priority)
-	case sameClip(incoming, playing):
-		return true, "alwaysTrigger restarts it"
-	default:
-		return true, fmt.Sprintf("priority %d equals %s's, so the newer one wins", incoming.Priority, other)
-	}
-}
-
 // start follows rule 9. As in the engine, a sequence that cannot start has already cleared its layer.
 func (a *Animator) start(t Track, reason string) bool {
 	t.rootNode = scene.None
@@ -142,7 +106,7 @@ func (a *Animator) start(t Track, reason string) bool {
 	}
 	if t.Blended {
 		t.loopStart = 0
-		a.refreshMix(&t)
+		a.Blender.refreshMix(&t, a.Now())
 	}
 	if !a.hasPoseToFadeFrom(&t) {
 		t.Blend = 0
@@ -162,16 +126,8 @@ func (a *Animator) start(t Track, reason string) bool {
 		a.stopLowerLayers(&t)
 	}
 	a.active = append(a.active, t)
-	a.dropHiddenFades()
+	a.dropHiddenFades(a.Now())
 	return true
-}
-
-// hasPoseToFadeFrom is false where that would be the rest pose.
-func (a *Animator) hasPoseToFadeFrom(t *Track) bool {
-	if t.Blended {
-		return FindLayer(a.active, Layer{}) >= 0 || FindLayer(a.active, t.Layer()) >= 0
-	}
-	return t.Additive || slices.ContainsFunc(a.active, func(other Track) bool { return !other.Additive })
 }
 
 // stopLowerLayers lets a death take over the whole body from an attack on the upper half. An additive layer plays on over
@@ -187,7 +143,7 @@ func (a *Animator) stopLowerLayers(base *Track) {
 		if stops {
 			a.reportTrack(Finish, t, "%s", reason)
 			a.pending = deleteLayer(a.pending, t.Layer())
-			a.fadeOutLayer(*t, base.Blend)
+			a.fadeOutLayer(*t, a.Now(), base.Blend)
 		}
 	}
 }

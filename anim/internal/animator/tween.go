@@ -34,17 +34,17 @@ func (v *tween) add(delta float64) {
 }
 
 // Value returns an animated value by its path, or 0 if there is none.
-func (a *Animator) Value(path string, seconds float64) float64 {
-	if value := a.scripts.values[path]; value != nil {
+func (h *ScriptHost) Value(path string, seconds float64) float64 {
+	if value := h.values[path]; value != nil {
 		return value.at(seconds)
 	}
 	return 0
 }
 
 // SetValue sets an animated value at once.
-func (a *Animator) SetValue(path string, to float64) {
-	if value := a.scripts.values[path]; value != nil {
-		value.set(a.Now(), to, 0, 0)
+func (h *ScriptHost) SetValue(path string, to float64) {
+	if value := h.values[path]; value != nil {
+		value.set(h.animator.Now(), to, 0, 0)
 	}
 }
 
@@ -53,7 +53,7 @@ func refuseAssignment(script.Value) error {
 }
 
 // expose makes the value a member of a record, and lists it under its path.
-func (h *scriptHost) expose(v *tween, in *script.Record, name, path string) {
+func (h *ScriptHost) expose(v *tween, in *script.Record, name, path string) {
 	now := h.animator.Now
 	methods := &script.Record{}
 	methods.Set("value", script.NumericFunction(nil, nil, func([]float64) script.Value { return script.Number(v.at(now())) }))

@@ -62,6 +62,9 @@ func bindingsOf(states []scene.State, timing *scene.Timing) (bindings []binding)
 	for _, state := range states {
 		keys = slices.DeleteFunc(keys, func(key string) bool { return key == state.Key })
 		buttons = slices.DeleteFunc(buttons, func(button string) bool { return strings.EqualFold(button, state.Button) })
+		if keyNamed(state.Key) == imgui.KeyNone { // or the legend would show a key that does nothing
+			state.Key = ""
+		}
 		if state.Name != scene.MovementState {
 			bindings = append(bindings, binding{state.Name, state.Name, state.Key, state.Button})
 		}
