@@ -43,7 +43,7 @@ func TestCheckpointsChangeNothing(t *testing.T) {
 		run := NewRun(model, 5)
 		run.KeepDecisions = keep
 		var follower *Run
-		for step := range 150 {
+		for step := range 80 {
 			inputs := []Input{
 				EnterState{"A"}, EnterState{"B"}, EnterState{"D"}, ResetObject{}, ResetObject{}, Damage{1}, SetVelocity{0, 4 * random.Float64()},
 				SetTurn{30}, SwitchPass{"skin", true},

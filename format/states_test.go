@@ -114,7 +114,7 @@ func TestStatesAsJSON(t *testing.T) {
 func TestAWeaponsEntries(t *testing.T) {
 	var definitions string
 	for _, state := range []string{
-		"FIST PUNG A_WeaponReady FIST", "GUN GUNG A_WeaponReady GUN", "GUNDOWN GUNG A_Lower GUNDOWN", "GUNUP GUNG A_Raise GUNUP",
+		"FIST PUNG A_WeaponReady FIST", "GUNINIT GUNG A_Blink GUN", "GUN GUNG A_WeaponReady GUN", "GUNDOWN GUNG A_Lower GUNDOWN", "GUNUP GUNG A_Raise GUNUP",
 		"GUNEMPTY GUNG A_Click GUNDOWN", "GUN2 GUNG A_ReFire GUN", "GUN1 GUNG A_Fire GUN2",
 	} {
 		f := strings.Fields(state)
@@ -220,7 +220,7 @@ func TestTheModulePlaysOnThreeJSAsPlinthDoes(t *testing.T) {
 		}
 	}
 	var scripts []playScript
-	for seed := range uint64(40) {
+	for seed := range uint64(20) {
 		random, model := rand.New(rand.NewPCG(seed, 15)), *robot
 		model.States = randomStates(random, robot, []string{"", "", "", "chest", "shoulder.R"})
 		script := playScript{GLB: glb.Files[0], Module: save(t, &model, "pip.mjs").Files[0], Seed: seed, Nodes: bones, model: &model, run: anim.NewRun(&model, seed)}

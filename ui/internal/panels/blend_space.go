@@ -184,7 +184,7 @@ func (p *blendSpacePanel) drawPoints(plot *velocityPlot, space *scene.BlendSpace
 			p.ui.Tooltip(fmt.Sprintf("%s at <%g, %g>. Drag to move it.", name, point.Velocity[0], point.Velocity[1]))
 		}
 		label, textColor := withoutArmature(name), widgets.MutedColor
-		if weights[i] > 0 {
+		if weights[i] >= 0.005 {
 			list.AddCircleFilled(at, p.ui.Units(6+12*float32(math.Sqrt(weights[i]))), imgui.ColorU32Vec4(widgets.WithAlpha(color, 0.45)))
 			label = fmt.Sprintf("%s  %.0f%%", label, 100*weights[i])
 			textColor = widgets.TextColor

@@ -13,6 +13,10 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"plinth/scene"
+	"plinth/ui/internal/app"
+	"plinth/ui/internal/panels"
+	"plinth/ui/internal/settings"
+	"plinth/ui/internal/world"
 )
 
 func stateNamed(s snapshot, name string) scene.State {
@@ -90,5 +94,29 @@ func TestAGamepadsAxesAndButtons(t *testing.T) {
 	state.Buttons[glfw.ButtonX] = glfw.Press
 	if got, want := fmt.Sprint(gamepadOf(&state)), "{[0.5 1] [-0.25 -1] [X Right trigger]}"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAGamepadSteersAndTriggers(t *testing.T) {
+	w := newBareWindow(t)
+	w.panels = panels.New(w.app, func(command app.Command) { w.must(w.app.Do(command)) }, settings.Settings{})
+	var pad panels.Gamepad
+	w.panels.Graphics = &w.viewport
+	w.panels.Gamepad = func() (panels.Gamepad, bool) { return pad, true }
+	w.open("../../../assets/demo/steerable_pip.md5mesh")
+	w.must(w.app.Do(app.InWorld(world.SetSteering{On: true})))
+	for _, pad = range []panels.Gamepad{
+		{Left: [2]float64{0.1, -0.1}}, // within the dead zone
+		{Left: [2]float64{0, 0.575}, Held: []string{"A"}},
+		{Left: [2]float64{0, 0.58}, Held: []string{"A"}},
+		{Right: [2]float64{-1, 0}, Held: []string{"Y", "Start"}},
+	} {
+		w.frames(2)
+		w.app.World.Advance(0.2)
+	}
+	got := strings.Join(w.app.World.Active().Playback.Run.Scenario("", 0).Inputs, ", ")
+	// The stick is half way from the dead zone to its end, and the run is at 61.
+	if want := "0.2 velocity 0 30.5, 0.2 trigger ATTACK, 0.6 velocity 0 0, 0.6 turn 150, 0.6 trigger DEATH, 0.6 reset"; got != want {
+		t.Errorf("the log is\n%s, and not\n%s", got, want)
 	}
 }

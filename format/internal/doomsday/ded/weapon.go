@@ -1,6 +1,7 @@
 package ded
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -39,10 +40,15 @@ func (d *Definitions) weaponEntries(names []string) (entries []scene.Entry) {
 	if ready == "" {
 		return nil
 	}
-	fire := first(func(state block) bool { return !ledTo[strings.ToUpper(state["id"])] && d.leadsTo(state, ready) })
+	raise, lower := first(acts("A_Raise")), first(acts("A_Lower"))
+	isAttack := func(state block) bool { return !ledTo[strings.ToUpper(state["id"])] && d.leadsTo(state, ready) }
+	anyAttack := first(isAttack)
+	// The games list an attack after the raising. A chain before that may only lead into the ready state.
+	own = own[max(0, slices.IndexFunc(own, acts("A_Raise"))):]
+	fire := cmp.Or(first(isAttack), anyAttack)
 	all := []scene.Entry{
-		{Purpose: "Ready", State: ready}, {Purpose: "Raise", State: first(acts("A_Raise"))},
-		{Purpose: "Fire", State: fire}, {Purpose: "Lower", State: first(acts("A_Lower"))},
+		{Purpose: "Ready", State: ready}, {Purpose: "Raise", State: raise},
+		{Purpose: "Fire", State: fire}, {Purpose: "Lower", State: lower},
 	}
 	return slices.DeleteFunc(all, func(entry scene.Entry) bool { return entry.State == "" })
 }
