@@ -48,7 +48,8 @@ func TestCheckpointsChangeNothing(t *testing.T) {
 				EnterState{"A"}, EnterState{"B"}, EnterState{"D"}, ResetObject{}, ResetObject{}, Damage{1}, SetVelocity{0, 4 * random.Float64()},
 				SetTurn{30}, SwitchPass{"skin", true},
 			}
-			switch at := seconds * random.Float64(); step % 5 {
+			at := seconds * random.Float64()
+			switch step % 5 {
 			case 0:
 				run.MoveInput(random.IntN(1+step), at)
 			case 1:

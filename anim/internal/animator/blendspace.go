@@ -214,7 +214,8 @@ func (b *Blender) Weights(t *Track, seconds float64) [3]ClipWeight {
 func (b *Blender) named(weights mix) (clips [3]ClipWeight) {
 	count := 0
 	for _, w := range weights {
-		if point := b.space.Points[w.Point]; w.Weight > 0 {
+		if w.Weight > 0 {
+			point := b.space.Points[w.Point]
 			clips[count] = ClipWeight{b.model.ClipName(point.Clip), point.Sequence, w.Weight}
 			count++
 		}

@@ -113,7 +113,8 @@ func (a *Animator) AppendLayers(layers []pose.Layer, seconds float64) []pose.Lay
 	for _, tracks := range [2][]Track{a.fading, a.active} {
 		for i := range tracks {
 			t := &tracks[i]
-			switch weight := t.weight(max(seconds, t.startTime)); {
+			weight := t.weight(max(seconds, t.startTime))
+			switch {
 			case t.Additive:
 			case t.Blended:
 				layers = a.Blender.appendMix(layers, t, weight, a.Now(), seconds)

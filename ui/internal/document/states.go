@@ -83,7 +83,8 @@ func (c AddSequence) Apply(d *Document, model *scene.Model) error {
 	if err := checkIndices(model, "clip", len(model.Clips), c.Clip); err != nil {
 		return err
 	}
-	if state := d.Setup.FindState(c.State); c.State == scene.MovementState {
+	if c.State == scene.MovementState {
+		state := d.Setup.FindState(c.State)
 		isNew := state == scene.None || len(d.Setup.States[state].Sequences) == 0
 		if isNew && model.Game == nil || !isNew && isBlendSpace(&d.Setup.States[state]) {
 			return BlendClips{Clips: []int{c.Clip}}.Apply(d, model)

@@ -205,7 +205,8 @@ func (p *timelinePanel) drawWeights(c *chart, span *anim.Span, decisions []anim.
 		var shares []string
 		top := from.Y
 		for _, w := range mix.Weights {
-			if height := float32(w.Weight) * (to.Y - from.Y); w.Weight > 0 {
+			if w.Weight > 0 {
+				height := float32(w.Weight) * (to.Y - from.Y)
 				widgets.FillRect(imgui.Vec2{X: from.X, Y: top}, imgui.Vec2{X: to.X, Y: top + height}, clipColor(w.Sequence), 0)
 				shares = append(shares, fmt.Sprintf("%s %.0f%%", withoutArmature(w.Clip), 100*w.Weight))
 				top += height
