@@ -56,20 +56,31 @@ func (p *clipsPanel) draw() {
 		withoutClip = "By state"
 	}
 	p.window(window, func() {
-		if len(in.Model.Clips) > fewClips {
-			p.drawSearch()
-		}
+		p.drawHeader(withoutClip)
 		if imgui.BeginChildStrV("clips", imgui.Vec2{}, 0, 0) {
-			p.drawList(withoutClip)
+			p.drawList()
 		}
 		imgui.EndChild()
 	})
 }
 
+// drawHeader is one line, since the panel is low.
+func (p *clipsPanel) drawHeader(withoutClip string) {
+	imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, imgui.Vec2{X: p.ui.Units(8), Y: p.ui.Units(2)})
+	defer imgui.PopStyleVar()
+	if p.ui.Toggle(withoutClip, p.instance.Playback.Clip == scene.None) {
+		p.sendWorld(world.PlayClip{})
+	}
+	if len(p.instance.Model.Clips) > fewClips {
+		imgui.SameLine()
+		p.drawSearch()
+	}
+}
+
 func (p *clipsPanel) drawSearch() {
 	imgui.SetNextItemWidth(-1)
 	p.ui.RequireGlyphs(p.search)
-	if imgui.InputTextWithHint("##search", "Search the clips", &p.search, imgui.InputTextFlagsEscapeClearsAll, nil) {
+	if imgui.InputTextWithHint("##search", "Search", &p.search, imgui.InputTextFlagsEscapeClearsAll, nil) {
 		p.find()
 	}
 	p.ui.Mark("clip search")
@@ -78,14 +89,9 @@ func (p *clipsPanel) drawSearch() {
 	}
 }
 
-func (p *clipsPanel) drawList(withoutClip string) {
+func (p *clipsPanel) drawList() {
 	in := p.instance
-	if p.search == "" {
-		if p.ui.ListItem(withoutClip, "", in.Playback.Clip == scene.None) {
-			p.sendWorld(world.PlayClip{})
-		}
-		imgui.Separator()
-	} else if len(p.found) == 0 {
+	if len(p.found) == 0 {
 		p.ui.Muted("No clip has these words.")
 	}
 	p.ui.Rows(len(p.found), func(row int) {

@@ -179,24 +179,26 @@ func TestFindingTheFoxInTheCorpus(t *testing.T) {
 // BenchmarkBrowsingFiveThousandModels drops a folder with nothing in the cache, and then scrolls through it. The work
 // of a frame is all but rendering it: laying the browser out, asking for thumbnails and uploading them.
 func BenchmarkBrowsingFiveThousandModels(b *testing.B) {
-	var firstScreen, slowest time.Duration
+	var firstScreen, computed, slowest time.Duration
 	tiles := 0
 	for b.Loop() {
 		d := newDesk(b)
 		folder := d.pyramids("many", 5000)
 		d.launch(d.lamp("lamp.dmf"))
-		began := time.Now()
+		began, computedBefore := time.Now(), d.processorTime()
 		d.drop(folder)
 		s := d.await("the first screen", func(s snapshot) bool {
 			return len(s.named("tile")) > 20 && len(s.named("thumbnail")) == len(s.named("tile"))
 		})
 		firstScreen, tiles = max(firstScreen, time.Since(began)), len(s.named("tile"))
+		computed = max(computed, d.processorTime()-computedBefore)
 		for !d.now().shows("tile p4999.obj") {
 			d.xdotool("click", "--repeat", 20, "--delay", 10, 5)
 		}
 		slowest = max(slowest, d.now().SlowestBrowsing)
 	}
 	b.ReportMetric(firstScreen.Seconds(), "s-to-first-screen")
+	b.ReportMetric(computed.Seconds(), "processor-s-to-first-screen")
 	b.ReportMetric(float64(tiles), "tiles")
 	b.ReportMetric(1000*slowest.Seconds(), "ms-slowest-frame")
 }
