@@ -62,7 +62,7 @@ func TestAPackageCanDefineItsOwnThing(t *testing.T) {
 		{definitions, nil, "map[DIE:{4 } FLY:{6 FLY}] 40"},
 		{`State { ID = "DIE"; Tics = 3; }`, nil, "none"}, // a change to a game that is not at hand
 	} {
-		name := batPack("animation { state FLY {} state DIE {} } } defsPath = defs group {").with(files{"defs/a.ded": c.own}).under("org.ex.pack").write(t)
+		name := batPack("animation { state FLY {} state DIE {} } } defsPath = defs group {").with(files{"defs/a.ded": c.own, "defs/x.ded": ""}).under("org.ex.pack").write(t)
 		catalog, err := format.Open(t.Context(), name, format.Options{InstalledGames: c.games})
 		must(t, err)
 		model, err := catalog.Assets[0].Load(t.Context(), nil)
