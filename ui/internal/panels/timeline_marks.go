@@ -96,14 +96,15 @@ func (p *timelinePanel) drawSpans(c *chart, spans []anim.Span, record *anim.Run)
 		span := &spans[i]
 		top := c.top(slices.Index(c.lanes, layerOf(span.State, span.Node, span.Additive)))
 		low, high := imgui.Vec2{X: c.x(span.Start), Y: top + p.ui.Units(1)}, imgui.Vec2{X: c.x(span.End), Y: top + c.lane - p.ui.Units(5)}
-		if span.Waiting {
+		switch {
+		case span.Waiting:
 			low.Y = high.Y + p.ui.Units(1)
 			high.Y = top + c.lane - p.ui.Units(1)
 			widgets.FillRect(low, high, widgets.WaitingColor, 0)
-		} else if span.Blended {
+		case span.Blended:
 			tip = cmp.Or(p.drawWeights(c, span, record.Decisions(), low, high), tip)
 			continue
-		} else {
+		default:
 			p.drawBar(c, span, low, high)
 		}
 		if widgets.Hovered(low, high.Add(imgui.Vec2{Y: p.ui.Units(2)})) {
