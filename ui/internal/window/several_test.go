@@ -66,7 +66,7 @@ func (d *desk) answerFileDialog(path string) {
 func TestThreeModelsStandTogetherAndEachIsTriggered(t *testing.T) {
 	d := newDesk(t)
 	pack := d.copyOfDemoPack("copy")
-	d.launch("--trigger", "WALK@0", "--samples", "0")
+	d.launch("--trigger", "WALK@0", "--samples", "0", "--quality", "draft")
 	d.point("asset rigged_lamp.dmf", 0.5)
 	d.xdotool("click", 3)
 	d.click("item Add to the view")
@@ -76,10 +76,10 @@ func TestThreeModelsStandTogetherAndEachIsTriggered(t *testing.T) {
 	d.drop(pack, filepath.Join(pack, "pip.md5mesh"))
 	d.await("the drop", func(s snapshot) bool { return len(s.Company.Stances) == 4 && !s.Loading })
 	d.xdotool("keyup", "shift", "windowfocus", d.window())
-	d.click("clip pain")
+	d.click("clip death")
 	d.click("model 3")
 	d.click("state DEATH")
-	d.awaitClips("walk - death pain")
+	d.awaitClips("walk - death death")
 
 	d.press("space")
 	before := d.now().Company.Stances
@@ -96,10 +96,10 @@ func TestThreeModelsStandTogetherAndEachIsTriggered(t *testing.T) {
 	d.answerFileDialog(filepath.Join(d.home, "cellar"))
 	d.click("triggers All")
 	d.click("state DEATH")
-	d.awaitClips("death - death pain")
+	d.awaitClips("death - death death")
 
 	d.drop(filepath.Join(d.home, "cellar.plinth"))
-	d.awaitClips("walk - death pain")
+	d.awaitClips("walk - death death")
 	if now := d.now().Company; !slices.Equal(now.Stances, arranged.Stances) || !slices.Equal(now.OwnLights, arranged.OwnLights) {
 		t.Errorf("%+v was saved, and %+v opens", arranged, now)
 	}
@@ -117,7 +117,7 @@ func TestComparingFindsAMissingMeshAndAChangedClip(t *testing.T) {
 		d.must(err)
 		d.must(os.WriteFile(filepath.Join(later, name), regexp.MustCompile(edit[0]).ReplaceAll(text, []byte(edit[1])), 0o644))
 	}
-	d.launch("--samples", "0")
+	d.launch("--samples", "0", "--quality", "draft")
 	d.click("menu Models")
 	d.click("item Compare with a later version…")
 	d.answerFileDialog(later)

@@ -52,7 +52,7 @@ func (w *World) fitView() {
 	}
 	w.Gauges = placeGauges(w.View.Show, w.Instances.MetresPerUnit(), whole, floor)
 	whole.Join(scene.BoundsOf(w.Gauges.points))
-	w.framing.points = append(all, w.Gauges.points...)
+	w.framing.points = join(all, slices.Clone(w.Gauges.points))
 	w.View.Floor = scene.Floor{}
 	if !whole.Empty() {
 		w.View.Floor = scene.Floor{Center: whole.Center(), Radius: whole.Radius()}
@@ -135,7 +135,7 @@ func (FrameAll) apply(w *World) error {
 		points = append(points, in.crowdCorners(scene.BoundsOf(points))...)
 		all = join(all, append(points, overlayPoints(in, &w.View, scene.BoundsOf(points))...))
 	}
-	w.framing.points = append(all, w.Gauges.points...)
+	w.framing.points = join(all, slices.Clone(w.Gauges.points))
 	w.fitCamera()
 	return nil
 }
