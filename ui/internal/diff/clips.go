@@ -36,6 +36,7 @@ func (c *comparer) clipDetails(a, b *scene.Clip, size float32) (d details) {
 	if !near(a.Duration, b.Duration, 1) {
 		d.add("length %.5g s → %.5g s", a.Duration, b.Duration)
 	}
+	d = append(d, fieldDetails(a, b, "Name", "Duration", "FrameRate", "Channels", "ParameterChannels", "Extras")...)
 	type target struct {
 		node     int // of the later version
 		property scene.Property

@@ -1,12 +1,15 @@
 package diff
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"reflect"
 	"regexp"
 	"slices"
 	"strings"
+
+	"plinth/scene"
 )
 
 // tolerance is the relative difference that rounding can make.
@@ -93,11 +96,27 @@ func sameValue(a, b reflect.Value) bool {
 			same = sameValue(a.Index(i), b.Index(i))
 		}
 		return same
+	case reflect.Struct:
+		return sameStruct(a, b)
 	case reflect.Pointer:
 		return a.IsNil() == b.IsNil() && (a.IsNil() || sameValue(a.Elem(), b.Elem()))
 	default:
 		return reflect.DeepEqual(a.Interface(), b.Interface())
 	}
+}
+
+// sameStruct leaves out where a thing was read from, since two versions lie in different places.
+func sameStruct(a, b reflect.Value) bool {
+	if was, isImage := reflect.TypeAssert[scene.Image](a); isImage {
+		is, _ := reflect.TypeAssert[scene.Image](b)
+		return was.Name == is.Name && bytes.Equal(was.Pixels.Pix, is.Pixels.Pix)
+	}
+	for i := range a.NumField() {
+		if field := a.Type().Field(i); field.IsExported() && field.Type != reflect.TypeFor[scene.Origin]() && !sameValue(a.Field(i), b.Field(i)) {
+			return false
+		}
+	}
+	return true
 }
 
 // valueText returns "" for a value that would tell a reader nothing, such as the number of a mode.

@@ -107,6 +107,21 @@ func TestAnotherExportOfTheSameModelHasNoChanges(t *testing.T) {
 	}
 }
 
+func TestAShaderScriptIsComparedWhereverItsImagesLie(t *testing.T) {
+	scripted := func(folder string, red uint8) *scene.Model {
+		m := rig()
+		glow := &scene.Image{Name: "glow.tga", Source: folder + "/glow.tga", Pixels: image.NewNRGBA(image.Rect(0, 0, 1, 1))}
+		glow.Pixels.Pix[0] = red
+		m.Materials[1].Script = &scene.ShaderScript{Stages: []scene.Stage{{Frames: []scene.Map{{Image: glow}}}}}
+		return m
+	}
+	for red, want := range []string{"", "changed material felt: script"} {
+		if got := describe(scripted("old", 0), scripted("new", uint8(red))); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestRemovingAnUnnamedMeshDoesNotShiftTheOthers(t *testing.T) {
 	before, after := rig(), rig()
 	before.Meshes[0].Name, before.Meshes[1].Name, after.Meshes[1].Name = "", "", ""
