@@ -31,7 +31,8 @@ func (g *tileGrid) drawTile(item *library.Item, at imgui.Vec2) (how choice) {
 	if hovered {
 		g.ui.Tooltip(describeTile(item, tile))
 	}
-	if margin := (imgui.Vec2{X: g.ui.Units(3), Y: g.ui.Units(3)}); item == g.cursor {
+	margin := imgui.Vec2{X: g.ui.Units(3), Y: g.ui.Units(3)}
+	if item == g.cursor {
 		widgets.FillRect(at.Sub(margin), imgui.ItemRectMax().Add(margin), widgets.WithAlpha(widgets.AccentColor, 0.6), rounding)
 	} else if hovered {
 		widgets.FillRect(at.Sub(margin), imgui.ItemRectMax().Add(margin), widgets.HoverColor, rounding)
@@ -113,7 +114,8 @@ func describeTile(item *library.Item, tile thumbnail.Tile) string {
 		text = item.Asset.Package + "\n" + item.Asset.ID + "\n" + text
 	}
 	if tile.Problem.Message != "" {
-		text += "\n\n" + tile.Problem.Message
+		file, _ := item.Asset.File()
+		text += "\n\n" + strings.TrimPrefix(tile.Problem.Message, library.Absolute(file)+": ")
 	}
 	if tile.Problem.Others > 0 {
 		text += fmt.Sprintf("\n\nAnd %d more.", tile.Problem.Others)

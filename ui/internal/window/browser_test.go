@@ -13,8 +13,36 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"plinth/assets"
 )
+
+// browsingTimes are the longest that a frame of the interface has taken to build while the browser was open, by the clock
+// and in its thread's processor time. They leave out the first frame, which makes a second OpenGL context.
+type browsingTimes struct {
+	Frames             int
+	Slowest, Costliest time.Duration
+}
+
+func threadTime() time.Duration {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &now) // Linux has that clock
+	return time.Duration(now.Nano())
+}
+
+func (t *browsingTimes) timeFrame() (end func(browsing bool)) {
+	began, computed := time.Now(), threadTime()
+	return func(browsing bool) {
+		if !browsing {
+			return
+		}
+		t.Frames++
+		if t.Frames > 1 {
+			t.Slowest, t.Costliest = max(t.Slowest, time.Since(began)), max(t.Costliest, threadTime()-computed)
+		}
+	}
+}
 
 // named returns the rest of the names of the landmarks that begin with a word, in order.
 func (s snapshot) named(word string) (names []string) {
@@ -179,7 +207,7 @@ func TestFindingTheFoxInTheCorpus(t *testing.T) {
 // BenchmarkBrowsingFiveThousandModels drops a folder with nothing in the cache, and then scrolls through it. The work
 // of a frame is all but rendering it: laying the browser out, asking for thumbnails and uploading them.
 func BenchmarkBrowsingFiveThousandModels(b *testing.B) {
-	var firstScreen, computed, slowest time.Duration
+	var firstScreen, computed, slowest, costliest time.Duration
 	tiles := 0
 	for b.Loop() {
 		d := newDesk(b)
@@ -195,10 +223,11 @@ func BenchmarkBrowsingFiveThousandModels(b *testing.B) {
 		for !d.now().shows("tile p4999.obj") {
 			d.xdotool("click", "--repeat", 20, "--delay", 10, 5)
 		}
-		slowest = max(slowest, d.now().SlowestBrowsing)
+		slowest, costliest = max(slowest, d.now().Browsing.Slowest), max(costliest, d.now().Browsing.Costliest)
 	}
 	b.ReportMetric(firstScreen.Seconds(), "s-to-first-screen")
 	b.ReportMetric(computed.Seconds(), "processor-s-to-first-screen")
 	b.ReportMetric(float64(tiles), "tiles")
 	b.ReportMetric(1000*slowest.Seconds(), "ms-slowest-frame")
+	b.ReportMetric(1000*costliest.Seconds(), "processor-ms-slowest-frame")
 }

@@ -43,7 +43,12 @@ func (l *loop) newBackgroundContext() thumbnail.Attach {
 
 // endPreviews follows each frame of the interface.
 func (l *loop) endPreviews() {
-	l.panels.Thumbnails.EndFrame(l.app.Library.Entries)
+	thumbnails := l.panels.Thumbnails
+	wasBusy := thumbnails.Busy()
+	thumbnails.EndFrame(l.app.Library.Entries)
+	if wasBusy && !thumbnails.Busy() { // a tooltip takes another frame to fit what has come
+		l.wake()
+	}
 	l.panels.Pictures.EndFrame()
 	l.panels.ClipPreview.EndFrame()
 }

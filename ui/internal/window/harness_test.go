@@ -37,10 +37,8 @@ const childVariable, randomVariable = "PLINTH_TEST_WINDOW", "PLINTH_TEST_RANDOM_
 type snapshot struct {
 	Frame int
 	// Queued counts the input events that ImGui has not come to.
-	Queued int
-	// SlowestBrowsing is the longest that the interface has taken to build while the browser was open. It leaves out the
-	// first such frame, which makes a second OpenGL context.
-	SlowestBrowsing time.Duration
+	Queued   int
+	Browsing browsingTimes
 
 	Inspection  inspection
 	Deformation deformation
@@ -69,19 +67,12 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	encoder, frame := json.NewEncoder(os.Stdout), 0
-	var slowest time.Duration
-	browsed := false
-	timeInterface := func(took time.Duration, browsing bool) {
-		if browsing && browsed {
-			slowest = max(slowest, took)
-		}
-		browsed = browsed || browsing
-	}
+	var browsing browsingTimes
 	observe := func(a *app.App, landmarks map[string]image.Rectangle) {
 		frame++
 		s := snapshot{Frame: frame, Landmarks: landmarks, Files: len(a.Library.Entries), Failures: fmt.Sprint(a.Failures), View: a.World.View}
 		s.Panorama, s.View.Environment.Panorama = s.View.Environment.Panorama.Name, nil
-		s.SlowestBrowsing = slowest
+		s.Browsing = browsing
 		s.Queued = imgui.CurrentContext().InputEventsQueue().Size
 		_, s.Loading = a.Library.Loading()
 		if instance := a.World.Active(); instance != nil {
@@ -101,7 +92,7 @@ func TestMain(m *testing.M) {
 		}
 	}
 	open := func(ctx context.Context, launch cli.Launch) error {
-		probe := probe{observe: observe, timeInterface: timeInterface}
+		probe := probe{observe: observe, timeInterface: browsing.timeFrame}
 		if os.Getenv(randomVariable) != "" {
 			probe.dialogRoot = os.Getenv("HOME")
 			probe.skipRender = func() bool { return frame%renderEvery != 0 }

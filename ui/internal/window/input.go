@@ -1,8 +1,6 @@
 package window
 
 import (
-	"time"
-
 	"github.com/AllenDang/cimgui-go/imgui"
 	imguiglfw "github.com/AllenDang/cimgui-go/impl/glfw"
 	imguigl "github.com/AllenDang/cimgui-go/impl/opengl3"
@@ -34,7 +32,10 @@ func (l *loop) handleInput() panels.Requests {
 
 // buildInterface runs one frame of ImGui, and reports whether that has left input for later ones.
 func (l *loop) buildInterface() (requests panels.Requests, behind bool) {
-	began := time.Now()
+	if l.probe.timeInterface != nil {
+		end := l.probe.timeInterface()
+		defer func() { end(l.panels.Browsing()) }()
+	}
 	imguigl.NewFrame()
 	imguiglfw.NewFrame()
 	l.panels.Fit(monitorScale(l.window))
@@ -43,9 +44,6 @@ func (l *loop) buildInterface() (requests panels.Requests, behind bool) {
 	requests = l.panels.Draw()
 	imgui.Render()
 	l.endPreviews()
-	if l.probe.timeInterface != nil {
-		l.probe.timeInterface(time.Since(began), l.panels.Browsing())
-	}
 	if requests.ClearRecent {
 		l.changeSettings(func(s *settings.Settings) { s.Recent = nil })
 	}

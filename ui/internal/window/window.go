@@ -11,7 +11,6 @@ import (
 	"image/png"
 	"os"
 	"runtime"
-	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 	imguiglfw "github.com/AllenDang/cimgui-go/impl/glfw"
@@ -38,8 +37,8 @@ type probe struct {
 	dialogRoot string // the folder that the file dialog may not leave
 	// skipRender, if not nil, chooses frames that handle input but are not rendered, which in software takes far longer.
 	skipRender func() bool
-	// timeInterface, if not nil, gets how long each frame of the interface took to build.
-	timeInterface func(took time.Duration, browsing bool)
+	// timeInterface, if not nil, is called as a frame of the interface begins, and what it returns once that is built.
+	timeInterface func() (end func(browsing bool))
 }
 
 // Run shows the window until it is closed. It must be called on the main thread.
