@@ -33,6 +33,7 @@ var targetHints = map[string]string{
 	".pack":    "An MD5 model with its textures and its states, ready for the game.",
 	".dmf":     "Meshes and bones, with no clips. A DMF keeps all that it has.",
 	".md5mesh": "A skeleton and its meshes, with a file for each clip.",
+	".iqm":     "A skeleton, its meshes and its clips in one file, with a texture for each mesh.",
 	".md3":     "Clips as vertex frames, with tags.",
 	".md2":     "Clips as vertex frames, on one mesh with one texture.",
 	".obj":     "Static meshes, with materials and textures.",
