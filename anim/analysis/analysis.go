@@ -187,12 +187,26 @@ func (a *Analyzer) ClipAt(clip int, speed float64) Report {
 	return report
 }
 
-// travel returns how far over the floor the body ends from where it began.
-func (a *Analyzer) travel(motion rig.Motion) mgl64.Vec3 {
-	if a.pelvis == scene.None {
-		return mgl64.Vec3{}
+// travel returns how far over the floor the body ends from where it began. Where no one joint carries it, its feet all go
+// the same way.
+func (a *Analyzer) travel(motion rig.Motion) (travel mgl64.Vec3) {
+	of := func(node int) mgl64.Vec3 {
+		return rig.Level(motion.Poses[len(motion.Poses)-1][node].Position.Sub(motion.Poses[0][node].Position))
 	}
-	return rig.Level(motion.Poses[len(motion.Poses)-1][a.pelvis].Position.Sub(motion.Poses[0][a.pelvis].Position))
+	if a.pelvis != scene.None {
+		travel = of(a.pelvis)
+	}
+	if a.rig.Humanoid() != nil || travel.Len() > a.leg/10 || len(a.feet) < 2 {
+		return travel
+	}
+	var mean mgl64.Vec3
+	for _, foot := range a.feet {
+		mean = mean.Add(of(foot.Joints[0]).Mul(1 / float64(len(a.feet))))
+	}
+	if slices.ContainsFunc(a.feet, func(foot rig.Foot) bool { return of(foot.Joints[0]).Sub(mean).Len() > mean.Len()/4 }) {
+		return travel
+	}
+	return mean
 }
 
 // A Transition is a change from one clip to another, as poses.

@@ -113,3 +113,26 @@ func TestAModelWithNoFeetOrNoTime(t *testing.T) {
 	wantNear(t, "the box's speed", moving.Speed(), 5)
 	wantNear(t, "its rise", moving.Seam.Worst().Distance, 1)
 }
+
+func TestLegsAloneWalk(t *testing.T) {
+	for round := range 8 {
+		build := figure.Mixamo()
+		build.LooseFeet = round&1 != 0
+		f := figure.New(build)
+		clip := f.Walk("walk", figure.Gait{Speed: 1.1, Travels: round&2 != 0, Slide: 0.05})
+		for side := range f.Arms {
+			for _, node := range f.Arms[side] {
+				f.Nodes[node].Bone = false
+			}
+		}
+		for i := 0; i < len(f.Nodes) && round&4 != 0; i++ {
+			f.Nodes[i].Name = ""
+		}
+		report := analysis.New(f.Model).Clip(clip)
+		if len(report.Feet) != 2 || report.Seam.Worst().Node != scene.None {
+			t.Fatalf("round %d: got %+v", round, report)
+		}
+		wantNear(t, "the speed", report.Speed(), 1.1)
+		wantNear(t, "the slide", report.Feet[0].Slide, 0.05)
+	}
+}

@@ -50,7 +50,8 @@ func (a *Analyzer) loopJump(clip scene.Clip, sequence scene.Sequence) (Jump, boo
 	}
 	motion := a.rig.SampleAt(&clip, times)
 	seam := a.loopSeam(motion, a.jointMotions(motion, &clip), a.travel(motion), &clip)
-	if root := a.rig.Model.FindNode(sequence.Node); sequence.Node != "" {
+	if sequence.Node != "" {
+		root := a.rig.Model.FindNode(sequence.Node)
 		seam.Jumps = slices.DeleteFunc(seam.Jumps, func(j Jump) bool { return !a.rig.Within(j.Node, root) })
 	}
 	return seam.Visible()

@@ -219,7 +219,7 @@ func (f *footwork) pivot(step int) *track {
 // measure takes the body's travel, for a motion that may loop.
 func (f *footwork) measure(travel mgl64.Vec3, loops bool) Foot {
 	foot, ankle := Foot{Node: f.foot.Joints[0]}, f.foot.Joints[0]
-	foot.Length = max(f.rig.Distance(ankle, f.foot.Joints[len(f.foot.Joints)-1]), f.leg/5)
+	foot.Length = max(f.rig.Distance(ankle, f.foot.Joints[len(f.foot.Joints)-1]), f.leg/5, f.rig.Size/8)
 	times, poses := f.motion.Times, f.motion.Poses
 	var passed, place mgl64.Vec3 // how far the ground has gone, and where the foot is on it
 	planted := false

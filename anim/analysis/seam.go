@@ -186,13 +186,12 @@ func (a *Analyzer) withoutTravel(node int, pose rig.Pose, move, bodyStep mgl64.V
 		move = pose[parent].Rotation.Rotate(move)
 	}
 	switch {
-	case a.pelvis == scene.None:
-	case a.rig.Within(a.pelvis, node) && bodyStep.Len() > a.leg/10:
+	case bodyStep.Len() <= a.leg/10:
+		return move.Len()
+	case a.rig.Within(a.pelvis, node):
 		return mgl64.Abs(move[1])
-	case !a.rig.Within(node, a.pelvis) && bodyStep.Len() > a.leg/10: // such as a foot that hangs from the root
-		return min(move.Len(), move.Sub(bodyStep).Len())
 	}
-	return move.Len()
+	return min(move.Len(), move.Sub(bodyStep).Len()) // a foot that hangs from the root travels too
 }
 
 // pops compares each step with the four around it, of which one may be the same pop's way back.
@@ -221,7 +220,7 @@ func (a *Analyzer) pops(motion rig.Motion, joints []jointMotion) (pops []Pop) {
 				}
 			}
 			slices.Sort(around)
-			if size > leastDegrees+times*around[len(around)-2]*motion.Step(step) {
+			if size > leastDegrees+times*around[max(1, len(around)-2)]*motion.Step(step) {
 				worst[step] = move
 			}
 		}

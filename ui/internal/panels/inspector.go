@@ -201,8 +201,8 @@ func (p *inspectorPanel) inspectFrame(item world.Item) {
 		p.props.Numbers("Rest weight", rest[item.Index])
 	}
 	if box := p.info.active().box; !box.Empty() {
-		p.props.Numbers("Minimum offset", box.Min[:]...)
-		p.props.Numbers("Maximum offset", box.Max[:]...)
+		p.props.Numbers("Min offset", box.Min[:]...)
+		p.props.Numbers("Max offset", box.Max[:]...)
 	}
 	p.ui.Field("Weight")
 	if weight := in.Selection.MorphWeight; imgui.SliderFloatV("##weight", &weight, 0, 1, "%.2f", imgui.SliderFlagsAlwaysClamp) {

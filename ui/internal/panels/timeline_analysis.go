@@ -38,7 +38,7 @@ func (p *analysisPanel) drawMarks(c *chart) (hovered timelineFinding) {
 	}
 	report, top := world.StudyOf(p.world, in).Clip(in.Playback.Clip), c.top(0)
 	name := func(node int) string { return in.Items.Name(world.Item{Kind: world.NodeItem, Index: node}) }
-	thickness := min(p.ui.Units(5), c.lane/2/float32(max(1, len(report.Feet))))
+	thickness := min(p.ui.Units(4), c.lane/2/float32(max(1, len(report.Feet))))
 	for i := range report.Feet {
 		foot, y := &report.Feet[i], top+c.lane-float32(len(report.Feet)-i)*thickness
 		widgets.FillRect(imgui.Vec2{X: c.low.X, Y: y}, imgui.Vec2{X: c.high.X, Y: y + thickness}, widgets.ChromeColor, 0)

@@ -60,3 +60,24 @@ func TestABoneMapIsEditedBesideBothCharacters(t *testing.T) {
 		return strings.Contains(string(saved), "bones <Hips, spine_01>")
 	})
 }
+
+func TestMorphTargetsShowTheirOffsetsAndMix(t *testing.T) {
+	// The target leaves the first of the node's two meshes alone, and doubles the second.
+	d := newDesk(t)
+	d.launch(d.write("morph.gltf", []byte(`{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+		"meshes": [{"extras": {"targetNames": ["grow"]}, "primitives": [
+			{"attributes": {"POSITION": 0}, "targets": [{"POSITION": 1}]}, {"attributes": {"POSITION": 0}, "targets": [{"POSITION": 0}]}]}],
+		"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}, {"componentType": 5126, "count": 3, "type": "VEC3"}],
+		"bufferViews": [{"buffer": 0, "byteLength": 36}],
+		"buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]}`)), "--view", "front")
+	lit := func(c color.RGBA) bool { return c.R > 130 }
+	before := d.share(lit)
+	d.clickAt("mix grow", 0.9)
+	if after := d.share(lit); after < 1.2*before {
+		t.Errorf("the triangle covered %v of the picture, and covers %v", before, after)
+	}
+	d.press("ctrl+f")
+	d.xdotool("type", "grow")
+	d.click("row grow")
+	d.awaitLandmark("fact Max offset: 1, 1, 0")
+}
