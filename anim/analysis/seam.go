@@ -206,7 +206,7 @@ func (a *Analyzer) pops(motion rig.Motion, joints []jointMotion) (pops []Pop) {
 	for i := range joints {
 		for step := range moves {
 			turn, move := joints[i].change(step, step+1)
-			moves[step] = Pop{Time: float64(motion.Times[step+1]), Node: joints[i].node, Degrees: turn.Len(), Distance: move.Len()}
+			moves[step] = Pop{Time: float64(motion.Times[step+1]), Node: joints[i].node, Degrees: turn.Len(), Distance: a.visible(move.Len())}
 		}
 		for step, move := range moves {
 			size := a.severity(move.Degrees, move.Distance)

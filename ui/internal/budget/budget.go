@@ -66,7 +66,7 @@ func Read(file string) (*Budget, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
+	defer func() { _ = f.Close() }() // it was only read
 	text, err := io.ReadAll(transform.NewReader(io.LimitReader(f, largest), unicode.BOMOverride(unicode.UTF8.NewDecoder())))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)

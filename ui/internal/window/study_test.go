@@ -23,7 +23,7 @@ func (d *desk) awaitLandmark(name string) {
 
 func TestAFindingLeadsToItsMomentAndBone(t *testing.T) {
 	d := newDesk(t)
-	d.launch(d.figure("walker.glb"), "--clip", "limp", "--time", "0.3")
+	d.launch(d.figure("walker.glb"), "--clip", "limp", "--time", "0.3", "--quality", "draft")
 	d.click("analyse")
 	d.awaitLandmark("fact Speed: 0.6 m/s, in place")
 	d.click("foot LeftFoot")
@@ -47,7 +47,7 @@ func TestABoneMapIsEditedBesideBothCharacters(t *testing.T) {
 	d.figure("walker.glb")
 	d.write("giant.glb.dei", []byte(`asset model.thing.giant { animations <"walker.glb"> }`))
 	giant := d.figure("giant.glb")
-	d.launch(giant)
+	d.launch(giant, "--quality", "draft")
 	d.click("menu Animation")
 	d.click("item Bone map")
 	d.click("side by side")
@@ -69,7 +69,7 @@ func TestMorphTargetsShowTheirOffsetsAndMix(t *testing.T) {
 			{"attributes": {"POSITION": 0}, "targets": [{"POSITION": 1}]}, {"attributes": {"POSITION": 0}, "targets": [{"POSITION": 0}]}]}],
 		"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}, {"componentType": 5126, "count": 3, "type": "VEC3"}],
 		"bufferViews": [{"buffer": 0, "byteLength": 36}],
-		"buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]}`)), "--view", "front")
+		"buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]}`)), "--view", "front", "--quality", "draft")
 	lit := func(c color.RGBA) bool { return c.R > 130 }
 	before := d.share(lit)
 	d.clickAt("mix grow", 0.9)
