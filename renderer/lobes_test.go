@@ -14,12 +14,14 @@ import (
 // These are glTF's formulas as its specification writes them, for a square that faces the eye. The light is in the
 // plane of x and z, at an angle from the normal. A light of intensity 1 has an illuminance of pi.
 
-func specD(alpha, NoH float64) float64 {
-	return alpha * alpha / (math.Pi * math.Pow(NoH*NoH*(alpha*alpha-1)+1, 2))
+func squared(x float64) float64 { return x * x }
+
+func specD(alpha, cosHalf float64) float64 {
+	return alpha * alpha / (math.Pi * squared(cosHalf*cosHalf*(alpha*alpha-1)+1))
 }
 
-func specV(alpha, NoL float64) float64 {
-	return 0.5 / (NoL + math.Sqrt(alpha*alpha+(1-alpha*alpha)*NoL*NoL))
+func specV(alpha, cosLight float64) float64 {
+	return 0.5 / (cosLight + math.Sqrt(alpha*alpha+(1-alpha*alpha)*cosLight*cosLight))
 }
 
 func specGGX(alpha, angle float64) float64 {
@@ -50,7 +52,7 @@ func TestEachLobeUnderALight(t *testing.T) {
 	base := specDielectric(albedo, alpha, 0.04, 1, angle)
 	NoL, NoH, sinH := math.Cos(angle), math.Cos(angle/2), math.Sin(angle/2)
 	anisotropic := func(alongLight, across float64) float64 {
-		D := 1 / (math.Pi * alongLight * across * math.Pow(sinH*sinH/(alongLight*alongLight)+NoH*NoH, 2))
+		D := 1 / (math.Pi * alongLight * across * squared(squared(sinH/alongLight)+NoH*NoH))
 		V := 0.5 / (NoL + math.Hypot(alongLight*math.Sin(angle), NoL))
 		return specFresnel(0.3, angle) * D * V
 	}
@@ -208,7 +210,7 @@ func TestAModelsOwnLights(t *testing.T) {
 	for _, x := range []int{16, 24, 32} {
 		distance := math.Hypot(2, float64(x-16)*2/33)
 		cone := min(max((2/distance-math.Cos(0.35))/(math.Cos(0.1)-math.Cos(0.35)), 0), 1)
-		b.wantGreyNear("a spot light", picture, x, 16, shown(8/math.Pi*cone*cone*2/math.Pow(distance, 3)), 1.5)
+		b.wantGreyNear("a spot light", picture, x, 16, shown(8/math.Pi*cone*cone*(2/distance)/squared(distance)), 1.5)
 	}
 
 	view.Lighting.Lights[0] = scene.Light{On: true, Color: grey(1), Direction: mgl32.Vec3{0, 0, 1}}

@@ -48,10 +48,10 @@ func DirectionalAlbedos() []mgl32.Vec4 {
 // A halfVector has its components toward the viewer's side, and along the normal.
 type halfVector struct{ x, z float64 }
 
-// reflect returns the sample's weight but for the visibility term. It is 0 below the horizon.
-func (h halfVector) reflect(NoV float64) (NoL, VoH, weight float64) {
-	VoH = h.x*math.Sqrt(1-NoV*NoV) + h.z*NoV
-	NoL = 2*VoH*h.z - NoV
+// reflect takes NoV, and returns NoL, VoH and the sample's weight but for the visibility term. It is 0 below the horizon.
+func (h halfVector) reflect(cosView float64) (cosLight, cosHalf, weight float64) {
+	VoH := h.x*math.Sqrt(1-cosView*cosView) + h.z*cosView
+	NoL := 2*VoH*h.z - cosView
 	if NoL <= 0 || VoH <= 0 {
 		return 0, 0, 0
 	}

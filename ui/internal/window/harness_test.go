@@ -140,6 +140,10 @@ func newDesk(t testing.TB) *desk {
 	d.must(err)
 	display := ":" + strings.TrimSpace(number)
 	d.environment = append(os.Environ(), "DISPLAY="+display, "HOME="+d.home, "XDG_CONFIG_HOME=", "XDG_STATE_HOME=", "XDG_CACHE_HOME="+d.home+"/.cache", "XDG_CURRENT_DESKTOP=", childVariable+"=1")
+	// With a home of its own, each test would compile every shader again.
+	if cache, err := os.UserCacheDir(); err == nil {
+		d.environment = append(d.environment, "MESA_SHADER_CACHE_DIR="+cache)
+	}
 
 	xgb.Logger.SetOutput(&strings.Builder{}) // it remarks on the lack of an authority file
 	d.x, err = xgb.NewConnDisplay(display)
