@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 	"github.com/go-gl/mathgl/mgl32"
@@ -143,12 +142,11 @@ func (l *layout) restore() {
 	if squashed(saved) {
 		return
 	}
-	for name := range l.windows {
-		if !strings.Contains(saved.Panels, strings.TrimPrefix(name, "###")+"]\n") {
-			return // it is from a release that lacked this panel, which would float
-		}
+	panels, complete := dockNewWindows(saved.Panels, l.windows)
+	if !complete {
+		return
 	}
-	imgui.LoadIniSettingsFromMemory(nodeSize.ReplaceAllStringFunc(saved.Panels, func(size string) string {
+	imgui.LoadIniSettingsFromMemory(nodeSize.ReplaceAllStringFunc(panels, func(size string) string {
 		sides := nodeSize.FindStringSubmatch(size)
 		scaled := func(side string) float64 {
 			length, _ := strconv.ParseFloat(side, 32)
