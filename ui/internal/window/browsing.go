@@ -2,6 +2,7 @@ package window
 
 import (
 	"image"
+	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
@@ -10,6 +11,9 @@ import (
 	"plinth/ui/internal/thumbnail"
 	"plinth/ui/internal/viewport"
 )
+
+// thumbnailInterval is how often new thumbnails are shown. In software, each frame takes the time of several.
+const thumbnailInterval = 250 * time.Millisecond
 
 // startPreviews gives the panels their thumbnails and clip previews. What it returns must be called while the window
 // is still there.

@@ -122,8 +122,10 @@ func (l *loop) wait() {
 	case shown && (l.framesToDraw > 0 || l.moving() || l.panels.Busy()):
 		time.Sleep(minFrameTime - time.Since(l.frameBegan))
 		glfw.PollEvents()
-	case loading || shown && l.panels.Thumbnails.Busy() || shown && l.pacer.unfinished || time.Since(l.lastInput) < idleDelay || time.Since(l.lastChanged) < idleDelay || l.panels.Announcing():
+	case loading || shown && l.pacer.unfinished || time.Since(l.lastInput) < idleDelay || time.Since(l.lastChanged) < idleDelay || l.panels.Announcing():
 		glfw.WaitEventsTimeout(idlePollInterval.Seconds())
+	case shown && l.panels.Thumbnails.Busy():
+		glfw.WaitEventsTimeout(thumbnailInterval.Seconds())
 	default:
 		glfw.WaitEvents()
 	}
