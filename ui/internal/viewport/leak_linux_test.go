@@ -18,6 +18,7 @@ import (
 	"plinth/assets"
 	"plinth/format"
 	"plinth/renderer/headless"
+	"plinth/scene"
 	"plinth/ui/internal/app"
 )
 
@@ -90,15 +91,20 @@ func TestOpeningAndClosing500ModelsLeavesNothingBehind(t *testing.T) {
 	defer a.Close()
 
 	root, files, shown := t.TempDir(), samples(t), 0
+	var quality scene.Quality
 	settle := func() {
 		_ = a.Wait(t.Context()) // one of the files is broken
 		a.World.Advance(0.1)
 		s.ReleaseUnused(a.World)
-		_, err := s.Draw(a.World, image.Pt(32, 32), 0)
+		_, err := s.DrawAtMost(a.World, image.Pt(32, 32), 0, quality)
 		must(t, err)
 	}
 	visit := func(round int) {
 		file := files[round%len(files)]
+		quality = scene.DraftQuality
+		if round%(4*len(files)) == 0 { // shadow maps for all would take minutes in software
+			quality = scene.NormalQuality
+		}
 		path := filepath.Join(root, fmt.Sprint(round), file[0])
 		must(t, os.Mkdir(filepath.Dir(path), 0o755))
 		must(t, os.WriteFile(path, []byte(file[1]), 0o644))
