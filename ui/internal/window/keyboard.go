@@ -20,7 +20,7 @@ type keyPress struct {
 
 // press must come before ImGui hears of the key.
 func (k *keyboard) press(key glfw.Key, held glfw.ModifierKey) {
-	if key >= glfw.KeyLeftShift && key <= glfw.KeyRightSuper {
+	if isModifier(key) {
 		return
 	}
 	press := keyPress{event: imgui.CurrentContext().InputEventsNextEventId()}
@@ -72,3 +72,15 @@ func (k *keyboard) sendAlias(key glfw.Key, scancode int, action glfw.Action, hel
 		imgui.CurrentIO().AddKeyEvent(alias, false)
 	}
 }
+
+// holdModifiers must come before ImGui hears of a change of modifiers. A text field reads them at the end of a frame, so
+// in a slow one it would take a quick Ctrl+A for a plain A. ImGui ends a frame's input where a key changes twice, and an
+// unused key does so here.
+func (k *keyboard) holdModifiers(key glfw.Key) {
+	if isModifier(key) && len(k.waiting) > 0 {
+		imgui.CurrentIO().AddKeyEvent(imgui.KeyF24, true)
+		imgui.CurrentIO().AddKeyEvent(imgui.KeyF24, false)
+	}
+}
+
+func isModifier(key glfw.Key) bool { return key >= glfw.KeyLeftShift && key <= glfw.KeyRightSuper }

@@ -91,6 +91,7 @@ func (l *loop) installCallbacks() {
 	l.keys.aliases = map[glfw.Key]imgui.Key{}
 	l.window.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, scancode int, action glfw.Action, held glfw.ModifierKey) {
 		l.wake()
+		l.keys.holdModifiers(key)
 		if action != glfw.Release {
 			l.keys.press(key, held)
 		}
