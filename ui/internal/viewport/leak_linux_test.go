@@ -102,7 +102,7 @@ func TestOpeningAndClosing500ModelsLeavesNothingBehind(t *testing.T) {
 	visit := func(round int) {
 		file := files[round%len(files)]
 		quality = scene.DraftQuality
-		if round%(4*len(files)) == 0 { // shadow maps for all would take minutes in software
+		if file[0] == "demo.zip" { // the shadow map of 5000 triangles in one place would take seconds in software
 			quality = scene.NormalQuality
 		}
 		path := filepath.Join(root, fmt.Sprint(round), file[0])
