@@ -134,7 +134,7 @@ func (p *pipeline) submitCustom(d *draw) Stats {
 	program.SetMat4("plinthFromModel", toWorld)
 	program.SetMat4("plinthToModel", toModel)
 	program.SetMat4("uMvpMatrix", p.uniforms.viewProjection.Mul4(toWorld))
-	view := p.frame.View.Camera.View()
+	view := p.frame.Camera.View()
 	program.SetMat4("uViewMatrix", view)
 	program.SetMat4("uProjectionMatrix", p.uniforms.viewProjection.Mul4(view.Inv()))
 	program.SetFloat("uMapTime", instance.Materials.Time)

@@ -293,7 +293,7 @@ func (l *layout) bottomHeight() float32 {
 }
 
 func hasLeftColumn(a *app.App) bool {
-	return libraryHasChoice(a) || len(a.World.Instances) > 1 || len(a.World.Active().Model.Clips) > 0
+	return libraryHasChoice(a) || sizesMatter(a.World) || len(a.World.Active().Model.Clips) > 0
 }
 
 // shows reports whether the panel with these windows is to be drawn. Only the library needs no model.

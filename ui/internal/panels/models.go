@@ -19,12 +19,18 @@ const modelsWindow = "Models"
 // The modelsPanel lists the instances, selects them, and sets the active one's unit.
 type modelsPanel struct{ *shared }
 
+// sizesMatter reports whether a model stands beside something. The panel then has the place that the outliner has for a
+// lone model.
+func sizesMatter(w *world.World) bool {
+	return len(w.Instances) > 1 || w.View.Show&(scene.HumanFigure|scene.HeightScale) != 0
+}
+
 func (p *modelsPanel) draw() {
 	several := len(p.world.Instances) > 1
-	if p.world.Comparison != nil || !several && p.world.View.Show&(scene.HumanFigure|scene.HeightScale) == 0 {
+	if p.world.Comparison != nil || !sizesMatter(p.world) {
 		return
 	}
-	p.raisedWindow(modelsWindow, func() {
+	p.window(modelsWindow, func() {
 		instances := p.world.Instances
 		p.ui.Rows(len(instances), func(i int) { p.drawRow(i, instances[i]) })
 		imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, imgui.Vec2{X: p.ui.Units(7), Y: p.ui.Units(1)}) // its place is low
