@@ -27,7 +27,7 @@ test:
 
 # The race detector needs a build of its own, so the packages that import ImGui are left out. So are the tests of memory
 # and of whole collections, which it slows to minutes.
-RACE_SKIP := UnderAMemoryCap|MemoryGrows|AssimpsOwnModels
+RACE_SKIP := UnderAMemoryCap|MemoryGrows|AssimpsOwnModels|500Models
 race:
 	@.ci/packages test
 	PLINTH_CORPUS= PLINTH_SUITES= $(GO) test -race -timeout 30m -skip '$(RACE_SKIP)' \
