@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"plinth/format"
@@ -182,7 +183,11 @@ func TestAPackageShowsItsIconUntilItIsDrawn(t *testing.T) {
 	zipped := func() string {
 		var archive bytes.Buffer
 		w := zip.NewWriter(&archive)
-		must(t, w.AddFS(os.DirFS(writeFiles(t, t.TempDir(), files))))
+		undated := fstest.MapFS{} // so that two archives have the same bytes
+		for name, content := range files {
+			undated[name] = &fstest.MapFile{Data: []byte(content)}
+		}
+		must(t, w.AddFS(undated))
 		must(t, w.Close())
 		return writeFiles(t, t.TempDir(), map[string]string{"wall.pack": archive.String()})
 	}
