@@ -50,6 +50,9 @@ func TestRealModelsKeepTheirClips(t *testing.T) {
 		"gltf/Fox/glTF/Fox.gltf": ".md5mesh .md3", "fbx/Quaternius-Robot/Robot.fbx": ".md5mesh", "dae/thinmatrix-cowboy/model.dae": ".glb .md5mesh",
 		"pack/barrel.pack": ".glb", "pack/hud.chaingun.pack": ".glb", "pack/pinky-spectre.pack": ".glb",
 	} {
+		if strings.HasSuffix(name, ".dae") && !hasAssimp {
+			continue
+		}
 		source := loadReal(t, name)
 		for ext := range strings.FieldsSeq(targets) {
 			saved := save(t, source, "a"+ext)
