@@ -58,11 +58,15 @@ type Command interface{ apply(w *World) error }
 
 // New returns an empty world.
 func New(config Config) *World {
+	var environment scene.Environment
+	if config.Drawn { // painting it takes a millisecond, which a command such as info can spare
+		environment.Panorama = Environments[0].Value()
+	}
 	return &World{
 		Clock: Clock{Speed: 1},
 		View: scene.View{
 			Camera: scene.NewCamera(), Lighting: scene.StudioLighting(), Quality: scene.NormalQuality,
-			Environment: scene.Environment{Panorama: Environments[0].Value()},
+			Environment: environment,
 		},
 		Refining: true,
 		config:   config,

@@ -2,11 +2,12 @@ package fbx
 
 import (
 	"bytes"
-	"compress/zlib"
 	"errors"
 	"io"
 	"math"
 	"slices"
+
+	"github.com/klauspost/compress/zlib"
 
 	"plinth/format/internal/reading"
 )
