@@ -7,10 +7,8 @@ import (
 	"image"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"plinth/format"
-	"plinth/renderer/headless"
 	"plinth/scene"
 	"plinth/ui/internal/app"
 	"plinth/ui/internal/capture"
@@ -32,24 +30,13 @@ func (p *program) wantsAssetSheet(paths []string) bool {
 
 // renderAssetSheet draws a tile for each asset of a folder. One that does not open gets a tile that says so.
 func (p *program) renderAssetSheet(ctx context.Context, folder string, plan capture.Plan) error {
-	v := &viewport.Viewport{CatchShadows: true}
-	a, err := p.load([]string{folder}, app.Config{Prepare: v.Prepare})
-	if err != nil {
-		return err
-	}
-	defer a.Close()
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	closeContext, err := headless.Open()
-	if err != nil {
-		return err
-	}
-	defer closeContext()
-	if err := v.Start(); err != nil {
-		return err
-	}
-	defer v.Release()
+	return p.whileLoading([]string{folder}, func(a *app.App, v *viewport.Viewport) error {
+		v.CatchShadows = true
+		return p.drawAssetSheet(ctx, a, v, folder, plan)
+	})
+}
 
+func (p *program) drawAssetSheet(ctx context.Context, a *app.App, v *viewport.Viewport, folder string, plan capture.Plan) error {
 	opening := a.Wait(ctx)
 	entries := a.Library.Entries
 	if ctx.Err() != nil || len(entries) == 0 || entries[0].Path != folder || len(entries[0].Catalog.Assets) == 0 {

@@ -126,8 +126,8 @@ func (p *program) export(ctx context.Context, w *world.World, v *viewport.Viewpo
 	return nil
 }
 
-// withViewport loads the files while it makes a context, and then hands both to a function.
-func (p *program) withViewport(ctx context.Context, paths []string, size image.Point, use func(*app.App, *viewport.Viewport) error) error {
+// whileLoading makes a context while the files load, and calls a function without waiting for them.
+func (p *program) whileLoading(paths []string, use func(*app.App, *viewport.Viewport) error) error {
 	v := &viewport.Viewport{}
 	a, err := p.load(paths, app.Config{Prepare: v.Prepare})
 	if err != nil {
@@ -146,10 +146,16 @@ func (p *program) withViewport(ctx context.Context, paths []string, size image.P
 		return err
 	}
 	defer v.Release()
-
-	if err := cmp.Or(a.Do(app.InWorld(world.Resize{Aspect: float32(size.X) / float32(size.Y)})), a.Wait(ctx)); err != nil {
-		return err
-	}
-	p.printProblems(a, scene.Warning)
 	return use(a, v)
+}
+
+// withViewport hands the loaded files and a context to a function.
+func (p *program) withViewport(ctx context.Context, paths []string, size image.Point, use func(*app.App, *viewport.Viewport) error) error {
+	return p.whileLoading(paths, func(a *app.App, v *viewport.Viewport) error {
+		if err := cmp.Or(a.Do(app.InWorld(world.Resize{Aspect: float32(size.X) / float32(size.Y)})), a.Wait(ctx)); err != nil {
+			return err
+		}
+		p.printProblems(a, scene.Warning)
+		return use(a, v)
+	})
 }
