@@ -72,13 +72,6 @@ type WeightSet struct {
 	Leans [][4]mgl32.Vec3
 }
 
-// A Target is a morph target, or blend shape: it holds offsets from a mesh's own vertices. Either list may be empty.
-type Target struct {
-	Name      string
-	Positions []mgl32.Vec3
-	Normals   []mgl32.Vec3
-}
-
 // A DetailRange includes both its ends.
 type DetailRange struct{ Min, Max int }
 

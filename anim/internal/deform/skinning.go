@@ -29,7 +29,9 @@ func (p *PosedPart) morphAndSkin(points []mgl32.Vec3) {
 	mesh, matrices := p.mesh, p.matrices
 	for _, morph := range p.morphs {
 		if morph.Target < len(mesh.Targets) {
-			for v, offset := range mesh.Targets[morph.Target].Positions {
+			target := &mesh.Targets[morph.Target]
+			for i, offset := range target.Positions {
+				v := target.VertexOf(i)
 				points[v] = points[v].Add(offset.Mul(morph.Weight))
 			}
 		}
@@ -136,13 +138,7 @@ func (p *PosedPart) skinMatrix(palette []mgl32.Mat4, dualQuaternions *dualQuater
 // morphDelta returns a vertex's offsets in a morph target, of which either may be absent.
 func (p *PosedPart) morphDelta(target, v int) (position, normal mgl32.Vec3) {
 	if target < len(p.mesh.Targets) {
-		t := &p.mesh.Targets[target]
-		if len(t.Positions) > 0 {
-			position = t.Positions[v]
-		}
-		if len(t.Normals) > 0 {
-			normal = t.Normals[v]
-		}
+		return p.mesh.Targets[target].Offsets(v)
 	}
 	return position, normal
 }
