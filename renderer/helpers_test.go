@@ -15,7 +15,7 @@ import (
 
 // A bench is a real context and a renderer on it, for one test. Subtests run on other threads, and cannot use it.
 type bench struct {
-	*testing.T
+	testing.TB
 	renderer *Renderer
 	size     int
 	samples  int
@@ -23,14 +23,14 @@ type bench struct {
 	marks    scene.Marks
 }
 
-func newBench(t *testing.T) *bench {
+func newBench(t testing.TB) *bench {
 	t.Helper()
 	runtime.LockOSThread()
 	closeContext, err := headless.Open()
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := &bench{T: t, size: 33}
+	b := &bench{TB: t, size: 33}
 	b.renderer, err = New()
 	b.must(err)
 	t.Cleanup(func() {

@@ -1,10 +1,8 @@
 package renderer
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/renderer/internal/geometry"
@@ -17,7 +15,7 @@ import (
 // Prepared is a model with the work done that needs no context.
 type Prepared struct {
 	modelTraits
-	layout             *geometry.Layout
+	layout             *geometry.Prepared
 	images, lobeImages preparedImages
 }
 
@@ -37,7 +35,7 @@ func Prepare(model *scene.Model) *Prepared {
 	jobs := []func(){
 		func() { p.images = prepareImages(model, false) },
 		func() { p.lobeImages = prepareImages(model, true) },
-		func() { p.layout = geometry.NewLayout(model) },
+		func() { p.layout = geometry.Prepare(model) },
 	}
 	parallel.For(len(jobs), func(i int) { jobs[i]() })
 	for i := range model.Meshes {
@@ -93,48 +91,6 @@ type Model struct {
 
 	overlayCache *overlay.ModelCache
 	diagnostics  []scene.Diagnostic
-}
-
-// Upload copies a prepared model to the GPU.
-func (r *Renderer) Upload(prepared *Prepared) (*Model, error) {
-	source := prepared.source
-	materialTexels := max(1, len(source.Passes)) * len(source.Meshes) * materialRowTexels
-	if limit := gpu.Integer(gl.MAX_TEXTURE_BUFFER_SIZE); max(prepared.layout.TargetTexels(), materialTexels) > limit {
-		return nil, fmt.Errorf("%s: its vertex frames or materials need more than the %d texels that this graphics driver allows", source.Name, limit)
-	}
-	m := &Model{modelTraits: prepared.modelTraits, overlayCache: overlay.NewModelCache(source)}
-	if err := r.upload(m, prepared); err != nil {
-		m.Release()
-		return nil, fmt.Errorf("%s: %w", source.Name, err)
-	}
-	return m, nil
-}
-
-func (r *Renderer) upload(m *Model, prepared *Prepared) (err error) {
-	m.geometry, err = r.geometry.Add(prepared.layout, m.attributes()...)
-	if err != nil {
-		return err
-	}
-	if game := m.source.Game; game != nil {
-		for _, reflection := range game.Reflections {
-			m.cubes = append(m.cubes, gpu.NewCubeMap(reflection.Image.Pixels))
-		}
-	}
-	if err := gpu.Error("loading its meshes"); err != nil {
-		return err
-	}
-	if err := m.images.upload(r.atlas, &prepared.images); err != nil {
-		return err
-	}
-	if err := m.lobeImages.upload(r.atlas, &prepared.lobeImages); err != nil {
-		return err
-	}
-	m.diagnostics = m.images.appendReductionWarning(m.diagnostics, m.source)
-	m.diagnostics = m.lobeImages.appendReductionWarning(m.diagnostics, m.source)
-	if err := r.compileCustomShaders(m, &prepared.images); err != nil {
-		return err
-	}
-	return gpu.Error("loading its maps")
 }
 
 // Diagnostics tells of maps that were reduced for want of memory, and of custom shaders that built-in ones replace.

@@ -15,7 +15,7 @@ import (
 // A partRecord tells the vertex shader how to pose and shade one part. It has the layout of shaders/part.glsl.
 type partRecord struct {
 	firstMatrix, skinned, materialRow, lightRig           int32
-	firstMorph, morphs, bend, dualQuaternions             int32
+	morphs, firstVertex, bend, dualQuaternions            int32
 	jointOffsetBase, jointOffsetStride, heatBase, hasHeat int32
 }
 
@@ -137,7 +137,7 @@ func (b *poseBuffers) reserveRecords(count int) int {
 
 func (b *poseBuffers) setRecord(texel int, r *partRecord) {
 	b.parts[texel] = [4]int32{r.firstMatrix, r.skinned, r.materialRow, r.lightRig}
-	b.parts[texel+1] = [4]int32{r.firstMorph, r.morphs, r.bend, r.dualQuaternions}
+	b.parts[texel+1] = [4]int32{r.morphs, r.firstVertex, r.bend, r.dualQuaternions}
 	b.parts[texel+2] = [4]int32{r.jointOffsetBase, r.jointOffsetStride, r.heatBase, r.hasHeat}
 }
 
@@ -145,13 +145,8 @@ func (b *poseBuffers) setRecord(texel int, r *partRecord) {
 func (b *poseBuffers) addPart(m *Model, pose *scene.Pose, firstMatrix int32, index int) partRecord {
 	part, slot := m.source.Parts[index], m.geometry.Slot(m.geometry.SlotOfPart[index])
 	record := partRecord{
-		firstMatrix: firstMatrix + int32(pose.FirstMatrix(part)), firstMorph: int32(len(b.parts)), bend: scene.None, dualQuaternions: scene.None,
-	}
-	for _, weight := range pose.MorphOf(part) {
-		if weight.Target < len(m.source.Meshes[part.Mesh].Targets) {
-			b.parts = append(b.parts, [4]int32{int32(m.geometry.TargetBase(slot, weight.Target)), floatBits(weight.Weight)})
-			record.morphs++
-		}
+		firstMatrix: firstMatrix + int32(pose.FirstMatrix(part)), firstVertex: int32(slot.FirstVertex),
+		morphs: b.addMorphs(m.geometry, slot, pose.MorphOf(part)), bend: scene.None, dualQuaternions: scene.None,
 	}
 	bend := pose.Bends[part]
 	if bend != nil {
@@ -171,6 +166,35 @@ func (b *poseBuffers) addPart(m *Model, pose *scene.Pose, firstMatrix int32, ind
 		record.dualQuaternions = b.addDualQuaternions(pose.NodeMatrix(scene.None), joints)
 	}
 	return record
+}
+
+// addMorphs writes the list that shaders/morph.glsl reads, and returns its index. A mesh with no targets has none.
+func (b *poseBuffers) addMorphs(meshes *geometry.Allocation, slot geometry.Slot, weights []scene.MorphWeight) int32 {
+	targets := meshes.Model.Meshes[slot.Mesh].Targets
+	if len(targets) == 0 {
+		return scene.None
+	}
+	head := len(b.parts)
+	b.parts = append(b.parts, [4]int32{})
+	for _, weight := range weights {
+		if weight.Target >= len(targets) {
+			continue
+		}
+		if base, dense := meshes.DenseTargetBase(slot, weight.Target); dense {
+			b.parts = append(b.parts, [4]int32{int32(base), floatBits(weight.Weight)})
+		}
+	}
+	firstSparse := len(b.parts)
+	for _, weight := range weights {
+		if weight.Target < len(targets) && targets[weight.Target].Sparse() {
+			b.parts = append(b.parts, [4]int32{int32(weight.Target), floatBits(weight.Weight)})
+		}
+	}
+	sparse := b.parts[firstSparse:]
+	slices.SortFunc(sparse, func(x, y [4]int32) int { return int(x[0] - y[0]) })
+	table, offsetBase := meshes.SparseTargets(slot.Mesh)
+	b.parts[head] = [4]int32{int32(firstSparse - head - 1), int32(len(sparse)), int32(table), int32(offsetBase)}
+	return int32(head)
 }
 
 // addDualQuaternions writes what shaders/dual_quaternion.glsl reads. The joints are split in the model's own space,
@@ -207,8 +231,13 @@ func (b *poseBuffers) addBend(meshes *geometry.Allocation, slot geometry.Slot, b
 		}
 	}
 	for _, spring := range bend.Lags {
-		matrices := b.addMatrices(spring.Matrices...)
-		b.parts = append(b.parts, [4]int32{matrices, int32(meshes.TargetBase(slot, spring.Target)), floatBits(spring.Weight)})
+		entry := [4]int32{b.addMatrices(spring.Matrices...), int32(spring.Target), floatBits(spring.Weight)}
+		if spring.Target != scene.None {
+			if base, dense := meshes.DenseTargetBase(slot, spring.Target); dense {
+				entry[1], entry[3] = int32(base), 1
+			}
+		}
+		b.parts = append(b.parts, entry)
 	}
 	return first
 }

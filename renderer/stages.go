@@ -109,8 +109,9 @@ func (l *drawList) addSprite(item *drawItem, script *scene.ShaderScript) spriteV
 func appendPosedVertices(vertices []stage.Vertex, mesh *scene.Mesh, pose *scene.Pose, part scene.Part) []stage.Vertex {
 	for v, position := range mesh.Positions {
 		for _, morph := range pose.MorphOf(part) {
-			if morph.Target < len(mesh.Targets) && len(mesh.Targets[morph.Target].Positions) > 0 {
-				position = position.Add(mesh.Targets[morph.Target].Positions[v].Mul(morph.Weight))
+			if morph.Target < len(mesh.Targets) {
+				offset, _ := mesh.Targets[morph.Target].Offsets(v)
+				position = position.Add(offset.Mul(morph.Weight))
 			}
 		}
 		vertex := stage.Vertex{stage.Position: scene.TransformPoint(pose.NodeMatrix(part.Node), position).Vec4(1)}

@@ -69,17 +69,19 @@ void bendVertex(PartRecord part, BendRecord bend, inout vec3 position, inout mat
     if (bend.springCount == 0) {
         return;
     }
-    // A spring is (first matrix, its target's first texel as for a morph, how far the target's weight trails). The first
-    // is that of the mesh's own positions.
+    // A spring is (first matrix, its target as in a list of morphs, how far the target's weight trails, whether the target
+    // is dense). The first is that of the mesh's own positions.
     vec4 flex = fetchFlexWeight(bend) * bend.amount;
     mat3x4 rows = skinRows(part, texelFetch(uParts, bend.firstSpring).x, -1);
     vec3 offset = vec4(aPosition, 1) * rows;
     linear += flex.w * transpose(mat3(rows));
 #ifdef MORPH
     for (int i = 1; i < bend.springCount; i++) {
-        ivec3 spring = texelFetch(uParts, bend.firstSpring + i).xyz;
-        offset += vec4(texelFetch(uTargets, spring.y + 2 * gl_VertexID).xyz, 0) * skinRows(part, spring.x, -1);
-        normal += flex.w * intBitsToFloat(spring.z) * texelFetch(uTargets, spring.y + 2 * gl_VertexID + 1).xyz;
+        ivec4 spring = texelFetch(uParts, bend.firstSpring + i);
+        vec3 positionOffset, normalOffset;
+        fetchOffsets(part, spring.y, spring.w != 0, positionOffset, normalOffset);
+        offset += vec4(positionOffset, 0) * skinRows(part, spring.x, -1);
+        normal += flex.w * intBitsToFloat(spring.z) * normalOffset;
     }
 #endif
     position += flex.w * offset;

@@ -11,9 +11,16 @@ layout(location = 11) in vec4 aWeights1;
 
 // Three texels for each matrix of the poses: its rows.
 uniform samplerBuffer uMatrices;
-// Two texels for each vertex of each morph target: the offsets of its position and its normal. A tessellated mesh also
-// has an offset for each joint of each vertex here.
-uniform samplerBuffer uTargets;
+// Morph targets, as morph.glsl describes. A tessellated mesh also has an offset for each joint of each vertex here.
+uniform isamplerBuffer uTargets;
+
+vec3 targetVector(int texel) {
+    return intBitsToFloat(texelFetch(uTargets, texel).xyz);
+}
+
+#ifdef MORPH
+#include "morph.glsl"
+#endif
 
 // The rows of an affine matrix: a point is transformed as vec4(p, 1) * rows.
 mat3x4 matrixRows(int index) {
@@ -27,8 +34,8 @@ mat3x4 blendJointMatrices(PartRecord part, int firstMatrix, int set, uvec4 joint
 #ifdef JOINT_OFFSETS
     if (part.jointOffsetStride > 4 * set) {
         int first = part.jointOffsetBase + part.jointOffsetStride * gl_VertexID + 4 * set;
-        offsetSum += texelFetch(uTargets, first).xyz * mat3(a) + texelFetch(uTargets, first + 1).xyz * mat3(b) +
-                     texelFetch(uTargets, first + 2).xyz * mat3(c) + texelFetch(uTargets, first + 3).xyz * mat3(d);
+        offsetSum += targetVector(first) * mat3(a) + targetVector(first + 1) * mat3(b) +
+                     targetVector(first + 2) * mat3(c) + targetVector(first + 3) * mat3(d);
     }
 #endif
     return a * weights.x + b * weights.y + c * weights.z + d * weights.w;
@@ -74,11 +81,7 @@ Deformed deform(PartRecord part) {
     vec3 position = aPosition;
     vec3 normal = aNormal;
 #ifdef MORPH
-    for (int i = 0; i < part.morphCount; i++) {
-        ivec2 morph = texelFetch(uParts, part.firstMorph + i).xy;
-        position += intBitsToFloat(morph.y) * texelFetch(uTargets, morph.x + 2 * gl_VertexID).xyz;
-        normal += intBitsToFloat(morph.y) * texelFetch(uTargets, morph.x + 2 * gl_VertexID + 1).xyz;
-    }
+    morphVertex(part, position, normal);
 #endif
 
     int firstMatrix = part.firstMatrix;

@@ -13,8 +13,8 @@ struct PartRecord {
     bool skinned;
     int materialRow;
     int lightRig;          // its first texel in uMatrices
-    int firstMorph;        // in uParts. A morph is (its first texel in uTargets, less twice the slot's first vertex; weight).
-    int morphCount;
+    int morphs;            // its list in uParts, or -1
+    int firstVertex;       // of its slot
     int bend;              // in uParts, or -1
     int dualQuaternions;   // in uMatrices, or -1
     int jointOffsetBase;   // in uTargets

@@ -32,23 +32,31 @@ const (
 	attributeCount
 )
 
-// An attributeFormat says how an attribute is stored, and writes one slot's values.
+// An attributeFormat says how an attribute is stored, and writes the values of some of a slot's vertices.
 type attributeFormat struct {
 	components int32
 	kind       uint32
 	bytes      int
-	write      func(buffer *gpu.Buffer, mesh *scene.Mesh, slot Slot)
+	write      func(buffer *gpu.Buffer, mesh *scene.Mesh, slot Slot, first, end int)
 }
 
 // formatOf gives a mesh that lacks the attribute the fallback at each vertex.
 func formatOf[T any](components int32, kind uint32, values func(*scene.Mesh) []T, fallback T) attributeFormat {
-	return attributeFormat{components, kind, gpu.SizeOf[T](), func(buffer *gpu.Buffer, mesh *scene.Mesh, slot Slot) {
-		given := values(mesh)
-		if len(given) == 0 {
-			given = slices.Repeat([]T{fallback}, len(mesh.Positions))
+	return attributeFormat{components, kind, gpu.SizeOf[T](), func(buffer *gpu.Buffer, mesh *scene.Mesh, slot Slot, first, end int) {
+		if given := values(mesh); len(given) > 0 {
+			gpu.Write(buffer, slot.FirstVertex+first, given[first:end])
+		} else {
+			fill(buffer, slot.FirstVertex+first, end-first, fallback)
 		}
-		gpu.Write(buffer, slot.FirstVertex, given)
 	}}
+}
+
+// fill writes one value that many times, from a list that is small enough to stay in the processor's cache.
+func fill[T any](buffer *gpu.Buffer, first, count int, value T) {
+	repeated := slices.Repeat([]T{value}, min(count, 8192))
+	for done := 0; done < count; done += len(repeated) {
+		gpu.Write(buffer, first+done, repeated[:min(len(repeated), count-done)])
+	}
 }
 
 func elementOrZero[T any](list []T, index int) (element T) {
@@ -76,8 +84,8 @@ func (a Attribute) format() attributeFormat {
 	case DualQuaternionBlend:
 		return formatOf(1, gl.FLOAT, func(m *scene.Mesh) []float32 { return m.DualQuaternionBlend }, 1)
 	case SlotIndex:
-		return attributeFormat{1, gl.UNSIGNED_INT, 4, func(buffer *gpu.Buffer, mesh *scene.Mesh, slot Slot) {
-			gpu.Write(buffer, slot.FirstVertex, slices.Repeat([]uint32{uint32(slot.Index)}, len(mesh.Positions)))
+		return attributeFormat{1, gl.UNSIGNED_INT, 4, func(buffer *gpu.Buffer, _ *scene.Mesh, slot Slot, first, end int) {
+			fill(buffer, slot.FirstVertex+first, end-first, uint32(slot.Index))
 		}}
 	default:
 		return formatOf(2, gl.FLOAT, func(m *scene.Mesh) []mgl32.Vec2 { return elementOrZero(m.UVs, int(a-UV0)) }, mgl32.Vec2{})

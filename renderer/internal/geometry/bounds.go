@@ -57,7 +57,11 @@ func newBounds(mesh *scene.Mesh, dualQuaternions bool) Bounds {
 		b.pairs = jointPairs(mesh)
 	}
 	for _, target := range mesh.Targets {
-		b.targets = append(b.targets, scene.BoundsOf(target.Positions))
+		box := scene.BoundsOf(target.Positions)
+		if target.Sparse() {
+			box.Add(mgl32.Vec3{}) // the offset of the vertices that it leaves
+		}
+		b.targets = append(b.targets, box)
 	}
 	return b
 }

@@ -1,6 +1,7 @@
 // Package geometry keeps the meshes of many models in shared buffers, so that one call can draw any of them.
 //
-// NewLayout needs no context. A mesh takes one or more slots of a pool, and each vertex carries the index of its slot,
+// Prepare needs no context, and an [Upload] sends its result in slices.
+// A mesh takes one or more slots of a pool, and each vertex carries the index of its slot,
 // by which the vertex shader finds the part's record.
 package geometry
 
@@ -51,8 +52,15 @@ type Mesh struct {
 	// JointOffsetStride is how many texels each vertex has for scene.WeightSet.Leans.
 	JointOffsetStride int
 
-	firstSlot, firstTarget, firstJointOffset int
-	indices                                  []uint32 // in the order of the clusters, if it has any
+	firstSlot int
+	targets   targetLayout
+}
+
+// Prepared is a layout, and what only its upload needs.
+type Prepared struct {
+	*Layout
+	indices [][]uint32 // by mesh; in the order of its clusters, if it has any
+	texels  []texel    // of the morph targets and joint offsets
 }
 
 // A Slot is one stored copy of a mesh.
@@ -61,19 +69,21 @@ type Slot struct {
 	FirstVertex, FirstIndex int
 }
 
-// NewLayout lays out a model's meshes, and splits the large ones into clusters.
-func NewLayout(model *scene.Model) *Layout {
+// Prepare lays out a model's meshes, splits the large ones into clusters, and packs the morph targets.
+func Prepare(model *scene.Model) *Prepared {
 	l := &Layout{Model: model, Meshes: make([]Mesh, len(model.Meshes)), SlotOfPart: make([]int, len(model.Parts))}
 	for i, part := range model.Parts {
 		l.Meshes[part.Mesh].Parts = append(l.Meshes[part.Mesh].Parts, i)
 		l.Triangles += model.Meshes[part.Mesh].TriangleCount()
 	}
+	prepared := &Prepared{Layout: l, indices: make([][]uint32, len(model.Meshes))}
 	repeatBudget := maxRepeatedPerModel
 	for i := range l.Meshes {
 		source, mesh := &model.Meshes[i], &l.Meshes[i]
-		mesh.Bounds, mesh.indices, mesh.firstSlot = newBounds(source, usesDualQuaternions(model, mesh.Parts)), source.Indices, len(l.slots)
+		mesh.Bounds, mesh.firstSlot = newBounds(source, usesDualQuaternions(model, mesh.Parts)), len(l.slots)
+		prepared.indices[i] = source.Indices
 		if canCluster(model, i) {
-			mesh.indices, mesh.Clusters = cluster.Split(source, mesh.Bounds.bindPose)
+			prepared.indices[i], mesh.Clusters = cluster.Split(source, mesh.Bounds.bindPose)
 		}
 		l.reserveTargets(mesh, source)
 
@@ -90,7 +100,8 @@ func NewLayout(model *scene.Model) *Layout {
 			l.SlotOfPart[part] = len(l.slots) - 1
 		}
 	}
-	return l
+	prepared.texels = l.packTargets()
+	return prepared
 }
 
 func usesDualQuaternions(model *scene.Model, parts []int) bool {
@@ -114,15 +125,6 @@ func canCluster(model *scene.Model, index int) bool {
 		}
 	}
 	return true
-}
-
-func (l *Layout) reserveTargets(mesh *Mesh, source *scene.Mesh) {
-	if len(source.Weights) > 0 && len(source.Weights[0].Leans) > 0 {
-		mesh.JointOffsetStride = 4 * len(source.Weights)
-	}
-	mesh.firstJointOffset = l.size[targetTexels]
-	mesh.firstTarget = mesh.firstJointOffset + mesh.JointOffsetStride*len(source.Positions)
-	l.size[targetTexels] = mesh.firstTarget + 2*len(source.Positions)*len(source.Targets)
 }
 
 func (l *Layout) addSlot(mesh int) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
-	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/renderer/internal/gpu"
 )
@@ -37,18 +36,8 @@ type Allocation struct {
 
 	owner *Pools
 	first amounts
-}
-
-// Add uploads a model, with positions, normals and those further attributes.
-func (p *Pools) Add(layout *Layout, attributes ...Attribute) (*Allocation, error) {
-	a := &Allocation{Layout: layout, owner: p}
-	p.place(a)
-	a.Pool.members = append(a.Pool.members, a)
-	if err := a.upload(append([]Attribute{Position, Normal, SlotIndex}, attributes...)); err != nil {
-		a.Release()
-		return nil, err
-	}
-	return a, nil
+	// written counts, by attribute, the vertices whose values are in the pool's buffer.
+	written [attributeCount]int
 }
 
 func (p *Pools) place(a *Allocation) {
@@ -70,7 +59,7 @@ func (p *Pools) place(a *Allocation) {
 		}
 	}
 	a.first = reserved
-	a.Pool = &Pool{array: gpu.NewVertexArray(), targets: gpu.NewBufferTexture(gl.RGB32F, gpu.TargetsUnit), dedicated: large}
+	a.Pool = &Pool{array: gpu.NewVertexArray(), targets: gpu.NewBufferTexture(gl.RGB32I, gpu.TargetsUnit), dedicated: large}
 	p.pools = append(p.pools, a.Pool)
 }
 
@@ -104,27 +93,36 @@ func (p *Pool) Bind() {
 	p.targets.Bind()
 }
 
-// resize grows the buffers to hold the members, and shrinks those that are over twice as large as that.
-func (p *Pool) resize() error {
-	defer p.pointArray()
-	fit := func(buffer *gpu.Buffer, size int) error {
-		if size <= buffer.Size && buffer.Size <= 2*size {
-			return nil
-		}
-		return buffer.Resize(size)
-	}
+// A sizedBuffer is one of a pool's, and how many bytes the members take of it.
+type sizedBuffer struct {
+	*gpu.Buffer
+	needed int
+}
+
+// fits is false for a buffer that is too small, or over twice as large as it need be.
+func (b sizedBuffer) fits() bool { return b.ID != 0 && b.needed <= b.Size && b.Size <= 2*b.needed }
+
+func (p *Pool) attributeBuffer(attribute Attribute) sizedBuffer {
+	return sizedBuffer{&p.attributes[attribute], p.end(vertices) * attribute.format().bytes}
+}
+
+// buffers returns those that have storage, and those of some further attributes.
+func (p *Pool) buffers(further []Attribute) []sizedBuffer {
+	buffers := []sizedBuffer{{&p.indices, 4 * p.end(indices)}, {&p.targets.Buffer, gpu.SizeOf[texel]() * p.end(targetTexels)}}
 	for attribute := range attributeCount {
-		if p.attributes[attribute].ID == 0 {
-			continue
-		}
-		if err := fit(&p.attributes[attribute], p.end(vertices)*attribute.format().bytes); err != nil {
-			return err
+		if p.attributes[attribute].ID != 0 || slices.Contains(further, attribute) {
+			buffers = append(buffers, p.attributeBuffer(attribute))
 		}
 	}
-	if err := fit(&p.indices, 4*p.end(indices)); err != nil {
-		return err
+	return buffers
+}
+
+func (p *Pool) fit(buffer sizedBuffer) error {
+	if buffer.fits() {
+		return nil
 	}
-	return fit(&p.targets.Buffer, gpu.SizeOf[mgl32.Vec3]()*p.end(targetTexels))
+	defer p.pointArray()
+	return buffer.Resize(buffer.needed)
 }
 
 func (p *Pool) pointArray() {
@@ -141,83 +139,23 @@ func (p *Pool) pointArray() {
 
 // Require uploads an attribute of all members, unless the pool has it. The pool must be bound again afterwards.
 func (p *Pool) Require(attribute Attribute) error {
-	buffer := &p.attributes[attribute]
-	if buffer.ID != 0 {
-		return nil
-	}
-	if err := buffer.Resize(p.end(vertices) * attribute.format().bytes); err != nil {
-		return err
-	}
-	for _, member := range p.members {
-		member.writeAttribute(attribute)
-	}
-	p.pointArray()
-	return nil
-}
-
-func (a *Allocation) upload(attributes []Attribute) error {
-	if err := a.Pool.resize(); err != nil {
-		return err
-	}
-	for attribute := range attributeCount {
-		if a.Pool.attributes[attribute].ID != 0 {
-			a.writeAttribute(attribute)
-		}
-	}
-	for _, attribute := range attributes {
-		if err := a.Pool.Require(attribute); err != nil {
+	for member := p.lacking(attribute); member != nil; member = p.lacking(attribute) {
+		if err := p.fit(p.attributeBuffer(attribute)); err != nil {
 			return err
 		}
+		member.writeAttribute(attribute)
 	}
-	a.writeIndices()
-	a.writeTargets()
 	return nil
 }
 
-func (a *Allocation) writeAttribute(attribute Attribute) {
-	format := attribute.format()
-	for i, slot := range a.slots {
-		format.write(&a.Pool.attributes[attribute], &a.Model.Meshes[slot.Mesh], a.Slot(i))
-	}
-}
-
-// writeIndices counts them from the pool's first vertex, so that neighbouring slots make one range.
-func (a *Allocation) writeIndices() {
-	var shifted []uint32
-	for i := range a.slots {
-		slot := a.Slot(i)
-		values := a.Meshes[slot.Mesh].indices
-		if slot.FirstVertex > 0 {
-			shifted = append(shifted[:0], values...)
-			for j := range shifted {
-				shifted[j] += uint32(slot.FirstVertex)
-			}
-			values = shifted
-		}
-		gpu.Write(&a.Pool.indices, slot.FirstIndex, values)
-	}
-}
-
-func (a *Allocation) writeTargets() {
-	texels := make([]mgl32.Vec3, a.size[targetTexels])
-	for i := range a.Meshes {
-		mesh, source := &a.Meshes[i], &a.Model.Meshes[i]
-		for s, set := range source.Weights {
-			for v := range set.Leans {
-				copy(texels[mesh.firstJointOffset+v*mesh.JointOffsetStride+4*s:], set.Leans[v][:])
-			}
-		}
-		for t, target := range source.Targets {
-			pairs := texels[mesh.firstTarget+2*t*len(source.Positions):]
-			for v, offset := range target.Positions {
-				pairs[2*v] = offset
-			}
-			for v, offset := range target.Normals {
-				pairs[2*v+1] = offset
-			}
+// lacking returns a member whose values of an attribute are not all written, or nil.
+func (p *Pool) lacking(attribute Attribute) *Allocation {
+	for _, member := range p.members {
+		if member.written[attribute] < member.size[vertices] {
+			return member
 		}
 	}
-	gpu.Write(&a.Pool.targets.Buffer, a.first[targetTexels], texels)
+	return nil
 }
 
 // Slot returns one of the model's slots, in the pool's numbers.
@@ -235,21 +173,9 @@ func (a *Allocation) FirstSlot() int { return a.first[slots] }
 // SlotOfMesh returns a mesh's first slot.
 func (a *Allocation) SlotOfMesh(mesh int) Slot { return a.Slot(a.Meshes[mesh].firstSlot) }
 
-// TargetBase returns what, added to twice gl_VertexID, gives a vertex's texel in a morph target.
-func (a *Allocation) TargetBase(slot Slot, target int) int {
-	count := len(a.Model.Meshes[slot.Mesh].Positions)
-	return a.first[targetTexels] + a.Meshes[slot.Mesh].firstTarget + 2*(target*count-slot.FirstVertex)
-}
-
-// JointOffsetBase returns what, added to the stride times gl_VertexID, gives a vertex's first joint offset.
-func (a *Allocation) JointOffsetBase(slot Slot) int {
-	mesh := &a.Meshes[slot.Mesh]
-	return a.first[targetTexels] + mesh.firstJointOffset - mesh.JointOffsetStride*slot.FirstVertex
-}
-
 // Bytes returns the size of the model's ranges.
 func (a *Allocation) Bytes() int {
-	total := 4*a.size[indices] + gpu.SizeOf[mgl32.Vec3]()*a.size[targetTexels]
+	total := 4*a.size[indices] + gpu.SizeOf[texel]()*a.size[targetTexels]
 	for attribute := range attributeCount {
 		if a.Pool.attributes[attribute].ID != 0 {
 			total += a.size[vertices] * attribute.format().bytes
@@ -263,7 +189,11 @@ func (a *Allocation) Release() {
 	pool := a.Pool
 	pool.members = slices.DeleteFunc(pool.members, func(member *Allocation) bool { return member == a })
 	if len(pool.members) > 0 {
-		_ = pool.resize() // a buffer that cannot shrink stays as it is
+		for _, buffer := range pool.buffers(nil) {
+			if buffer.Size > buffer.needed {
+				_ = pool.fit(buffer) // one that cannot shrink stays as it is
+			}
+		}
 		return
 	}
 	pool.array.Release()
