@@ -98,7 +98,7 @@ func TestQuickStepsHoldAtMostTwoModels(t *testing.T) {
 		case <-proceed:
 		case <-t.Context().Done():
 		}
-		return func() ([]scene.Diagnostic, error) { return nil, nil }
+		return library.NoUpload{}
 	}
 	b := &fixture{TB: t, App: New(Config{Prepare: prepare}), folder: demoCopy(t)}
 	t.Cleanup(b.Close)

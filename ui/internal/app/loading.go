@@ -61,7 +61,7 @@ func (j *loadJob) show(result library.Result) error {
 	if err := a.Documents.CheckSidecar(result); err != nil && result.Reread {
 		return err
 	}
-	uploadProblems, err := result.Upload()
+	uploadProblems, err := result.Upload.Finish()
 	if err != nil {
 		return err
 	}

@@ -101,7 +101,7 @@ func TestAPanicOnAnotherGoroutineWritesTheCopyFirst(t *testing.T) {
 			if crash {
 				panic("a fault in a loader")
 			}
-			return func() ([]scene.Diagnostic, error) { return nil, nil }
+			return library.NoUpload{}
 		}})
 		b.open(demoPack)
 		crash = true

@@ -200,7 +200,7 @@ func (c *checker) compileShaders(model *scene.Model) []scene.Diagnostic {
 	if err == nil {
 		defer c.viewport.ReleaseUnused()
 		var problems []scene.Diagnostic
-		problems, err = c.viewport.Prepare(model)()
+		problems, err = c.viewport.Prepare(model).Finish()
 		if err == nil {
 			return problems
 		}

@@ -16,9 +16,27 @@ import (
 	"plinth/ui/internal/task"
 )
 
-// An Upload finishes, on the library's own goroutine, what a loader has prepared. It may find problems with the
-// model, or refuse it.
-type Upload func() ([]scene.Diagnostic, error)
+// An Upload takes what a loader has prepared to where it is drawn. Its methods run on the library's own goroutine.
+type Upload interface {
+	// Advance does as much as fits between two frames, and reports whether only Finish is left.
+	Advance() (done bool)
+	// Finish does the rest. It may find problems with the model, or refuse it.
+	Finish() ([]scene.Diagnostic, error)
+	// Release gives up what Finish has not taken over.
+	Release()
+}
+
+// NoUpload is that of a model that is not drawn.
+type NoUpload struct{}
+
+// Advance has nothing to do.
+func (NoUpload) Advance() (done bool) { return true }
+
+// Finish finds no problem.
+func (NoUpload) Finish() ([]scene.Diagnostic, error) { return nil, nil }
+
+// Release has nothing to free.
+func (NoUpload) Release() {}
 
 // Config is what a library is made with.
 type Config struct {

@@ -240,20 +240,46 @@ func (l *loader) deliver(result Result) {
 	if l.reading.Err() != nil {
 		return // the next load is waiting
 	}
-	result.Upload = func() ([]scene.Diagnostic, error) { return nil, nil }
+	result.Upload = NoUpload{}
 	if l.prepare != nil {
 		result.Upload = l.prepare(result.Model)
 	}
 	if l.options.Thorough {
 		result.Diagnostics = anim.CheckScripts(result.Source)
 	}
-	l.post(func(*Library) {
-		if l.reading.Err() == nil {
-			l.callbacks.Loaded(result)
-		}
-	})
+	l.handOver(result)
 	if l.options.Thorough && l.reading.Err() == nil {
 		faults := result.Asset.Audit(l.opening, result.Source)
 		l.post(func(*Library) { l.callbacks.Audited(faults) })
+	}
+}
+
+// handOver advances the upload once for each poll of the tasks, so that frames are drawn in between, and then tells of
+// the model.
+func (l *loader) handOver(result Result) {
+	more := make(chan bool, 1)
+	step := func(*Library) {
+		if l.reading.Err() == nil && !result.Upload.Advance() {
+			more <- true
+			return
+		}
+		more <- false
+		defer result.Upload.Release()
+		if l.reading.Err() == nil {
+			l.callbacks.Loaded(result)
+		}
+	}
+	for {
+		l.post(step)
+		select {
+		case again := <-more:
+			if !again {
+				return
+			}
+		case <-l.reading.Done():
+			// The latest step may have run before the load was given up.
+			l.post(func(*Library) { result.Upload.Release() })
+			return
+		}
 	}
 }

@@ -66,10 +66,10 @@ func (g *Group) Post(callback func()) {
 	}
 }
 
-// Poll runs the queued callbacks, and reports whether there were any.
+// Poll runs the queued callbacks, and reports whether there were any. Those that are posted meanwhile wait for the next.
 func (g *Group) Poll() bool {
 	happened := len(g.posted) > 0
-	for len(g.posted) > 0 {
+	for left := len(g.posted); left > 0 && len(g.posted) > 0; left-- {
 		callback := <-g.posted
 		callback()
 	}

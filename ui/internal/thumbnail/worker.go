@@ -169,7 +169,7 @@ func (w *worker) draw(ctx context.Context, source *scene.Model) (*image.NRGBA, [
 		return nil, nil, ctx.Err()
 	}
 	defer w.viewport.ReleaseUnused()
-	problems, err := upload()
+	problems, err := upload.Finish()
 	if err != nil {
 		return nil, nil, err
 	}

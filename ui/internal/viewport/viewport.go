@@ -7,7 +7,6 @@ import (
 
 	"plinth/renderer"
 	"plinth/scene"
-	"plinth/ui/internal/library"
 	"plinth/ui/internal/typeface"
 	"plinth/ui/internal/world"
 )
@@ -22,7 +21,8 @@ type Viewport struct {
 	CatchShadows bool
 
 	models  map[*scene.Model]*renderer.Model
-	targets map[int]*renderer.Target // by samples
+	uploads map[*renderer.Upload]bool // under way
+	targets map[int]*renderer.Target  // by samples
 	sheets  map[string]sheet
 	figure  renderer.Instance // it has no model until it is first shown
 
@@ -46,6 +46,7 @@ type frameKey struct {
 // Start makes the renderer.
 func (v *Viewport) Start() (err error) {
 	v.models, v.targets, v.sheets = map[*scene.Model]*renderer.Model{}, map[int]*renderer.Target{}, map[string]sheet{}
+	v.uploads = map[*renderer.Upload]bool{}
 	v.Renderer, err = renderer.New()
 	v.Renderer.SetFontFinder(new(typeface.Finder).Find)
 	if err != nil {
@@ -57,6 +58,9 @@ func (v *Viewport) Start() (err error) {
 // Release frees all that the viewport has on the GPU.
 func (v *Viewport) Release() {
 	v.ReleaseUnused()
+	for upload := range v.uploads {
+		upload.Release()
+	}
 	v.figure.Model.Release()
 	for _, target := range v.targets {
 		target.Release()
@@ -78,21 +82,6 @@ func (v *Viewport) ReleaseUnused(worlds ...*world.World) {
 		delete(v.models, model)
 		v.invalidateSheets()
 		v.key, v.instances, v.frame.Instances = frameKey{}, nil, nil // so that the model's memory goes too
-	}
-}
-
-// Prepare is for app.Config. The model stays on the GPU until ReleaseUnused.
-func (v *Viewport) Prepare(model *scene.Model) library.Upload {
-	prepared := renderer.Prepare(model)
-	return func() ([]scene.Diagnostic, error) {
-		uploaded, err := v.Renderer.Upload(prepared)
-		if err != nil {
-			return nil, err
-		}
-		v.models[model].Release()
-		v.models[model] = uploaded
-		v.invalidateSheets()
-		return uploaded.Diagnostics(), nil
 	}
 }
 
