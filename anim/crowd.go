@@ -3,7 +3,9 @@ package anim
 import (
 	"math"
 	"runtime"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -19,28 +21,31 @@ type Crowd struct {
 	poses     []*scene.Pose
 	positions []mgl32.Vec3
 
-	// What the batches are posing.
+	// What the workers are posing.
 	leader  *Poser
 	clip    int
 	seconds float64
-	batches []crowdBatch
+	taken   atomic.Int64 // how many copies they have taken on
+	workers []crowdWorker
 	done    sync.WaitGroup
 }
 
-// A crowdBatch is the copies that one core poses.
-type crowdBatch struct {
-	crowd      *Crowd
-	first, end int
-	panicked   any // what recover gave, for the caller to raise again
+// A crowdWorker is one core's part in posing a crowd. It takes a batch of copies at a time, so that a core that wakes late
+// or runs slowly holds up no other.
+type crowdWorker struct {
+	crowd    *Crowd
+	panicked any // what recover gave, for the caller to raise again
 }
 
+const crowdBatchSize = 16
+
 // crowdWork feeds goroutines that all crowds share, since starting one allocates.
-var crowdWork = sync.OnceValue(func() chan<- *crowdBatch {
-	work := make(chan *crowdBatch, runtime.GOMAXPROCS(0))
+var crowdWork = sync.OnceValue(func() chan<- *crowdWorker {
+	work := make(chan *crowdWorker, runtime.GOMAXPROCS(0))
 	for range cap(work) {
 		go func() {
-			for batch := range work {
-				batch.pose()
+			for worker := range work {
+				worker.run()
 			}
 		}()
 	}
@@ -63,10 +68,7 @@ func NewCrowd(model *scene.Model, copies int, spacing float32) *Crowd {
 		c.poses = append(c.poses, poser.Pose())
 		c.positions = append(c.positions, mgl32.Vec3{float32(x), 0, -float32(z)}.Mul(spacing))
 	}
-	cores := runtime.GOMAXPROCS(0)
-	for core := range cores {
-		c.batches = append(c.batches, crowdBatch{crowd: c, first: copies * core / cores, end: copies * (core + 1) / cores})
-	}
+	c.workers = slices.Repeat([]crowdWorker{{crowd: c}}, min(runtime.GOMAXPROCS(0), 1+copies/crowdBatchSize))
 	return c
 }
 
@@ -78,34 +80,45 @@ func (c *Crowd) Pose(leader *Poser, clip int, seconds float64) []*scene.Pose {
 	c.leader = leader
 	c.clip = clip
 	c.seconds = seconds
-	c.done.Add(len(c.batches))
-	for i := 1; i < len(c.batches); i++ {
-		crowdWork() <- &c.batches[i]
+	c.taken.Store(0)
+	c.done.Add(len(c.workers))
+	for i := 1; i < len(c.workers); i++ {
+		crowdWork() <- &c.workers[i]
 	}
-	c.batches[0].pose()
+	c.workers[0].run()
 	c.done.Wait()
-	for i := range c.batches {
-		if cause := c.batches[i].panicked; cause != nil {
+	for i := range c.workers {
+		if cause := c.workers[i].panicked; cause != nil {
 			panic(cause)
 		}
 	}
 	return c.poses
 }
 
-func (b *crowdBatch) pose() {
-	c := b.crowd
+func (w *crowdWorker) run() {
+	c := w.crowd
 	defer c.done.Done()
-	defer func() { b.panicked = recover() }()
-	for i := b.first; i < b.end; i++ {
-		poser := c.posers[i]
-		poser.Placement = mgl32.Translate3D(c.positions[i].Elem()).Mul4(c.leader.Placement)
-		poser.LockRoot = c.leader.LockRoot
-		if c.clip == scene.None {
-			poser.Rest()
-			continue
+	defer func() { w.panicked = recover() }()
+	for {
+		first := int(c.taken.Add(crowdBatchSize)) - crowdBatchSize
+		if first >= len(c.posers) {
+			return
 		}
-		// Steps of the golden ratio keep any two phases apart.
-		length := poser.model.Clips[c.clip].Duration
-		poser.PlayClip(c.clip, vecmath.Wrap(c.seconds+length*float64(i+1)*(math.Phi-1), length), true)
+		for i := first; i < min(first+crowdBatchSize, len(c.posers)); i++ {
+			c.poseCopy(i)
+		}
 	}
+}
+
+func (c *Crowd) poseCopy(i int) {
+	poser := c.posers[i]
+	poser.Placement = mgl32.Translate3D(c.positions[i].Elem()).Mul4(c.leader.Placement)
+	poser.LockRoot = c.leader.LockRoot
+	if c.clip == scene.None {
+		poser.Rest()
+		return
+	}
+	// Steps of the golden ratio keep any two phases apart.
+	length := poser.model.Clips[c.clip].Duration
+	poser.PlayClip(c.clip, vecmath.Wrap(c.seconds+length*float64(i+1)*(math.Phi-1), length), true)
 }

@@ -67,10 +67,10 @@ func (p *Local) copyNode(node int, from *Local) {
 
 func (p *Local) interpolateNode(node int, toward *Local, t float32) {
 	from, to := &p.Transforms[node], &toward.Transforms[node]
-	from.Translation = lerp(from.Translation, to.Translation, t)
-	from.Scale = lerp(from.Scale, to.Scale, t)
+	lerp(&from.Translation, &from.Translation, &to.Translation, t)
+	lerp(&from.Scale, &from.Scale, &to.Scale, t)
 	if from.Rotation != to.Rotation {
-		from.Rotation = mgl32.QuatSlerp(from.Rotation, to.Rotation, t)
+		slerp(&from.Rotation, quaternionOf(&from.Rotation), quaternionOf(&to.Rotation), t)
 	}
 	p.Animated[node] = p.Animated[node] || toward.Animated[node]
 	if t > 0.5 {

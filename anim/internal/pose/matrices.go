@@ -10,7 +10,7 @@ import (
 func LocalMatrices(dst []mgl32.Mat4, nodes []scene.Node, local *Local) {
 	for i := range nodes {
 		if local.Animated[i] {
-			dst[i] = local.Transforms[i].Matrix()
+			compose(&dst[i], &local.Transforms[i])
 		} else {
 			dst[i] = nodes[i].Matrix
 		}
@@ -60,7 +60,7 @@ func InheritScales(matrices []mgl32.Mat4, inherited []mgl32.Vec3, nodes []scene.
 // LocalToModel turns local matrices into model-space ones, in place. Root is the parent of the nodes that have none.
 func LocalToModel(matrices []mgl32.Mat4, nodes []scene.Node, root *mgl32.Mat4) {
 	for i := range nodes {
-		matrices[i] = matrixOf(nodes[i].Parent, matrices, root).Mul4(matrices[i])
+		multiply(&matrices[i], matrixOf(nodes[i].Parent, matrices, root), &matrices[i])
 	}
 }
 
@@ -69,7 +69,7 @@ func LocalToModel(matrices []mgl32.Mat4, nodes []scene.Node, root *mgl32.Mat4) {
 func SkinMatrices(dst []mgl32.Mat4, skin *scene.Skin, matrices []mgl32.Mat4, root *mgl32.Mat4) {
 	for j := range skin.Joints {
 		joint := &skin.Joints[j]
-		dst[j] = matrixOf(joint.Node, matrices, root).Mul4(joint.InverseBind)
+		multiply(&dst[j], matrixOf(joint.Node, matrices, root), &joint.InverseBind)
 	}
 }
 

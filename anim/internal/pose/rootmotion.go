@@ -45,9 +45,11 @@ func FindMotionRoot(model *scene.Model) MotionRoot {
 
 func varies(c *scene.Channel) bool {
 	const noise = 1e-4
-	start := sampleVector(c, interval{})
+	var start, value mgl32.Vec3
+	sampleVector(&start, c, interval{})
 	for key := range c.Times {
-		if sampleVector(c, interval{from: key, to: key}).Sub(start).Len() > noise*(1+start.Len()) {
+		sampleVector(&value, c, interval{from: key, to: key})
+		if value.Sub(start).Len() > noise*(1+start.Len()) {
 			return true
 		}
 	}

@@ -26,28 +26,27 @@ func Rest(dst *Local, nodes []scene.Node, mask Mask) {
 // Outside its keys a channel holds the nearest one, but a cyclic clip that loops interpolates back to the loop's first keys.
 func Sample(dst *Local, nodes []scene.Node, clip *scene.Clip, seconds float32, looping bool, mask Mask) {
 	Rest(dst, nodes, mask)
-	var keys interval
-	var times []float32
+	// Channels often share their times, and exporters give those that are constant a second list.
+	var times, otherTimes []float32
+	var keys, otherKeys interval
 	for i := range clip.Channels {
 		c := &clip.Channels[i]
 		if mask.weight(c.Node) == 0 {
 			continue
 		}
-		if len(c.Times) != len(times) || &c.Times[0] != &times[0] { // channels often share their times
-			times = c.Times
-			keys = findInterval(times, seconds)
-			if last, end := times[len(times)-1], float32(clip.Duration); looping && clip.Cyclic && seconds > last && end > last {
-				keys.to = findInterval(times, float32(clip.LoopStart)).from
-				keys.t = (seconds - last) / (end - last)
+		if !sameList(c.Times, times) {
+			times, otherTimes, keys, otherKeys = otherTimes, times, otherKeys, keys
+			if !sameList(c.Times, times) {
+				times, keys = c.Times, findClipInterval(clip, c.Times, seconds, looping)
 			}
 		}
 		switch c.Property {
 		case scene.Translation:
-			dst.Transforms[c.Node].Translation = sampleVector(c, keys)
+			sampleVector(&dst.Transforms[c.Node].Translation, c, keys)
 		case scene.Rotation:
-			dst.Transforms[c.Node].Rotation = sampleRotation(c, keys)
+			sampleRotation(&dst.Transforms[c.Node].Rotation, c, keys)
 		case scene.Scale:
-			dst.Transforms[c.Node].Scale = sampleVector(c, keys)
+			sampleVector(&dst.Transforms[c.Node].Scale, c, keys)
 		case scene.Visibility:
 			dst.Hidden[c.Node] = c.Values[keys.from] == 0
 			continue
@@ -59,10 +58,22 @@ func Sample(dst *Local, nodes []scene.Node, clip *scene.Clip, seconds float32, l
 	}
 }
 
+func sameList(a, b []float32) bool { return len(a) == len(b) && &a[0] == &b[0] }
+
 // An interval is the two keys around a time. At either end of a channel, they are the same key.
 type interval struct {
 	from, to int
 	t        float32 // the interpolation factor, from 0 to 1
+}
+
+// findClipInterval also spans the gap from the last key of a cyclic clip to the start of its loop.
+func findClipInterval(clip *scene.Clip, times []float32, seconds float32, looping bool) interval {
+	keys := findInterval(times, seconds)
+	if last, end := times[len(times)-1], float32(clip.Duration); looping && clip.Cyclic && seconds > last && end > last {
+		keys.to = findInterval(times, float32(clip.LoopStart)).from
+		keys.t = (seconds - last) / (end - last)
+	}
+	return keys
 }
 
 func findInterval(times []float32, seconds float32) interval {
@@ -102,32 +113,28 @@ func sampleComponent(c *scene.Channel, keys interval, width, i int) float32 {
 	}
 }
 
-func sampleVector(c *scene.Channel, keys interval) mgl32.Vec3 {
+func sampleVector(dst *mgl32.Vec3, c *scene.Channel, keys interval) {
 	if c.Interpolation == scene.Linear {
-		return lerp(mgl32.Vec3(c.Values[3*keys.from:]), mgl32.Vec3(c.Values[3*keys.to:]), keys.t)
+		lerp(dst, (*mgl32.Vec3)(c.Values[3*keys.from:]), (*mgl32.Vec3)(c.Values[3*keys.to:]), keys.t)
+		return
 	}
-	return mgl32.Vec3{sampleComponent(c, keys, 3, 0), sampleComponent(c, keys, 3, 1), sampleComponent(c, keys, 3, 2)}
+	for i := range dst {
+		dst[i] = sampleComponent(c, keys, 3, i)
+	}
 }
 
-func lerp(a, b mgl32.Vec3, t float32) mgl32.Vec3 {
-	return mgl32.Vec3{a[0] + (b[0]-a[0])*t, a[1] + (b[1]-a[1])*t, a[2] + (b[2]-a[2])*t}
+func sampleRotation(dst *mgl32.Quat, c *scene.Channel, keys interval) {
+	if c.Interpolation == scene.Linear {
+		slerp(dst, rotationKey(c, keys.from), rotationKey(c, keys.to), keys.t)
+		return
+	}
+	v := mgl32.Vec3{sampleComponent(c, keys, 4, 0), sampleComponent(c, keys, 4, 1), sampleComponent(c, keys, 4, 2)}
+	*dst = mgl32.Quat{V: v, W: sampleComponent(c, keys, 4, 3)}.Normalize()
 }
 
-func sampleRotation(c *scene.Channel, keys interval) mgl32.Quat {
-	if c.Interpolation != scene.Linear {
-		v := mgl32.Vec3{sampleComponent(c, keys, 4, 0), sampleComponent(c, keys, 4, 1), sampleComponent(c, keys, 4, 2)}
-		return mgl32.Quat{V: v, W: sampleComponent(c, keys, 4, 3)}.Normalize()
-	}
-	from, to := rotationKey(c, keys.from), rotationKey(c, keys.to)
-	if from == to {
-		return from.Normalize()
-	}
-	return mgl32.QuatSlerp(from, to, keys.t) // which takes the shorter arc
-}
-
-func rotationKey(c *scene.Channel, key int) mgl32.Quat {
+func rotationKey(c *scene.Channel, key int) quaternion {
 	v := c.Values[key*4 : key*4+4]
-	return mgl32.Quat{V: mgl32.Vec3{v[0], v[1], v[2]}, W: v[3]}
+	return quaternion{v[0], v[1], v[2], v[3]}
 }
 
 // sampleMorph appends the targets that have any weight.
@@ -157,7 +164,8 @@ func appendWeight(weights []scene.MorphWeight, target int, weight float32) []sce
 func AppendValue(dst []float32, c *scene.Channel, seconds float32) []float32 {
 	keys, width := findInterval(c.Times, seconds), c.Width()
 	if c.Property == scene.Rotation {
-		q := sampleRotation(c, keys)
+		var q mgl32.Quat
+		sampleRotation(&q, c, keys)
 		return append(dst, q.V[0], q.V[1], q.V[2], q.W)
 	}
 	for i := range width {
