@@ -45,6 +45,9 @@ type Options struct {
 	// Retargeter carries over the clips of the files of animations that an asset lists. With none, they move the nodes
 	// of the same names.
 	Retargeter Retargeter
+	// SparseTargets stores a morph target that moves few vertices as a list of those: see scene.Target's Vertices.
+	// Without it, every target has offsets for all of its mesh's vertices, or for none.
+	SparseTargets bool
 }
 
 func (o Options) limits() limit.Limits {
@@ -177,7 +180,7 @@ func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog)
 	defer recoverAsError(a.file.String(), &err)
 	job := reading.NewJob(ctx, a.file, a.limits)
 	job.Thorough, job.Relinked = a.catalog.options.Thorough, a.relinked
-	job.Scene = a.scene
+	job.Scene, job.SparseTargets = a.scene, a.catalog.options.SparseTargets
 	if progress != nil {
 		job.Progress = progress
 	}
@@ -210,6 +213,9 @@ func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog)
 		return nil, err
 	}
 	geometry.Finish(model)
+	if job.SparseTargets {
+		geometry.CompactTargets(model)
+	}
 	if job.Thorough {
 		pack.CheckMaps(job.Report, model)
 	}

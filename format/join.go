@@ -29,6 +29,7 @@ func (a *Asset) MayHoldClips() bool {
 func (a *Asset) LoadClips(ctx context.Context) (model *scene.Model, err error) {
 	defer recoverAsError(a.file.String(), &err)
 	job := reading.NewJob(ctx, a.file, a.limits)
+	job.SparseTargets = a.catalog.options.SparseTargets
 	model, err = readModel(job)
 	if err != nil {
 		return nil, err

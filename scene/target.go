@@ -33,15 +33,16 @@ func (t *Target) VertexOf(element int) int {
 // Offsets returns those of one vertex.
 func (t *Target) Offsets(vertex int) (position, normal mgl32.Vec3) {
 	if !t.Sparse() {
-		return t.element(vertex)
+		return t.Element(vertex)
 	}
 	if element, found := slices.BinarySearch(t.Vertices, uint32(vertex)); found {
-		return t.element(element)
+		return t.Element(element)
 	}
 	return position, normal
 }
 
-func (t *Target) element(index int) (position, normal mgl32.Vec3) {
+// Element returns the offsets at an index of Positions and Normals. Those of an empty list are zero.
+func (t *Target) Element(index int) (position, normal mgl32.Vec3) {
 	if len(t.Positions) > 0 {
 		position = t.Positions[index]
 	}
@@ -69,14 +70,17 @@ func (t *Target) Dense(vertices int) Target {
 	return Target{Name: t.Name, Positions: scatter(t.Positions), Normals: scatter(t.Normals)}
 }
 
-// Compact returns the target in the better form for a mesh of that many vertices: sparse if it moves under half of them.
+// SparsePays reports whether a target that moves so many of a mesh's vertices is better stored sparse.
+func SparsePays(moved, vertices int) bool { return 2*moved < vertices }
+
+// Compact returns the target in the better form for a mesh of that many vertices.
 func (t *Target) Compact(vertices int) Target {
 	var moving []uint32 // elements
 	for i := range t.OffsetCount() {
-		if position, normal := t.element(i); position != (mgl32.Vec3{}) || normal != (mgl32.Vec3{}) {
+		if position, normal := t.Element(i); position != (mgl32.Vec3{}) || normal != (mgl32.Vec3{}) {
 			moving = append(moving, uint32(i))
 		}
-		if 2*len(moving) >= vertices {
+		if !SparsePays(len(moving), vertices) {
 			return t.Dense(vertices)
 		}
 	}

@@ -45,6 +45,11 @@ func DivisionsWithinLimit(model *scene.Model, n int, smooth bool) int {
 // Meshes returns the model's meshes, with each edge of a patch cut into that many divisions.
 func Meshes(model *scene.Model, divisions int, smooth bool) []scene.Mesh {
 	meshes := slices.Clone(model.Meshes)
+	for i := range meshes {
+		if mesh := &meshes[i]; len(mesh.Patches) > 0 || smooth && smoothable(mesh) {
+			mesh.Targets = denseTargets(mesh)
+		}
+	}
 	if smooth {
 		toPNTriangles(model, meshes)
 	}
@@ -53,9 +58,28 @@ func Meshes(model *scene.Model, divisions int, smooth bool) []scene.Mesh {
 		if len(control.Patches) > 0 {
 			t := tessellator{control: &control, divisions: divisions, grids: grids}
 			meshes[i] = t.mesh()
+			compactLike(&meshes[i], &model.Meshes[i])
 		}
 	}
 	return meshes
+}
+
+// denseTargets returns a mesh's morph targets in the form that a patch can index.
+func denseTargets(mesh *scene.Mesh) []scene.Target {
+	targets := slices.Clone(mesh.Targets)
+	for i := range targets {
+		targets[i] = targets[i].Dense(len(mesh.Positions))
+	}
+	return targets
+}
+
+// compactLike makes sparse again the targets that were so before the tessellation.
+func compactLike(mesh, source *scene.Mesh) {
+	for i := range source.Targets {
+		if source.Targets[i].Sparse() {
+			mesh.Targets[i] = mesh.Targets[i].Compact(len(mesh.Positions))
+		}
+	}
 }
 
 // A patchGrid is the vertices and triangles that every patch of a kind is cut into.

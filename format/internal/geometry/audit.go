@@ -99,8 +99,11 @@ func analyze(mesh *scene.Mesh) (s meshAnalysis) {
 
 // separatedByMorph reports whether a target moves a triangle's vertices apart.
 func separatedByMorph(mesh *scene.Mesh, triangle []uint32) bool {
-	for _, target := range mesh.Targets {
-		if p := target.Positions; len(p) > 0 && (p[triangle[0]] != p[triangle[1]] || p[triangle[0]] != p[triangle[2]]) {
+	for i := range mesh.Targets {
+		a, _ := mesh.Targets[i].Offsets(int(triangle[0]))
+		b, _ := mesh.Targets[i].Offsets(int(triangle[1]))
+		c, _ := mesh.Targets[i].Offsets(int(triangle[2]))
+		if a != b || a != c {
 			return true
 		}
 	}

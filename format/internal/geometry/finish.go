@@ -142,9 +142,9 @@ func checkMesh(job *reading.Job, place string, mesh *scene.Mesh) error {
 		job.Add(brokenVertices, job.At(place), "some positions are not finite numbers, first that of vertex %d; what uses them is left out", first)
 	}
 	for _, target := range mesh.Targets {
-		for v := range target.Positions {
-			if !Finite(target.Positions[v][:]) {
-				return fmt.Errorf("the position of vertex %d in target %q is not a finite number", v, target.Name)
+		for i := range target.Positions {
+			if !Finite(target.Positions[i][:]) {
+				return fmt.Errorf("the position of vertex %d in target %q is not a finite number", target.VertexOf(i), target.Name)
 			}
 		}
 	}

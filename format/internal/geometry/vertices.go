@@ -23,6 +23,7 @@ func Sequence(count int) []uint32 {
 
 // gather rebuilds every attribute, so that new vertex i is a copy of old vertex sources[i].
 func gather(mesh *scene.Mesh, sources []uint32) {
+	gatherTargets(mesh.Targets, len(mesh.Positions), sources)
 	mesh.Positions, mesh.Normals = Pick(mesh.Positions, sources), Pick(mesh.Normals, sources)
 	mesh.Tangents, mesh.Colors = Pick(mesh.Tangents, sources), Pick(mesh.Colors, sources)
 	mesh.DualQuaternionBlend = Pick(mesh.DualQuaternionBlend, sources)
@@ -35,10 +36,6 @@ func gather(mesh *scene.Mesh, sources []uint32) {
 	}
 	for i, set := range mesh.Weights {
 		mesh.Weights[i] = scene.WeightSet{Joints: Pick(set.Joints, sources), Weights: Pick(set.Weights, sources)}
-	}
-	for i := range mesh.Targets {
-		target := &mesh.Targets[i]
-		target.Positions, target.Normals = Pick(target.Positions, sources), Pick(target.Normals, sources)
 	}
 }
 
@@ -77,7 +74,7 @@ func Weld(mesh *scene.Mesh) {
 			!slices.ContainsFunc(mesh.Attributes, func(further scene.Attribute) bool { return !sameAt(further.Values, a, b) }) &&
 			!slices.ContainsFunc(mesh.UVs, func(set []mgl32.Vec2) bool { return !sameAt(set, a, b) }) &&
 			!slices.ContainsFunc(mesh.Weights, func(s scene.WeightSet) bool { return !sameAt(s.Joints, a, b) || !sameAt(s.Weights, a, b) }) &&
-			!slices.ContainsFunc(mesh.Targets, func(t scene.Target) bool { return !sameAt(t.Positions, a, b) || !sameAt(t.Normals, a, b) })
+			sameOffsets(mesh.Targets, a, b)
 	})
 	for i, index := range mesh.Indices {
 		mesh.Indices[i] = groups[index]

@@ -352,7 +352,7 @@ func (f *flags) check() error {
 }
 
 func (f *flags) options() format.Options {
-	return format.Options{NoLimits: f.noLimits, Retargeter: f.retargeter, InstalledGames: format.InstalledGames()}
+	return format.Options{NoLimits: f.noLimits, Retargeter: f.retargeter, InstalledGames: format.InstalledGames(), SparseTargets: true}
 }
 
 // modelCommands returns those for a model that has loaded, and those that place the camera once all have.

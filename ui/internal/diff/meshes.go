@@ -85,6 +85,22 @@ func sameAttribute[T any](m vertexMap, before, after []T, same func(a, b T) bool
 	return true
 }
 
+// sameOffsets compares how two morph targets move the positions, in whichever form each is stored.
+func (m vertexMap) sameOffsets(before, after *scene.Target, same func(a, b mgl32.Vec3) bool) bool {
+	dense, denseAfter := before.Dense(len(m.before.Positions)), after.Dense(len(m.after.Positions))
+	for is, was := range m.earlier {
+		if was == scene.None {
+			continue
+		}
+		offset, _ := dense.Element(int(was))
+		offsetAfter, _ := denseAfter.Element(is)
+		if !same(offset, offsetAfter) {
+			return false
+		}
+	}
+	return true
+}
+
 func (m vertexMap) details() (d details) {
 	a, b := m.before, m.after
 	size := scene.BoundsOf(a.Positions).Radius()
@@ -107,7 +123,7 @@ func (m vertexMap) details() (d details) {
 	d.addIf(!sameAttribute(m, a.Colors, b.Colors, func(p, q mgl32.Vec4) bool { return allNear(p[:], q[:], 1) }), "vertex colours")
 	var targets []string
 	for i := range min(len(a.Targets), len(b.Targets)) {
-		if was, is := &a.Targets[i], &b.Targets[i]; was.Name != is.Name || !sameAttribute(m, was.Positions, is.Positions, samePoint) {
+		if was, is := &a.Targets[i], &b.Targets[i]; was.Name != is.Name || !m.sameOffsets(was, is, samePoint) {
 			targets = append(targets, nameOr(is.Name, i))
 		}
 	}

@@ -154,32 +154,26 @@ func (b *meshBuilder) addTargets(mesh *scene.Mesh) {
 		return
 	}
 	mesh.Targets = make([]scene.Target, b.variant.firstTarget, b.variant.firstTarget+len(b.source.shapes))
+	builder := geometry.NewTargetBuilder(len(mesh.Positions))
 	for _, s := range b.source.shapes {
 		if !b.afford(b.source.record, 80+len(s.points), 1) {
 			return
 		}
-		target := scene.Target{Name: s.name, Positions: b.densify(len(mesh.Positions), s.points, s.positions)}
-		if len(mesh.Normals) > 0 {
-			target.Normals = b.densify(len(mesh.Positions), s.points, s.normals)
+		for i, point := range s.points { // a control point's offsets go to each of its vertices
+			var normal mgl32.Vec3
+			if len(s.normals) > 0 && len(mesh.Normals) > 0 {
+				normal = s.normals[i]
+			}
+			for v := b.latest[point]; v >= 0 && b.afford(b.source.record, 1, 1); v = b.earlier[v] {
+				builder.Add(uint32(v), s.positions[i], normal)
+			}
+		}
+		target := builder.Build(s.name, b.job.SparseTargets)
+		if !b.afford(b.source.record, len(target.Vertices)+3*len(target.Positions)+3*len(target.Normals), 4) {
+			return
 		}
 		mesh.Targets = append(mesh.Targets, target)
 	}
-}
-
-// densify gives each control point's offset to its vertices. It returns nil if none of them moves.
-func (b *meshBuilder) densify(vertices int, points []int32, offsets []mgl32.Vec3) (dense []mgl32.Vec3) {
-	for i, offset := range offsets {
-		if offset == (mgl32.Vec3{}) || b.latest[points[i]] < 0 {
-			continue
-		}
-		if dense == nil && b.afford(b.source.record, vertices, 12) {
-			dense = make([]mgl32.Vec3, vertices)
-		}
-		for v := b.latest[points[i]]; v >= 0 && b.afford(b.source.record, 1, 1); v = b.earlier[v] {
-			dense[v] = dense[v].Add(offset)
-		}
-	}
-	return dense
 }
 
 // bakeTransform applies the geometric transform, for which a scene has no other place.

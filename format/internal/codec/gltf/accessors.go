@@ -226,25 +226,34 @@ func decode[T float32 | uint32](r *reader, index int, from string, borrow bool, 
 	} else {
 		numbers = unpack[T](r, place, accessorRange{*a.BufferView, a.ByteOffset, a.Count, width, a.ComponentType, a.Normalized}, borrow && a.Sparse == nil)
 	}
-	if s := a.Sparse; s != nil {
-		if s.Count < 0 || s.Count > a.Count {
-			r.fail(place, "it replaces %d of its %d elements", s.Count, a.Count)
-			return nil
-		}
-		elements := unpack[uint32](r, place, accessorRange{s.Indices.BufferView, s.Indices.ByteOffset, s.Count, 1, s.Indices.ComponentType, false}, true)
-		values := unpack[T](r, place, accessorRange{s.Values.BufferView, s.Values.ByteOffset, s.Count, width, a.ComponentType, a.Normalized}, true)
+	if a.Sparse != nil {
+		elements, values := replacements[T](r, a, place)
 		if r.err != nil {
 			return nil
 		}
 		for i, element := range elements {
-			if int(element) >= a.Count {
-				r.fail(place, "it replaces element %d of %d", element, a.Count)
-				return nil
-			}
 			copy(numbers[int(element)*width:], values[i*width:][:width])
 		}
 	}
 	return numbers
+}
+
+// replacements returns the elements that a sparse accessor lists, and their numbers. Both may point into a buffer.
+func replacements[T float32 | uint32](r *reader, a *accessorJSON, place string) (elements []uint32, values []T) {
+	s := a.Sparse
+	if s.Count < 0 || s.Count > a.Count {
+		r.fail(place, "it replaces %d of its %d elements", s.Count, a.Count)
+		return nil, nil
+	}
+	elements = unpack[uint32](r, place, accessorRange{s.Indices.BufferView, s.Indices.ByteOffset, s.Count, 1, s.Indices.ComponentType, false}, true)
+	values = unpack[T](r, place, accessorRange{s.Values.BufferView, s.Values.ByteOffset, s.Count, widths[a.Type], a.ComponentType, a.Normalized}, true)
+	if bad := slices.IndexFunc(elements, func(element uint32) bool { return int(element) >= a.Count }); bad >= 0 {
+		r.fail(place, "it replaces element %d of %d", elements[bad], a.Count)
+	}
+	if r.err != nil {
+		return nil, nil
+	}
+	return elements, values
 }
 
 // floats decodes each accessor once, so its result is shared and must not be changed.

@@ -123,18 +123,7 @@ func (p *primitive) read() (mesh scene.Mesh) {
 		}
 	}
 	mesh.Colors = p.colors()
-	for _, target := range p.Targets {
-		made := scene.Target{Positions: vertexAttribute[mgl32.Vec3](p, target, "POSITION")}
-		if mesh.Normals != nil {
-			made.Normals = vertexAttribute[mgl32.Vec3](p, target, "NORMAL")
-		}
-		mesh.Targets = append(mesh.Targets, made)
-		for name := range target {
-			if name != "POSITION" && name != "NORMAL" {
-				p.leaveUnread("what morph targets change beyond positions and normals")
-			}
-		}
-	}
+	p.readTargets(&mesh)
 	p.readWeights(&mesh)
 	p.readFurtherAttributes(&mesh)
 	return mesh

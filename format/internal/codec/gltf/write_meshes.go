@@ -187,10 +187,11 @@ func (w *writer) target(mesh *scene.Mesh, index int) map[string]int {
 		}
 		return flatten(offsets)
 	}
-	positions := filled(mesh.Targets[index].Positions)
+	dense := mesh.Targets[index].Dense(len(mesh.Positions))
+	positions := filled(dense.Positions)
 	attributes := map[string]int{"POSITION": w.bound(w.addOffsets(positions), positions, 3)}
 	if len(mesh.Normals) > 0 && slices.ContainsFunc(mesh.Targets, func(t scene.Target) bool { return len(t.Normals) > 0 }) {
-		attributes["NORMAL"] = w.addOffsets(filled(mesh.Targets[index].Normals))
+		attributes["NORMAL"] = w.addOffsets(filled(dense.Normals))
 	}
 	return attributes
 }
