@@ -228,7 +228,7 @@ func TestAPlayerCanHoldTheGamesWeapon(t *testing.T) {
 
 const (
 	doomMaterial = `models/a/skin { noselfshadow twoSided
-	bumpmap addnormals(textures/blue.tga, heightmap(textures/red.tga, 4))
+	bumpmap smoothnormals(textures/blue.tga)
 	specularmap textures/green.tga
 	{ if parm7 > 0
 		blend add
@@ -238,6 +238,7 @@ const (
 		alphaTest 0.25 }
 	{ blend gl_one, gl_one
 		map textures/green } }`
+	doomFormula          = "models/a/skin { bumpmap addnormals(textures/blue.tga, heightmap(textures/red.tga, 4)) }"
 	unvanquishedMaterial = `models/a/skin { cull none
 	{ diffuseMap textures/red
 		normalMap textures/blue
@@ -266,7 +267,7 @@ func TestGamesMaterialsNameTheMapsOfAnMD5(t *testing.T) {
 	}
 	doom := load("materials/a.mtr", doomMaterial)
 	wantEqual(t, "the cut-off", doom.Materials[0].AlphaLimit, 0.25)
-	wantProblem(t, doom.Diagnostics, "shader-script-simplified", "addnormals")
+	wantProblem(t, doom.Diagnostics, "shader-script-simplified", "smoothnormals")
 	upward := load("scripts/a.shader", strings.Replace(unvanquishedMaterial, "glowMap", "normalFormat X Y Z\nglowMap", 1))
 	wantEqual(t, "green down, with normalFormat", upward.Materials[0].Maps[scene.NormalMap].Image.GreenDown, false)
 	wantEqual(t, "a shadow's mesh is hidden", load("materials/a.mtr", "models/a/skin { forceshadows }").Materials[0].DrawsNothing(), true)
@@ -277,13 +278,62 @@ func TestGamesMaterialsNameTheMapsOfAnMD5(t *testing.T) {
 	wantMap(t, &exported, scene.NormalMap, blue)
 }
 
+func TestDoom3AddsNormals(t *testing.T) {
+	normalOf := func(program string) *scene.Image {
+		grey := func(level uint8) color.NRGBA { return color.NRGBA{level, level, level, 255} }
+		model := md5Game("materials/a.mtr", "models/a/skin { bumpmap "+program+" }").with(files{
+			"textures/local.png": pixels(color.NRGBA{128, 204, 230, 255}), "textures/h.png": pixels(grey(0), grey(51), grey(102)),
+		}).load(t, "models/md5/a.md5mesh")
+		wantNoProblem(t, model)
+		return model.Materials[0].Maps[scene.NormalMap].Image
+	}
+	// The heights rise by 0.2 a texel. At a scale of 3.75 that is a slope of 0.75, whose normal is (-0.6, 0, 0.8).
+	// The local map is (0, 0.6, 0.8). Their sum is (-0.6, 0.6, 0.8), which is 1.166 long.
+	for program, want := range map[string]mgl32.Vec3{
+		"heightmap(textures/h, 3.75)":                              {-0.6, 0, 0.8},
+		"heightmap(textures/h, -3.75)":                             {0.6, 0, 0.8},
+		"addnormals(_flat, heightmap(textures/h, 3.75))":           {-0.6, 0, 0.8},
+		"addnormals( textures/local, heightmap(textures/h, 3.75))": {-0.5145, 0.5145, 0.686},
+	} {
+		normals := normalOf(program)
+		texel := normals.Pixels.NRGBAAt(1, 0)
+		got := mgl32.Vec3{float32(texel.R) - 128, float32(texel.G) - 128, float32(texel.B) - 128}.Mul(1.0 / 127)
+		if !(got.Sub(want).Len() < 0.015) || !normals.GreenDown {
+			t.Errorf("%s: got %v, green down %v; want %v", program, got, normals.GreenDown, want)
+		}
+	}
+}
+
+func TestWhatAScriptCannotShowIsNoted(t *testing.T) {
+	for statement, reason := range map[string]string{
+		"{ videoMap intro.roq }": "RoQ video", "deformVertexes normal 0.1 2": "random numbers",
+		"deformVertexes text0": "supplies the text", "deformVertexes projectionShadow": "floor and light",
+	} {
+		model := game("models/a/skin {\n"+statement+"\n{ map textures/red } }").load(t, "models/a/a.md3")
+		wantProblem(t, model.Diagnostics, "shader-script-simplified", "line 2", strings.Trim(statement, "{ }"), reason)
+		wantEqual(t, statement+": stages", len(model.MaterialOf(0, 0).Script.Stages), 1)
+	}
+}
+
+func TestABareShaderNameFindsTheScriptOfItsFolder(t *testing.T) {
+	all := game("models/a/flag { cull none\n{ map textures/red } }").with(files{"models/a/a.md3": md3("cloth", "flag", "", 1), "models/a/flag.png": pixels(blue)})
+	for name, files := range map[string]files{"models/a/a.md3": all, "a.pk3": {"a.pk3": all.zipped(t)}} {
+		model := files.load(t, name)
+		wantProblem(t, model.Diagnostics, "shader-misnamed", `"flag"`, `"models/a/flag"`)
+		wantEqual(t, name+": two-sided", model.MaterialOf(0, 0).DoubleSided, true)
+		wantMap(t, model.MaterialOf(0, 0), scene.DiffuseMap, red)
+	}
+}
+
 func TestScriptsCutOffAnywhere(t *testing.T) {
 	game(busyScript).surviveCuts(t, "models/a/a.md3", "scripts/a.shader")
-	md5Game("materials/a.mtr", doomMaterial).surviveCuts(t, "models/md5/a.md5mesh", "materials/a.mtr")
+	for _, material := range []string{doomMaterial, doomFormula} {
+		md5Game("materials/a.mtr", material).surviveCuts(t, "models/md5/a.md5mesh", "materials/a.mtr")
+	}
 }
 
 func FuzzShaderScript(f *testing.F) {
-	for _, script := range []string{busyScript, doomMaterial, unvanquishedMaterial} {
+	for _, script := range []string{busyScript, doomMaterial, doomFormula, unvanquishedMaterial} {
 		f.Add(script)
 	}
 	f.Fuzz(func(t *testing.T, script string) {

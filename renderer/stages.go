@@ -32,6 +32,9 @@ var facesOfCull = [...]gpu.Faces{scene.CullBackFaces: gpu.FrontFaces, scene.Cull
 func (l *drawList) addStages(item drawItem, common *drawState, script *scene.ShaderScript) {
 	instance := &l.instances[item.instance]
 	seconds := float64(instance.Materials.Time)
+	if script.ClampTime != 0 {
+		seconds = min(seconds, float64(script.ClampTime))
+	}
 	sprite := l.addSprite(&item, script)
 	l.boundWaves(&item, script)
 	item.sort = script.Sort - scene.BlendedSort

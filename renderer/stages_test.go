@@ -124,19 +124,30 @@ func TestStageMapsAndColours(t *testing.T) {
 	)
 }
 
-func TestNoiseFlickersWithinItsAmplitude(t *testing.T) {
+func TestNoise(t *testing.T) {
+	// The value at a whole n is 2 * fract(43758.5453 * sin(12.9898 n)) - 1: -1 at 0, 0.8434 at 1 and -0.8856 at 2.
+	at := func(seconds, noise float32) stageCase {
+		level := 255 * (0.4 + 0.2*noise)
+		return stageCase{"{ map $whiteimage rgbGen wave noise 0.4 0.2 -1 0.5 }", seconds, level, level, level} // n = (T - 1) / 2
+	}
+	newBench(t).wantStages(frontView(), at(1, -1), at(3, 0.8434), at(5, -0.8856), at(1.5, 0.75*-1+0.25*0.8434))
+}
+
+func TestClampTime(t *testing.T) {
+	const body = "clampTime 0.6\n{ map paint rgbGen wave sawtooth 0 1 0 1 }"
+	newBench(t).wantStages(frontView(), stageCase{body, 0.25, 50, 25, 10}, stageCase{body, 0.9, 120, 60, 24}, stageCase{body, 7.25, 120, 60, 24})
+}
+
+func TestAPortalFadesInWithDistance(t *testing.T) {
 	b := newBench(t)
-	model, seen := b.scripted("s { { map $whiteimage rgbGen wave noise 0.4 0.2 0 1 } }", "s"), map[uint8]bool{}
-	for seconds := range 8 {
-		level := b.drawAt(model, frontView(), float32(seconds)).NRGBAAt(16, 16).R
-		seen[level] = true
-		if level < 51 || level > 153 {
-			t.Errorf("at %d s it is %d, want 51 to 153", seconds, level)
-		}
+	portal := func(reach string, alpha float32) stageCase {
+		return stageCase{"{ map paint blendFunc blend\nalphaGen portal " + reach + "\n}", 0, 200 * alpha, 100 * alpha, 40 * alpha}
 	}
-	if len(seen) < 6 {
-		t.Errorf("it has only the levels %v", seen)
-	}
+	b.wantStages(frontView(), portal("10", 1))
+	view := frontView()
+	view.Camera.Orthographic = false
+	view.Camera.Distance = 64 // and each corner is 64.02 away
+	b.wantStages(view, portal("128", 0.5), portal("", 0.25), portal("10", 1))
 }
 
 func TestStageBlendingAndAlpha(t *testing.T) {

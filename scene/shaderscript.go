@@ -20,6 +20,8 @@ type ShaderScript struct {
 	// Sort orders the surfaces, lowest first.
 	Sort          float32
 	PolygonOffset bool
+	// ClampTime, unless it is 0, is the time at which the script stops moving.
+	ClampTime float32
 }
 
 // Two values of ShaderScript.Sort.
@@ -60,6 +62,8 @@ type Stage struct {
 	ColorWave, AlphaWave *Wave
 	// SpecularAlpha multiplies the alpha by the highlight of the game's fixed light.
 	SpecularAlpha bool
+	// PortalRange, unless it is 0, multiplies the alpha by the distance to the eye over this range, up to 1.
+	PortalRange float32
 
 	TexCoordGen TexCoordGen
 	// TexCoordVectors give s and t, for VectorTexCoords, as their dot products with the position.

@@ -69,11 +69,16 @@ void applyStage(PartRecord part, Deformed vertex) {
     const float POLYGON_OFFSET = 2e-4;  // the depth range is fitted to what is drawn
     gl_Position.z -= POLYGON_OFFSET * uStage[STAGE_MOVE].w * gl_Position.w;
 
-    vec3 toEye = safeNormalize(toMesh * (uEye.xyz - vPosition * uEye.w));
+    vec3 eyeOffset = toMesh * (uEye.xyz - vPosition * uEye.w);
+    vec3 toEye = safeNormalize(eyeOffset);
     vColor = uStage[STAGE_COLOR];
     vSpecular = vec4(0, 0, 0, 1);
     vEmission = vec4(0);
     vStageAlpha = vColor.a * (uStage[STAGE_OPTIONS].y != 0.0 ? stageHighlight(position, normal, toEye) : 1.0);
+    float portalRange = uStage[STAGE_VECTORS].w;
+    if (portalRange != 0.0 && uEye.w != 0.0) {  // an orthographic eye is infinitely far away
+        vStageAlpha *= min(length(eyeOffset) / portalRange, 1.0);
+    }
 #ifdef DIFFUSE_MAP
     vDiffuseRegion = uStageRegion;
     vDiffuseUV = stageTexCoords(uv, position, normal, vNormal, toEye);

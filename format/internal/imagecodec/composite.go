@@ -1,6 +1,9 @@
 package imagecodec
 
-import "image"
+import (
+	"image"
+	"math"
+)
 
 // A BlendMode says how a layer's colour combines with what is below it.
 type BlendMode uint8
@@ -17,6 +20,8 @@ const (
 	BlendScreen
 	BlendDifference
 	BlendOverlay
+	// BlendNormals adds the x and y of one normal map to another, as Doom 3's addnormals does.
+	BlendNormals
 )
 
 // blend works on values from 0 to 255.
@@ -52,6 +57,9 @@ func (mode BlendMode) blend(below, above int) int {
 func Composite(base, layer *image.NRGBA, mode BlendMode, opacity float32) *image.NRGBA {
 	area := base.Rect.Union(layer.Rect)
 	base, layer = resized(base, area), resized(layer, area)
+	if mode == BlendNormals {
+		return addNormals(base, layer)
+	}
 	out := image.NewNRGBA(area)
 	for i := 0; i < len(out.Pix); i += 4 {
 		cover := int(float32(layer.Pix[i+3])*opacity + 0.5)
@@ -63,6 +71,23 @@ func Composite(base, layer *image.NRGBA, mode BlendMode, opacity float32) *image
 		if mode == BlendNormal {
 			out.Pix[i+3] = mix(int(base.Pix[i+3]), 255)
 		}
+	}
+	return out
+}
+
+func addNormals(base, detail *image.NRGBA) *image.NRGBA {
+	decode := func(value uint8) float64 { return (float64(value) - 128) / 127 }
+	out := image.NewNRGBA(base.Rect)
+	for i := 0; i < len(out.Pix); i += 4 {
+		x, y := decode(base.Pix[i]), decode(base.Pix[i+1])
+		z := max(decode(base.Pix[i+2]), math.Sqrt(max(0, 1-x*x-y*y)), 1e-6) // maps fade to short normals at their islands' edges
+		x += decode(detail.Pix[i])
+		y += decode(detail.Pix[i+1])
+		length := math.Sqrt(x*x + y*y + z*z)
+		for c, value := range [3]float64{x, y, z} {
+			out.Pix[i+c] = uint8(128.5 + 127*value/length)
+		}
+		out.Pix[i+3] = 255
 	}
 	return out
 }

@@ -2,6 +2,7 @@ package imagecodec
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"image"
 	"image/color"
@@ -40,9 +41,10 @@ func Desaturate(source *image.NRGBA) *image.NRGBA {
 	return out
 }
 
-// HeightsToNormals is the Doomsday engine's conversion of the red channel. Its green points down the image.
-func HeightsToNormals(source *image.NRGBA) *image.NRGBA {
-	const flatness = 0.4
+// HeightsToNormals is the Doomsday engine's conversion of the red channel. Its green points down the image. White
+// stands that many texels above black, or with 0 the engine's 5.
+func HeightsToNormals(source *image.NRGBA, scale float32) *image.NRGBA {
+	flatness := 2 / float64(cmp.Or(scale, 5)) // the differences span two texels
 	width, height := source.Rect.Dx(), source.Rect.Dy()
 	at := func(x, y int) float64 {
 		return float64(source.Pix[min(max(y, 0), height-1)*source.Stride+4*min(max(x, 0), width-1)]) / 255
@@ -51,7 +53,7 @@ func HeightsToNormals(source *image.NRGBA) *image.NRGBA {
 	for y := range height {
 		for x := range width {
 			across, down := at(x-1, y)-at(x+1, y), at(x, y-1)-at(x, y+1)
-			length := math.Sqrt(across*across + down*down + flatness*flatness)
+			length := math.Copysign(math.Sqrt(across*across+down*down+flatness*flatness), flatness)
 			store := func(v float64) uint8 { return uint8(min(128*(v/length+1), 255)) }
 			out.SetNRGBA(x, y, color.NRGBA{store(across), store(down), store(flatness), 255})
 		}

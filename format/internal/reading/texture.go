@@ -45,6 +45,8 @@ type TextureRef struct {
 type Filter struct {
 	Kind  FilterKind
 	Other string // for Multiply: the second image, relative to the first one's folder
+	// Scale is for HeightsToNormals: how many texels white stands above black. With 0, it is the Doomsday engine's.
+	Scale float32
 }
 
 // A FilterKind names a filter.

@@ -36,6 +36,7 @@ const (
 var (
 	unreadable = reading.Warning("shader-script-unread", "Until it is read, surfaces that need it show a plain image or none.")
 	faulty     = reading.Warning("shader-script", "Correct the line: the game draws its default image in the place of such a shader.")
+	misnamed   = reading.Warning("shader-misnamed", "Name the shader by its whole path: the game draws its default image for this name.")
 	simplified = reading.Problem{Severity: scene.Note, Code: "shader-script-simplified"}
 )
 
@@ -43,7 +44,9 @@ var (
 type Library struct {
 	job *reading.Job
 	// roots are the folders that the game's paths begin at, the model's own first.
-	roots       []vfs.Path
+	roots []vfs.Path
+	// folder is the model's, as the game's paths name it.
+	folder      string
 	definitions map[string]definition
 	files       int
 	bytes       int64
@@ -127,6 +130,7 @@ func (l *Library) findRoots() {
 		return
 	}
 	l.roots = []vfs.Path{game}
+	l.folder = gamePath(strings.TrimPrefix(l.job.File.Dir().Named().String(), game.String()))
 	own, inArchive := game.ArchiveFile()
 	if inArchive {
 		game, found = own.Parent()
@@ -232,6 +236,17 @@ func (l *Library) Image(name string) reading.TextureRef {
 		}
 	}
 	return ref
+}
+
+// Qualify returns the name of the shader that the model's folder has, for a name that is neither a shader nor an image of
+// the game. Exporters leave a material's bare name there.
+func (l *Library) Qualify(name string) string {
+	qualified := path.Join(l.folder, path.Base(gamePath(name)))
+	if name == "" || l.Defines(name) || !l.Defines(qualified) || !l.Image(name).File.IsZero() {
+		return name
+	}
+	l.job.Add(misnamed, l.job.At(""), "the game has no shader %q, so %q is used", name, qualified)
+	return qualified
 }
 
 // Defines reports whether Material knows a name.

@@ -152,28 +152,3 @@ func (r *mapsReader) setImage(kind scene.MapKind, image *reading.TextureRef) {
 		r.images[kind] = image
 	}
 }
-
-// imageProgram takes the first image of a formula such as addnormals(a, heightmap(b, 4)). A built-in image, such as
-// _white or _flat, has no name.
-func (r *mapsReader) imageProgram() *reading.TextureRef {
-	words, function := r.arguments(), ""
-	for len(words) > 2 && words[1] == "(" {
-		function, words = strings.ToLower(words[0]), words[2:]
-	}
-	if len(words) == 0 {
-		r.unexpected("an image", "")
-		return nil
-	}
-	if strings.HasPrefix(words[0], "_") || strings.HasPrefix(words[0], "$") {
-		return &reading.TextureRef{}
-	}
-	ref := r.imageRef(words[0])
-	switch function {
-	case "":
-	case "heightmap":
-		ref.Filters = []reading.Filter{{Kind: reading.HeightsToNormals}}
-	default:
-		r.library.job.Add(simplified, r.where(), "material %q: of the formula %s, only %s is shown", r.name, function, text.Quote(words[0]))
-	}
-	return &ref
-}

@@ -75,9 +75,9 @@ func (p *parser) unexpected(wanted, found string) {
 }
 
 // leaveOut passes over a statement that the game would draw by.
-func (p *parser) leaveOut() {
+func (p *parser) leaveOut(reason string) {
 	p.arguments()
-	p.library.job.Add(simplified, p.where(), "shader %q: %s is not shown", p.name, text.Quote(p.written()))
+	p.library.job.Add(simplified, p.where(), "shader %q: %s is not shown, since %s", p.name, text.Quote(p.written()), reason)
 	p.failed = true
 }
 

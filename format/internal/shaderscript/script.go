@@ -59,7 +59,7 @@ func (p *parser) readScript() *scene.ShaderScript {
 		case keyword == "deformvertexes":
 			p.readDeform(script)
 		case keyword == "clamptime":
-			p.leaveOut()
+			script.ClampTime = max(p.number(), 0)
 		default:
 			p.fail("%s is not a keyword of a shader", text.Quote(p.keyword))
 		}
@@ -120,10 +120,17 @@ func (p *parser) readDeform(script *scene.ShaderScript) {
 		d.Kind = scene.SpriteDeform
 	case kind == "autosprite2":
 		d.Kind = scene.AxialSpriteDeform
-	case kind == "normal", kind == "projectionshadow", strings.HasPrefix(kind, "text"):
-		p.leaveOut()
+	case kind == "normal":
+		p.leaveOut("it follows the game's own random numbers")
+	case kind == "projectionshadow":
+		p.leaveOut("it needs a map's floor and light")
+	case strings.HasPrefix(kind, "text"):
+		p.leaveOut("the running game supplies the text")
 	default:
 		p.unexpected("wave, bulge, move, autosprite or autosprite2", kind)
+	}
+	if d.Wave.Form == scene.NoiseWave {
+		p.fail("noise cannot move vertices")
 	}
 	if len(script.Deforms) == scene.MaxVertexDeforms {
 		p.fail("it has more than the limit of %d deformVertexes", scene.MaxVertexDeforms)

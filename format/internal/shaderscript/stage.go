@@ -69,7 +69,7 @@ func (p *parser) readStageStatement(stage *scene.Stage, keyword string) {
 		p.readTexCoordMod(stage)
 	case "detail": // the game can be set to leave the stage out
 	case "videomap":
-		p.leaveOut()
+		p.leaveOut("Plinth does not play RoQ video")
 	case "{":
 		p.fail("a stage begins inside another")
 		p.skipBlock()
@@ -133,7 +133,7 @@ func (p *parser) readColorGen(stage *scene.Stage) {
 }
 
 func (p *parser) readAlphaGen(stage *scene.Stage) {
-	stage.Color[3], stage.SpecularAlpha, stage.AlphaWave = 1, false, nil
+	stage.Color[3], stage.SpecularAlpha, stage.AlphaWave, stage.PortalRange = 1, false, nil, 0
 	kind := p.keywordArgument()
 	switch level, constant := constantGens[kind]; {
 	case constant:
@@ -145,13 +145,21 @@ func (p *parser) readAlphaGen(stage *scene.Stage) {
 	case kind == "lightingspecular":
 		stage.SpecularAlpha = true
 	case kind == "portal":
-		p.leaveOut()
+		stage.PortalRange = p.portalRange()
 	default:
 		p.unexpected("a generator such as const or wave", kind)
 	}
 	if p.failed {
 		stage.Color[3], stage.AlphaWave = 1, nil
 	}
+}
+
+func (p *parser) portalRange() float32 {
+	const usual = 256
+	if ahead := p.lexer; ahead.argument() == "" {
+		return usual
+	}
+	return max(p.number(), 0)
 }
 
 func (p *parser) readTexCoordGen(stage *scene.Stage) {

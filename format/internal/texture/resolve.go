@@ -259,7 +259,9 @@ func (l *loader) composite(base *scene.Image, layer reading.TextureLayer, report
 		if err := l.derive(base.Pixels.Rect.Union(over.image.Pixels.Rect)); err != nil {
 			return nil, err
 		}
-		return newImage(base.Name, base.Source, imagecodec.Composite(base.Pixels, over.image.Pixels, layer.Mode, layer.Opacity)), nil
+		made := newImage(base.Name, base.Source, imagecodec.Composite(base.Pixels, over.image.Pixels, layer.Mode, layer.Opacity))
+		made.GreenDown = base.GreenDown
+		return made, nil
 	})
 }
 
@@ -357,7 +359,7 @@ func (l *loader) filter(source *scene.Image, file vfs.Path, filter reading.Filte
 		if filter.Kind == reading.HeightsIfGrey && imagecodec.LooksLikeNormals(source.Pixels) {
 			return source, nil
 		}
-		normals := newImage(source.Name, source.Source, imagecodec.HeightsToNormals(source.Pixels))
+		normals := newImage(source.Name, source.Source, imagecodec.HeightsToNormals(source.Pixels, filter.Scale))
 		normals.GreenDown = true
 		return normals, nil
 	}

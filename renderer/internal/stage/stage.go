@@ -13,9 +13,9 @@ import (
 // Uniforms has the layout of uStage in shaders/stage.glsl.
 type Uniforms struct {
 	Color   mgl32.Vec4
-	Options mgl32.Vec4 // the TexCoordGen, SpecularAlpha, the AlphaFunc, and whether it blends
-	Move    mgl32.Vec4 // all the MoveDeforms together; w is 1 for a polygon offset
-	Vectors [2]mgl32.Vec4
+	Options mgl32.Vec4    // the TexCoordGen, SpecularAlpha, the AlphaFunc, and whether it blends
+	Move    mgl32.Vec4    // all the MoveDeforms together; w is 1 for a polygon offset
+	Vectors [2]mgl32.Vec4 // the TexCoordVectors; the first one's w is the PortalRange
 	Mods    [scene.MaxTexCoordMods]texCoordMod
 	Deforms [scene.MaxVertexDeforms]normalDeform
 }
@@ -46,7 +46,7 @@ func Evaluate(script *scene.ShaderScript, s *scene.Stage, seconds float64) Unifo
 		Color:   s.Color,
 		Options: mgl32.Vec4{float32(s.TexCoordGen), number(s.SpecularAlpha), float32(s.AlphaFunc), number(s.Blends())},
 		Move:    mgl32.Vec4{3: number(script.PolygonOffset)},
-		Vectors: [2]mgl32.Vec4{s.TexCoordVectors[0].Vec4(0), s.TexCoordVectors[1].Vec4(0)},
+		Vectors: [2]mgl32.Vec4{s.TexCoordVectors[0].Vec4(s.PortalRange), s.TexCoordVectors[1].Vec4(0)},
 	}
 	if s.ColorWave != nil {
 		u.Color = u.Color.Vec3().Mul(mgl32.Clamp(waveAt(s.ColorWave, seconds), 0, 1)).Vec4(u.Color[3])

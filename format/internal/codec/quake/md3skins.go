@@ -57,7 +57,8 @@ func addShader(job *reading.Job, model *scene.Model, library *shaderscript.Libra
 	if i := slices.IndexFunc(model.Materials, func(m scene.Material) bool { return m.Name == name }); i >= 0 {
 		return i
 	}
-	material, defined := library.Material(name)
+	material, defined := library.Material(library.Qualify(name))
+	material.Name = name
 	switch {
 	case defined:
 	case name == "":
@@ -106,7 +107,7 @@ func applySkins(model *scene.Model, library *shaderscript.Library, parts []*md3)
 	if len(names) == 0 {
 		job := parts[0].job
 		isThere := func(name string) bool {
-			return name != "" && (library.Defines(name) || !library.Image(name).File.IsZero() || exists(job, name))
+			return name != "" && (library.Defines(library.Qualify(name)) || !library.Image(name).File.IsZero() || exists(job, name))
 		}
 		if !slices.ContainsFunc(shaders, isThere) {
 			for _, image := range imagesBeside(job) {
