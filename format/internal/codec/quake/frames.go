@@ -128,11 +128,12 @@ func addFrame(mesh *scene.Mesh, name string, positions, normals []mgl32.Vec3) {
 	mesh.Targets = append(mesh.Targets, scene.Target{Name: name, Positions: positions, Normals: normals})
 }
 
-// A packedMesh is the geometry of MDL and MD2: a byte for each coordinate, and a point may have several UVs.
+// A packedMesh is the geometry of MDL, MD2 and DMD: a byte for each coordinate, and a point may have several UVs.
 type packedMesh struct {
 	scene.Mesh
-	points   []uint32 // by vertex: the file's point
-	vertexOf map[packedVertex]uint32
+	pointSize int      // in bytes, of which the first three are the position
+	points    []uint32 // by vertex: the file's point
+	vertexOf  map[packedVertex]uint32
 }
 
 type packedVertex struct {
@@ -174,7 +175,7 @@ func (m *packedMesh) unpackFrame(job *reading.Job, r *raw.Reader, name string, p
 	positions := make([]mgl32.Vec3, len(m.points))
 	for v, point := range m.points {
 		for axis := range 3 {
-			positions[v][axis] = float32(packed[4*int(point)+axis])*scale[axis] + offset[axis]
+			positions[v][axis] = float32(packed[m.pointSize*int(point)+axis])*scale[axis] + offset[axis]
 		}
 	}
 	addFrame(&m.Mesh, name, positions, geometry.SharedNormals(positions, m.Indices, m.points))

@@ -50,7 +50,8 @@ type mdlReader struct {
 // ReadMDL is a reading.Func.
 func ReadMDL(job *reading.Job, data []byte) (*scene.Model, error) {
 	r := mdlReader{Reader: raw.NewReader(data), job: job, model: newModel()}
-	r.mdlHeader, r.mesh.Name = raw.Struct[mdlHeader](r.Reader, "the header"), job.File.Stem()
+	r.mdlHeader = raw.Struct[mdlHeader](r.Reader, "the header")
+	r.mesh = packedMesh{Mesh: scene.Mesh{Name: job.File.Stem()}, pointSize: 4}
 	if r.Version != 6 {
 		r.Unsupported("it is MDL version %d, and only version 6 can be read", r.Version)
 	} else if r.Frames < 1 || r.Points < 1 || r.Skins > 0 && min(r.SkinWidth, r.SkinHeight) < 1 {
