@@ -325,6 +325,37 @@ func TestABareShaderNameFindsTheScriptOfItsFolder(t *testing.T) {
 	}
 }
 
+func TestAnImageThatIsOnlyOfferedIsNotMisnamed(t *testing.T) {
+	model := game("models/a/flag { cull none\n{ map textures/red } }").
+		with(files{"models/a/a.md3": md3("cloth", "", "", 1), "models/a/flag.png": pixels(blue)}).load(t, "models/a/a.md3")
+	wantNoProblem(t, model)
+	wantMap(t, model.MaterialOf(0, 0), scene.DiffuseMap, red)
+}
+
+func TestAModelOfOnlyTagsHasNoSkins(t *testing.T) {
+	hand := md3("none", "", "tag_weapon", 1)
+	const surfacesAt = 84
+	model := files{"a_hand.md3": hand[:surfacesAt] + pack(0) + hand[surfacesAt+4:], "gun.png": pixels(red)}.load(t, "a_hand.md3")
+	wantEqual(t, "meshes", len(model.Meshes), 0)
+	wantEqual(t, "skins", skinNames(model), "")
+}
+
+func TestSkinsAreFoundUnderTheGamesOtherNames(t *testing.T) {
+	face := md3("h_face", `D:\work\Material.001`, "", 1)
+	all := files{
+		"heads/ann/ann.md3": face, "heads/ann/ann_1.md3": face, "heads/ann/icon_blue.png": pixels(green),
+		"heads/ann/head_default.skin": "h_face,red.png", "heads/ann/head_blue.skin": "h_face,blue.png",
+		"heads/ann/hat_2.md3": face, "heads/ann/hat_default.skin": "h_face,red.png", "heads/ann/hat_blue.skin": "h_face,blue.png",
+		"heads/ann/red.png": pixels(red), "heads/ann/blue.png": pixels(blue),
+	}
+	for _, name := range []string{"ann.md3", "ann_1.md3", "hat_2.md3"} {
+		model := all.load(t, "heads/ann/"+name)
+		wantNoProblem(t, model)
+		wantEqual(t, name, skinNames(model), "default blue")
+		wantMap(t, model.MaterialOf(0, 0), scene.DiffuseMap, red)
+	}
+}
+
 func TestScriptsCutOffAnywhere(t *testing.T) {
 	game(busyScript).surviveCuts(t, "models/a/a.md3", "scripts/a.shader")
 	for _, material := range []string{doomMaterial, doomFormula} {

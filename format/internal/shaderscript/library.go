@@ -238,11 +238,19 @@ func (l *Library) Image(name string) reading.TextureRef {
 	return ref
 }
 
+// Beside returns the name of the shader that a script defines for an image of the model's folder, or else the image's own.
+func (l *Library) Beside(image string) string {
+	if name := path.Join(l.folder, path.Base(gamePath(image))); l.Defines(name) {
+		return name
+	}
+	return image
+}
+
 // Qualify returns the name of the shader that the model's folder has, for a name that is neither a shader nor an image of
 // the game. Exporters leave a material's bare name there.
 func (l *Library) Qualify(name string) string {
-	qualified := path.Join(l.folder, path.Base(gamePath(name)))
-	if name == "" || l.Defines(name) || !l.Defines(qualified) || !l.Image(name).File.IsZero() {
+	qualified := l.Beside(name)
+	if name == "" || qualified == name || l.Defines(name) || !l.Image(name).File.IsZero() {
 		return name
 	}
 	l.job.Add(misnamed, l.job.At(""), "the game has no shader %q, so %q is used", name, qualified)

@@ -14,9 +14,26 @@ import (
 
 const defaultSkin = "default"
 
-// skinFiles reads each STEM_NAME.skin beside the file. It returns, by name, the image of each surface.
+// skinFiles returns, by the skin's name, the image of each surface. A coarser file takes the skins of the full model, and
+// a head of Team Arena, which is NAME/NAME.md3, those of a player's head.
 func (m *md3) skinFiles() map[string]map[string]string {
-	folder, stem := m.job.File.Dir(), strings.ToLower(m.job.File.Stem())
+	stem := strings.ToLower(m.job.File.Stem())
+	full := strings.TrimSuffix(strings.TrimSuffix(stem, "_1"), "_2")
+	stems := []string{stem, full}
+	if strings.EqualFold(full, m.job.File.Dir().Named().Base()) {
+		stems = append(stems, "head")
+	}
+	for _, stem := range slices.Compact(stems) {
+		if skins := m.skinsNamed(stem); len(skins) > 0 {
+			return skins
+		}
+	}
+	return nil
+}
+
+// skinsNamed reads each STEM_NAME.skin beside the file.
+func (m *md3) skinsNamed(stem string) map[string]map[string]string {
+	folder := m.job.File.Dir()
 	entries, _ := folder.List()
 	skins := map[string]map[string]string{}
 	for _, entry := range entries {
@@ -75,6 +92,9 @@ func addShader(job *reading.Job, model *scene.Model, library *shaderscript.Libra
 
 // applySkins gives the parts' surfaces their materials, with a variant for each skin.
 func applySkins(model *scene.Model, library *shaderscript.Library, parts []*md3) {
+	if len(model.Meshes) == 0 { // a weapon's hand has only a tag
+		return
+	}
 	skins := make([]map[string]map[string]string, len(parts))
 	named := map[string]bool{}
 	var shaders []string
@@ -111,7 +131,7 @@ func applySkins(model *scene.Model, library *shaderscript.Library, parts []*md3)
 		}
 		if !slices.ContainsFunc(shaders, isThere) {
 			for _, image := range imagesBeside(job) {
-				addSkin(model, imageStem(image), addShader(job, model, library, image), len(model.Meshes))
+				addSkin(model, imageStem(image), addShader(job, model, library, library.Beside(image)), len(model.Meshes))
 			}
 		}
 		if len(model.Variants) == 0 || slices.ContainsFunc(shaders, func(name string) bool { return name != "" }) {
