@@ -204,6 +204,7 @@ func TestStageTexCoords(t *testing.T) {
 		at(off+"tcMod rotate 45", 2, 0.6, 0.7), // (-0.2, 0.1) from the middle, turned by -90 degrees
 		at(off+"tcMod stretch sawtooth 1 2 0 1", 0.5, 0.4, 0.55),
 		at(off+"tcMod transform 1 0.5 0.25 0.5 0.1 0.2", 0, 0.55, 0.65),
+		at(off+"tcMod entityTranslate", 1, 0.3, 0.6), at("tcGen texture", 0, 0.5, 0.5), at("texGen lightmap", 0, 0.5, 0.5),
 		at("tcMod turb 9 0.2 0.125 0.5", 0.25, 0.7, 0.7),
 	)
 
@@ -292,6 +293,19 @@ func TestVertexWaves(t *testing.T) {
 			model.Meshes[0].Positions[v][0] = -8
 		}
 		b.wantAt(c.deform, b.drawAt(model, frontView(), c.seconds), 16, 16, 256*(0.5-c.push/2)-0.5, 127.5, 0)
+	}
+}
+
+func TestWobblingNormals(t *testing.T) {
+	b := newBench(t)
+	// Corners 100 out give each axis whole turns, so the normal (1, 0, 0) gains 0.5 sin 2pi (T/2 + (0, 1/3, 2/3)).
+	// At 0 s it becomes (1, 0.433, -0.433), of length 1.1726; at 0.5 s (1.5, -0.25, -0.25), of length 1.5411.
+	model := b.scripted("s { deformVertexes normal 0.5 0.5\n{ map $whiteimage rgbGen lightingDiffuse } }", "s")
+	for v, corner := range model.Meshes[0].Positions {
+		model.Meshes[0].Positions[v] = corner.Mul(100)
+	}
+	for seconds, NoL := range map[float32]float32{0: 1 / 1.1726, 0.5: 1.5 / 1.5411} {
+		b.wantAt("lit from the front", b.drawAt(model, litFrom(0, 0, 1), seconds), 16, 16, 255*NoL, 255*NoL, 255*NoL)
 	}
 }
 

@@ -159,6 +159,8 @@ const (
 	// SpriteDeform turns every four vertices into a billboard, and AxialSpriteDeform swivels them about their long axis.
 	SpriteDeform
 	AxialSpriteDeform
+	// NormalDeform moves no vertex. It wobbles the normals, by the wave's amplitude and at its frequency.
+	NormalDeform
 )
 
 // A StageRef names a stage of a shader script, in a way that outlasts a reload.

@@ -1,6 +1,6 @@
 // A stage of a Quake III shader script. renderer/internal/stage works out all that is the same for its vertices.
-uniform vec4 uStage[19];
-const int STAGE_COLOR = 0, STAGE_OPTIONS = 1, STAGE_MOVE = 2, STAGE_VECTORS = 3, STAGE_MODS = 5, STAGE_DEFORMS = 13;
+uniform vec4 uStage[22];
+const int STAGE_COLOR = 0, STAGE_OPTIONS = 1, STAGE_MOVE = 2, STAGE_VECTORS = 3, STAGE_MODS = 5, STAGE_DEFORMS = 13, STAGE_WOBBLES = 19;
 
 VARYING float vStageAlpha;
 

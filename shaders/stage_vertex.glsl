@@ -24,6 +24,17 @@ vec3 stageDisplacement(vec3 position, vec3 normal, vec2 uv) {
     return moved;
 }
 
+// deformVertexes normal. The game adds noise; here each axis has a sine, whose phase differs from vertex to vertex.
+vec3 stageWobble(vec3 position) {
+    vec3 wobble = vec3(0);
+    vec3 phases = 0.37 * position.yzx + 0.61 * position.zxy + vec3(0, 1, 2) / 3.0;
+    for (int i = 0; i < 3; i++) {
+        vec2 wave = uStage[STAGE_WOBBLES + i].xy;
+        wobble += wave.x * sin(TURN * (phases + wave.y));
+    }
+    return wobble;
+}
+
 vec2 stageTexCoords(vec2 uv, vec3 position, vec3 normal, vec3 worldNormal, vec3 toEye) {
     const int ENVIRONMENT_COORDS = 1, VECTOR_COORDS = 2, CHROME_COORDS = 3;
     int generator = int(uStage[STAGE_OPTIONS].x);
@@ -63,6 +74,11 @@ void applyStage(PartRecord part, Deformed vertex) {
     vec3 position = part.skinned ? aPosition : toMesh * (vertex.position - vec4(0, 0, 0, 1) * matrixRows(part.firstMatrix));
     vec3 normal = safeNormalize(vNormal * vertex.linear);
     vec3 moved = stageDisplacement(position, normal, uv);
+    vec3 wobble = stageWobble(position);
+    if (wobble != vec3(0)) {
+        normal = safeNormalize(normal + wobble);
+        vNormal = safeNormalize(normal * toMesh);
+    }
     position += moved;
     vPosition = vertex.position + vertex.linear * moved;
     gl_Position = uViewProjection * vec4(vPosition, 1);

@@ -121,13 +121,13 @@ func (p *parser) readDeform(script *scene.ShaderScript) {
 	case kind == "autosprite2":
 		d.Kind = scene.AxialSpriteDeform
 	case kind == "normal":
-		p.leaveOut("it follows the game's own random numbers")
+		d = scene.VertexDeform{Kind: scene.NormalDeform, Wave: scene.Wave{Amplitude: p.number(), Frequency: p.number()}}
 	case kind == "projectionshadow":
 		p.leaveOut("it needs a map's floor and light")
 	case strings.HasPrefix(kind, "text"):
 		p.leaveOut("the running game supplies the text")
 	default:
-		p.unexpected("wave, bulge, move, autosprite or autosprite2", kind)
+		p.unexpected("wave, normal, bulge, move, autosprite or autosprite2", kind)
 	}
 	if d.Wave.Form == scene.NoiseWave {
 		p.fail("noise cannot move vertices")

@@ -17,7 +17,8 @@ type Uniforms struct {
 	Move    mgl32.Vec4    // all the MoveDeforms together; w is 1 for a polygon offset
 	Vectors [2]mgl32.Vec4 // the TexCoordVectors; the first one's w is the PortalRange
 	Mods    [scene.MaxTexCoordMods]texCoordMod
-	Deforms [scene.MaxVertexDeforms]normalDeform
+	Deforms [scene.MaxVertexDeforms]displacement
+	Wobbles [scene.MaxVertexDeforms]mgl32.Vec4 // of each NormalDeform, the amplitude and the phase
 }
 
 // A texCoordMod is an affine map, and then turbulence.
@@ -27,8 +28,8 @@ type texCoordMod struct {
 	amplitude, phase float32
 }
 
-// A normalDeform is a wave along the normal, whose phase gains the dot product of spread and (x, y, z, s).
-type normalDeform struct {
+// A displacement is a wave along the normal, whose phase gains the dot product of spread and (x, y, z, s).
+type displacement struct {
 	form, base, amplitude, phase float32
 	spread                       mgl32.Vec4
 }
@@ -62,7 +63,7 @@ func Evaluate(script *scene.ShaderScript, s *scene.Stage, seconds float64) Unifo
 	}
 	for i := range min(len(script.Deforms), len(u.Deforms)) {
 		d := &script.Deforms[i]
-		along := normalDeform{form: float32(d.Wave.Form), base: d.Wave.Base, amplitude: d.Wave.Amplitude, phase: float32(phaseAt(&d.Wave, seconds))}
+		along := displacement{form: float32(d.Wave.Form), base: d.Wave.Base, amplitude: d.Wave.Amplitude, phase: float32(phaseAt(&d.Wave, seconds))}
 		switch d.Kind {
 		case scene.WaveDeform:
 			along.spread = mgl32.Vec4{d.Spread, d.Spread, d.Spread, 0}
@@ -70,6 +71,8 @@ func Evaluate(script *scene.ShaderScript, s *scene.Stage, seconds float64) Unifo
 		case scene.BulgeDeform:
 			along.spread[3] = d.Spread
 			u.Deforms[i] = along
+		case scene.NormalDeform:
+			u.Wobbles[i] = mgl32.Vec4{along.amplitude, along.phase}
 		case scene.MoveDeform:
 			u.Move = u.Move.Add(d.Direction.Mul(waveAt(&d.Wave, seconds)).Vec4(0))
 		}
@@ -91,8 +94,11 @@ func Frame(s *scene.Stage, seconds float64) *scene.Map {
 func Reach(script *scene.ShaderScript) (reach float32) {
 	for _, d := range script.Deforms {
 		peak := mgl32.Abs(d.Wave.Base) + mgl32.Abs(d.Wave.Amplitude)
-		if d.Kind == scene.MoveDeform {
+		switch d.Kind {
+		case scene.MoveDeform:
 			peak *= d.Direction.Len()
+		case scene.NormalDeform:
+			peak = 0
 		}
 		reach += peak
 	}
