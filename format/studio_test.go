@@ -106,6 +106,17 @@ func TestHalfLifeTextureFlags(t *testing.T) {
 	wantEqual(t, "chrome", with(2).Script.Stages[0].TexCoordGen, scene.ChromeTexCoords)
 }
 
+func TestHalfLifeEffectsBecomeQuakeIIIsInAnMD3(t *testing.T) {
+	const chrome, additive, masked = 2, 32, 64
+	model := reopen(t, save(t, studioFiles(studioTriangle, 3, chrome|additive|masked).load(t, "a.mdl"), "b.md3"))
+	wantNoProblem(t, model)
+	stage := model.MaterialOf(0, 0).Script.Stages[0]
+	wantEqual(t, "blending", [2]scene.BlendFactor{stage.Source, stage.Destination}, [2]scene.BlendFactor{scene.One, scene.One})
+	wantEqual(t, "coordinates", stage.TexCoordGen, scene.EnvironmentTexCoords)
+	wantEqual(t, "the alpha test", stage.AlphaFunc, scene.AlphaAtLeastHalf)
+	wantEqual(t, "lit", stage.Lit, true)
+}
+
 // Assimp numbered repeated names, and showed every submodel that a sidecar did not hide.
 func TestAHalfLifeSidecarKeepsItsSubmodel(t *testing.T) {
 	model := studioFiles(studioTriangle, 3, 0).with(files{"a.mdl.dei": "asset model.thing.a { path = a.mdl  hidden <head> }"}).load(t, "a.mdl")

@@ -11,6 +11,7 @@ import (
 	"plinth/format/internal/limit"
 	"plinth/format/internal/raw"
 	"plinth/format/internal/reading"
+	"plinth/format/internal/shaderscript"
 	"plinth/format/internal/text"
 	"plinth/scene"
 )
@@ -134,15 +135,14 @@ func scriptOf(material *scene.Material, record *textureRecord) *scene.ShaderScri
 		scale := mgl32.Scale2D(chromeTexels/float32(record.Width), chromeTexels/float32(record.Height))
 		stage.TexCoordGen = scene.ChromeTexCoords
 		stage.TexCoordMods = []scene.TexCoordMod{{Kind: scene.TransformMod, Matrix: scale}}
-		stage.Text = append(stage.Text, "chrome")
 	}
 	if record.Flags&additiveFlag != 0 {
 		script.Sort = scene.BlendedSort
 		stage.Destination = scene.One
 		stage.DepthWrite = false
-		stage.Text = append(stage.Text, "additive")
 	}
 	script.Stages = []scene.Stage{stage}
+	shaderscript.AddStatements(script)
 	return script
 }
 
