@@ -2,6 +2,7 @@ package format_test
 
 import (
 	"fmt"
+	"image/color"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -131,6 +132,77 @@ func TestClassicStatesWithoutTiming(t *testing.T) {
 	wantEqual(t, "the next of its name", model.States[model.FindState("BAT_FLY1")].Next, "BAT_FLY2")
 }
 
+// loadThing opens some definitions beside bat.dmd.
+func loadThing(t *testing.T, definitions string, more files) *scene.Model {
+	t.Helper()
+	model := files{"a.ded": definitions, "bat.dmd": dmdFile(4, 1), "skin.png": pixels(red)}.with(more).load(t, "a.ded")
+	wantNoProblem(t, model)
+	return model
+}
+
+// cornersAt plays the game's states from one of them.
+func cornersAt(t *testing.T, model *scene.Model, state string, seconds float64) []mgl32.Vec3 {
+	run, poser := anim.NewRun(model, 1), anim.NewPoser(model)
+	must(t, run.Trigger(state, 0))
+	run.Seek(seconds)
+	poser.PlayRun(run)
+	return shownCorners(model, poser.Pose())
+}
+
+func TestOnlyTheClassicStatesThatSaySoSpin(t *testing.T) {
+	model := loadThing(t, `Model { State = "KEY1"; Flags = "df_spin"; Offset XYZ { 5 0 0 } Md2 { File = "bat.dmd"; Frame = "f1" } }
+		*Model { State = "KEY2"; Md2 { Flags = spin } }
+		State { ID = "KEY1"; Tics = -1 } State { ID = "KEY2"; Tics = -1 }`, nil)
+	// In 45 tics it turns by 90 degrees. Clockwise from above, +z goes to -x and +x to +z. The offset is not turned.
+	wantPoints(t, "spinning", cornersAt(t, model, "KEY1", 45.0/35), mgl32.Vec3{-10, 0, 5}, mgl32.Vec3{-10, 0, 7}, mgl32.Vec3{-10, 3, 5})
+	wantTriangleAt(t, "with the flag cancelled", cornersAt(t, model, "KEY2", 45.0/35), 15)
+}
+
+func TestWorldTimeRunsOnThroughTheStates(t *testing.T) {
+	model := loadThing(t, `Model { State = "ORB1"; Flags = worldtime; Interpolate { 2 0 } Md2 { File = "bat.dmd"; Frame = "f0" } }
+		*Model { Inter = 0.25; Md2 { Frame = "f3" } }
+		*Model { State = "ORB2"; Inter = 0; Md2 { Frame = "f0" } } *Model { Inter = 0.25; Md2 { Frame = "f3" } }
+		State { ID = "ORB1"; Tics = 6; Next state = "ORB2" } State { ID = "ORB2"; Tics = 6; Next state = "ORB1" }`, nil)
+	wantEqual(t, "clips", clipNames(model), "ORB1")
+	// In each 2 s it goes from 0 to 30 in half a second, and back in the rest.
+	for seconds, x := range map[float64]float32{0.25: 15, 1: 20, 1.75: 5, 2.4: 24} {
+		if got := cornersAt(t, model, "ORB1", seconds); len(got) != 3 || mgl32.Abs(got[0][2]-x) > 0.01 {
+			t.Errorf("at %g s: got %v, want it at %g", seconds, got, x)
+		}
+	}
+}
+
+const shinyKey = `Model { State = "KEY"; Skin tics = 5; Flags = "df_specular"
+	Md2 { File = "key.md2"; Skin = 1; Skin range = 3; Shiny = 0.25; Shiny skin = "Common/Shiny.pcx"; Shiny color { 1 0.5 0 } } }
+	State { ID = "KEY"; Tics = -1 }`
+
+func TestShinySkinsAndRangesOfSkins(t *testing.T) {
+	const skinsAt, skinsOffsetAt = 20, 44
+	key := md2("", "a")
+	key = key[:skinsAt] + pack(3) + key[skinsAt+4:skinsOffsetAt] + pack(len(key)) + key[skinsOffsetAt+4:] + padded("r", 64) + padded("g", 64) + padded("b", 64)
+	more := files{"key.md2": key, "r.png": pixels(red), "g.png": pixels(green), "b.png": pixels(blue), "Models/Common/Shiny.png": grey(99)}
+	model := loadThing(t, shinyKey, more)
+	for _, model := range []*scene.Model{model, reopen(t, save(t, model, "key.md3"))} {
+		wantNoProblem(t, model)
+		stages := model.MaterialOf(0, scene.None).Script.Stages
+		var skins []color.NRGBA
+		for _, frame := range slices.Concat(stages[0].Frames, stages[1].Frames) {
+			skins = append(skins, frame.Image.Pixels.NRGBAAt(0, 0))
+		}
+		wantEqual(t, "the range, whose last skin the file lacks, and the shine", fmt.Sprint(skins), fmt.Sprint([]color.NRGBA{green, blue, red, {99, 99, 99, 255}}))
+		wantEqual(t, "skins a second", stages[0].FrameRate, 7)
+		wantEqual(t, "the shine's colour", stages[1].Color, mgl32.Vec4{1, 0.5, 0, 0.25})
+		wantEqual(t, "it is added", [2]scene.BlendFactor{stages[1].Source, stages[1].Destination}, [2]scene.BlendFactor{scene.SourceAlpha, scene.One})
+		wantEqual(t, "only the skin is lit", [2]bool{stages[0].Lit, stages[1].Lit}, [2]bool{true, false})
+	}
+	wantEqual(t, "the shine's coordinates", model.Materials[0].Script.Stages[1].TexCoordGen, scene.ShinyTexCoords)
+
+	stages := loadThing(t, strings.Replace(shinyKey, "df_specular", "df_idskin df_litshiny", 1), more).Materials[0].Script.Stages
+	wantEqual(t, "with idskin, one skin", len(stages[0].Frames), 1)
+	wantEqual(t, "without specular, it covers", stages[1].Destination, scene.OneMinusSourceAlpha)
+	wantEqual(t, "litshiny", stages[1].Lit, true)
+}
+
 func TestDefinitionsThatGiveNoTimingSaySo(t *testing.T) {
 	root := batPack("animation { state FLY { sequence flap {} } }").under("org.ex.pack").with(files{
 		"empty.ded": `Include "loop.ded"; Include "gone.ded";`, "loop.ded": `Include "empty.ded";`,
@@ -169,5 +241,6 @@ func TestClassicDefinitionsCutOffAnywhere(t *testing.T) {
 
 func FuzzClassicModels(f *testing.F) {
 	f.Add(batModels + batGame)
+	f.Add(strings.NewReplacer("key.md2", "bat.dmd", "df_specular", "df_spin df_worldtime").Replace(shinyKey))
 	f.Fuzz(func(t *testing.T, text string) { looseClassic.with(files{"a/bat.ded": text}).survive(t, "a") })
 }

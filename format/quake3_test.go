@@ -307,7 +307,7 @@ func TestDoom3AddsNormals(t *testing.T) {
 func TestWhatAScriptCannotShowIsNoted(t *testing.T) {
 	for statement, reason := range map[string]string{
 		"{ videoMap intro.roq }": "RoQ video",
-		"deformVertexes text0": "supplies the text", "deformVertexes projectionShadow": "floor and light",
+		"deformVertexes text0":   "supplies the text", "deformVertexes projectionShadow": "floor and light",
 	} {
 		model := game("models/a/skin {\n"+statement+"\n{ map textures/red } }").load(t, "models/a/a.md3")
 		wantProblem(t, model.Diagnostics, "shader-script-simplified", "line 2", strings.Trim(statement, "{ }"), reason)

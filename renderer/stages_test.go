@@ -216,6 +216,9 @@ func TestStageTexCoords(t *testing.T) {
 	model.Materials[0].Script.Stages[0].TexCoordGen = scene.ChromeTexCoords // that normal is 0.48 to the right and 0.36 up
 	b.wantAt("chrome", b.drawAt(model, frontView(), 0), 16, 16, 256*0.26-0.5, 256*0.32-0.5, 0)
 
+	model.Materials[0].Script.Stages[0].TexCoordGen = scene.ShinyTexCoords // and 0.8 toward the eye
+	b.wantAt("shiny", b.drawAt(model, frontView(), 0), 16, 16, 256*0.2-0.5, 256*0.36-0.5, 0)
+
 	// Pixel (24, 12) is at y = 16/33, z = 8/33.
 	model = b.scripted("s { { map ramp tcGen vector ( 0 0 1 ) ( 0 1 1 ) } }", "s")
 	b.wantAt("vector", b.drawAt(model, frontView(), 0), 24, 12, 256*8.0/33-0.5, 256*24.0/33-0.5, 0)

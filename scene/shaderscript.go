@@ -95,6 +95,8 @@ const (
 	VectorTexCoords
 	// ChromeTexCoords are Half-Life's: 0.5 - 0.5 * the normal in view space.
 	ChromeTexCoords
+	// ShinyTexCoords are Doomsday's: (1 - z, y) of the normal in view space.
+	ShinyTexCoords
 )
 
 // A TexCoordMod changes texture coordinates.

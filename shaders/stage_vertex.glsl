@@ -36,7 +36,7 @@ vec3 stageWobble(vec3 position) {
 }
 
 vec2 stageTexCoords(vec2 uv, vec3 position, vec3 normal, vec3 worldNormal, vec3 toEye) {
-    const int ENVIRONMENT_COORDS = 1, VECTOR_COORDS = 2, CHROME_COORDS = 3;
+    const int ENVIRONMENT_COORDS = 1, VECTOR_COORDS = 2, CHROME_COORDS = 3, SHINY_COORDS = 4;
     int generator = int(uStage[STAGE_OPTIONS].x);
     if (generator == ENVIRONMENT_COORDS) {
         uv = 0.5 + vec2(0.5, -0.5) * reflect(-toEye, normal).yz;
@@ -44,6 +44,9 @@ vec2 stageTexCoords(vec2 uv, vec3 position, vec3 normal, vec3 worldNormal, vec3 
         uv = vec2(dot(position, uStage[STAGE_VECTORS].xyz), dot(position, uStage[STAGE_VECTORS + 1].xyz));
     } else if (generator == CHROME_COORDS) {
         uv = 0.5 - 0.5 * (worldNormal * mat3(uCameraAxes)).xy;
+    } else if (generator == SHINY_COORDS) {
+        vec3 viewNormal = worldNormal * mat3(uCameraAxes);
+        uv = vec2(1.0 - viewNormal.z, viewNormal.y);
     }
     for (int i = 0; i < 4; i++) {
         vec4 rest = uStage[STAGE_MODS + 2 * i + 1];  // an offset, and turbulence's amplitude and phase

@@ -1,6 +1,7 @@
 package classic
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -14,6 +15,9 @@ func (l *loader) next(s *state, index int) *ded.Model {
 	const maxSearched = 20
 	if index+1 < len(s.models) {
 		return s.models[index+1]
+	}
+	if s.followsWorldTime() {
+		return s.models[0]
 	}
 	after := l.byName[s.next]
 	if after == nil || s.tics <= 0 {
@@ -77,7 +81,9 @@ func (f *modelFile) heightRange(frame int) (low, high float32) {
 func (l *loader) rest(m *ded.Model) {
 	nodes, body := l.model.Nodes, scene.Identity()
 	body.Scale, body.Translation = l.placement(m)
-	nodes[bodyNode] = scene.NewNode(nodes[bodyNode].Name, 0, body)
+	for _, node := range l.bodies {
+		nodes[node] = scene.NewNode(nodes[node].Name, 0, body)
+	}
 	for _, p := range l.parts {
 		node := &nodes[p.node]
 		node.Morph = make([]float32, len(p.frames))
@@ -102,8 +108,8 @@ type key struct {
 
 // keys returns the beginning and the end of each of a state's Models. One that never ends has only its first pose.
 func (l *loader) keys(s *state) (keys []key, times []float32) {
-	seconds := float32(s.tics) / ticsPerSecond
-	if s.tics <= 0 {
+	seconds := float32(s.seconds())
+	if seconds == 0 {
 		return []key{{from: s.models[0]}}, []float32{0}
 	}
 	for i, m := range s.models {
@@ -111,8 +117,8 @@ func (l *loader) keys(s *state) (keys []key, times []float32) {
 		if i+1 < len(s.models) {
 			end = s.models[i+1].Inter
 		}
-		weights := m.Range
-		if weights != [2]float32{0, 1} {
+		weights := [2]float32{0, 1}
+		if m.Range != weights && !s.followsWorldTime() {
 			length := m.Range[1] - m.Range[0]
 			weights = [2]float32{mgl32.Clamp(m.Range[0]+start*length, 0, 1), mgl32.Clamp(m.Range[0]+end*length, 0, 1)}
 		}
@@ -127,7 +133,7 @@ func (l *loader) keys(s *state) (keys []key, times []float32) {
 
 func (l *loader) clip(s *state) (scene.Clip, error) {
 	keys, times := l.keys(s)
-	clip := scene.Clip{Name: s.name, Duration: float64(max(0, s.tics)) / ticsPerSecond, FrameRate: ticsPerSecond}
+	clip := scene.Clip{Name: s.name, Duration: s.seconds(), FrameRate: ticsPerSecond}
 	var scales, offsets []float32
 	for _, k := range keys {
 		scale, offset := l.placement(k.from)
@@ -139,8 +145,10 @@ func (l *loader) clip(s *state) (scene.Clip, error) {
 		scales = append(scales, scale[:]...)
 		offsets = append(offsets, offset[:]...)
 	}
-	clip.Channels = []scene.Channel{
-		{Node: bodyNode, Property: scene.Scale, Times: times, Values: scales}, {Node: bodyNode, Property: scene.Translation, Times: times, Values: offsets},
+	for _, node := range slices.Sorted(maps.Values(l.bodies)) {
+		clip.Channels = append(clip.Channels,
+			scene.Channel{Node: node, Property: scene.Scale, Times: times, Values: slices.Clone(scales)},
+			scene.Channel{Node: node, Property: scene.Translation, Times: times, Values: slices.Clone(offsets)})
 	}
 	for _, p := range l.parts {
 		const numbersInChannels = 64

@@ -18,8 +18,6 @@ const (
 	ticsPerSecond = 35
 	// usualTics is how long a state lasts without the game's definitions.
 	usualTics = 4
-	// bodyNode takes a Model's scale and offset. The root above it stays still, since the engine's rules cancel that one.
-	bodyNode = 1
 )
 
 // A loader makes the model of one thing.
@@ -31,6 +29,9 @@ type loader struct {
 	byName map[string]*state
 	files  map[string]*modelFile // by their names in lower case; nil for one that cannot be had
 	parts  []*part
+	bodies map[bool]int // by whether they spin
+	// worldTimeStates are those that follow the world's clock and have a clip of their own.
+	worldTimeStates []*state
 	// shown holds what each Model draws, by submodel.
 	shown map[*ded.Model][]shownFrame
 	// failure is why the first file could not be had.
@@ -41,10 +42,10 @@ type loader struct {
 
 // Load makes the thing's model. Its states get their timing from the first of the sources that has any of them.
 func (t *Thing) Load(job *reading.Job, sources iter.Seq[ded.Source]) (*scene.Model, error) {
-	l := &loader{Thing: t, job: job, byName: map[string]*state{}, files: map[string]*modelFile{}, shown: map[*ded.Model][]shownFrame{}}
+	l := &loader{Thing: t, job: job, byName: map[string]*state{}, files: map[string]*modelFile{}, shown: map[*ded.Model][]shownFrame{}, bodies: map[bool]int{}}
 	l.model = &scene.Model{
 		Name: t.Name, Format: "ded", Orientation: geometry.QuakeAxes(),
-		Nodes: []scene.Node{scene.NewNode("", scene.None, scene.Identity()), scene.NewNode(t.Name, 0, scene.Identity())},
+		Nodes: []scene.Node{scene.NewNode("", scene.None, scene.Identity())},
 		Game:  &scene.GameAsset{ID: t.Name, Origin: t.models[0].Origin, Globals: &script.Record{}},
 	}
 	l.addTiming(sources)
@@ -113,18 +114,40 @@ func (l *loader) addTiming(sources iter.Seq[ded.Source]) {
 func numberless(name string) string { return strings.TrimRight(name, "+0123456789") }
 
 func (l *loader) addState(s *state) error {
-	clip, err := l.clip(s)
-	if err != nil {
-		return err
-	}
-	l.model.Clips = append(l.model.Clips, clip)
 	sequence := scene.NewSequence(s.name)
-	sequence.AlwaysTrigger = true
-	sequence.Looping = s.next == s.name && clip.Duration > 0
+	// States that go by the world's clock share one loop, which then runs on from each to the next.
+	if shared := l.worldTimeTwin(s); shared != nil {
+		sequence.Clip = shared.name
+	} else {
+		clip, err := l.clip(s)
+		if err != nil {
+			return err
+		}
+		l.model.Clips = append(l.model.Clips, clip)
+	}
+	sequence.AlwaysTrigger = !s.followsWorldTime()
+	sequence.Looping = s.followsWorldTime() || s.next == s.name && s.tics > 0
 	made := scene.State{Name: s.name, Origin: s.models[0].Origin, Sequences: []scene.Sequence{sequence}}
 	if l.model.Game.Timing == nil {
 		made.Next = s.next
 	}
 	l.model.States = append(l.model.States, made)
+	return nil
+}
+
+// worldTimeTwin returns an earlier state that follows the world's clock and draws the same, or nil.
+func (l *loader) worldTimeTwin(s *state) *state {
+	const maxCompared = 64
+	if !s.followsWorldTime() {
+		return nil
+	}
+	for _, other := range l.worldTimeStates {
+		if slices.EqualFunc(s.models, other.models, (*ded.Model).DrawsLike) {
+			return other
+		}
+	}
+	if len(l.worldTimeStates) < maxCompared {
+		l.worldTimeStates = append(l.worldTimeStates, s)
+	}
 	return nil
 }

@@ -6,11 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"plinth/format/internal/codec/quake"
 	"plinth/format/internal/doomsday/ded"
 	"plinth/format/internal/fault"
 	"plinth/format/internal/reading"
-	"plinth/format/internal/texture"
 	"plinth/format/internal/vfs"
 	"plinth/scene"
 )
@@ -18,7 +19,6 @@ import (
 var (
 	missingModel = reading.Error("model-missing", "Put the file in the pack's Models folder, or correct its name.")
 	unknownFrame = reading.Warning("frame-unknown", "Use the name of one of the file's frames.")
-	notShown     = reading.Problem{Severity: scene.Note, Code: "effect-unshown", Remedy: "Look at it in the game."}
 )
 
 // A modelFile is an MD2 or a DMD.
@@ -26,16 +26,16 @@ type modelFile struct {
 	path   vfs.Path
 	mesh   scene.Mesh
 	skins  []string
-	frames map[string]int // by their names in lower case
+	frames map[string]int             // by their names in lower case
+	images map[[2]string]*scene.Image // by a skin's name and its stand-in's
 }
 
 // A partKey is all that two submodels must share to be drawn by one part.
 type partKey struct {
 	slot  int
 	file  *modelFile
-	skin  string
-	alpha float32
-	flags ded.Flags
+	spins bool
+	appearance
 }
 
 // A part draws a submodel. Its mesh has a target for each of the frames that are used.
@@ -82,7 +82,7 @@ func (l *loader) readFile(name string, folders []vfs.Path, origin scene.Origin) 
 			if !has {
 				continue
 			}
-			job, file := l.job.For(found), &modelFile{path: found, frames: map[string]int{}}
+			job, file := l.job.For(found), &modelFile{path: found, frames: map[string]int{}, images: map[[2]string]*scene.Image{}}
 			data, err := job.Read()
 			if err == nil {
 				file.mesh, file.skins, err = quake.ReadFrames(job, data)
@@ -122,15 +122,12 @@ func (l *loader) addParts() error {
 				if file == nil {
 					continue
 				}
-				key := newPartKey(slot, file, sub, sub.Flags^model.Flags)
+				key := partKey{slot, file, spins(model), appearanceOf(model, sub)}
 				if byKey[key] == nil {
-					byKey[key] = &part{partKey: key, node: bodyNode + 1 + len(l.parts)}
+					byKey[key] = &part{partKey: key}
 					l.parts = append(l.parts, byKey[key])
 				}
 				l.shown[model][slot] = shownFrame{byKey[key], l.frameOf(file, sub.Frame, model.Origin)}
-				if (sub.Flags^model.Flags)&(ded.Spin|ded.WorldTime) != 0 || sub.Shine > 0 || sub.SkinRange > 1 {
-					l.job.Add(notShown, model.Origin.File, "spin, worldtime, shiny skins and ranges of skins are not shown")
-				}
 			}
 			if err := l.job.Limits.CheckExpansion(int64(len(l.parts)), maxParts, "different submodels"); err != nil {
 				return l.job.Fail("", "%w", err)
@@ -148,21 +145,24 @@ func (l *loader) frameOf(file *modelFile, name string, origin scene.Origin) int 
 	return frame
 }
 
-func newPartKey(slot int, file *modelFile, sub *ded.Submodel, flags ded.Flags) partKey {
-	key := partKey{slot, file, sub.SkinFile, 1 - sub.Transparency, flags & (ded.Fullbright | ded.TwoSided | ded.BrightShadow | ded.BrightShadow2)}
-	if key.skin == "" && len(file.skins) > 0 {
-		key.skin = file.skins[min(max(sub.Skin, 0), len(file.skins)-1)]
+// spins goes by the first submodel, as the engine does.
+func spins(m *ded.Model) bool { return (m.Flags^m.Submodels[0].Flags)&ded.Spin != 0 }
+
+// body returns the node that takes a Model's scale and offset. Models that spin have their own. The root above it stays
+// still, since the engine's rules cancel that one.
+func (l *loader) body(spinning bool) int {
+	const degreesASecond = -70 // clockwise from above
+	if node, has := l.bodies[spinning]; has {
+		return node
 	}
-	switch {
-	case flags&ded.BrightShadow != 0:
-		key.alpha *= 0.8
-	case flags&ded.BrightShadow2 != 0:
-	case flags&ded.Shadow2 != 0:
-		key.alpha *= 0.2
-	case flags&ded.Shadow1 != 0:
-		key.alpha *= 0.62
+	node, name := len(l.model.Nodes), l.Name
+	if spinning {
+		name += " spinning"
+		l.model.Spinners = []scene.Spinner{{Name: "spin", Node: node, Axis: mgl32.Vec3{0, 0, 1}, Speed: degreesASecond}}
 	}
-	return key
+	l.model.Nodes = append(l.model.Nodes, scene.NewNode(name, 0, scene.Identity()))
+	l.bodies[spinning] = node
+	return node
 }
 
 // addMeshes comes when all Models are known, since a part also needs the frames that it blends toward.
@@ -186,46 +186,12 @@ func (l *loader) addMeshes(folders []vfs.Path) error {
 		for _, frame := range p.frames {
 			mesh.Targets = append(mesh.Targets, p.file.mesh.Targets[frame])
 		}
-		l.model.Nodes = append(l.model.Nodes, scene.NewNode(mesh.Name, bodyNode, scene.Identity()))
+		body := l.body(p.spins)
+		p.node = len(l.model.Nodes)
+		l.model.Nodes = append(l.model.Nodes, scene.NewNode(mesh.Name, body, scene.Identity()))
 		l.model.Parts = append(l.model.Parts, scene.Part{Mesh: i, Node: p.node, Skin: scene.None})
 		l.model.Meshes = append(l.model.Meshes, mesh)
 		l.model.Materials = append(l.model.Materials, l.material(p, folders))
 	}
 	return nil
-}
-
-// skinOf seeks a skin beside the model, then by its path among the models, and last an image named like the model.
-func (l *loader) skinOf(p *part, folders []vfs.Path) reading.TextureRef {
-	name, beside := strings.ReplaceAll(p.skin, `\`, "/"), []vfs.Path{p.file.path.Dir()}
-	namesake := p.file.path.Stem() + ".png"
-	for _, ref := range []reading.TextureRef{{Name: path.Base(name), Folders: beside}, {Name: name, Folders: folders}, {Name: namesake, Folders: beside}} {
-		for _, folder := range ref.Folders {
-			if found, has := texture.FindImage(folder, ref.Name); has {
-				return reading.TextureRef{Name: found.Base(), Folders: []vfs.Path{found.Dir()}}
-			}
-		}
-	}
-	return reading.TextureRef{Name: cmp.Or(name, namesake), Folders: beside}
-}
-
-func (l *loader) material(p *part, folders []vfs.Path) scene.Material {
-	skin := l.skinOf(p, folders)
-	material := scene.NewMaterial(skin.Name)
-	material.Maps[scene.DiffuseMap].Image = l.job.For(p.file.path).Texture(skin)
-	material.Color[3] = p.alpha
-	material.Alpha = scene.Blend
-	material.DoubleSided = p.flags&ded.TwoSided != 0
-	if p.flags&ded.Fullbright != 0 {
-		material.Equation = scene.Unlit
-	}
-	if p.flags&(ded.BrightShadow|ded.BrightShadow2) != 0 {
-		material.Script = &scene.ShaderScript{Name: skin.Name, Sort: scene.BlendedSort, Stages: []scene.Stage{{
-			Text: []string{"additive"}, Frames: []scene.Map{material.Maps[scene.DiffuseMap]}, Source: scene.SourceAlpha, Destination: scene.One,
-			Color: material.Color, Lit: material.Equation != scene.Unlit,
-		}}}
-		if material.DoubleSided {
-			material.Script.Cull = scene.CullNoFaces
-		}
-	}
-	return material
 }

@@ -11,6 +11,7 @@ import (
 
 	"plinth/format/internal/doomsday/ded"
 	"plinth/format/internal/vfs"
+	"plinth/scene"
 )
 
 // maxSelectors bounds the assets that one group of Models makes.
@@ -88,6 +89,20 @@ type state struct {
 	models []*ded.Model
 	tics   int
 	next   string
+}
+
+// followsWorldTime reports whether the state's Models loop by the world's clock, and not once through its tics.
+func (s *state) followsWorldTime() bool { return s.models[0].Flags&ded.WorldTime != 0 }
+
+// seconds is the length of the state's clip. Under worldtime, Interpolate begins with the period.
+func (s *state) seconds() float64 {
+	if !s.followsWorldTime() {
+		return float64(max(0, s.tics)) / ticsPerSecond
+	}
+	if period := float64(s.models[0].Range[0]); period > 0 {
+		return min(max(period, 1.0/ticsPerSecond), scene.MaxClipSeconds)
+	}
+	return 1
 }
 
 // states takes the thing's selector where a state has it, and otherwise the state's lowest.

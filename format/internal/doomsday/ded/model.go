@@ -27,6 +27,7 @@ type Model struct {
 	Range         [2]float32 // the part of the blend toward the next Model that it covers
 	Scale, Offset mgl32.Vec3 // along the model file's axes
 	Resize        float32
+	SkinTics      int // how long each skin of a range shows
 	Flags         Flags
 	Submodels     []Submodel
 }
@@ -36,7 +37,8 @@ type Submodel struct {
 	File, Frame, SkinFile string
 	Skin, SkinRange       int
 	Transparency, Shine   float32
-	Offset                mgl32.Vec3
+	ShinySkin             string
+	ShinyColor, Offset    mgl32.Vec3
 	Flags                 Flags // to be XORed with the Model's
 }
 
@@ -55,11 +57,20 @@ const (
 	BrightShadow2
 	Spin
 	WorldTime
+	Specular
+	LitShiny
+	IDSkin
 )
 
-var flagNames = strings.Fields("fullbright twosided nointerpol autoscale shadow1 shadow2 brightshadow brightshadow2 spin worldtime")
+var flagNames = strings.Fields("fullbright twosided nointerpol autoscale shadow1 shadow2 brightshadow brightshadow2 spin worldtime specular litshiny idskin")
 
 func newModel() Model { return Model{Range: [2]float32{0, 1}, Scale: mgl32.Vec3{1, 1, 1}} }
+
+// DrawsLike reports whether two Models differ only in their states and their places.
+func (m *Model) DrawsLike(other *Model) bool {
+	return m.Inter == other.Inter && m.Range == other.Range && m.Scale == other.Scale && m.Offset == other.Offset &&
+		m.Resize == other.Resize && m.SkinTics == other.SkinTics && m.Flags == other.Flags && slices.Equal(m.Submodels, other.Submodels)
+}
 
 // A property is a key, in lower case, with the value after its equals sign or all that its braces hold.
 type property struct {
@@ -150,7 +161,7 @@ func (r *fileReader) defineModel(copies bool, body []token, origin scene.Origin)
 			continue
 		}
 		if edited == len(m.Submodels) {
-			m.Submodels = append(m.Submodels, Submodel{})
+			m.Submodels = append(m.Submodels, Submodel{ShinyColor: mgl32.Vec3{1, 1, 1}})
 		}
 		for _, inner := range properties(p.value) {
 			m.Submodels[edited].set(inner)
@@ -190,6 +201,8 @@ func (m *Model) set(p property, previousState string) {
 		m.Offset[2] = p.number(0)
 	case "offset xyz":
 		m.Offset = p.vector()
+	case "skin tics":
+		m.SkinTics = int(p.number(0))
 	case "resize":
 		m.Resize = p.number(0)
 	case "flags":
@@ -212,7 +225,13 @@ func (s *Submodel) set(p property) {
 	case "transparent":
 		s.Transparency = mgl32.Clamp(p.number(0), 0, 1)
 	case "shiny":
-		s.Shine = p.number(0)
+		s.Shine = mgl32.Clamp(p.number(0), 0, 1)
+	case "shiny skin":
+		s.ShinySkin = p.text()
+	case "shiny color":
+		for i := range s.ShinyColor {
+			s.ShinyColor[i] = mgl32.Clamp(p.number(i), 0, 1)
+		}
 	case "offset xyz":
 		s.Offset = p.vector()
 	case "flags":
