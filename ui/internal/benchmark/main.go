@@ -6,16 +6,18 @@ import (
 	"bytes"
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
+
+	"plinth/scene"
 )
 
 //go:embed vtk_frames.py
@@ -25,37 +27,66 @@ var (
 	plinth = flag.String("plinth", "bin/plinth", "the program to measure")
 	python = flag.String("python", "python3", "a Python that has VTK")
 	knight = flag.String("knight", "", "an animated character as a GLB; without one, its rows are left out")
-	folder = flag.String("folder", "bin/bench", "where the models and the pictures go")
+	robot  = flag.String("robot", "", "an animated character as an FBX file; without one, its row is left out")
+	folder = flag.String("folder", "bin/bench", "where the pictures go, and the models are kept between runs")
 	rounds = flag.Int("rounds", 5, "runs of each program, after one that warms the caches")
 	frames = flag.String("frames", "60", "frames in each run")
-	tables = flag.String("tables", "picture,frame", "which tables to measure")
-	only   = flag.String("only", "", "measure only the rows whose names have this in them")
+	tables = flag.String("tables", "picture,frame", "which tables to measure; with none, the models are only generated")
+	only   = flag.String("only", "", "the workloads to run, with commas between: knight, robot, parts, million (or million.stl), jpeg6, png6, jpeg24")
 )
 
-// A row is a model, and the fractions of the peers' times that Plinth may take. 0 leaves it out of that table.
+// A row is a workload.
 type row struct {
-	name, file                 string
-	pictureTarget, frameTarget float64
+	id, name string
+	build    func() *scene.Model // nil for a file that is given
+	file     string
+	framed   bool // it is in the table of frames too
 }
 
-const memoryTarget = 0.9
+func (r row) chosen() bool {
+	names := strings.Split(*only, ",")
+	return *only == "" || slices.Contains(names, r.id) || slices.Contains(names, strings.TrimSuffix(r.id, filepath.Ext(r.id)))
+}
+
+// workloads returns the chosen rows, and generates the models that are not there yet.
+func workloads() ([]row, error) {
+	rows := []row{
+		{id: "jpeg6.glb", name: "100,000 triangles, 6 JPEG maps of 4096x4096, GLB", build: hero(2, asJPEG)},
+		{id: "png6.glb", name: "The same, 6 PNG maps", build: hero(2, asPNG)},
+		{id: "jpeg24.glb", name: "The same, 24 JPEG maps", build: hero(8, asJPEG)},
+		{id: "robot", name: "The robot, FBX", file: *robot},
+		{id: "knight", name: "The knight, GLB", file: *knight, framed: true},
+		{id: "parts.glb", name: "1024 textured parts, GLB", build: manyParts, framed: true},
+		{id: "million.glb", name: "1 million triangles, GLB", build: millionTriangles, framed: true},
+		{id: "million.stl", name: "1 million triangles, STL", build: millionTriangles},
+		{id: "million.obj", name: "1 million triangles, OBJ", build: millionTriangles},
+	}
+	rows = slices.DeleteFunc(rows, func(r row) bool {
+		return !r.chosen() || r.build == nil && r.file == "" || *tables == "frame" && !r.framed
+	})
+	if len(rows) == 0 {
+		return nil, fmt.Errorf("no workload is left by -only %q", *only)
+	}
+	for i, r := range rows {
+		if r.build == nil {
+			continue
+		}
+		rows[i].file = filepath.Join(*folder, r.id)
+		if err := generate(rows[i].file, r.build); err != nil {
+			return nil, err
+		}
+	}
+	debug.FreeOSMemory()
+	return rows, nil
+}
 
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	in := func(name string) string { return filepath.Join(*folder, name) }
-	rows := []row{
-		{"The knight", *knight, 0.4, 0.5},
-		{"1024 textured parts, GLB", in("parts.glb"), 0.3, 0.4},
-		{"1 million triangles, GLB", in("million.glb"), 0.7, 0.75},
-		{"1 million triangles, STL", in("million.stl"), 0.7, 0},
-		{"1 million triangles, OBJ", in("million.obj"), 0.5, 0},
+	if err := os.MkdirAll(*folder, 0o755); err != nil {
+		log.Fatal(err)
 	}
-	err := errors.Join(os.MkdirAll(*folder, 0o755), generate(rows[1].file, manyParts))
-	for _, r := range rows[2:] {
-		err = errors.Join(err, generate(r.file, millionTriangles))
-	}
-	rows = slices.DeleteFunc(rows, func(r row) bool { return r.file == "" || !strings.Contains(r.name, *only) })
+	rows, err := workloads()
 	if err == nil && strings.Contains(*tables, "picture") {
 		err = firstPictures(rows)
 	}
@@ -124,13 +155,6 @@ func compare(ours, theirs []string) (medians [2]result, err error) {
 	return medians, nil
 }
 
-func ratio(ours, theirs, target float64) string {
-	if ours > target*theirs {
-		return fmt.Sprintf("**%.2f**, over %g", ours/theirs, target)
-	}
-	return fmt.Sprintf("%.2f, within %g", ours/theirs, target)
-}
-
 func picture(r row, program string) string {
 	return filepath.Join(*folder, filepath.Base(r.file)+"."+program+".png")
 }
@@ -144,14 +168,14 @@ func firstPictures(rows []row) error {
 	fmt.Printf("| Start to saved picture | Plinth | %s | Ratio | Plinth's memory | F3D's | Ratio |\n| --- | --- | --- | --- | --- | --- | --- |\n", strings.TrimSpace(name))
 	for _, r := range rows {
 		got, err := compare([]string{*plinth, "render", r.file, "--quality", "draft", "--samples", "0", "--size", "1280x720", "-o", picture(r, "plinth")},
-			[]string{"f3d", "--dry-run", "--resolution=1280,720", "--output=" + picture(r, "f3d"), r.file})
+			[]string{"f3d", "--no-config", "--resolution=1280,720", "--output=" + picture(r, "f3d"), r.file})
 		if err != nil {
 			return err
 		}
 		ours := got[0]
 		theirs := got[1]
-		fmt.Printf("| %s | %.2f s | %.2f s | %s | %.0f MB | %.0f MB | %s |\n", r.name, ours.seconds, theirs.seconds,
-			ratio(ours.seconds, theirs.seconds, r.pictureTarget), ours.megabytes, theirs.megabytes, ratio(ours.megabytes, theirs.megabytes, memoryTarget))
+		fmt.Printf("| %s | %.2f s | %.2f s | %.2f | %.0f MB | %.0f MB | %.2f |\n", r.name, ours.seconds, theirs.seconds,
+			ours.seconds/theirs.seconds, ours.megabytes, theirs.megabytes, ours.megabytes/theirs.megabytes)
 	}
 	return nil
 }
@@ -159,7 +183,7 @@ func firstPictures(rows []row) error {
 func frameTimes(rows []row) error {
 	var last [2]result
 	fmt.Print("\n| Frame | Plinth | Draw calls | VTK | Ratio |\n| --- | --- | --- | --- | --- |\n")
-	for _, r := range slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.frameTarget == 0 }) {
+	for _, r := range slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !r.framed }) {
 		view, err := cameraOf(r.file)
 		if err != nil {
 			return err
@@ -169,7 +193,7 @@ func frameTimes(rows []row) error {
 		if err != nil {
 			return err
 		}
-		fmt.Printf("| %s | %.1f ms | %d | %.1f ms | %s |\n", r.name, last[0].FrameMS, last[0].DrawCalls, last[1].FrameMS, ratio(last[0].FrameMS, last[1].FrameMS, r.frameTarget))
+		fmt.Printf("| %s | %.1f ms | %d | %.1f ms | %.2f |\n", r.name, last[0].FrameMS, last[0].DrawCalls, last[1].FrameMS, last[0].FrameMS/last[1].FrameMS)
 	}
 	fmt.Printf("\nPlinth on %s; VTK %s on %s.\n", last[0].Renderer, last[1].Version, last[1].Renderer)
 	return nil
