@@ -77,39 +77,20 @@ func (a *accumulator) random() mgl32.Vec2 {
 	return mgl32.Vec2{a.withinPixel()[0], float32(golden)}
 }
 
-// accumulate adds a frame to the mean, unless it must pause among the shadow maps. It reports whether it did.
-func (p *pipeline) accumulate(target *Target, triangleBudget int) bool {
-	a, size := &p.accumulator, target.Size()
-	if a.scratch.Size() != size {
-		a.scratch.Release()
-		scratch, err := NewTarget(size.X, size.Y, 0)
-		a.scratch = scratch
-		a.restart(a.wanted)
-		if p.failed(err) {
-			return false
-		}
-	}
-	if !a.begun {
-		p.shadowMaps.invalidate()
-		p.shadow.current = false
-	}
-	a.begun = true
-	p.accumulating, p.triangleBudget = true, triangleBudget
-	p.run(a.scratch, p.passes)
-	p.accumulating = false
-	if p.paused {
-		return false
-	}
-	p.addToMean(&a.shown, a.scratch.framebuffer.Color)
+// A meanPass adds a frame to the accumulated picture, and shows that.
+type meanPass struct{ *frameState }
+
+func (p *meanPass) add() {
+	a := &p.accumulator
+	p.blend(&a.shown, a.scratch.framebuffer.Color)
 	a.hasRadiance = p.radiance != nil && p.radiancePending
 	if a.hasRadiance {
-		p.addToMean(&a.radiance, p.radiance.Color)
+		p.blend(&a.radiance, p.radiance.Color)
 	}
 	a.frames++
-	return p.err == nil
 }
 
-func (p *pipeline) addToMean(mean *gpu.Framebuffer, frame gpu.Texture) {
+func (p *meanPass) blend(mean *gpu.Framebuffer, frame gpu.Texture) {
 	if p.failed(mean.Ensure(gpu.FramebufferSpec{Size: frame.Size, Format: gl.RGBA32F})) {
 		return
 	}
@@ -121,11 +102,8 @@ func (p *pipeline) addToMean(mean *gpu.Framebuffer, frame gpu.Texture) {
 	p.copy(frame, mean, state)
 }
 
-// presentingPasses stand for the surfaces' passes, when their picture has been accumulated.
-var presentingPasses = []pass{(*pipeline).setCamera, (*pipeline).clearTarget, (*pipeline).drawAccumulated}
-
-// drawAccumulated also gives the target the depth that the overlays are tested against.
-func (p *pipeline) drawAccumulated() {
+// draw also gives the target the depth that the overlays are tested against.
+func (p *meanPass) draw() {
 	a := &p.accumulator
 	p.copy(a.shown.Color, &p.target.framebuffer, gpu.Replace)
 	p.radiance = nil

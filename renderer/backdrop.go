@@ -8,16 +8,22 @@ import (
 	"plinth/scene"
 )
 
-func (p *pipeline) backdropFeatures() features {
+// A backdropPass draws the background, with the floor's grid and shadow.
+type backdropPass struct {
+	*frameState
+	shadow *contactShadowPass
+}
+
+func (p *backdropPass) features() features {
 	return grid.when(p.frame.hasFloor() && p.frame.Show&scene.Grid != 0) |
 		(shadow | p.added&(castShadows|accumulated)).when(p.shadow.current) |
 		lightPool.when(p.shadow.current && p.frame.Background.Kind == scene.Backdrop && p.frame.Environment.Panorama != nil && !p.frame.Lighting.Game) |
 		(environment | detailed | p.frame.toneCurve()).when(p.frame.showsEnvironment())
 }
 
-func (p *pipeline) backdropIsPlain() bool {
+func (p *backdropPass) isPlain() bool {
 	kind := p.frame.Background.Kind
-	return (kind == scene.Solid || kind == scene.Transparent) && p.backdropFeatures() == 0
+	return (kind == scene.Solid || kind == scene.Transparent) && p.features() == 0
 }
 
 var transparent mgl32.Vec4
@@ -30,16 +36,15 @@ func solidColor(background scene.Background) mgl32.Vec4 {
 	return background.Color.Vec4(1)
 }
 
-// drawBackdrop draws the background, with the floor's grid and shadow.
-func (p *pipeline) drawBackdrop() {
-	if p.backdropIsPlain() {
+func (p *backdropPass) draw() {
+	if p.isPlain() {
 		gpu.Clear(solidColor(p.frame.Background))
 		return
 	}
-	p.shadeBackdrop(p.backdropFeatures(), gpu.Replace)
+	p.shade(p.features(), gpu.Replace)
 }
 
-func (p *pipeline) shadeBackdrop(wanted features, state gpu.BlendDepthState) {
+func (p *backdropPass) shade(wanted features, state gpu.BlendDepthState) {
 	program := p.programs.Use(fullscreenProgram("backdrop.frag.glsl", wanted))
 	if program == nil {
 		return
@@ -75,7 +80,7 @@ func (p *pipeline) shadeBackdrop(wanted features, state gpu.BlendDepthState) {
 }
 
 // setFloorShadows weighs each shadow by what its source gives the middle of the floor.
-func (p *pipeline) setFloorShadows(program *gpu.Program) {
+func (p *backdropPass) setFloorShadows(program *gpu.Program) {
 	light := &p.illumination
 	ambient := ibl.Luminance(p.frame.Lighting.Ambient)
 	fromAbove := light.harmonics[0].Add(light.harmonics[2]).Add(light.harmonics[8].Mul(2))

@@ -19,8 +19,10 @@ func (b *bloomBuffers) release() {
 	}
 }
 
-// drawBloom spreads the highlights over their surroundings.
-func (p *pipeline) drawBloom() {
+// A bloomPass spreads the highlights over their surroundings.
+type bloomPass struct{ *frameState }
+
+func (p *bloomPass) draw() {
 	if p.frame.Bloom <= 0 || p.frame.Shading != scene.LitShading {
 		return
 	}
@@ -48,7 +50,7 @@ func (p *pipeline) drawBloom() {
 	}
 }
 
-func (p *pipeline) drawHighlights(to *gpu.Framebuffer) {
+func (p *bloomPass) drawHighlights(to *gpu.Framebuffer) {
 	program := p.programs.Use(fullscreenProgram("highlights.frag.glsl", 0))
 	if program == nil {
 		return

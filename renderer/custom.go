@@ -118,7 +118,7 @@ func (r *Renderer) compileCustom(m *Model, custom *scene.CustomShader, builtIn s
 }
 
 // submitCustom draws one mesh with its pass's own shader.
-func (p *pipeline) submitCustom(d *draw) Stats {
+func (p *surfacePass) submitCustom(d *draw) Stats {
 	item, program := &d.items[0], d.custom
 	instance := &p.list.instances[item.instance]
 	m := instance.Model

@@ -41,8 +41,11 @@ func debugProgram(f features) gpu.ProgramKey {
 // debugOpaque makes every surface opaque, and shows the first pass of a mesh that is in several.
 var debugOpaque = gpu.Opaque.WithDepthFunc(gl.LESS)
 
-// drawDebugView draws in a shading that shows one fact about each surface.
-func (p *pipeline) drawDebugView(draws []draw) Stats {
+// A debugPass draws the views that show one fact about each surface.
+type debugPass struct{ *frameState }
+
+// draw takes the view from the frame's shading.
+func (p *debugPass) draw(draws []draw) Stats {
 	if len(draws) == 0 {
 		return Stats{}
 	}
@@ -69,26 +72,26 @@ func (p *pipeline) drawDebugView(draws []draw) Stats {
 		view = debugView{mode: mapMode, index: int(p.frame.Shading - scene.DiffuseMapShading)}
 	}
 	debugOpaque.Set()
-	return p.submitDebugView(p.list, draws, view)
+	return p.submit(p.list, draws, view)
 }
 
-func (p *pipeline) drawHeatMaps() {
+func (p *debugPass) drawHeatMaps() {
 	draws := p.list.queue(heatQueue)
 	if len(draws) == 0 || p.failed(p.tints.uploadHeat(p.list)) {
 		return
 	}
 	debugOpaque.Set()
-	p.stats.add(p.submitDebugView(p.list, draws, debugView{mode: heatMapMode}))
+	p.stats.add(p.submit(p.list, draws, debugView{mode: heatMapMode}))
 }
 
 // require uploads an attribute that no material uses, when a view first shows it.
-func (p *pipeline) require(draws []draw, attribute geometry.Attribute) {
+func (p *debugPass) require(draws []draw, attribute geometry.Attribute) {
 	for i := range draws {
 		p.failed(draws[i].pool.Require(attribute))
 	}
 }
 
-func (p *pipeline) submitDebugView(list *drawList, draws []draw, view debugView) (stats Stats) {
+func (p *debugPass) submit(list *drawList, draws []draw, view debugView) (stats Stats) {
 	list.bind()
 	for i := range draws {
 		d := &draws[i]

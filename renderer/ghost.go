@@ -6,8 +6,10 @@ import (
 	"plinth/renderer/internal/gpu"
 )
 
-// drawGhosts blends each ghost's nearest surface over the picture. They do not hide one another.
-func (p *pipeline) drawGhosts() {
+// A ghostPass blends each ghost's nearest surface over the picture. They do not hide one another.
+type ghostPass struct{ *frameState }
+
+func (p *ghostPass) draw() {
 	draws := p.list.queue(ghostQueue)
 	if len(draws) == 0 {
 		return
@@ -37,7 +39,7 @@ func (p *pipeline) drawGhosts() {
 	target.Bind()
 }
 
-func (p *pipeline) drawGhost(instance *Instance, draws []draw) {
+func (p *ghostPass) drawGhost(instance *Instance, draws []draw) {
 	submit := func() {
 		for i := range draws {
 			d := &draws[i]

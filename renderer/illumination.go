@@ -48,7 +48,7 @@ func checkEnvironment(p *scene.Panorama) error {
 }
 
 // chooseLighting settles the features that the frame adds to every draw, and readies the environment for them.
-func (p *pipeline) chooseLighting() {
+func (p *setupPass) chooseLighting() {
 	light, view := &p.illumination, &p.frame.View
 	p.added = p.frame.features() | accumulated.when(p.accumulating)
 	if p.frame.Shading == scene.LitShading {

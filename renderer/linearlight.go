@@ -35,7 +35,7 @@ func (f features) isAmong(models features) bool {
 }
 
 // drawLinearLight draws the surfaces that are radiance, opaque and then blended.
-func (p *pipeline) drawLinearLight() {
+func (p *surfacePass) drawLinearLight() {
 	p.radiance = nil
 	if !slices.ContainsFunc(p.list.draws, func(d draw) bool { return d.linearLight }) {
 		return
@@ -66,29 +66,15 @@ func (p *pipeline) drawLinearLight() {
 }
 
 // surfaces returns the framebuffer that surfaces are being drawn to.
-func (p *pipeline) surfaces() *gpu.Framebuffer {
+func (p *surfacePass) surfaces() *gpu.Framebuffer {
 	if p.inLinearLight {
 		return p.radiance
 	}
 	return &p.target.framebuffer
 }
 
-// toneMap blends radiance onto the bound picture.
-func (p *pipeline) toneMap(radiance *gpu.Framebuffer, state gpu.BlendDepthState) {
-	program := p.programs.Use(fullscreenProgram("composite.frag.glsl", p.added&toneCurve|multisampled.when(radiance.Samples > 0)))
-	if program == nil {
-		return
-	}
-	if radiance.Samples > 0 {
-		program.SetInt("uSamples", radiance.BindSamples(gpu.ImageUnit))
-	} else {
-		radiance.Color.Bind(gpu.ImageUnit)
-	}
-	p.drawFullscreen(state)
-}
-
 // drawsPerCapture spreads a frame's captures over its transmissive draws.
-func (p *pipeline) drawsPerCapture(draws []draw) int {
+func (p *surfacePass) drawsPerCapture(draws []draw) int {
 	count := 0
 	for i := range draws {
 		if draws[i].linearLight && draws[i].features&transmission != 0 {
@@ -102,7 +88,7 @@ func (p *pipeline) drawsPerCapture(draws []draw) int {
 }
 
 // captureBehind copies all that is drawn so far, for glass to refract.
-func (p *pipeline) captureBehind() {
+func (p *surfacePass) captureBehind() {
 	target, behind := &p.target.framebuffer, &p.target.behind
 	defer p.radiance.Bind()
 	if p.failed(behind.Ensure(gpu.FramebufferSpec{Size: target.Size, Format: gl.RGBA16F})) {

@@ -20,21 +20,11 @@ func (b *occlusionBuffers) release() {
 
 func halved(size image.Point) image.Point { return size.Add(image.Pt(1, 1)).Div(2) }
 
-// occlusionRadius is how far away things still occlude, in the world.
-func (p *pipeline) occlusionRadius() float32 {
-	var largest float32
-	for i := range p.list.instances {
-		instance := &p.list.instances[i]
-		own := p.list.parts[instance.firstPart:][:len(instance.Model.source.Parts)] // without its crowd
-		if bounds := boundsOfParts(own, instance.Materials.Hidden); !instance.isGhost() && !bounds.Empty() {
-			largest = max(largest, bounds.Radius())
-		}
-	}
-	return max(0.4*largest, 1e-12)
-}
+// An occlusionPass computes ambient occlusion in screen space, on a depth pass of its own.
+type occlusionPass struct{ *frameState }
 
-// drawAmbientOcclusion works in screen space, on a depth pass of its own. Accumulated frames have shadows in its place.
-func (p *pipeline) drawAmbientOcclusion() {
+// draw leaves out accumulated frames, which have shadows in its place.
+func (p *occlusionPass) draw() {
 	if p.added&(castShadows|accumulated) != castShadows {
 		return
 	}

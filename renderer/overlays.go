@@ -41,8 +41,14 @@ func (r *Renderer) SetFontFinder(find func(letter rune) []byte) {
 	r.overlays.painter.SetFontFinder(find)
 }
 
-// buildOverlays works out the frame's lines and labels, which the depth range must hold too.
-func (p *pipeline) buildOverlays() {
+// An overlayPass draws what lies over the finished surfaces.
+type overlayPass struct {
+	*frameState
+	debug *debugPass
+}
+
+// build works out the frame's lines and labels, which the depth range must hold too.
+func (p *overlayPass) build() {
 	builder := &p.overlays.builder
 	builder.Begin(&p.frame.View, p.target.Size(), p.frame.Scale)
 	boxes := p.drawnPartBoxes()
@@ -64,7 +70,7 @@ func (p *pipeline) buildOverlays() {
 }
 
 // drawnPartBoxes returns a box for each of the list's posed parts, empty unless it is drawn; or nil if no overlay shows any.
-func (p *pipeline) drawnPartBoxes() []scene.Bounds {
+func (p *overlayPass) drawnPartBoxes() []scene.Bounds {
 	if p.frame.Show&(scene.Dimensions|scene.PartBoxes|scene.BoneBoxes) == 0 {
 		return nil
 	}
@@ -84,7 +90,7 @@ func (p *pipeline) drawnPartBoxes() []scene.Bounds {
 	return o.boxes
 }
 
-func (p *pipeline) drawOverlays() { p.overlays.painter.Draw(&p.overlays.builder) }
+func (p *overlayPass) drawGuides() { p.overlays.painter.Draw(&p.overlays.builder) }
 
 // solidQueues are all but the ghosts.
 var solidQueues = [...]renderQueue{opaqueQueue, heatQueue, blendedQueue}
@@ -92,7 +98,7 @@ var solidQueues = [...]renderQueue{opaqueQueue, heatQueue, blendedQueue}
 // wireframeColor is a middle tone, which shows on both white and black.
 var wireframeColor = mgl32.Vec4{0.1, 0.5, 0.6, 0.75}
 
-func (p *pipeline) drawWireframe() {
+func (p *overlayPass) drawWireframe() {
 	if p.frame.Show&scene.Wireframe == 0 {
 		return
 	}
@@ -101,7 +107,7 @@ func (p *pipeline) drawWireframe() {
 	gl.Enable(gl.POLYGON_OFFSET_LINE)
 	gl.PolygonOffset(-1, -8)
 	for _, queue := range solidQueues {
-		p.submitDebugView(p.list, p.list.queue(queue), debugView{color: wireframeColor})
+		p.debug.submit(p.list, p.list.queue(queue), debugView{color: wireframeColor})
 	}
 	gl.Disable(gl.POLYGON_OFFSET_LINE)
 	gl.PolygonMode(gl.FRONT_AND_BACK, gl.FILL)
@@ -112,7 +118,7 @@ func vertexVectorsProgram(f features) gpu.ProgramKey {
 }
 
 // drawVertexVectors keeps normals and tangents to one length on screen, so that zooming in tells them apart.
-func (p *pipeline) drawVertexVectors() {
+func (p *overlayPass) drawVertexVectors() {
 	if p.frame.Show&(scene.Normals|scene.Tangents) == 0 {
 		return
 	}
@@ -122,8 +128,8 @@ func (p *pipeline) drawVertexVectors() {
 	}
 	if p.frame.Show&scene.Tangents != 0 {
 		tangentLength = 0.03 * p.frame.Camera.HalfHeight()
-		p.require(p.list.draws, geometry.UV0)
-		p.require(p.list.draws, geometry.Tangent)
+		p.debug.require(p.list.draws, geometry.UV0)
+		p.debug.require(p.list.draws, geometry.Tangent)
 	}
 	gpu.Translucent.Set()
 	gl.Enable(gl.DEPTH_CLAMP)
@@ -142,7 +148,7 @@ func (p *pipeline) drawVertexVectors() {
 }
 
 // drawSelectionOutline goes around all of the marked parts, also where others hide them.
-func (p *pipeline) drawSelectionOutline() {
+func (p *overlayPass) drawSelectionOutline() {
 	o, target := &p.overlays, &p.target.framebuffer
 	marked := o.onlyMarkedParts(p.instances)
 	if len(marked) == 0 {
@@ -156,7 +162,7 @@ func (p *pipeline) drawSelectionOutline() {
 	o.markedList.build(marked, &p.frame.View, listOptions{atlasRevision: p.atlas.Revision, aspect: target.Aspect()})
 	o.mask.BindAndClear()
 	gpu.Replace.Set()
-	p.submitDebugView(o.markedList, o.markedList.draws, debugView{color: mgl32.Vec4{1, 1, 1, 1}, noCulling: true})
+	p.debug.submit(o.markedList, o.markedList.draws, debugView{color: mgl32.Vec4{1, 1, 1, 1}, noCulling: true})
 	o.mask.Resolve()
 
 	target.Bind()

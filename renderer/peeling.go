@@ -12,7 +12,7 @@ import (
 const peeledLayers = 4
 
 // shouldPeel is false for a package's passes, which have their own order, and where glass must be drawn in its turn.
-func (p *pipeline) shouldPeel(draws []draw) (translucent bool) {
+func (p *surfacePass) shouldPeel(draws []draw) (translucent bool) {
 	if p.added&detailed == 0 {
 		return false
 	}
@@ -34,7 +34,7 @@ func (p *pipeline) shouldPeel(draws []draw) (translucent bool) {
 }
 
 // drawPeeled finds the depths of each pixel's nearest layers, and then draws one layer at a time, from the back.
-func (p *pipeline) drawPeeled(draws []draw) (stats Stats) {
+func (p *surfacePass) drawPeeled(draws []draw) (stats Stats) {
 	layers := &p.target.peeledDepths
 	for i := range layers {
 		if p.failed(layers[i].Ensure(gpu.FramebufferSpec{Size: p.target.Size(), Format: gl.RG32F})) {
@@ -67,7 +67,7 @@ func (p *pipeline) drawPeeled(draws []draw) (stats Stats) {
 	return stats
 }
 
-func (p *pipeline) findLayer(draws []draw, layer int) {
+func (p *surfacePass) findLayer(draws []draw, layer int) {
 	for i := range draws {
 		d := &draws[i]
 		if d.linearLight != p.inLinearLight {

@@ -1,89 +1,81 @@
 package renderer
 
 import (
-	"cmp"
 	"math"
-	"slices"
-
-	"github.com/go-gl/mathgl/mgl32"
-
-	"plinth/renderer/internal/gpu"
-	"plinth/scene"
 )
 
-// A pass is one step of a frame. It sets the blend, depth and cull state that it needs. From clearTarget on, it finds
+// A step is one call of a pass. It sets the blend, depth and cull state that it needs. From clearTarget on, it finds
 // the target bound, and leaves it so.
-type pass func(*pipeline)
+type step func()
 
-var (
-	// preparingPasses work on the processor, or draw elsewhere than to the target.
-	preparingPasses = []pass{
-		(*pipeline).buildDrawList,
-		(*pipeline).chooseLighting,
-		(*pipeline).planShadows,
-		(*pipeline).drawShadowMaps,
-		(*pipeline).drawContactShadow,
-		(*pipeline).buildOverlays,
-		(*pipeline).setCamera,
-		(*pipeline).drawAmbientOcclusion,
-		(*pipeline).clearTarget,
-	}
-	standardPasses = surfacePasses((*pipeline).drawBackdrop)
-	// finishingPasses come once, however many frames of the surfaces have been accumulated.
-	finishingPasses = []pass{
-		(*pipeline).drawBloom,
-		(*pipeline).drawGhosts,
-		(*pipeline).drawWireframe,
-		(*pipeline).drawVertexVectors,
-		(*pipeline).drawSelectionOutline,
-		(*pipeline).drawOverlays,
-		(*pipeline).resolveTarget,
-	}
-)
+// A pipeline runs the passes in order. It is kept from frame to frame for its memory.
+type pipeline struct {
+	frameState
+	world worldInstances
+	side  Side
 
-// surfacePasses returns those that draw the models, in order. The given ones come just before the opaque surfaces.
-func surfacePasses(background ...pass) []pass {
-	return slices.Concat(preparingPasses, background, []pass{
-		(*pipeline).drawOpaque,
-		(*pipeline).drawHeatMaps,
-		(*pipeline).drawLinearLight,
-		(*pipeline).drawBlended,
-	})
+	// These passes keep something between frames.
+	shadowMaps    shadowMapPass
+	contactShadow contactShadowPass
+	mean          meanPass
+
+	// drawing makes a frame of the surfaces, and presenting stands for it when many have been accumulated. finishing
+	// comes once, after either.
+	drawing, presenting, finishing []step
 }
 
-// A pipeline runs the passes, and holds what they hand to one another. It is kept from frame to frame for its memory.
-type pipeline struct {
-	*Renderer
-	world        worldInstances
-	list         *drawList
-	shadow       contactShadow
-	shadowMaps   shadowMaps
-	illumination illumination
-	accumulator  accumulator
-
-	// The rest is of the frame in hand.
-	frame     *Frame
-	target    *Target
-	side      Side
-	instances []Instance // those on this side, in world space
-	// opaqueDraws are those that no pass has drawn yet.
-	opaqueDraws []draw
-	added       features // to every draw
-	stats       Stats
-	err         error
-
-	// accumulating says that the frame is one of many. It is paused if its shadow maps use up the budget.
-	accumulating, paused bool
-	triangleBudget       int
-	// radiance has the surfaces that are in linear light, if there are any. It is pending until it is tone mapped.
-	radiance                       *gpu.Framebuffer
-	inLinearLight, radiancePending bool
-	peeledLayer                    int
+func newPipeline(r *Renderer) *pipeline {
+	p := &pipeline{frameState: frameState{Renderer: r, list: newDrawList()}}
+	state := &p.frameState
+	p.shadowMaps.frameState = state
+	p.contactShadow.frameState = state
+	p.mean.frameState = state
+	var (
+		setup     = &setupPass{state}
+		occlusion = &occlusionPass{state}
+		backdrop  = &backdropPass{state, &p.contactShadow}
+		debug     = &debugPass{state}
+		surfaces  = &surfacePass{frameState: state, debug: debug}
+		bloom     = &bloomPass{state}
+		ghosts    = &ghostPass{state}
+		overlays  = &overlayPass{state, debug}
+	)
+	background := backdrop.draw
+	if r.software {
+		background = (&softwarePass{state, backdrop}).draw
+	}
+	p.drawing = []step{
+		setup.buildDrawList,
+		setup.chooseLighting,
+		p.shadowMaps.plan,
+		p.shadowMaps.draw,
+		p.contactShadow.draw,
+		overlays.build,
+		setup.setCamera,
+		occlusion.draw,
+		setup.clearTarget,
+		background,
+		surfaces.drawOpaque,
+		debug.drawHeatMaps,
+		surfaces.drawLinearLight,
+		surfaces.drawBlended,
+	}
+	p.presenting = []step{setup.setCamera, setup.clearTarget, p.mean.draw}
+	p.finishing = []step{
+		bloom.draw,
+		ghosts.draw,
+		overlays.drawWireframe,
+		overlays.drawVertexVectors,
+		overlays.drawSelectionOutline,
+		overlays.drawGuides,
+		setup.resolveTarget,
+	}
+	return p
 }
 
 func (p *pipeline) drawSide(target *Target, frame *Frame, side Side, draw func(*pipeline, *Target)) (Stats, error) {
 	if side != p.side || !frame.SamePose {
-		p.shadow.current = false
+		p.contactShadow.current = false
 		p.shadowMaps.invalidate()
 	}
 	p.frame, p.side, p.err = frame, side, nil
@@ -94,10 +86,10 @@ func (p *pipeline) drawSide(target *Target, frame *Frame, side Side, draw func(*
 	return p.stats, p.err
 }
 
-func (p *pipeline) run(target *Target, passes []pass) {
+func (p *pipeline) run(target *Target, steps []step) {
 	p.target, p.paused = target, false
-	for i := 0; i < len(passes) && !p.paused; i++ {
-		passes[i](p)
+	for i := 0; i < len(steps) && !p.paused; i++ {
+		steps[i]()
 	}
 }
 
@@ -105,8 +97,8 @@ func (p *pipeline) run(target *Target, passes []pass) {
 func (p *pipeline) draw(target *Target) {
 	if !p.frame.accumulates() {
 		p.triangleBudget = math.MaxInt
-		p.run(target, p.passes)
-		p.run(target, finishingPasses)
+		p.run(target, p.drawing)
+		p.run(target, p.finishing)
 		return
 	}
 	for !p.accumulator.done() {
@@ -128,126 +120,42 @@ func (p *pipeline) refine(target *Target) {
 	}
 }
 
+// accumulate adds a frame to the mean, unless it must pause among the shadow maps. It reports whether it did.
+func (p *pipeline) accumulate(target *Target, triangleBudget int) bool {
+	a, size := &p.accumulator, target.Size()
+	if a.scratch.Size() != size {
+		a.scratch.Release()
+		scratch, err := NewTarget(size.X, size.Y, 0)
+		a.scratch = scratch
+		a.restart(a.wanted)
+		if p.failed(err) {
+			return false
+		}
+	}
+	if !a.begun {
+		p.shadowMaps.invalidate()
+		p.contactShadow.current = false
+	}
+	a.begun = true
+	p.accumulating, p.triangleBudget = true, triangleBudget
+	p.run(a.scratch, p.drawing)
+	p.accumulating = false
+	if p.paused {
+		return false
+	}
+	p.mean.add()
+	return p.err == nil
+}
+
 func (p *pipeline) present(target *Target) {
-	p.run(target, presentingPasses)
-	p.run(target, finishingPasses)
+	p.run(target, p.presenting)
+	p.run(target, p.finishing)
 }
 
 func (p *pipeline) release() {
 	p.list.release()
-	p.shadow.release()
+	p.contactShadow.release()
 	p.shadowMaps.layers.Release()
 	p.illumination.buffer.Release()
 	p.accumulator.release()
-}
-
-// failed keeps the frame's first error, and reports whether this is an error.
-func (p *pipeline) failed(err error) bool {
-	p.err = cmp.Or(p.err, err)
-	return err != nil
-}
-
-func (p *pipeline) buildDrawList() {
-	p.list.build(p.instances, &p.frame.View, listOptions{
-		atlasRevision: p.atlas.Revision, aspect: p.target.framebuffer.Aspect(), cull: true,
-		fileOrderBelow: p.depthPrepassLimit(), linearShading: linearShading(p.frame, p.instances),
-	})
-	p.stats = Stats{}
-	p.opaqueDraws = p.list.queue(opaqueQueue)
-}
-
-// setCamera fits the depth range around all that is drawn.
-func (p *pipeline) setCamera() {
-	visible := p.overlays.builder.Bounds
-	for i := range p.list.instances {
-		visible.Join(p.list.instances[i].bounds)
-	}
-	light, projection := &p.illumination, p.frame.Camera.Projection(p.target.framebuffer.Aspect(), visible)
-	if p.accumulating {
-		jitter := p.accumulator.jitter()
-		projection = mgl32.Translate3D(2*jitter[0]*light.pixelSize[0], 2*jitter[1]*light.pixelSize[1], 0).Mul4(projection)
-	}
-	p.uniforms.set(newFrameUniforms(&p.frame.View, projection))
-	if p.added&castShadows != 0 {
-		light.occlusionRadius = p.occlusionRadius()
-	}
-	light.setProjection(projection)
-	light.upload()
-}
-
-func (p *pipeline) clearTarget() { p.target.framebuffer.BindAndClear() }
-
-func (p *pipeline) drawOpaque() { p.stats.add(p.drawSurfaces(p.opaqueDraws)) }
-
-func (p *pipeline) drawBlended() {
-	if draws := p.list.queue(blendedQueue); p.shouldPeel(draws) {
-		p.stats.add(p.drawPeeled(draws))
-	} else {
-		p.stats.add(p.drawSurfaces(draws))
-	}
-}
-
-func (p *pipeline) resolveTarget() { p.target.framebuffer.Resolve() }
-
-// drawSurfaces draws in the frame's shading: those that are in linear light, or the others.
-func (p *pipeline) drawSurfaces(draws []draw) (stats Stats) {
-	if p.frame.isDebugView() {
-		return p.drawDebugView(draws)
-	}
-	added := p.added | linearLight.when(p.inLinearLight)
-	drawsPerCapture, glassDraws := p.drawsPerCapture(draws), 0
-	p.list.bind()
-	for i := range draws {
-		d := &draws[i]
-		if d.linearLight != p.inLinearLight {
-			continue
-		}
-		if d.linearLight && d.features&transmission != 0 {
-			if glassDraws%drawsPerCapture == 0 {
-				p.captureBehind()
-			}
-			glassDraws++
-		}
-		d.blend.Set()
-		d.faces.Set(d.mirrored)
-		p.useLightRig(d)
-		if d.custom != nil && added&(unlit|showNormals) == 0 {
-			stats.add(p.submitCustom(d))
-		} else if program := p.useModelProgram(d, added); program != nil {
-			stats.add(p.list.submit(program, d, d.visible))
-		}
-	}
-	return stats
-}
-
-func (p *pipeline) useLightRig(d *draw) {
-	if d.features&mixedLights == 0 {
-		p.uniforms.setLights(&p.list.lightRigs[d.lightRig])
-	}
-}
-
-// useModelProgram makes the lighting shader current, with a draw's maps. It returns nil if that does not compile.
-func (p *pipeline) useModelProgram(d *draw, added features) *gpu.Program {
-	needed := (d.features | added).needed()
-	program := p.programs.Use(modelProgram(needed))
-	if program == nil {
-		return nil
-	}
-	program.SetVec2("uAlphaRange", alphaRanges[d.alphaRange][0], alphaRanges[d.alphaRange][1])
-	for kind := range scene.MapKinds {
-		if needed&(diffuseMap<<kind) != 0 {
-			bindPage(program, kind, d.pages[kind])
-		}
-	}
-	if needed&lobeMaps != 0 {
-		bindLobePage(program, d.lobePage)
-	}
-	if needed&peeled != 0 {
-		program.SetInt("uLayer", p.peeledLayer)
-	}
-	if needed&staged != 0 {
-		p.list.stages[d.items[0].stage].set(program)
-	}
-	d.cube.Bind()
-	return program
 }

@@ -27,7 +27,6 @@ import (
 type Renderer struct {
 	name     string
 	software bool
-	passes   []pass
 	effort   effort
 
 	programs     *gpu.ProgramCache
@@ -36,7 +35,7 @@ type Renderer struct {
 	environments environmentCache
 
 	// A frame runs one pipeline, or under a wipe one for each side.
-	pipelines [2]pipeline
+	pipelines [2]*pipeline
 	uniforms  uniformBuffer
 	overlays  overlays
 	tints     tints
@@ -58,15 +57,13 @@ func (s *Stats) add(other Stats) {
 // New returns a renderer for the current context, whose functions must be loaded.
 func New() (*Renderer, error) {
 	r := &Renderer{
-		name: gl.GoStr(gl.GetString(gl.RENDERER)), passes: standardPasses, effort: gpuEffort,
+		name: gl.GoStr(gl.GetString(gl.RENDERER)), effort: gpuEffort,
 		programs: &gpu.ProgramCache{DefineNames: featureNames}, atlas: atlas.NewShared(), geometry: &geometry.Pools{},
 		tints: newTints(), noVertices: gpu.NewVertexArray(),
 	}
-	for i := range r.pipelines {
-		r.pipelines[i] = pipeline{Renderer: r, list: newDrawList()}
-	}
 	r.overlays = newOverlays(r.programs)
 	r.adaptToSoftware()
+	r.pipelines = [2]*pipeline{newPipeline(r), newPipeline(r)}
 	return r, gpu.Error("starting the renderer")
 }
 
@@ -152,6 +149,13 @@ func (r *Renderer) filter(from gpu.Texture, to *gpu.Framebuffer, state gpu.Blend
 func (r *Renderer) copy(from gpu.Texture, to *gpu.Framebuffer, state gpu.BlendDepthState) {
 	if r.programs.Use(fullscreenProgram("copy.frag.glsl", 0)) != nil {
 		r.filter(from, to, state)
+	}
+}
+
+func (r *Renderer) blur(from, to *gpu.Framebuffer, stepX, stepY float32) {
+	if program := r.programs.Use(fullscreenProgram("blur.frag.glsl", 0)); program != nil {
+		program.SetVec2("uStep", stepX, stepY)
+		r.filter(from.Color, to, gpu.Replace)
 	}
 }
 

@@ -169,10 +169,9 @@ func TestCopiesLookAsInstancesOfTheirOwnDo(t *testing.T) {
 }
 
 func (b *bench) setSoftware(software bool) {
-	b.renderer.software, b.renderer.passes = software, standardPasses
-	if software {
-		b.renderer.passes = softwarePasses
-	}
+	b.renderer.software = software
+	b.renderer.pipelines[0].release()
+	b.renderer.pipelines[0] = newPipeline(b.renderer)
 }
 
 func withUnusedVertices(mesh scene.Mesh) scene.Mesh {

@@ -3,7 +3,6 @@ package renderer
 import (
 	"math"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/renderer/internal/gpu"
@@ -20,15 +19,16 @@ const (
 	rigLightRadius = 0.09
 )
 
-// shadowMaps are the models' depth as each source of light sees it.
-type shadowMaps struct {
+// A shadowMapPass draws the models' depth as each source of light sees it.
+type shadowMapPass struct {
+	*frameState
 	layers gpu.DepthLayers
 	// wanted has the frame's projections, and drawn those that the layers hold of the present poses.
 	wanted []mgl32.Mat4
 	drawn  [shadowCount]mgl32.Mat4
 }
 
-func (s *shadowMaps) invalidate() { clear(s.drawn[:]) }
+func (p *shadowMapPass) invalidate() { clear(p.drawn[:]) }
 
 // A lightView is where a shadow map is drawn from.
 type lightView struct {
@@ -36,8 +36,8 @@ type lightView struct {
 	side           float32 // of what it shows, where w is 1
 }
 
-// shadowMapSide is smaller where there are many maps, and where each texel is dear.
-func (p *pipeline) shadowMapSide() int {
+// mapSide is smaller where there are many maps, and where each texel is dear.
+func (p *shadowMapPass) mapSide() int {
 	side := 2048
 	if p.accumulating {
 		side /= 2
@@ -48,10 +48,10 @@ func (p *pipeline) shadowMapSide() int {
 	return side
 }
 
-// planShadows chooses the sources that cast shadows, and fits a map to each.
-func (p *pipeline) planShadows() {
+// plan chooses the sources that cast shadows, and fits a map to each.
+func (p *shadowMapPass) plan() {
 	light := &p.illumination
-	p.shadowMaps.wanted = p.shadowMaps.wanted[:0]
+	p.wanted = p.wanted[:0]
 	for i := range light.shadowFilters {
 		light.shadowFilters[i][3] = scene.None
 	}
@@ -64,7 +64,7 @@ func (p *pipeline) planShadows() {
 }
 
 // planLightShadows serves the first instance's rig. Instances with other lights get no shadows from those.
-func (p *pipeline) planLightShadows(casters scene.Bounds) {
+func (p *shadowMapPass) planLightShadows(casters scene.Bounds) {
 	light, rig := &p.illumination, &p.list.lightRigs[0]
 	light.shadowEnd = scene.LightCount
 	var strongest float32
@@ -90,7 +90,7 @@ func (p *pipeline) planLightShadows(casters scene.Bounds) {
 }
 
 // jitteredLight moves a rig's light over a disc from frame to frame, which softens its shadow with distance.
-func (p *pipeline) jitteredLight(toLight mgl32.Vec3) mgl32.Vec3 {
+func (p *shadowMapPass) jitteredLight(toLight mgl32.Vec3) mgl32.Vec3 {
 	if !p.accumulating || !p.frame.Lighting.AnyOn() {
 		return toLight
 	}
@@ -100,7 +100,7 @@ func (p *pipeline) jitteredLight(toLight mgl32.Vec3) mgl32.Vec3 {
 	return axesAround(toLight).Mul3x1(mgl32.Vec3{float32(radius * cos), float32(radius * sin), 1}).Normalize()
 }
 
-func (p *pipeline) planEnvironmentShadows(casters scene.Bounds) {
+func (p *shadowMapPass) planEnvironmentShadows(casters scene.Bounds) {
 	light := &p.illumination
 	add := func(source ibl.Source, radius float32) {
 		toSource := mgl32.Rotate3DY(mgl32.DegToRad(p.frame.Environment.Rotation)).Mul3x1(source.Direction)
@@ -128,11 +128,11 @@ func (p *pipeline) planEnvironmentShadows(casters scene.Bounds) {
 }
 
 // addShadow takes the filter's radius as a share of the map's side.
-func (p *pipeline) addShadow(index int, view lightView, radius float32) {
-	light, maps := &p.illumination, &p.shadowMaps
+func (p *shadowMapPass) addShadow(index int, view lightView, radius float32) {
+	light := &p.illumination
 	light.shadowMatrices[index] = mgl32.Translate3D(0.5, 0.5, 0.5).Mul4(mgl32.Scale3D(0.5, 0.5, 0.5)).Mul4(view.viewProjection)
-	light.shadowFilters[index] = mgl32.Vec4{view.side, radius, 1 / float32(p.shadowMapSide()), float32(len(maps.wanted))}
-	maps.wanted = append(maps.wanted, view.viewProjection)
+	light.shadowFilters[index] = mgl32.Vec4{view.side, radius, 1 / float32(p.mapSide()), float32(len(p.wanted))}
+	p.wanted = append(p.wanted, view.viewProjection)
 }
 
 // axesAround returns a right-handed frame whose third axis is given.
@@ -178,22 +178,21 @@ func viewFrom(position mgl32.Vec3, cone mgl32.Vec4, casters scene.Bounds) (light
 	return lightView{projection.Mul4(viewMatrix(position, back.Normalize())), float32(2 * math.Tan(halfAngle))}, true
 }
 
-// drawShadowMaps draws those that have changed. It pauses the frame once it has used up the step's triangles.
-func (p *pipeline) drawShadowMaps() {
-	maps := &p.shadowMaps
+// draw draws those that have changed. It pauses the frame once it has used up the step's triangles.
+func (p *shadowMapPass) draw() {
 	if p.added&castShadows == 0 {
 		return
 	}
-	kept, err := maps.layers.Ensure(p.shadowMapSide(), max(1, len(maps.wanted)))
+	kept, err := p.layers.Ensure(p.mapSide(), max(1, len(p.wanted)))
 	if !kept {
-		maps.invalidate()
+		p.invalidate()
 	}
 	if p.failed(err) {
 		return
 	}
-	maps.layers.Bind()
-	for layer, viewProjection := range maps.wanted {
-		if maps.drawn[layer] == viewProjection {
+	p.layers.Bind()
+	for layer, viewProjection := range p.wanted {
+		if p.drawn[layer] == viewProjection {
 			continue
 		}
 		// Over many maps, a translucent surface casts a shadow as often as it is opaque.
@@ -202,55 +201,12 @@ func (p *pipeline) drawShadowMaps() {
 			minAlpha = float32(math.Mod(float64(p.illumination.random[1])+0.618034*float64(layer), 1))
 		}
 		p.uniforms.set(frameUniforms{viewProjection: viewProjection})
-		maps.layers.DrawTo(layer)
+		p.layers.DrawTo(layer)
 		p.triangleBudget -= p.drawDepth(fromLight, minAlpha).Triangles
-		maps.drawn[layer] = viewProjection
+		p.drawn[layer] = viewProjection
 		if p.triangleBudget < 0 {
 			p.paused = true
 			return
 		}
 	}
-}
-
-// A depthView says what a pass of depth alone is for.
-type depthView uint8
-
-const (
-	fromLight  depthView = iota // all that stops light
-	fromCamera                  // what writes depth in the picture
-)
-
-// stopsLight is false for glass, and for a pass that only adds to the picture or tints it.
-func (d *draw) stopsLight() bool {
-	return d.primitive == scene.Triangles && d.features&transmission == 0 && d.blend.Destination != gl.ONE && d.blend.Source != gl.DST_COLOR
-}
-
-// drawDepth leaves out what is blended with less than that alpha.
-func (p *pipeline) drawDepth(view depthView, minAlpha float32) (stats Stats) {
-	gpu.Opaque.Set()
-	p.list.bind()
-	for i := range p.list.draws {
-		d := &p.list.draws[i]
-		ranges, wanted := d.all, d.stopsLight()
-		if view == fromCamera {
-			ranges, wanted = d.visible, d.blend.DepthWrite
-		}
-		if !wanted || d.queue == ghostQueue || d.blend.DepthFunc == gl.ALWAYS {
-			continue
-		}
-		mode := depthOnly
-		if d.features&alphaTest != 0 {
-			mode = shadow
-		}
-		program := p.useModelProgram(d, mode)
-		if program == nil {
-			continue
-		}
-		if d.queue == blendedQueue {
-			program.SetVec2("uAlphaRange", minAlpha, math.MaxFloat32)
-		}
-		d.faces.Set(d.mirrored)
-		stats.add(p.list.submit(program, d, ranges))
-	}
-	return stats
 }

@@ -14,7 +14,17 @@ import (
 
 // This file is the seam for software rasterisers. Its passes save work there, and change no picture.
 
-var softwarePasses = surfacePasses((*pipeline).drawCachedBackdrop, (*pipeline).drawDeferred, (*pipeline).drawDepthPrepass)
+// A softwarePass stands in for the backdrop's, and does part of the opaque surfaces' work.
+type softwarePass struct {
+	*frameState
+	backdrop *backdropPass
+}
+
+func (p *softwarePass) draw() {
+	p.drawCachedBackdrop()
+	p.drawDeferred()
+	p.drawDepthPrepass()
+}
 
 // softwareBuffers is what a target keeps for those passes.
 type softwareBuffers struct {
@@ -24,13 +34,13 @@ type softwareBuffers struct {
 
 func (r *Renderer) adaptToSoftware() {
 	if software.IsRasteriser(r.name) {
-		r.software, r.passes, r.effort = true, softwarePasses, softwareEffort
+		r.software, r.effort = true, softwareEffort
 		r.atlas.Budget = software.TextureBudget()
 	}
 }
 
 // depthPrepassLimit returns the number of triangles below which an instance has its depth drawn first.
-func (p *pipeline) depthPrepassLimit() int {
+func (p *frameState) depthPrepassLimit() int {
 	if !p.software {
 		return 0
 	}
@@ -38,17 +48,17 @@ func (p *pipeline) depthPrepassLimit() int {
 }
 
 // drawCachedBackdrop copies the backdrop, and multiplies only the shadow's pixels by it.
-func (p *pipeline) drawCachedBackdrop() {
-	target, wanted := &p.target.framebuffer, p.backdropFeatures()
-	if target.Samples > 0 || p.backdropIsPlain() || wanted&environment != 0 {
-		p.drawBackdrop()
+func (p *softwarePass) drawCachedBackdrop() {
+	target, wanted := &p.target.framebuffer, p.backdrop.features()
+	if target.Samples > 0 || p.backdrop.isPlain() || wanted&environment != 0 {
+		p.backdrop.draw()
 		return
 	}
 	key := software.BackdropKey{Grid: wanted&grid != 0, LightPool: wanted&lightPool != 0, Solid: solidColor(p.frame.Background)}
 	if key.Grid || key.LightPool {
 		key.Camera, key.Floor = p.frame.Camera, p.frame.Floor
 	}
-	err := p.target.software.Backdrop.CopyTo(target, key, func() { p.shadeBackdrop(wanted&(grid|lightPool), gpu.Replace) })
+	err := p.target.software.Backdrop.CopyTo(target, key, func() { p.backdrop.shade(wanted&(grid|lightPool), gpu.Replace) })
 	if p.failed(err) || wanted&shadow == 0 {
 		return
 	}
@@ -56,13 +66,13 @@ func (p *pipeline) drawCachedBackdrop() {
 		Blend: true, Source: gl.ZERO, Destination: gl.SRC_COLOR, SourceAlpha: gl.ZERO, DestinationAlpha: gl.ONE, Equation: gl.FUNC_ADD, DepthFunc: gl.ALWAYS,
 	}
 	gpu.Scissor(p.shadowOnScreen())
-	p.shadeBackdrop(wanted&^(grid|lightPool)|deferred, multiply)
+	p.backdrop.shade(wanted&^(grid|lightPool)|deferred, multiply)
 	gl.Disable(gl.SCISSOR_TEST)
 }
 
 // shadowOnScreen returns the pixels that the shadow's square on the floor may reach, counted from the bottom.
-func (p *pipeline) shadowOnScreen() image.Rectangle {
-	target, s := &p.target.framebuffer, &p.shadow
+func (p *softwarePass) shadowOnScreen() image.Rectangle {
+	target, s := &p.target.framebuffer, p.backdrop.shadow
 	pixel := func(ndc float32, pixels int) int { return int((mgl32.Clamp(ndc, -1, 1) + 1) / 2 * float32(pixels)) }
 	reach := s.halfSide
 	if p.added&castShadows != 0 {
@@ -82,7 +92,7 @@ func (p *pipeline) shadowOnScreen() image.Rectangle {
 }
 
 // drawDepthPrepass draws the depth of the small instances' surfaces that have no alpha test.
-func (p *pipeline) drawDepthPrepass() {
+func (p *softwarePass) drawDepthPrepass() {
 	if p.frame.isDebugView() {
 		return
 	}
@@ -124,7 +134,7 @@ const deferredFrameFeatures = environment | evenAmbient | noLights | toneCurve |
 
 // canDefer reports whether a draw is a dense mesh of one plain material, such as a scan or a sculpt, whose pixels need
 // nothing but their normal to be lit.
-func (p *pipeline) canDefer(d *draw) bool {
+func (p *softwarePass) canDefer(d *draw) bool {
 	const allowed = vertexFeatures | faceNormals | specular | physical | specularGloss | linear | glossy | deferredFrameFeatures
 	if p.target.framebuffer.Samples > 0 || p.frame.isDebugView() || d.linearLight || (d.features|p.added)&^allowed != 0 {
 		return false
@@ -147,7 +157,7 @@ func deferredLightingProgram(f features) gpu.ProgramKey {
 
 // drawDeferred draws the first opaque draw as normals, and lights them in one pass over the picture. It must be the
 // first to write depth, which tells that pass what to light.
-func (p *pipeline) drawDeferred() {
+func (p *softwarePass) drawDeferred() {
 	if len(p.opaqueDraws) == 0 || !p.canDefer(&p.opaqueDraws[0]) {
 		return
 	}
@@ -169,7 +179,7 @@ func (p *pipeline) drawDeferred() {
 
 // drawNormals tests a two-sided mesh's back-facing clusters against the depth of the others. They cannot simply be left
 // out, since its inside may show through a hole.
-func (p *pipeline) drawNormals(d *draw) {
+func (p *softwarePass) drawNormals(d *draw) {
 	program := p.useModelProgram(d, showNormals|deferred)
 	if program == nil {
 		return
