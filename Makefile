@@ -52,13 +52,17 @@ $(APIDIFF):
 	GOBIN='$(CURDIR)/bin' $(GO) install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
 	mv bin/apidiff $@
 
-# Runs Plinth against F3D and VTK. KNIGHT names an animated GLB, and VTK_PYTHON a Python that has VTK.
+# Runs Plinth against F3D and VTK. docs/performance.md explains these variables.
+ROOT ?= bin/trixie
+MODELS ?= bin/bench
+ROUNDS ?= 3
+ROBOT ?= $(if $(PLINTH_CORPUS),$(PLINTH_CORPUS)/fbx/Quaternius-Robot/Robot.fbx)
 KNIGHT ?= $(if $(PLINTH_CORPUS),$(PLINTH_CORPUS)/gltf/KayKit-Knight/Knight.glb)
 VTK_PYTHON ?= bin/vtk/bin/python
 bench: build $(filter bin/%,$(VTK_PYTHON))
 	@.ci/packages bench
 	$(GO) build -o bin/benchmark ./ui/internal/benchmark
-	xvfb-run -a -s '-screen 0 1280x800x24' bin/benchmark -python '$(VTK_PYTHON)' -knight '$(KNIGHT)'
+	@.ci/bench '$(ROOT)' '$(MODELS)' '$(KNIGHT)' '$(ROBOT)' '$(VTK_PYTHON)' -rounds '$(ROUNDS)' -only '$(ONLY)'
 
 bin/vtk/bin/python:
 	@command -v micromamba >/dev/null || { echo "Install micromamba, or set VTK_PYTHON to a Python that has VTK 9.4 or later." >&2; exit 1; }

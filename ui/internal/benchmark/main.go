@@ -1,4 +1,4 @@
-// Command benchmark runs Plinth and its peers alternately, and prints the tables of docs/performance.md. `make bench` runs it
+// Command benchmark runs Plinth and its peers alternately, and prints the tables of docs/performance.md. .ci/bench runs it
 // under an X server, so that all use the same rasteriser.
 package main
 
@@ -29,9 +29,9 @@ var (
 	knight = flag.String("knight", "", "an animated character as a GLB; without one, its rows are left out")
 	robot  = flag.String("robot", "", "an animated character as an FBX file; without one, its row is left out")
 	folder = flag.String("folder", "bin/bench", "where the pictures go, and the models are kept between runs")
-	rounds = flag.Int("rounds", 5, "runs of each program, after one that warms the caches")
+	rounds = flag.Int("rounds", 3, "runs of each program, after one that warms the caches")
 	frames = flag.String("frames", "60", "frames in each run")
-	tables = flag.String("tables", "picture,frame", "which tables to measure; with none, the models are only generated")
+	table  = flag.String("table", "", "the table to measure: picture or frame; with none, the models are only generated")
 	only   = flag.String("only", "", "the workloads to run, with commas between: knight, robot, parts, million (or million.stl), jpeg6, png6, jpeg24")
 )
 
@@ -61,11 +61,12 @@ func workloads() ([]row, error) {
 		{id: "million.stl", name: "1 million triangles, STL", build: millionTriangles},
 		{id: "million.obj", name: "1 million triangles, OBJ", build: millionTriangles},
 	}
-	rows = slices.DeleteFunc(rows, func(r row) bool {
-		return !r.chosen() || r.build == nil && r.file == "" || *tables == "frame" && !r.framed
-	})
+	rows = slices.DeleteFunc(rows, func(r row) bool { return !r.chosen() || r.build == nil && r.file == "" })
 	if len(rows) == 0 {
 		return nil, fmt.Errorf("no workload is left by -only %q", *only)
+	}
+	if *table == "frame" {
+		rows = slices.DeleteFunc(rows, func(r row) bool { return !r.framed })
 	}
 	for i, r := range rows {
 		if r.build == nil {
@@ -87,11 +88,14 @@ func main() {
 		log.Fatal(err)
 	}
 	rows, err := workloads()
-	if err == nil && strings.Contains(*tables, "picture") {
+	switch {
+	case err != nil || len(rows) == 0 || *table == "":
+	case *table == "picture":
 		err = firstPictures(rows)
-	}
-	if err == nil && strings.Contains(*tables, "frame") {
+	case *table == "frame":
 		err = frameTimes(rows)
+	default:
+		err = fmt.Errorf("there is no table %q", *table)
 	}
 	if err != nil {
 		log.Fatal(err)
@@ -174,7 +178,7 @@ func firstPictures(rows []row) error {
 		}
 		ours := got[0]
 		theirs := got[1]
-		fmt.Printf("| %s | %.2f s | %.2f s | %.2f | %.0f MB | %.0f MB | %.2f |\n", r.name, ours.seconds, theirs.seconds,
+		fmt.Printf("| %s | %.3f s | %.2f s | %.2f | %.0f MB | %.0f MB | %.2f |\n", r.name, ours.seconds, theirs.seconds,
 			ours.seconds/theirs.seconds, ours.megabytes, theirs.megabytes, ours.megabytes/theirs.megabytes)
 	}
 	return nil
@@ -183,7 +187,7 @@ func firstPictures(rows []row) error {
 func frameTimes(rows []row) error {
 	var last [2]result
 	fmt.Print("\n| Frame | Plinth | Draw calls | VTK | Ratio |\n| --- | --- | --- | --- | --- |\n")
-	for _, r := range slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !r.framed }) {
+	for _, r := range rows {
 		view, err := cameraOf(r.file)
 		if err != nil {
 			return err
