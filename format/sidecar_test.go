@@ -1,9 +1,11 @@
 package format_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,6 +79,40 @@ func TestAnAttachmentFollowsItsBone(t *testing.T) {
 
 	dressed := sidecar("hidden <@0, @1>  attach coat { path = coat.md5mesh }").with(files{"coat.md5mesh": md5Mesh}).load(t, "bat.md5mesh")
 	wantPoints(t, "a coat on the same bones", corners(t, dressed, "flap", 0.5), corners(t, bat.load(t, "bat.md5mesh"), "flap", 0.5)...)
+}
+
+// dressable is a triangle on a bone, and a rigid one that hangs 5 above that bone. With clips, the bone rises by 2.
+func dressable(clips bool) string {
+	g := newGLTF().add(`"VEC4", "componentType": 5121, "count": 3`, make([]byte, 12)).
+		floats("VEC4", 3, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0).floats("SCALAR", 2, 0, 1).floats("VEC3", 2, 0, 0, 0, 0, 2, 0)
+	rest := `"nodes": [{"name": "hips", "children": [2]}, {"mesh": 0, "skin": 0}, {"name": "hat", "mesh": 1, "translation": [0, 5, 0]}],
+		"skins": [{"joints": [0]}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2}}]},
+		{"primitives": [{"attributes": {"POSITION": 0}}]}]`
+	if clips {
+		rest += `, "animations": [{"name": "rise", "samplers": [{"input": 3, "output": 4}], "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]`
+	}
+	return g.with(rest).embedded()
+}
+
+func TestClothesMoveAsAWhole(t *testing.T) {
+	// Halfway through the clip, the first corner of the skinned triangle is 1 up, and that of the hat 6.
+	for placement, want := range map[string][2]mgl32.Vec3{
+		"":                 {{0, 1, 0}, {0, 6, 0}},
+		"offset <3, 0, 0>": {{3, 1, 0}, {3, 6, 0}},
+		"turn <0, 0, 90>":  {{-1, 0, 0}, {-6, 0, 0}},
+		"scale = 2":        {{0, 2, 0}, {0, 12, 0}},
+	} {
+		for _, ownClips := range []bool{false, true} {
+			model := files{
+				"body.gltf": dressable(true), "coat.gltf": dressable(ownClips),
+				"body.gltf.dei": "asset model.thing.body { hidden <@0, @1>  attach coat { path = coat.gltf  " + placement + " } }",
+			}.load(t, "body.gltf")
+			all := corners(t, model, "rise", 0.5)
+			got := []mgl32.Vec3{all[0], all[3]}
+			slices.SortFunc(got, func(a, b mgl32.Vec3) int { return cmp.Compare(a.Len(), b.Len()) })
+			wantPoints(t, fmt.Sprintf("with %q, and clips of its own: %v", placement, ownClips), got, want[:]...)
+		}
+	}
 }
 
 func TestACatalogueKnowsWhenItIsStale(t *testing.T) {

@@ -16,29 +16,50 @@ func Attach(model, other *scene.Model, attachment scene.Attachment, parent int) 
 		transform = transform.Mul4(rotation(mgl32.DegToRad(attachment.Turn[axis])))
 	}
 	transform = transform.Mul4(mgl32.Scale3D(attachment.Scale, attachment.Scale, attachment.Scale))
+	axes := mgl32.Ident4()
 	if model.Format == "iqm" && parent != scene.None && model.Nodes[parent].Bone { // a tag, on Quake's axes
-		transform = transform.Mul4(QuakeAxes().Transpose()).Mul4(other.Orientation)
+		axes = QuakeAxes().Transpose().Mul4(other.Orientation)
 	} else if other.Format != model.Format { // it stands upright where the node's axes are the model's
-		transform = transform.Mul4(formatAxes(model).Inv()).Mul4(formatAxes(other))
+		axes = formatAxes(model).Inv().Mul4(formatAxes(other))
 	}
 	ChooseSubmodels(other)
 	shared := parent == scene.None && sharesSkeleton(model, other)
+	var followed map[int]int // by the other's bone, the node that moves its skin and its children
+	if shared {
+		followed = sharedBones(model, other)
+	}
 	root := len(model.Nodes)
-	moved := func(node int) int { return root + 1 + node } // which takes scene.None to the root
-	firstSkin, firstMesh := len(model.Skins), len(model.Meshes)
+	model.Nodes = append(model.Nodes, scene.NewMatrixNode(attachment.Name, parent, transform.Mul4(axes)))
+	if shared && transform != mgl32.Ident4() { // the model's own bones would hold it in place
+		model.Nodes = append(model.Nodes, scene.NewMatrixNode("", root, axes.Inv()))
+		copyBones(model, followed, root+1)
+	}
+	firstNode, firstSkin, firstMesh := len(model.Nodes), len(model.Skins), len(model.Meshes)
+	moved := func(node int) int {
+		if node == scene.None {
+			return root
+		}
+		return firstNode + node
+	}
+	driver := func(node int) int {
+		if bone, follows := followed[node]; follows {
+			return bone
+		}
+		return moved(node)
+	}
 	for _, skin := range other.Skins {
 		for j := range skin.Joints {
-			if joint := &skin.Joints[j]; shared && joint.Node != scene.None {
-				joint.Node = model.FindNode(other.Nodes[joint.Node].Name)
-			} else {
-				joint.Node = moved(joint.Node)
-			}
+			skin.Joints[j].Node = driver(skin.Joints[j].Node)
 		}
 		model.Skins = append(model.Skins, skin)
 	}
-	model.Nodes = append(model.Nodes, scene.NewMatrixNode(attachment.Name, parent, transform))
-	for _, node := range other.Nodes {
-		node.Parent, node.Bone = moved(node.Parent), node.Bone && !shared
+	for i, node := range other.Nodes {
+		if _, follows := followed[i]; follows && !slices.ContainsFunc(other.Parts, func(part scene.Part) bool { return part.Node == i }) {
+			node.Parent = moved(node.Parent) // its own skeleton, which moves nothing
+		} else {
+			node.Parent = driver(node.Parent)
+		}
+		node.Bone = node.Bone && !shared
 		model.Nodes = append(model.Nodes, node)
 	}
 	for _, part := range other.Parts {
@@ -99,15 +120,6 @@ func formatAxes(model *scene.Model) mgl32.Mat4 {
 		return mgl32.Ident4()
 	}
 	return model.Orientation
-}
-
-// sharesSkeleton reports whether the model has a node for every joint of the other, as it has for its clothes.
-func sharesSkeleton(model, other *scene.Model) bool {
-	return len(other.Skins) > 0 && !slices.ContainsFunc(other.Skins, func(skin scene.Skin) bool {
-		return slices.ContainsFunc(skin.Joints, func(joint scene.Joint) bool {
-			return joint.Node != scene.None && model.FindNode(other.Nodes[joint.Node].Name) == scene.None
-		})
-	})
 }
 
 func attachMeshes(model, other *scene.Model, name string) {

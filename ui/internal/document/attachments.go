@@ -77,14 +77,21 @@ func (c RemoveAttachment) Apply(d *Document, model *scene.Model) error {
 	}}.Apply(d, model)
 }
 
-// removeSubtreeReferences leaves no name in a setup that would mean nothing, or another mesh, once a node and its
-// descendants are gone.
+// removeSubtreeReferences leaves no name in a setup that would mean nothing, or another mesh, once an attachment and
+// all that is fixed to it are gone.
 func removeSubtreeReferences(setup *scene.Setup, model *scene.Model, root int) {
+	// An attachment's nodes reach from its root to that of the next, even those that hang on the model's bones.
+	end := len(model.Nodes)
+	for _, other := range setup.Attachments {
+		if next := model.FindNode(other.Name); next > root {
+			end = min(end, next)
+		}
+	}
 	inSubtree := func(node int) bool {
-		for node > root {
+		for node >= end {
 			node = model.Nodes[node].Parent
 		}
-		return node == root
+		return node >= root
 	}
 	var removed []int
 	for _, part := range model.Parts {
