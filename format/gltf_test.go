@@ -232,6 +232,14 @@ func TestGLTFMaterials(t *testing.T) {
 	wantEqual(t, "specular", fmt.Sprint(model.Materials[2].Equation, model.Materials[2].Specular, model.Materials[2].Glossiness), fmt.Sprint(scene.SpecularGloss, mgl32.Vec3{0, 0.5, 1}, 0.75))
 }
 
+func TestGLTFHasADefaultMaterialOnlyIfAPrimitiveNeedsOne(t *testing.T) {
+	for second, want := range map[string]int{`, "material": 0`: 1, "": 2} {
+		model := newGLTF().with(`"materials": [{"name": "steel"}], "meshes": [{"primitives": [
+			{"attributes": {"POSITION": 0}, "material": 0}, {"attributes": {"POSITION": 0}` + second + `}]}]`).load(t)
+		wantEqual(t, "materials", len(model.Materials), want)
+	}
+}
+
 func TestGLTFTangentsWithoutNormalsAreIgnored(t *testing.T) {
 	g := newGLTF().floats("VEC4", 3, make([]float32, 12)...).with(`"meshes":[{"primitives":[{"attributes":{"POSITION":0,"TANGENT":1}}]}]`)
 	mesh := g.load(t).Meshes[0]

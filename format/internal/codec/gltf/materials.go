@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -26,6 +27,14 @@ func (r *reader) addMaterials() {
 		r.model.Materials = append(r.model.Materials, r.material(&r.Materials[i], at("materials", i)))
 	}
 	r.model.Materials = append(r.model.Materials, r.material(&materialJSON{}, ""))
+}
+
+// dropUnusedDefaultMaterial leaves the model with the file's own materials alone, if every primitive has one of them.
+func (r *reader) dropUnusedDefaultMaterial() {
+	own := len(r.Materials)
+	if own > 0 && !slices.ContainsFunc(r.model.Meshes, func(mesh scene.Mesh) bool { return mesh.Material == own }) {
+		r.model.Materials = r.model.Materials[:own]
+	}
 }
 
 func (r *reader) material(source *materialJSON, place string) scene.Material {

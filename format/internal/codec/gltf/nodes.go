@@ -43,6 +43,7 @@ func (r *reader) build() {
 		r.addClip(i)
 	}
 	r.addVariants()
+	r.dropUnusedDefaultMaterial()
 	r.separateHiddenSkins()
 	if r.err != nil {
 		return
