@@ -84,6 +84,25 @@ func TestTheFloorTakesACastShadow(t *testing.T) {
 	}
 }
 
+func TestALevelOrthographicViewHasAGroundLine(t *testing.T) {
+	b, model := newBench(t), squares(colored(1, 1, 1, 1))
+	model.Meshes[0] = moved(square(0, 0), mgl32.Scale3D(0.1, 0.1, 1))
+	view := frontView()
+	// The view is 2 high over 33 rows, so this floor is 8 rows below the middle one.
+	view.Floor = scene.Floor{Center: mgl32.Vec3{0, -8 * 2.0 / 33, 0}, Radius: 1}
+	for _, yaw := range []float32{0, 90, 180} {
+		for _, show := range []scene.Overlays{scene.Grid, 0} {
+			view.Camera.Yaw, view.Show = yaw, show
+			picture := b.draw(model, view)
+			for row := 22; row <= 26; row++ {
+				if lit := picture.NRGBAAt(3, row).B > 64; lit != (row == 24 && show == scene.Grid) {
+					t.Errorf("from %v degrees, with the overlays %b, row %d is %v", yaw, show, row, picture.NRGBAAt(3, row))
+				}
+			}
+		}
+	}
+}
+
 // A point at a distance d from a wall of height h, which is endless the other way, has lost (1 - d / hypot(d, h)) / 2 of
 // the sky. This wall is only long.
 func TestACreaseIsOccluded(t *testing.T) {

@@ -90,6 +90,12 @@ void main() {
     float lines = max(0.075 * gridLines(cells), 0.17 * gridLines(cells / 5.0));
     vec3 lineColor = dot(color, vec3(1)) > 1.6 ? vec3(0) : vec3(0.8, 0.86, 1.0);
     color = hit * fade > 0.0 ? mix(color, lineColor, lines * fade) : color;
+    if (uEye.w == 0.0) {
+        // An orthographic camera that looks level sees the floor edge on, as one line.
+        float height = dot(origin, uCameraAxes[1].xyz);
+        float groundLine = 1.0 - min(abs(height) / (1.25 * fwidth(height)), 1.0);
+        color = mix(color, lineColor, 0.5 * groundLine * (1.0 - smoothstep(0.0, 0.05, abs(direction.y))));
+    }
 #endif
 #ifdef SHADOW
     vec2 inShadow = (point - uShadowBox.xy) / uShadowBox.z;
