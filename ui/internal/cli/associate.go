@@ -15,7 +15,7 @@ func (p *program) associateCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "associate",
 		Short: "Make a double-click open models in Plinth, for this user",
-		Long: "Make Plinth the default program for DMF files and Doomsday packages, and offer it under\n" +
+		Long: "Make Plinth the default program for DMF files, Doomsday packages and arrangements, and offer it under\n" +
 			"\"Open With\" for other models. Run it again after moving the program.",
 		Args: cobra.NoArgs,
 		RunE: work(func(ctx context.Context, _ []string) error {
@@ -24,7 +24,7 @@ func (p *program) associateCommand() *cobra.Command {
 				return err
 			}
 			var warnings []string
-			done := "A double-click on a .dmf or a .pack now opens " + executable
+			done := "A double-click on a .dmf, a .pack or a .plinth now opens " + executable
 			if remove {
 				warnings, err = desktop.Dissociate(ctx)
 				done = "Plinth no longer opens any file on a double-click"

@@ -46,7 +46,7 @@ func TestTheDesktopOpensOurFilesWithTheProgram(t *testing.T) {
 			t.Fatal(warnings, err)
 		}
 	}
-	for name, content := range map[string]string{"a b.DMF": "DMF1\n", "no extension": "DMF1\n", "bat.pack": "PK\x03\x04 and so on"} {
+	for name, content := range map[string]string{"a b.DMF": "DMF1\n", "no extension": "DMF1\n", "bat.pack": "PK\x03\x04 and so on", "cellar.plinth": `{"version": 1}`} {
 		model := write(t, filepath.Join(home, "models", name), content)
 		gio(t, "open", model)
 		var opened []byte
@@ -60,13 +60,14 @@ func TestTheDesktopOpensOurFilesWithTheProgram(t *testing.T) {
 	for name, tc := range map[string]struct{ content, kind string }{
 		"quake.mdl": {"IDPO\x06\x00\x00\x00", "model/x-quake-mdl"}, "scientist.mdl": {"IDST\x0a\x00\x00\x00", "model/x-goldsrc-mdl"},
 		"avatar.vrm": {"glTF\x02\x00\x00\x00", "model/x-vrm"}, "simulation.mdl": {"Model { Name }", "text/plain"},
+		"source.mdl": {"IDST\x30\x00\x00\x00", "application/octet-stream"},
 	} {
 		if info := gio(t, "info", "-a", "standard::content-type", write(t, filepath.Join(home, "models", name), tc.content)); !strings.Contains(info, tc.kind) {
 			t.Errorf("%s should be %s: %s", name, tc.kind, info)
 		}
 	}
-	if list, _ := os.ReadFile(defaults); strings.Count(string(list), entryName) != 2 {
-		t.Errorf("Plinth should be the default for two types, once each:\n%s", list)
+	if list, _ := os.ReadFile(defaults); strings.Count(string(list), entryName) != 3 {
+		t.Errorf("Plinth should be the default for three types, once each:\n%s", list)
 	}
 
 	if _, err := Dissociate(t.Context()); err != nil {

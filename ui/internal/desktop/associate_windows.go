@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"golang.org/x/sys/windows"
 	"golang.org/x/sys/windows/registry"
-
-	"plinth/format"
 )
 
 const (
@@ -19,9 +16,6 @@ const (
 	// previousDefault names the value that keeps an extension's default from before Plinth.
 	previousDefault = programID + "_backup"
 )
-
-// ownExtensions are the ones that Plinth becomes the default for. For other models, people have their own choice.
-var ownExtensions = []string{".dmf", ".pack"}
 
 var shell32 = windows.NewLazySystemDLL("shell32.dll")
 
@@ -36,7 +30,7 @@ func Associate(_ context.Context, executable string) (warnings []string, err err
 		setValue(application, "FriendlyAppName", "Plinth"),
 		setValue(application+`\shell\open\command`, "", command),
 	)
-	for _, ext := range slices.Concat(ownExtensions, format.ModelExtensions()) {
+	for _, ext := range Extensions() {
 		err = errors.Join(err, setValue(ext+`\OpenWithProgids`, programID, ""))
 	}
 	for _, ext := range ownExtensions {
@@ -56,7 +50,7 @@ func Associate(_ context.Context, executable string) (warnings []string, err err
 // Dissociate undoes Associate. The programs that were the defaults before it are so again.
 func Dissociate(context.Context) (warnings []string, err error) {
 	defer notifyExplorer()
-	for _, ext := range slices.Concat(ownExtensions, format.ModelExtensions()) {
+	for _, ext := range Extensions() {
 		err = errors.Join(err, deleteValue(ext+`\OpenWithProgids`, programID))
 	}
 	for _, ext := range ownExtensions {

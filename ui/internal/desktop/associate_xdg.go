@@ -17,7 +17,7 @@ import (
 )
 
 // ownTypes are the ones that Plinth becomes the default for. For other models, people have their own choice.
-var ownTypes = []string{"model/x-dmf", "application/x-doomsday-package"}
+var ownTypes = []string{"model/x-dmf", "application/x-doomsday-package", "application/x-plinth-arrangement"}
 
 // folders are the user's, as the XDG Base Directory Specification finds them.
 type folders struct{ data, config string }

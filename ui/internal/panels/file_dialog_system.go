@@ -5,8 +5,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"plinth/format"
-	"plinth/ui/internal/arrangement"
 	"plinth/ui/internal/desktop"
 	"plinth/ui/internal/panels/widgets"
 )
@@ -27,7 +25,7 @@ func (p *fileDialog) ask(request fileRequest, purpose desktop.Purpose, folder st
 	}
 	dialog := desktop.Dialog{
 		Purpose: purpose, Title: p.title, Folder: p.folder, Name: p.suggested,
-		Kind: "Models and packages", Extensions: append(format.ModelExtensions(), ".pack", ".zip", ".pk3", ".md5anim", ".ded", arrangement.Extension),
+		Kind: "Models and packages", Extensions: append(desktop.Extensions(), ".zip", ".ded"),
 	}
 	ext := filepath.Ext(p.suggested)
 	if purpose == desktop.WriteFile {
