@@ -21,6 +21,9 @@ const (
 	RetargetOff
 )
 
+// ErrNeedsPairs is wrapped by the error for two skeletons that can be matched only by hand.
+var ErrNeedsPairs = retarget.ErrNeedsPairs
+
 // Retarget returns the source's clips, made for the model, or none where their keys are to be taken as they are. Namesakes
 // holds, by the source's node, the model's of that name. The pairs overrule the automatic bone map.
 func (r Retargeter) Retarget(model, source *scene.Model, namesakes []int, pairs []scene.BonePair) ([]scene.Clip, scene.Join, error) {

@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	partialClip = reading.Warning("clip-joints", "Export the animation from the same skeleton as the model.")
+	partialClip = reading.Warning("clip-joints", "Export the animation from the same skeleton as the model, or pair the bones in the bone map.")
 	unknownPair = reading.Warning("retarget-bone", "Correct the pair in the retarget block; it is ignored.")
 	retargeted  = reading.Problem{Severity: scene.Note, Code: "clips-retargeted", Remedy: "In the window, Animation > Bone map shows which bone drives which."}
 )

@@ -125,6 +125,19 @@ func (m *Material) TangentUVSet() (set int, needed bool) {
 	return 0, m.Physical != nil && m.Physical.Anisotropy > 0
 }
 
+// MapName returns what artists call a map of this material. Two of the slots hold other things under other equations.
+func (m *Material) MapName(kind MapKind) string {
+	switch {
+	case kind == SpecularMap && m.Equation == MetalRough:
+		return "metal-roughness"
+	case kind == SpecularMap && m.Equation == SpecularGloss:
+		return "specular-glossiness"
+	case kind == LightMap && !m.HoldsColor(kind):
+		return "occlusion"
+	}
+	return kind.String()
+}
+
 // HoldsColor reports whether the red, green and blue of a map are an sRGB colour, and not plain numbers.
 func (m *Material) HoldsColor(kind MapKind) bool {
 	switch kind {

@@ -125,6 +125,9 @@ func (p *Plan) isSameRig(bones boneMap) bool {
 	return true
 }
 
+// ErrNeedsPairs ends a refusal that a bone map would overcome.
+var ErrNeedsPairs = errors.New("pairs in a retarget block can say which bone is which")
+
 // checkCoverage refuses a map that has neither most of what the clips move nor most of the model.
 func (p *Plan) checkCoverage(bones boneMap, chosen bool) error {
 	var moved, lacking, joints, driven int
@@ -152,9 +155,9 @@ func (p *Plan) checkCoverage(bones boneMap, chosen bool) error {
 	case p.target.Model.BoneCount() == 0 && driven == 0:
 		return errors.New("it has no skeleton, and none of the bones that they move")
 	case driven == 0:
-		return fmt.Errorf("it has none of the bones that they move, such as %q, and %s", example, p.notHumanoid())
+		return fmt.Errorf("it has none of the bones that they move, such as %q, and %s; %w", example, p.notHumanoid(), ErrNeedsPairs)
 	case !chosen && 2*lacking > moved && 2*driven < joints:
-		return fmt.Errorf("it has only %d of the %d bones that they move, and not %q, and %s", moved-lacking, moved, example, p.notHumanoid())
+		return fmt.Errorf("it has only %d of the %d bones that they move, and not %q, and %s; %w", moved-lacking, moved, example, p.notHumanoid(), ErrNeedsPairs)
 	}
 	return nil
 }
@@ -166,7 +169,7 @@ func (p *Plan) notHumanoid() string {
 	} else if p.source.Humanoid() != nil {
 		subject = "its skeleton is not"
 	}
-	return subject + " a humanoid's, with two legs and two arms; pairs in a retarget block can say which bone is which"
+	return subject + " a humanoid's, with two legs and two arms"
 }
 
 // A tree is some of a rig's joints, with a number for each shape of subtree.

@@ -51,9 +51,11 @@ type App struct {
 
 	// Failures are why the latest files did not open, and the latest commands failed.
 	Failures []error
-	Question *Question // nil if none is open
-	Export   *Export   // nil if there is none to show
-	Quitting bool
+	// PartialJoin, unless it is empty, says that some bones of the clips that were added last drive nothing.
+	PartialJoin string
+	Question    *Question // nil if none is open
+	Export      *Export   // nil if there is none to show
+	Quitting    bool
 	// SetAside is how several models last stood before they left the view together, or nil.
 	SetAside *arrangement.File
 
@@ -151,11 +153,11 @@ func (c Fail) apply(a *App) error {
 	return nil
 }
 
-// Dismiss forgets the failures.
+// Dismiss forgets the failures, and a partial join.
 type Dismiss struct{}
 
 func (Dismiss) apply(a *App) error {
-	a.Failures = nil
+	a.Failures, a.PartialJoin = nil, ""
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"plinth/scene"
+	"plinth/ui/internal/document"
 	"plinth/ui/internal/library"
 	"plinth/ui/internal/world"
 )
@@ -65,12 +66,56 @@ func (a *App) ClipSource(of *world.Instance, join scene.Join) *world.Instance {
 	return nil
 }
 
-// tellOfRetargeting speaks of the latest file that was joined to a model, unless it had been before.
-func (a *App) tellOfRetargeting(model *scene.Model, earlier *Source) {
-	if len(model.Joins) == 0 || earlier != nil && len(earlier.Model.Joins) >= len(model.Joins) {
+// Refusal returns the failure that a bone map for the active model would overcome, or nil.
+func (a *App) Refusal() *library.Refusal {
+	for _, err := range a.Failures {
+		if refusal, is := errors.AsType[*library.Refusal](err); is && a.Active() != nil && a.Active().Key() == refusal.Model {
+			return refusal
+		}
+	}
+	return nil
+}
+
+// JoinByHand sets the first pair for clips that were refused, which joins them to the active model.
+type JoinByHand struct {
+	Join scene.Join // of a library.Refusal
+	Pair scene.BonePair
+}
+
+func (c JoinByHand) apply(a *App) error {
+	source := a.Active()
+	if source == nil {
+		return world.ErrNoModel
+	}
+	model := *source.Model
+	model.Joins = []scene.Join{c.Join}
+	if err := (document.SetBonePair{Pair: c.Pair}).Apply(source.Document, &model); err != nil {
+		return err
+	}
+	source.Document.SetJoined(append(slices.Clone(source.Document.Joined), c.Join.Path))
+	a.Failures = nil
+	return nil
+}
+
+// tellOfJoining speaks of the latest file that was joined to a model, unless it had been before.
+func (a *App) tellOfJoining(source, earlier *Source) {
+	joins := source.Model.Joins
+	if len(joins) == 0 || earlier != nil && len(earlier.Model.Joins) >= len(joins) {
 		return
 	}
-	if join := model.Joins[len(model.Joins)-1]; join.Method != "" {
+	join := joins[len(joins)-1]
+	idle := 0
+	for _, pair := range join.Bones {
+		if pair.Target == "" {
+			idle++
+		}
+	}
+	listed := slices.Contains(source.Document.Setup.Animations, join.Name) // so the artist has settled on it
+	byHand := len(source.Document.Setup.BonePairs(join.Name)) > 0
+	switch {
+	case idle > 0 && !listed && !byHand:
+		a.PartialJoin = fmt.Sprintf("The clips of %s were added, but %s has nothing for %d of their bones to drive.", join.Name, source.Model.Name, idle)
+	case join.Method != "" && !byHand:
 		a.notice = "The clips of " + join.Name + " were retargeted. Animation > Bone map shows how."
 	}
 }

@@ -26,7 +26,7 @@ type loadJob struct {
 
 // start begins a load that the artist has asked for, and puts the earlier failures away.
 func (a *App) start(job loadJob) {
-	a.Failures, a.queue.commands = nil, nil
+	a.Failures, a.PartialJoin, a.queue.commands = nil, "", nil
 	a.load(&job)
 }
 
@@ -77,7 +77,7 @@ func (j *loadJob) show(result library.Result) error {
 	}
 	source.reloadDue = source.reloadDue || source.Document.Outdates(source.Loaded)
 	j.addToWorld(source, earlier)
-	a.tellOfRetargeting(result.Model, earlier)
+	a.tellOfJoining(source, earlier)
 	a.Documents.Prune(a.showsDocument)
 	a.syncDocuments()
 	if result.NewClip != scene.None {

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 
 	"plinth/anim"
@@ -24,6 +25,15 @@ type Source struct {
 
 	checkedStates []scene.State
 	stateProblems []scene.Diagnostic
+}
+
+// Name returns that of the model's own file or package, even where it was opened with its folder or its archive.
+func (s *Source) Name() string {
+	if s.Entry.Path == "" {
+		return s.Entry.Name()
+	}
+	file, _ := s.Asset.File()
+	return filepath.Base(file)
 }
 
 // Source returns that of an instance.

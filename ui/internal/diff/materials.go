@@ -105,9 +105,9 @@ func (c *comparer) materialDetails(pair Pair) details {
 			continue
 		}
 		if c.images.same(slices.Index(c.before.images, was.Image), slices.Index(c.after.images, is.Image)) {
-			d.addUnder(kind.String()+" map", fieldDetails(was, is, "Image"))
+			d.addUnder(b.MapName(kind)+" map", fieldDetails(was, is, "Image"))
 		} else {
-			d.add("%s map %s → %s", kind, imageName(was.Image), imageName(is.Image))
+			d.add("%s map %s → %s", b.MapName(kind), imageName(was.Image), imageName(is.Image))
 		}
 	}
 	return d

@@ -212,7 +212,7 @@ func (l *loader) join(model *Loaded, animations []*Loaded) {
 		name := model.nameInSetup(animation.Entry.Path)
 		joined, err := format.JoinWith(model.Source, animation.Source, l.options.Retargeter, model.Applied.BonePairs(name))
 		if err != nil {
-			l.fail(l.reading, err)
+			l.fail(l.reading, asRefusal(err, model, animation))
 			continue
 		}
 		join := &joined.Joins[len(joined.Joins)-1]

@@ -1,7 +1,6 @@
 package panels
 
 import (
-	"runtime"
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -49,7 +48,7 @@ func drawActions(ui *widgets.UI, actions []action) {
 			drawNamedAction(ui, a)
 		case a.submenu == nil:
 			imgui.PushItemFlag(imgui.ItemFlagsAutoClosePopups, !a.staysOpen)
-			if imgui.MenuItemBoolV(a.name, a.keyLabel(), a.checked, !a.disabled) {
+			if imgui.MenuItemBoolV(a.name, widgets.KeyNames(a.keyName), a.checked, !a.disabled) {
 				a.run()
 			}
 			imgui.PopItemFlag()
@@ -78,12 +77,4 @@ func drawNamedAction(ui *widgets.UI, a action) {
 	}
 	ui.Mark("item " + a.name)
 	ui.Tooltip(a.tip)
-}
-
-// keyLabel names the keys as this system's keyboards do. On macOS, ImGui takes Cmd for Ctrl.
-func (a action) keyLabel() string {
-	if runtime.GOOS != "darwin" {
-		return a.keyName
-	}
-	return strings.NewReplacer("Ctrl+", "Cmd+", "Alt+", "Option+").Replace(a.keyName)
 }

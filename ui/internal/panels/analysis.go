@@ -82,7 +82,7 @@ func (p *analysisPanel) drawClipChooser() int {
 }
 
 func (p *analysisPanel) drawClip(clip int, report *analysis.Report) {
-	p.props.Property("Speed", describeSpeed(report, p.instance.Model))
+	p.props.Property("Ground speed", describeSpeed(report, p.instance.Model))
 	p.drawGroundSpeed(report)
 	p.drawOverlayToggle("Footprints", scene.Footprints, "Outline each planted foot on a floor that passes at this speed. One that slides is red.")
 	imgui.SameLine()

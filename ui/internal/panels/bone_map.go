@@ -10,6 +10,7 @@ import (
 	"plinth/scene"
 	"plinth/ui/internal/app"
 	"plinth/ui/internal/document"
+	"plinth/ui/internal/library"
 	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/world"
 )
@@ -24,6 +25,8 @@ type boneMapPanel struct {
 	join    int
 	// followed is the model's clip that the file's character was last put in step with.
 	followed int
+	// refused is a file of animations that waits for its first pair, or nil.
+	refused *library.Refusal
 }
 
 // subject returns the model that has joined clips, which stays on the panel when the other character is clicked.
@@ -39,7 +42,13 @@ func (p *boneMapPanel) subject() *world.Instance {
 
 func (p *boneMapPanel) draw() {
 	p.drawWindow(boneMapWindow, func() {
+		p.followRefusal()
+		if p.refused != nil {
+			p.drawRefused()
+			return
+		}
 		in := p.subject()
+		p.drawUnjoined(in)
 		joins := in.Model.Joins
 		if len(joins) == 0 {
 			p.ui.Wrapped(widgets.MutedColor, "Clips of another character can play on this one. They are retargeted to its bones, and the map shows here.")
@@ -67,12 +76,16 @@ func (p *boneMapPanel) draw() {
 		source := p.app.ClipSource(in, join)
 		p.keepInStep(in, source, join)
 		p.drawTools(in, source, join)
-		imgui.Separator()
-		if imgui.BeginChildStrV("pairs", imgui.Vec2{}, 0, 0) {
-			p.drawPairs(in, source, join)
-		}
-		imgui.EndChild()
+		p.drawPairList(in, source, join)
 	})
+}
+
+func (p *boneMapPanel) drawPairList(in, source *world.Instance, join scene.Join) {
+	imgui.Separator()
+	if imgui.BeginChildStrV("pairs", imgui.Vec2{}, 0, 0) {
+		p.drawPairs(in, source, join)
+	}
+	imgui.EndChild()
 }
 
 func (p *boneMapPanel) drawClipChooser(in *world.Instance, join scene.Join) {
@@ -185,8 +198,13 @@ func (p *boneMapPanel) drawDriver(in *world.Instance, join scene.Join, bone, dri
 			choices = append(choices, pair.Source)
 		}
 	}
-	if chosen, picked := p.chooser.Popup(id, len(choices), func(i int) (string, string) { return choices[i], "" }); picked {
-		choices[0], choices[1] = "", ""
-		p.sendTo(in, app.InDocument(document.SetBonePair{Join: p.join, Pair: scene.BonePair{Source: choices[chosen], Target: bone}, Automatic: chosen == 0}))
+	chosen, picked := p.chooser.Popup(id, len(choices), func(i int) (string, string) { return choices[i], "" })
+	choices[0], choices[1] = "", ""
+	switch pair := (scene.BonePair{Source: choices[chosen], Target: bone}); {
+	case !picked:
+	case p.refused == nil:
+		p.sendTo(in, app.InDocument(document.SetBonePair{Join: p.join, Pair: pair, Automatic: chosen == 0}))
+	case pair.Source != "":
+		p.sendTo(in, app.JoinByHand{Join: join, Pair: pair})
 	}
 }

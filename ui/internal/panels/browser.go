@@ -172,7 +172,7 @@ func (p *browser) drawBar(index *library.Index, hasKeys bool) {
 	const back = "Back to the model"
 	widgets.Flow(widgets.ButtonWidth(back))
 	imgui.SetCursorPosX(imgui.CursorPosX() + max(0, imgui.ContentRegionAvail().X-widgets.ButtonWidth(back)))
-	if p.ui.Button(back, "Esc or Ctrl+B", true) {
+	if p.ui.Button(back, widgets.KeyNames("Esc or Ctrl+B"), true) {
 		p.close()
 	}
 }

@@ -59,7 +59,7 @@ func (p *commandPalette) find(search string) []action {
 		return slices.Concat(gestures, keyed, others)
 	}
 	found := slices.DeleteFunc(slices.Concat(keyed, others, gestures), func(a action) bool {
-		text := strings.ToLower(a.name + " " + a.keyName)
+		text := strings.ToLower(a.name + " " + widgets.KeyNames(a.keyName))
 		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 	})
 	found = append(found, p.findThings(search)...)
@@ -112,7 +112,7 @@ func (p *commandPalette) drawMatches(found []action, scroll bool) {
 		if a.checked {
 			a.name += " (on)"
 		}
-		if clicked := p.ui.ListItem(a.name, a.keyLabel(), i == p.chosen); (clicked || entered && i == p.chosen) && a.run != nil && !a.disabled {
+		if clicked := p.ui.ListItem(a.name, widgets.KeyNames(a.keyName), i == p.chosen); (clicked || entered && i == p.chosen) && a.run != nil && !a.disabled {
 			a.run()
 			p.open = false
 		}

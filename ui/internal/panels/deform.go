@@ -81,8 +81,8 @@ func (p *deformPanel) drawTessellation() {
 		p.ui.ValueColumn()
 		p.overlayToggle("Control net", scene.ControlNet)
 		p.ui.Field("Divisions")
-		divisions := int32(tessellation.Divisions)
-		imgui.SliderIntV("##divisions", &divisions, 1, anim.MaxDivisions, "%d", imgui.SliderFlagsAlwaysClamp|imgui.SliderFlagsLogarithmic)
+		divisions := float32(tessellation.Divisions)
+		p.ui.Slider("##divisions", &divisions, 1, anim.MaxDivisions, "%.0f", imgui.SliderFlagsAlwaysClamp|imgui.SliderFlagsLogarithmic)
 		p.ui.Tooltip("How many segments each edge is divided into")
 		p.ui.Mark("divisions")
 		tessellation.Divisions = int(divisions)
@@ -123,7 +123,7 @@ func (p *deformPanel) drawFlexes() {
 		p.tool = deformTool{shakeTool: !p.tool.shakeTool}
 	}
 	p.ui.Mark("Shake")
-	p.ui.Tooltip("Drag the model about, and not the camera. Ctrl+drag always does.")
+	p.ui.Tooltip(widgets.KeyNames("Drag the model about, and not the camera. Ctrl+drag always does."))
 	for i, flex := range in.Setup.Deformers.Flexes {
 		imgui.PushIDInt(int32(i))
 		p.drawFlex(flex)
@@ -230,7 +230,7 @@ func (p *deformPanel) drawSplines() {
 	in := p.instance
 	p.ui.Heading("Spline bones")
 	chain := in.SelectedChain()
-	tip := "First select the first bone of a chain in the outliner, and with Ctrl its last"
+	tip := widgets.KeyNames("First select the first bone of a chain in the outliner, and with Ctrl its last")
 	if len(chain) > 0 {
 		tip = fmt.Sprintf("Turn the %d bones from %s to %s into a curve", len(chain), in.Model.Nodes[chain[0]].Name, in.Model.Nodes[chain[len(chain)-1]].Name)
 	}

@@ -94,7 +94,7 @@ func (p *exportDialog) askForPath(target format.Target) {
 		stem = "org.example." + strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(stem))
 	}
 	name := stem + target.Extension
-	if strings.EqualFold(name, filepath.Base(p.source.Entry.Path)) {
+	if strings.EqualFold(name, p.source.Name()) {
 		name = stem + "-export" + target.Extension
 	} else if home, err := os.UserHomeDir(); err == nil && p.source.Entry.Path == "" { // the demo
 		name = filepath.Join(home, name)

@@ -59,6 +59,9 @@ type folderEntry struct {
 // modelFolder returns the one that dialogs begin in.
 func (p *fileDialog) modelFolder() string {
 	if p.instance != nil && p.source.Entry.Path != "" {
+		if file, onDisk := p.source.Asset.File(); onDisk {
+			return filepath.Dir(file)
+		}
 		return filepath.Dir(p.source.Entry.Path)
 	}
 	if p.folder == "" && len(p.host.Recent) > 0 {

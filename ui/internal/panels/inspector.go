@@ -104,8 +104,8 @@ func (p *inspectorPanel) drawItemTitle(item world.Item) {
 func (p *inspectorPanel) inspectModel() {
 	in := p.instance
 	model := p.instance.Model
-	measured := p.info.measure()
-	p.ui.Wrapped(widgets.TextColor, model.Name)
+	measured := p.info.measure(imgui.IsMouseDown(imgui.MouseButtonLeft))
+	p.ui.Wrapped(widgets.TextColor, widgets.OneLine(model.Name))
 	imgui.Separator()
 	p.props.Property("Package", p.source.Asset.Package)
 	p.props.Property("Format", strings.ToUpper(model.Format))
@@ -136,31 +136,37 @@ func (p *inspectorPanel) inspectModel() {
 		p.inspectDMF(model.DMF)
 	}
 	p.drawMorphMixer(func(scene.Part) bool { return true })
-	p.props.Section("Statistics", true, p.drawStatistics)
+	p.props.Section("Statistics", true, func() { p.drawStatistics(measured.Area) })
 	p.props.Section("Budget", p.host.Preferences.Budget != "", p.budget.draw)
-	p.props.Section("Contents", false, func() {
-		p.props.Property("File", p.source.Entry.Path)
-		for _, counted := range []struct {
-			label string
-			count int
-		}{
-			{"Nodes", len(model.Nodes)}, {"Meshes", len(model.Meshes)}, {"Instances", len(model.Parts)}, {"Materials", len(model.Materials)},
-			{"Textures", len(in.Items.Images)}, {"Shapes", len(model.Shapes)}, {"Clips", len(model.Clips)}, {"Passes", len(model.Passes)},
-		} {
-			if counted.count > 0 {
-				p.props.Property(counted.label, widgets.FormatCount(counted.count))
-			}
-		}
-		p.props.Numbers("Area", float32(measured.Area))
-	})
+	p.props.Section("Rendering", false, p.drawRendering)
 }
 
-func (p *inspectorPanel) drawStatistics() {
+// drawStatistics has what the asset holds, whichever program draws it.
+func (p *inspectorPanel) drawStatistics(area float64) {
+	model := p.instance.Model
+	for _, counted := range []struct {
+		label string
+		count int
+	}{
+		{"Meshes", len(model.Meshes)}, {"Instances", len(model.Parts)}, {"Materials", len(model.Materials)}, {"Textures", len(p.instance.Items.Images)},
+		{"Nodes", len(model.Nodes)}, {"Shapes", len(model.Shapes)}, {"Clips", len(model.Clips)}, {"Passes", len(model.Passes)},
+	} {
+		if counted.count > 0 && (counted.label != "Instances" || counted.count != len(model.Meshes)) {
+			p.props.Property(counted.label, widgets.FormatCount(counted.count))
+		}
+	}
+	p.props.Numbers("Area", float32(area))
+	file, _ := p.source.Asset.File()
+	p.props.Path("File", file)
+}
+
+// drawRendering has what Plinth makes of all that is on view.
+func (p *inspectorPanel) drawRendering() {
 	stats := p.host.Graphics.Statistics()
 	storage := p.host.Graphics.Model(p.instance).Storage()
 	p.ui.Fact("Frame time", frameText(p.frameTimes))
 	p.ui.Tooltip("The median of the latest frames in which the viewport changed, with the wait for the display")
-	p.props.Property("Draw calls", widgets.FormatCount(stats.DrawCalls))
+	p.props.Property("Draw calls", widgets.FormatCount(stats.DrawCalls)+", batched")
 	p.props.Property("Drawn", widgets.FormatCount(stats.Triangles)+" triangles")
 	p.props.Property("Geometry", widgets.FormatBytes(storage.GeometryBytes))
 	if storage.Pages > 0 {
@@ -205,7 +211,7 @@ func (p *inspectorPanel) inspectFrame(item world.Item) {
 		p.props.Numbers("Max offset", box.Max[:]...)
 	}
 	p.ui.Field("Weight")
-	if weight := in.Selection.MorphWeight; imgui.SliderFloatV("##weight", &weight, 0, 1, "%.2f", imgui.SliderFlagsAlwaysClamp) {
+	if weight := in.Selection.MorphWeight; p.ui.Slider("##weight", &weight, 0, 1, "%.2f", imgui.SliderFlagsAlwaysClamp) {
 		p.sendWorld(world.SetMorphWeight{Weight: weight})
 	}
 	p.ui.Tooltip("How much of this morph target is blended in")

@@ -57,7 +57,7 @@ func (p *inspectorPanel) rangeSlider(label string, fraction *float32, start, end
 		format = "%.0f°"
 	}
 	p.ui.Field(label)
-	changed := imgui.SliderFloatV("##"+label, &value, start, end, format, imgui.SliderFlagsAlwaysClamp) && start != end
+	changed := p.ui.Slider("##"+label, &value, start, end, format, imgui.SliderFlagsAlwaysClamp) && start != end
 	p.ui.Mark("slider " + label)
 	if changed {
 		*fraction = mgl32.Clamp((value-start)/(end-start), 0, 1)

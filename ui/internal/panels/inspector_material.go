@@ -33,7 +33,7 @@ func (p *inspectorPanel) inspectMaterial(m *scene.Material) {
 		p.inspectPhysical(m.Physical)
 	}
 	for kind, use := range m.AllMaps() {
-		p.props.Section(widgets.Capitalize(kind.String())+" map", true, func() {
+		p.props.Section(widgets.Capitalize(m.MapName(kind))+" map", true, func() {
 			side := p.ui.Units(70)
 			top := imgui.CursorScreenPos()
 			p.drawThumbnail(kind.String(), *use, imgui.Vec2{X: side, Y: side})

@@ -33,7 +33,7 @@ func (p *inspectorPanel) drawMorphMixer(wanted func(scene.Part) bool) {
 			p.ui.Tooltip(name)
 			p.ui.ValueColumn()
 			imgui.SetNextItemWidth(-1)
-			if imgui.SliderFloatV("##mix", &weight, 0, 1, "%.2f", imgui.SliderFlagsAlwaysClamp) {
+			if p.ui.Slider("##mix", &weight, 0, 1, "%.2f", imgui.SliderFlagsAlwaysClamp) {
 				p.sendWorld(world.MixMorph{Target: targets[i], Weight: weight})
 			}
 			p.ui.Mark("mix " + name)

@@ -68,7 +68,7 @@ func (p *libraryPanel) draw() {
 		}
 		imgui.PopStyleVar()
 		p.ui.Mark("browse")
-		p.ui.Tooltip("Thumbnails of all that is open, with a search (Ctrl+B)")
+		p.ui.Tooltip(widgets.KeyNames("Thumbnails of all that is open, with a search (Ctrl+B)"))
 		if imgui.BeginChildStrV("assets", imgui.Vec2{}, 0, 0) {
 			p.follow()
 			p.ui.Rows(len(p.list), func(i int) { p.drawRow(p.list[i]) })

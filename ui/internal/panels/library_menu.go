@@ -6,7 +6,6 @@ import (
 	"plinth/format"
 	"plinth/ui/internal/app"
 	"plinth/ui/internal/library"
-	"plinth/ui/internal/panels/widgets"
 )
 
 // assetActions are those of an asset of the library, or with nil of a whole file.
@@ -27,7 +26,6 @@ func (p *shared) assetMenu(entry *library.Entry, asset *format.Asset) (ran bool)
 	actions := p.assetActions(entry, asset)
 	noteRuns(actions, &ran)
 	drawActions(p.ui, actions)
-	widgets.CloseOnEscape()
 	imgui.EndPopup()
 	return ran
 }

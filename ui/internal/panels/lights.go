@@ -40,7 +40,7 @@ func (p *lightsPanel) draw() {
 		imgui.SameLine()
 		imgui.SetNextItemWidth(-1)
 		before := level
-		if imgui.SliderFloatV("##level", &level, 0, 1, "%.2f", imgui.SliderFlagsAlwaysClamp) {
+		if p.ui.Slider("##level", &level, 0, 1, "%.2f", imgui.SliderFlagsAlwaysClamp) {
 			if before == 0 {
 				lighting.Ambient = mgl32.Vec3{1, 1, 1}
 				before = 1
@@ -116,10 +116,6 @@ func (p *lightsPanel) drawLight(index int, lighting *scene.Lighting) {
 	p.ui.ValueColumn()
 	imgui.ColorEdit3V("##color", (*[3]float32)(&light.Color), imgui.ColorEditFlagsNoInputs)
 	imgui.SameLine()
-	imgui.SetNextItemWidth(-1)
-	imgui.SliderFloatV("##intensity", &light.Intensity, 0, 3, "%.2f", imgui.SliderFlagsAlwaysClamp)
-	p.ui.Tooltip("Intensity")
-
 	floor := p.world.View.Floor
 	if imgui.Checkbox("Point", &light.Point) && light.Point {
 		// It stands where its light came from, just outside the model.
@@ -127,29 +123,32 @@ func (p *lightsPanel) drawLight(index int, lighting *scene.Lighting) {
 		light.Position = view.Camera.Target.Add(view.LightDirection(index).Mul(max(view.LightOrbit(1), 0.9*floor.Radius)))
 		light.Range = 3 * floor.Radius
 	}
-	p.ui.ValueColumn()
-	if !light.Point {
-		p.drawDirection(&light.Direction)
+	if !light.On {
 		return
 	}
-	imgui.SetNextItemWidth(-1)
+	p.ui.Field("Intensity")
+	p.ui.Slider("##intensity", &light.Intensity, 0, 3, "%.2f", imgui.SliderFlagsAlwaysClamp)
+	if !light.Point {
+		p.drawDirection(name, &light.Direction)
+		return
+	}
+	p.ui.Field("Position")
 	imgui.DragFloat3V("##position", (*[3]float32)(&light.Position), floor.Radius/100, 0, 0, "%.3g", imgui.SliderFlagsNoRoundToFormat)
-	p.ui.Tooltip("Position")
 	p.ui.Field("Range")
-	imgui.SliderFloatV("##range", &light.Range, floor.Radius/10, floor.Radius*20, "%.3g", imgui.SliderFlagsLogarithmic|imgui.SliderFlagsAlwaysClamp)
+	p.ui.Slider("##range", &light.Range, floor.Radius/10, floor.Radius*20, "%.3g", imgui.SliderFlagsLogarithmic|imgui.SliderFlagsAlwaysClamp)
 	p.ui.Tooltip("The distance at which the light is half as bright")
 }
 
-func (p *lightsPanel) drawDirection(direction *mgl32.Vec3) {
+func (p *lightsPanel) drawDirection(name string, direction *mgl32.Vec3) {
 	azimuth := mgl32.RadToDeg(float32(math.Atan2(float64(direction[0]), float64(direction[2]))))
 	elevation := mgl32.RadToDeg(float32(math.Asin(float64(mgl32.Clamp(direction[1], -1, 1)))))
-	imgui.SetNextItemWidth((imgui.ContentRegionAvail().X - imgui.CurrentStyle().ItemSpacing().X) / 2)
-	azimuthChanged := imgui.SliderFloatV("##azimuth", &azimuth, -180, 180, "%.0f°", imgui.SliderFlagsAlwaysClamp)
-	p.ui.Tooltip("Azimuth")
-	imgui.SameLine()
-	imgui.SetNextItemWidth(-1)
-	elevationChanged := imgui.SliderFloatV("##elevation", &elevation, -89, 89, "%.0f°", imgui.SliderFlagsAlwaysClamp)
-	p.ui.Tooltip("Elevation")
+	p.ui.Field("Azimuth")
+	azimuthChanged := p.ui.Slider("##azimuth", &azimuth, -180, 180, "%.0f°", imgui.SliderFlagsAlwaysClamp)
+	p.ui.Mark("azimuth of " + name)
+	p.ui.Tooltip("How far around the model the light stands, from the front toward the right")
+	p.ui.Field("Elevation")
+	elevationChanged := p.ui.Slider("##elevation", &elevation, -89, 89, "%.0f°", imgui.SliderFlagsAlwaysClamp)
+	p.ui.Tooltip("How high above the horizon it stands")
 	if azimuthChanged || elevationChanged {
 		*direction = scene.Camera{Yaw: azimuth, Pitch: elevation}.Axes().Col(2)
 	}

@@ -13,7 +13,7 @@ import (
 // slider reports a new value by sending the command for it.
 func (p *lightsPanel) slider(label, tip, format string, value, least, most float32, command func(float32) world.Command) {
 	p.ui.Field(label)
-	if imgui.SliderFloatV("##"+label, &value, least, most, format, imgui.SliderFlagsAlwaysClamp) {
+	if p.ui.Slider("##"+label, &value, least, most, format, imgui.SliderFlagsAlwaysClamp) {
 		p.sendWorld(command(value))
 	}
 	p.ui.Mark(label)

@@ -7,7 +7,6 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/assets"
-	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/world"
 )
 
@@ -54,7 +53,6 @@ func (p *menuBar) draw() {
 			}
 			drawActions(p.ui, group)
 		}
-		widgets.CloseOnEscape()
 		imgui.EndMenu()
 	}
 	imgui.EndMainMenuBar()
@@ -83,7 +81,6 @@ func (p *menuBar) runShortcuts() (afterTyping func()) {
 		return nil
 	}
 	typing := imgui.CurrentIO().WantTextInput()
-	inPopup := imgui.IsPopupOpenStrV("", imgui.PopupFlagsAnyPopup)
 	if !typing {
 		imgui.ShortcutNilV(imgui.KeyChord(imgui.KeyTab), imgui.InputFlagsRouteGlobal) // keeps ImGui from moving the focus with it
 		p.triggerByKey()
@@ -93,7 +90,6 @@ func (p *menuBar) runShortcuts() (afterTyping func()) {
 			switch key := imgui.Key(chord) &^ imgui.ModMask; {
 			case !imgui.IsKeyPressedBoolV(key, a.repeats) || imgui.Key(chord)&imgui.ModMask != p.host.Modifiers || a.disabled:
 			case p.world.Steering.On() && steersWith(chord):
-			case key == imgui.KeyEscape && inPopup: // it closes that
 			case !typing:
 				a.run()
 			case slices.Contains(keysWhileTyping, chord):

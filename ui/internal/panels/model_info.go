@@ -3,6 +3,7 @@ package panels
 import (
 	"slices"
 	"strconv"
+	"time"
 
 	"plinth/anim"
 	"plinth/scene"
@@ -20,13 +21,16 @@ type modelInfo struct {
 	has        modelFeatures
 	activeItem itemInfo
 	measured   measurement
+	// visible holds, by part, whether it was drawn at visibleAt, which is a revision.
+	visible   []bool
+	visibleAt int
 }
 
 // modelFeatures tell which views have anything to show.
 type modelFeatures struct {
 	bones                      int
 	tags, detail, vertexColors bool
-	maps                       [scene.MapKinds]bool
+	maps                       [scene.MapKinds][]string // the names that the materials have for each
 	uvSets                     int
 }
 
@@ -57,7 +61,9 @@ func newModelInfo(a *app.App, in *world.Instance) modelInfo {
 	}
 	for i := range m.Materials {
 		for kind, use := range m.Materials[i].Maps {
-			has.maps[kind] = has.maps[kind] || use.Image != nil
+			if name := m.Materials[i].MapName(scene.MapKind(kind)); use.Image != nil && !slices.Contains(has.maps[kind], name) {
+				has.maps[kind] = append(has.maps[kind], name)
+			}
 		}
 	}
 	return info
@@ -93,25 +99,23 @@ func (mi *modelInfo) active() *itemInfo {
 	return info
 }
 
-// A measurement is kept until other parts show, since it takes every vertex.
+// A measurement is of the model as it was posed at some revision.
 type measurement struct {
 	anim.Measurement
-	visible  []bool // by part
 	revision int
-	up       world.Axis
+	// due is when a model that keeps moving is measured again.
+	due time.Time
 }
 
-func (mi *modelInfo) measure() *measurement {
-	in := mi.instance
-	m := &mi.measured
-	if m.visible != nil && m.revision == in.Revision {
-		return m
+// measure takes every vertex, so while the model moves it spends at most a fiftieth of the time.
+func (mi *modelInfo) measure(dragging bool) anim.Measurement {
+	in, m, began := mi.instance, &mi.measured, time.Now()
+	current := m.revision == in.Revision && !m.due.IsZero()
+	if !current && (began.After(m.due) || !dragging && !mi.app.World.Moving()) {
+		m.Measurement, m.revision = in.Unit.Measured(anim.Measure(in.Model, in.Pose(), in.Shown())), in.Revision
+		m.due = time.Now().Add(max(50*time.Since(began), time.Second/4))
 	}
-	if visible := anim.VisibleParts(in.Model, in.Shown()); m.visible == nil || m.up != mi.app.World.Up || !slices.Equal(visible, m.visible) {
-		*m = measurement{Measurement: in.Unit.Measured(anim.Measure(in.Model, in.Pose(), in.Shown())), visible: visible, up: mi.app.World.Up}
-	}
-	m.revision = in.Revision
-	return m
+	return m.Measurement
 }
 
 // meshHidden reports whether a mesh has been switched off, by hand or by its detail level.
@@ -123,7 +127,14 @@ func (mi *modelInfo) meshHidden(mesh int) bool {
 // meshDrawn also asks whether it is in a pass that is on, and not left out by isolation.
 func (mi *modelInfo) meshDrawn(mesh int) bool {
 	parts := mi.partsOf[mesh]
-	return len(parts) > 0 && mi.measure().visible[parts[0]]
+	return len(parts) > 0 && mi.visibleParts()[parts[0]]
+}
+
+func (mi *modelInfo) visibleParts() []bool {
+	if in := mi.instance; mi.visible == nil || mi.visibleAt != in.Revision {
+		mi.visible, mi.visibleAt = anim.VisibleParts(in.Model, in.Shown()), in.Revision
+	}
+	return mi.visible
 }
 
 // nodeNames lists the bones and the tags, and then the other nodes.

@@ -77,7 +77,6 @@ func (p *modelsPanel) drawRow(index int, in *world.Instance) {
 			{name: "Compare with the active model", disabled: in == p.instance, run: p.sends(app.Compare{p.instance.ID, in.ID})},
 			{name: "Remove from the view", disabled: len(p.world.Instances) == 1, run: p.sends(app.RemoveFromView{ID: in.ID})},
 		})
-		widgets.CloseOnEscape()
 		imgui.EndPopup()
 	}
 }

@@ -192,7 +192,6 @@ func (p *outlinerPanel) drawRow(o *outline, index int) (toggled bool) {
 		imgui.PushStyleVarVec2(imgui.StyleVarItemSpacing, imgui.Vec2{X: p.ui.Units(6), Y: p.ui.Units(5)})
 		if imgui.BeginPopupContextItem() {
 			drawActions(p.ui, selectionActions(p.shared))
-			widgets.CloseOnEscape()
 			imgui.EndPopup()
 		}
 		imgui.PopStyleVar()

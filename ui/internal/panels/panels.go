@@ -76,8 +76,9 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 		boneMap: &boneMapPanel{sidePanel: sidePanel{shared: ctx}, chooser: widgets.NewChooser(ctx.ui), files: files},
 	}
 	p.inspector.budget = budgetSection{shared: ctx, files: files}
-	p.problems = &problemsPanel{shared: ctx}
+	p.problems = &problemsPanel{shared: ctx, boneMap: studies.boneMap}
 	p.viewport = newViewportPanel(ctx, gizmo, textures, deform)
+	p.viewport.messages.boneMap = studies.boneMap
 	p.browser = newBrowser(ctx)
 	p.docked = []dockedPanel{
 		{&libraryPanel{shared: ctx, browser: p.browser}, dockWindows{libraryWindow: dockLeftTop}},
@@ -124,6 +125,7 @@ func (p *Panels) Draw() Requests {
 	ctx.requests = Requests{}
 	ctx.ui.Landmarks = p.Landmarks
 	clear(p.Landmarks)
+	ctx.ui.BeginFrame()
 	p.followModel()
 	p.browser.followLibrary()
 	if !imgui.IsAnyItemActive() && !imgui.IsMouseDown(imgui.MouseButtonLeft) { // the gizmo is no item

@@ -40,7 +40,7 @@ func (p *passesPanel) draw() {
 			p.ui.Heading("Rotation")
 			p.ui.Text(spinner.Name)
 			p.drawValues("angle", []string{spinner.Name + ".angle"}, 1)
-			p.drawValues("speed", []string{spinner.Name + ".speed"}, 2)
+			p.drawValues("turn rate", []string{spinner.Name + ".speed"}, 2)
 		}
 	})
 }

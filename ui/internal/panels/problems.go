@@ -5,6 +5,7 @@ import (
 	"image"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -18,6 +19,7 @@ const problemsWindow = "###Problems" // its title counts them
 // The problemsPanel lists the model's diagnostics. An image dropped on a missing texture's entry relinks it.
 type problemsPanel struct {
 	*shared
+	boneMap     *boneMapPanel
 	dropTargets []dropTarget
 	drawnIn     int32 // the frame that they are from
 }
@@ -31,6 +33,9 @@ func (p *problemsPanel) textureAt(at image.Point) string {
 	}
 	return ""
 }
+
+// boneMapCodes are those of the problems that the bone map shows or mends.
+var boneMapCodes = []string{"clip-joints", "clips-retargeted", "retarget-bone", "animations-unreadable"}
 
 var severityColors = [...]imgui.Vec4{scene.Note: widgets.MutedColor, scene.Warning: widgets.WaitingColor, scene.Error: widgets.ErrorColor}
 
@@ -60,6 +65,11 @@ func (p *problemsPanel) draw() {
 				imgui.Separator()
 			}
 			p.drawProblem(d)
+			if slices.Contains(boneMapCodes, d.Code) {
+				imgui.PushIDInt(int32(i))
+				p.boneMap.drawShowButton("Bone map")
+				imgui.PopID()
+			}
 		}
 	})
 }

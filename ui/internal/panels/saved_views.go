@@ -74,7 +74,7 @@ func (p *savedViews) drawCameraTools() {
 	camera := p.world.View.Camera
 	imgui.BeginDisabledV(camera.Orthographic || camera.FirstPerson)
 	imgui.SetNextItemWidth(max(p.ui.Units(190), imgui.ContentRegionAvail().X))
-	if imgui.SliderFloatV("##fov", &camera.FieldOfView, 5, 120, "Field of view %.0f°", imgui.SliderFlagsAlwaysClamp) {
+	if p.ui.Slider("##fov", &camera.FieldOfView, 5, 120, "Field of view %.0f°", imgui.SliderFlagsAlwaysClamp) {
 		p.sendWorld(world.SetFieldOfView{Degrees: camera.FieldOfView})
 	}
 	p.ui.Mark("field of view")

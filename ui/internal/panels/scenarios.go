@@ -74,7 +74,7 @@ func (p *scenarioList) drawSave() {
 	p.ui.Mark("run name")
 	imgui.SameLine()
 	name := strings.TrimSpace(p.name)
-	if p.ui.Button(label, "It becomes an edit, which Ctrl+S writes with the states", name != "") || entered && name != "" {
+	if p.ui.Button(label, widgets.KeyNames("It becomes an edit, which Ctrl+S writes with the states"), name != "") || entered && name != "" {
 		playback := &p.instance.Playback
 		p.sendEdit(document.SaveScenario{Scenario: playback.Run.Scenario(name, playback.Furthest)})
 		imgui.CloseCurrentPopup()

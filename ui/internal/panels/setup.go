@@ -98,11 +98,12 @@ func (p *setupPanel) drawSurface() {
 	widgets.DragNumber("##opacity", &surface.Opacity, 0.005, 0, 1, "%.2f")
 	p.ui.Mark("opacity")
 	sets := len(model.Meshes[p.mesh].UVs)
-	for kind, use := range model.MaterialOf(p.mesh, scene.None).Maps {
+	material := model.MaterialOf(p.mesh, scene.None)
+	for kind, use := range material.Maps {
 		if use.Image == nil || sets < 2 {
 			continue
 		}
-		p.ui.Field(widgets.Capitalize(scene.MapKind(kind).String()))
+		p.ui.Field(widgets.Capitalize(material.MapName(scene.MapKind(kind))))
 		if set, changed := p.ui.Combo(fmt.Sprint("##uv", kind), sets, use.UVSet, func(i int) string { return fmt.Sprint("UV set ", i) }); changed {
 			surface.UVSets[kind] = set
 		}

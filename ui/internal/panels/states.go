@@ -90,7 +90,7 @@ func (p *statesPanel) drawStateButtons(states []scene.State, listed bool) {
 		}
 		p.ui.Mark("state " + state.Name)
 		if i < len(stateKeys) {
-			p.ui.Tooltip(fmt.Sprintf("Trigger it (Alt+%d)", (i+1)%10))
+			p.ui.Tooltip(fmt.Sprintf(widgets.KeyNames("Trigger it (Alt+%d)"), (i+1)%10))
 		}
 		imgui.PopID()
 	}
@@ -142,7 +142,7 @@ func (p *statesPanel) drawTools() {
 	undo, _ := p.source.Document.History.Names()
 	imgui.SameLine()
 	imgui.SetCursorPosX(imgui.CursorPosX() + max(0, imgui.ContentRegionAvail().X-widgets.ButtonWidth("Undo")-widgets.ButtonWidth("Save")-imgui.CurrentStyle().ItemSpacing().X))
-	if p.ui.Button("Undo", "Undo "+undo+" (Ctrl+Z)", undo != "") {
+	if p.ui.Button("Undo", "Undo "+undo+widgets.KeyNames(" (Ctrl+Z)"), undo != "") {
 		p.send(app.Undo{})
 	}
 	imgui.SameLine()
@@ -151,10 +151,10 @@ func (p *statesPanel) drawTools() {
 	}
 	p.ui.Mark("save")
 	if in.Model.Game != nil {
-		p.ui.Tooltip("Write the edits into the package's Info file (Ctrl+S)")
+		p.ui.Tooltip(widgets.KeyNames("Write the edits into the package's Info file (Ctrl+S)"))
 	} else {
 		file, _ := p.source.Asset.File()
-		p.ui.Tooltip("Write the edits to " + filepath.Base(file) + ".dei, which opens with the model (Ctrl+S)")
+		p.ui.Tooltip("Write the edits to " + filepath.Base(file) + widgets.KeyNames(".dei, which opens with the model (Ctrl+S)"))
 	}
 }
 

@@ -71,14 +71,14 @@ func (p *stateEditor) drawSequence(state *scene.State, stateIndex, index int) {
 			widgets.DragNumber("##phase", &s.Phase, 0.002, 0, 1, "%.2f")
 		})
 	} else if state.Name == scene.MovementState {
-		p.key("Min. speed", "minSpeed: it plays while the object is at least this fast.", func() { widgets.DragNumber("##minSpeed", &s.MinSpeed, 0.05, 0, 1e6, "%.2f") })
+		p.key("Min. speed", "minSpeed: it plays while the object has at least this ground speed.", func() { widgets.DragNumber("##minSpeed", &s.MinSpeed, 0.05, 0, 1e6, "%.2f") })
 	}
 	if !blended || index == space.Points[0].Sequence {
 		p.chooseLayer(&s, !blended)
 		p.key("Priority", sequenceColumns[2].tip, func() { editPriority(&s) })
 		p.key("Fade", "blend: "+sequenceColumns[4].tip, func() { editFade(&s) })
 	}
-	p.key("Speed", "How fast the clip plays.", func() {
+	p.key("Play rate", "speed: how fast the clip plays.", func() {
 		widgets.DragNumber("##speed", &s.Speed, 0.01, scene.SlowestSpeed, scene.FastestSpeed, "%.2f×")
 	})
 	p.key("Duration", "Where in the clip it ends or loops. At 0 it has the clip's own length.", func() { editDuration(&s) })
@@ -91,7 +91,7 @@ func (p *stateEditor) drawSequence(state *scene.State, stateIndex, index int) {
 		p.flag("Additive", "additive: it adds its change from its first frame to whatever else plays. For a flinch, or breathing.", &s.Additive)
 	}
 	if model.Game != nil && (s.Blend != 0 || s.Speed != 1 || s.Additive) {
-		p.ui.Wrapped(widgets.WaitingColor, "Fade, speed and additive are Plinth's own. Doomsday ignores them.")
+		p.ui.Wrapped(widgets.WaitingColor, "Fade, play rate and additive are Plinth's own. Doomsday ignores them.")
 	}
 	if s != state.Sequences[index] {
 		p.edit("changing a sequence", func(setup *scene.Setup) { setup.States[stateIndex].Sequences[index] = s })

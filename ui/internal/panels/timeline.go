@@ -164,13 +164,13 @@ func (p *timelinePanel) drawTools() {
 			fastest = cmp.Or(in.Playback.Gaits().TopSpeed(), 1)
 		}
 		speed := in.Playback.Run.Thing().Momentum.Len()
-		widgets.Flow(p.ui.Units(120))
-		imgui.SetNextItemWidth(p.ui.Units(120))
-		if imgui.SliderFloatV("##pace", &speed, 0, float32(min(fastest, 1e9)), "Speed %.3g", 0) {
+		widgets.Flow(p.ui.Units(150))
+		imgui.SetNextItemWidth(p.ui.Units(150))
+		if p.ui.Slider("##pace", &speed, 0, float32(min(fastest, 1e9)), "Ground speed %.3g", 0) {
 			p.sendWorld(world.SendInput{Input: anim.SetPace{Speed: float64(max(0, speed))}})
 		}
 		p.ui.Mark("pace")
-		p.ui.Tooltip("The object's speed, which chooses or mixes its movement sequences")
+		p.ui.Tooltip("How fast the object travels, which chooses or mixes its movement sequences")
 	}
 	if !p.world.Clock.Range.Empty() {
 		label := fmt.Sprintf("Loop %s to %s  ×", strings.TrimSuffix(widgets.FormatSeconds(p.world.Clock.Range.From), " s"), widgets.FormatSeconds(p.world.Clock.Range.To))

@@ -283,7 +283,7 @@ func describeChange(input anim.Input) string {
 	case anim.SetVelocity:
 		return fmt.Sprintf("The velocity <%.4g, %.4g>", in.Right, in.Forward)
 	case anim.SetPace:
-		return fmt.Sprintf("The speed %.4g", in.Speed)
+		return fmt.Sprintf("Ground speed %.4g", in.Speed)
 	case anim.SetTurn:
 		return fmt.Sprintf("A turn of %g° a second", in.Degrees)
 	default:

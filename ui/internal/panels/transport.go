@@ -10,10 +10,10 @@ import (
 	"plinth/ui/internal/world"
 )
 
-// The transport is the strip under the viewport: play, step, speed and scrub.
+// The transport is the strip under the viewport: play, step, play rate and scrub.
 type transport struct{ *shared }
 
-var speeds = []float64{0.1, 0.25, 0.5, 1, 1.5, 2, 4}
+var playRates = []float64{0.1, 0.25, 0.5, 1, 1.5, 2, 4}
 
 func (p *transport) draw() {
 	imgui.PushStyleColorVec4(imgui.ColChildBg, widgets.PanelColor)
@@ -60,15 +60,15 @@ func (p *transport) drawButtons() {
 	}
 	imgui.SetNextItemWidth(widgets.ButtonWidth("0.25×"))
 	if imgui.BeginComboV("##speed", fmt.Sprintf("%g×", p.world.Clock.Speed), imgui.ComboFlagsNoArrowButton) {
-		for _, speed := range speeds {
+		for _, speed := range playRates {
 			if imgui.SelectableBoolV(fmt.Sprintf("%g×", speed), speed == p.world.Clock.Speed, 0, imgui.Vec2{}) {
 				p.sendWorld(world.SetSpeed{Factor: speed})
 			}
 		}
-		widgets.CloseOnEscape()
 		imgui.EndCombo()
 	}
-	p.ui.Tooltip("Speed")
+	p.ui.Mark("play rate")
+	p.ui.Tooltip("Play rate: how fast time passes")
 	imgui.SameLine()
 }
 

@@ -76,11 +76,15 @@ func shadingActions(ctx *shared) (actions []action) {
 			separator: slices.Contains([]scene.Shading{scene.DiffuseMapShading, scene.VertexColorShading, scene.WeightShading}, choice.Value),
 		}
 		switch shading := choice.Value; {
-		case a.checked:
 		case shading >= scene.DiffuseMapShading && shading <= scene.LightMapShading:
-			a.disabled = !has.maps[shading-scene.DiffuseMapShading]
+			if names := has.maps[shading-scene.DiffuseMapShading]; names != nil {
+				a.name = widgets.Capitalize(strings.Join(names, " or ")) + " map"
+			} else {
+				a.disabled = !a.checked
+			}
+		case a.checked:
 		case shading == scene.DensityShading:
-			a.disabled = !has.maps[scene.DiffuseMap]
+			a.disabled = has.maps[scene.DiffuseMap] == nil
 		case shading == scene.VertexColorShading:
 			a.disabled = !has.vertexColors
 		case shading == scene.FlexShading:

@@ -27,7 +27,7 @@ func newViewportPanel(ctx *shared, gizmo *gizmo, textures *texturesPanel, deform
 	class.SetDockNodeFlagsOverrideSet(imgui.DockNodeFlags(imgui.DockNodeFlagsNoTabBar | imgui.DockNodeFlagsNoDockingOverMe))
 	return &viewportPanel{
 		shared: ctx, class: class, gizmo: gizmo, deform: deform,
-		picking: picking{shared: ctx}, toolbar: toolbar{ctx, textures, deform}, messages: messages{ctx}, transport: transport{ctx},
+		picking: picking{shared: ctx}, toolbar: toolbar{ctx, textures, deform}, messages: messages{shared: ctx}, transport: transport{ctx},
 	}
 }
 

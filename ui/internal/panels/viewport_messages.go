@@ -12,7 +12,10 @@ import (
 )
 
 // messages are the cards that float over the viewport.
-type messages struct{ *shared }
+type messages struct {
+	*shared
+	boneMap *boneMapPanel
+}
 
 // A toast is a line that shows for a few seconds.
 type toast struct {
@@ -46,13 +49,16 @@ func (p *messages) draw(origin, size imgui.Vec2) {
 	if len(p.app.Failures) > 0 {
 		card("failure", widgets.WithAlpha(widgets.RGB(0x43222a), 0.97), p.drawFailures)
 	}
+	if p.app.PartialJoin != "" && p.instance != nil {
+		card("partial join", widgets.WithAlpha(widgets.PanelColor, 0.95), p.drawPartialJoin)
+	}
 	if time.Now().After(p.toast.expires) || p.toast.text == "" {
 		p.toast.text = ""
 	} else {
 		card("notice", widgets.WithAlpha(widgets.PanelColor, 0.95), func() { p.ui.Wrapped(widgets.TextColor, p.toast.text) })
 	}
 	if p.instance == nil && !loading {
-		const hint = "Drop a model, a folder or a package here, or press Ctrl+O"
+		hint := widgets.KeyNames("Drop a model, a folder or a package here, or press Ctrl+O")
 		p.ui.Paint(origin.Add(size.Mul(0.5)).Sub(imgui.Vec2{X: widgets.TextWidth(hint) / 2}), widgets.MutedColor, hint)
 	}
 }
@@ -66,14 +72,34 @@ func (p *messages) drawProgress(progress library.Progress) {
 	}
 }
 
-func (p *messages) drawFailures() {
-	for _, err := range p.app.Failures {
-		p.ui.Wrapped(widgets.RGB(0xffdada), err.Error())
+func (p *messages) drawPartialJoin() {
+	p.ui.Wrapped(widgets.TextColor, p.app.PartialJoin)
+	p.offerBoneMap("Open the bone map")
+	p.drawDismiss()
+}
+
+func (p *messages) offerBoneMap(label string) {
+	if p.boneMap.drawShowButton(label) {
+		p.send(app.Dismiss{})
 	}
+	imgui.SameLine()
+}
+
+func (p *messages) drawDismiss() {
 	if imgui.Button("Dismiss") || imgui.IsKeyPressedBool(imgui.KeyEscape) {
 		p.send(app.Dismiss{})
 	}
 	p.ui.Mark("dismiss")
+}
+
+func (p *messages) drawFailures() {
+	for _, err := range p.app.Failures {
+		p.ui.Wrapped(widgets.RGB(0xffdada), err.Error())
+	}
+	if p.app.Refusal() != nil {
+		p.offerBoneMap("Pair the bones by hand")
+	}
+	p.drawDismiss()
 	imgui.SameLine()
 	if imgui.Button("Copy") {
 		imgui.SetClipboardText(errors.Join(p.app.Failures...).Error())

@@ -39,6 +39,8 @@ type snapshot struct {
 	// Queued counts the input events that ImGui has not come to.
 	Queued   int
 	Browsing browsingTimes
+	// Refreshes counts the frames that were drawn from within the wait for events.
+	Refreshes int
 
 	Inspection  inspection
 	Deformation deformation
@@ -72,7 +74,7 @@ func TestMain(m *testing.M) {
 		frame++
 		s := snapshot{Frame: frame, Landmarks: landmarks, Files: len(a.Library.Entries), Failures: fmt.Sprint(a.Failures), View: a.World.View}
 		s.Panorama, s.View.Environment.Panorama = s.View.Environment.Panorama.Name, nil
-		s.Browsing = browsing
+		s.Browsing, s.Refreshes = browsing, countRefreshes()
 		s.Queued = imgui.CurrentContext().InputEventsQueue().Size
 		_, s.Loading = a.Library.Loading()
 		if instance := a.World.Active(); instance != nil {
@@ -92,7 +94,7 @@ func TestMain(m *testing.M) {
 		}
 	}
 	open := func(ctx context.Context, launch cli.Launch) error {
-		probe := probe{observe: observe, timeInterface: browsing.timeFrame}
+		probe := probe{observe: observe, timeInterface: browsing.timeFrame, system: os.Getenv(systemVariable)}
 		if os.Getenv(randomVariable) != "" {
 			probe.dialogRoot = os.Getenv("HOME")
 			probe.skipRender = func() bool { return frame%renderEvery != 0 }

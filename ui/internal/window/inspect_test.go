@@ -102,7 +102,10 @@ func markColor(c color.RGBA) bool { return c.R > 160 && c.G > 110 && c.G < 180 &
 
 func TestSelectingInspectingHidingAndIsolating(t *testing.T) {
 	d := flagDesk(t)
-	d.awaitLandmarks("fact Culling: Radius", "fact Triangles: 3", "fact Draw calls: 1", "section Unknown statements")
+	d.awaitLandmarks("fact Culling: Radius", "fact Triangles: 3", "section Unknown statements")
+	d.click("section Statistics")
+	d.click("section Rendering")
+	d.awaitLandmarks("fact Draw calls: 1, batched")
 	d.wantShare("an outline", 0, 0, markColor)
 	d.clickModel(0.1, 0.9)
 	d.awaitSelected("flag")

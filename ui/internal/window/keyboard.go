@@ -11,6 +11,8 @@ type keyboard struct {
 	waiting []keyPress
 	held    imgui.Key
 	aliases map[glfw.Key]imgui.Key // of the keys that are down
+	// unshifted is what the key that has just been pressed types on its own, or "".
+	unshifted string
 }
 
 type keyPress struct {
@@ -24,14 +26,23 @@ func (k *keyboard) press(key glfw.Key, held glfw.ModifierKey) {
 		return
 	}
 	press := keyPress{event: imgui.CurrentContext().InputEventsNextEventId()}
+	command, other := commandModifier()
 	for modifier, flag := range map[glfw.ModifierKey]imgui.Key{
-		glfw.ModControl: imgui.ModCtrl, glfw.ModSuper: imgui.ModCtrl, glfw.ModShift: imgui.ModShift, glfw.ModAlt: imgui.ModAlt,
+		command: imgui.ModCtrl, other: imgui.ModSuper, glfw.ModShift: imgui.ModShift, glfw.ModAlt: imgui.ModAlt,
 	} {
 		if held&modifier != 0 {
 			press.held |= flag
 		}
 	}
 	k.waiting = append(k.waiting, press)
+}
+
+// commandModifier returns the key that ImGui takes for Ctrl, which on macOS is Cmd, and the one that it takes for Super.
+func commandModifier() (command, other glfw.ModifierKey) {
+	if imgui.CurrentIO().ConfigMacOSXBehaviors() {
+		return glfw.ModSuper, glfw.ModControl
+	}
+	return glfw.ModControl, glfw.ModSuper
 }
 
 // modifiers returns those of the latest press that ImGui has come to, and whether it has input left for later frames.
@@ -48,7 +59,8 @@ func (k *keyboard) modifiers() (held imgui.Key, behind bool) {
 // layoutAlias returns a key that shortcuts should also take a press for, or KeyNone. ImGui names keys as on a US layout,
 // and some by the character that they type: AZERTY's 4 and 6 are an apostrophe and a minus, and it has no name for a plus.
 func layoutAlias(key glfw.Key, character string, held glfw.ModifierKey) imgui.Key {
-	command := held&(glfw.ModControl|glfw.ModSuper) != 0
+	modifier, _ := commandModifier()
+	command := held&modifier != 0
 	switch {
 	case command && character == "+" && key != glfw.KeyKPAdd:
 		return imgui.KeyEqual
@@ -61,8 +73,10 @@ func layoutAlias(key glfw.Key, character string, held glfw.ModifierKey) imgui.Ke
 
 // sendAlias tells ImGui of a key's alias, beside what its own callback tells. It drops an event that says nothing new.
 func (k *keyboard) sendAlias(key glfw.Key, scancode int, action glfw.Action, held glfw.ModifierKey) {
+	k.unshifted = ""
 	if action == glfw.Press && key != glfw.KeyUnknown && key < glfw.KeyEscape {
-		if alias := layoutAlias(key, glfw.GetKeyName(key, scancode), held); alias != imgui.KeyNone {
+		k.unshifted = glfw.GetKeyName(key, scancode)
+		if alias := layoutAlias(key, k.unshifted, held); alias != imgui.KeyNone {
 			k.aliases[key] = alias
 			imgui.CurrentIO().AddKeyEvent(alias, true)
 		}
@@ -73,14 +87,32 @@ func (k *keyboard) sendAlias(key glfw.Key, scancode int, action glfw.Action, hel
 	}
 }
 
+// punctuationKeys have shortcuts, and on many layouts take Shift or AltGr.
+var punctuationKeys = map[rune]imgui.Key{'/': imgui.KeySlash, '.': imgui.KeyPeriod, '[': imgui.KeyLeftBracket, ']': imgui.KeyRightBracket}
+
+// typed presses a character's own key, if the layout has none for it. It must come before ImGui hears of the character.
+func (k *keyboard) typed(character rune) {
+	if key, has := punctuationKeys[character]; has && k.unshifted != "" && k.unshifted != string(character) {
+		endInputFrame()
+		k.waiting = append(k.waiting, keyPress{event: imgui.CurrentContext().InputEventsNextEventId()})
+		tap(key)
+	}
+}
+
 // holdModifiers must come before ImGui hears of a change of modifiers. A text field reads them at the end of a frame, so
-// in a slow one it would take a quick Ctrl+A for a plain A. ImGui ends a frame's input where a key changes twice, and an
-// unused key does so here.
+// in a slow one it would take a quick Ctrl+A for a plain A.
 func (k *keyboard) holdModifiers(key glfw.Key) {
 	if isModifier(key) && len(k.waiting) > 0 {
-		imgui.CurrentIO().AddKeyEvent(imgui.KeyF24, true)
-		imgui.CurrentIO().AddKeyEvent(imgui.KeyF24, false)
+		endInputFrame()
 	}
+}
+
+// endInputFrame leaves later input to the next frame. ImGui stops where a key changes twice, and an unused key does so here.
+func endInputFrame() { tap(imgui.KeyF24) }
+
+func tap(key imgui.Key) {
+	imgui.CurrentIO().AddKeyEvent(key, true)
+	imgui.CurrentIO().AddKeyEvent(key, false)
 }
 
 func isModifier(key glfw.Key) bool { return key >= glfw.KeyLeftShift && key <= glfw.KeyRightSuper }

@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"plinth/scene"
 )
 
 func TestANameIsTypedAtOnceAndSavedFromItsField(t *testing.T) {
@@ -62,11 +60,17 @@ func (d *desk) useLayout(name string) {
 func TestShortcutsOnOtherLayouts(t *testing.T) {
 	d := newDesk(t)
 	d.useLayout("fr")
-	d.launch(d.demoCopy())
-	d.press("space")
-	fourth := slices.DeleteFunc(d.now().States, func(s scene.State) bool { return s.Name == scene.MovementState })[3]
-	d.xdotool("keydown", "alt", "key", "13", "keyup", "alt")
-	d.await("the fourth state", func(s snapshot) bool { return strings.Contains(fmt.Sprint(s.Lanes), fourth.Name) })
+	model := filepath.Join(d.demoCopy(), "pip.md5mesh")
+	var states strings.Builder
+	for i, clip := range []string{"idle", "walk", "attack", "pain", "look", "death"} {
+		fmt.Fprintf(&states, "state S%d { sequence %s { looping = True } }\n", i+1, clip)
+	}
+	d.must(os.WriteFile(model+".dei", []byte("asset model.thing.pip { animation {"+states.String()+"} }"), 0o644))
+	d.launch(model)
+	for _, digit := range []int{4, 6} {
+		d.xdotool("keydown", "alt", "key", 9+digit, "keyup", "alt")
+		d.await(fmt.Sprint("state ", digit), func(s snapshot) bool { return s.Lanes[0].Playing.State == fmt.Sprint("S", digit) })
+	}
 
 	d = newDesk(t)
 	d.useLayout("de")
@@ -74,4 +78,17 @@ func TestShortcutsOnOtherLayouts(t *testing.T) {
 	usual := d.now().Landmarks["picture"]
 	d.xdotool("keydown", "ctrl", "key", "35", "keyup", "ctrl")
 	d.awaitPicture("wider panels", func(r image.Rectangle) bool { return r.Min.X > usual.Min.X })
+}
+
+func TestPunctuationThatTakesShiftIsAShortcutToo(t *testing.T) {
+	d := newDesk(t)
+	d.useLayout("de")
+	d.launch(d.write("flag.dmf", []byte(flagDMF)))
+	d.click("row pole")
+	camera := d.now().View.Camera
+	d.xdotool("keydown", "shift", "key", "16", "keyup", "shift") // the 7
+	s := d.await("the pole, isolated", func(s snapshot) bool { return slices.Equal(s.Inspection.Hidden, []bool{false, true, true}) })
+	if s.View.Camera.Pitch != camera.Pitch {
+		t.Error("the 7 has turned the camera too")
+	}
 }

@@ -2,7 +2,6 @@ package window
 
 import (
 	"image"
-	"runtime"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"plinth/ui/internal/app"
 	"plinth/ui/internal/capture"
 	"plinth/ui/internal/panels"
+	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/viewport"
 	"plinth/ui/internal/world"
 )
@@ -37,6 +37,7 @@ type loop struct {
 	viewport viewport.Viewport
 	panels   *panels.Panels
 	probe    probe
+	system   string // as in runtime.GOOS
 	samples  int
 	pacer    pacer
 	settings settingsStore
@@ -91,19 +92,23 @@ func (l *loop) installCallbacks() {
 	l.keys.aliases = map[glfw.Key]imgui.Key{}
 	l.window.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, scancode int, action glfw.Action, held glfw.ModifierKey) {
 		l.wake()
+		if l.window.GetKey(glfw.KeyRightAlt) == glfw.Press && held&glfw.ModAlt == 0 { // AltGr, which only Windows reports so
+			held |= glfw.ModControl | glfw.ModAlt
+		}
 		l.keys.holdModifiers(key)
 		if action != glfw.Release {
 			l.keys.press(key, held)
 		}
 		l.keys.sendAlias(key, scancode, action, held)
 	})
+	l.window.SetCharCallback(func(_ *glfw.Window, character rune) { l.keys.typed(character) })
 	l.window.SetCloseCallback(func(*glfw.Window) { l.send(app.Quit{}) })
 	l.window.SetContentScaleCallback(func(*glfw.Window, float32, float32) { l.wake() })
 	l.window.SetSizeCallback(func(*glfw.Window, int, int) { l.wake() })
 	l.window.SetRefreshCallback(func(*glfw.Window) {
 		l.wake()
 		// Windows and macOS do not return from waiting for events while the window's edge is dragged.
-		if l.waiting && runtime.GOOS != "linux" {
+		if l.waiting && l.system != "linux" {
 			l.waiting = false
 			l.frame()
 			l.waiting = true
@@ -227,7 +232,7 @@ func (l *loop) drawViewport(size image.Point) *renderer.Target {
 func (l *loop) updateTitle() {
 	title := programName
 	if source := l.app.Active(); source != nil {
-		title = strings.ToValidUTF8(source.Entry.Name(), "?") + " - " + programName
+		title = widgets.OneLine(strings.ToValidUTF8(source.Name(), "?")) + " - " + programName
 		if source.Document.Unsaved() {
 			title = "*" + title
 		}

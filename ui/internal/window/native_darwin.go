@@ -12,10 +12,7 @@ import "github.com/go-gl/glfw/v3.3/glfw"
 var documents []string
 
 // prepareSystem must come before GLFW starts.
-func prepareSystem() {
-	glfw.InitHint(glfw.CocoaChdirResources, glfw.False) // it would lose the command line's relative paths
-	C.listenToFinder()
-}
+func prepareSystem() { C.listenToFinder() }
 
 //export plinthOpenDocument
 func plinthOpenDocument(path *C.char) {

@@ -25,7 +25,7 @@ func TestAFindingLeadsToItsMomentAndBone(t *testing.T) {
 	d := newDesk(t)
 	d.launch(d.figure("walker.glb"), "--clip", "limp", "--time", "0.3", "--quality", "draft")
 	d.click("analyse")
-	d.awaitLandmark("fact Speed: 0.6 m/s, in place")
+	d.awaitLandmark("fact Ground speed: 0.6 m/s, in place")
 	d.click("foot LeftFoot")
 	d.await("the end of the slide", func(s snapshot) bool {
 		return math.Abs(s.Time-0.7) < 1e-3 && !s.Landmarks["fact Name: LeftFoot"].Empty()

@@ -35,6 +35,7 @@ type observer func(a *app.App, landmarks map[string]image.Rectangle)
 type probe struct {
 	observe    observer
 	dialogRoot string // the folder that the file dialog may not leave
+	system     string // if set, the one whose keys and event loop the window goes by
 	// skipRender, if not nil, chooses frames that handle input but are not rendered, which in software takes far longer.
 	skipRender func() bool
 	// timeInterface, if not nil, is called as a frame of the interface begins, and what it returns once that is built.
@@ -52,7 +53,7 @@ func run(ctx context.Context, launch cli.Launch, probe probe) error {
 	defer glfw.Terminate()
 
 	// Loading begins before there is a window, since both take a while.
-	l := &loop{samples: launch.Samples, probe: probe}
+	l := &loop{samples: launch.Samples, probe: probe, system: cmp.Or(probe.system, runtime.GOOS)}
 	l.app = app.New(app.Config{
 		Options: launch.Options, Interactive: true, Watch: true,
 		Prepare: l.viewport.Prepare, Wake: glfw.PostEmptyEvent, RecoveryFolder: settings.RecoveryFolder(),
@@ -80,6 +81,7 @@ func run(ctx context.Context, launch cli.Launch, probe probe) error {
 
 	imgui.CreateContext()
 	defer imgui.DestroyContext()
+	imgui.CurrentIO().SetConfigMacOSXBehaviors(l.system == "darwin")
 	l.panels = panels.New(l.app, l.send, l.settings.stored)
 	if loadErr != nil {
 		notice := "The default settings are used. " + loadErr.Error()

@@ -202,7 +202,7 @@ func (c Step) apply(w *World) error {
 type SetSpeed struct{ Factor float64 }
 
 func (c SetSpeed) apply(w *World) error {
-	if err := checkRange("the speed", c.Factor, 0, maxSpeed); err != nil {
+	if err := checkRange("the play rate", c.Factor, 0, maxSpeed); err != nil {
 		return err
 	}
 	w.Clock.Speed = c.Factor

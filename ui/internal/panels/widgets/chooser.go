@@ -53,7 +53,7 @@ func (c *Chooser) Popup(id string, count int, line func(i int) (name, detail str
 		})
 	}
 	imgui.EndChild()
-	if picked || imgui.IsKeyPressedBool(imgui.KeyEscape) {
+	if picked {
 		imgui.CloseCurrentPopup()
 	}
 	return chosen, picked

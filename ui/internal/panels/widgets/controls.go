@@ -1,7 +1,6 @@
 package widgets
 
 import (
-	"math"
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -81,23 +80,12 @@ func (ui *UI) Combo(id string, count, current int, name func(i int) string) (cho
 			ui.Mark("option " + name(i))
 		})
 		clipper.Destroy()
-		CloseOnEscape()
 		imgui.EndCombo()
 	}
 	if current >= 0 && current < count {
 		ui.Paint(at, TextColor, ElideStart(name(current), width))
 	}
 	return chosen, changed
-}
-
-// DragNumber edits a number, and rounds it to thousandths so that it is written as it is shown.
-func DragNumber(id string, value *float64, step, minimum, maximum float32, format string) bool {
-	edited := float32(*value)
-	changed := imgui.DragFloatV(id, &edited, step, minimum, maximum, format, imgui.SliderFlagsAlwaysClamp)
-	if changed {
-		*value = math.Round(1000*float64(edited)) / 1000
-	}
-	return changed
 }
 
 // Flow puts the next widget on the same line if it fits there.
@@ -129,5 +117,5 @@ func (ui *UI) Field(label string) {
 func (ui *UI) Fact(label, value string) {
 	ui.Muted(label)
 	ui.ValueColumn()
-	ui.Wrapped(TextColor, value)
+	ui.Wrapped(TextColor, OneLine(value))
 }

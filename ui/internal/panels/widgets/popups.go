@@ -1,12 +1,39 @@
 package widgets
 
-import "github.com/AllenDang/cimgui-go/imgui"
+import (
+	"unsafe"
 
-// CloseOnEscape is for a menu or a list that has dropped down. ImGui does so only with its own keyboard navigation.
-func CloseOnEscape() {
-	if imgui.IsKeyPressedBool(imgui.KeyEscape) {
-		imgui.CloseCurrentPopup()
+	"github.com/AllenDang/cimgui-go/imgui"
+)
+
+// routeEscape gives the key to the innermost thing that it can end, and hides it from all else: a number that is being
+// typed, or a menu, list or picker that has dropped down. ImGui closes those only with its own keyboard navigation.
+func routeEscape() {
+	if !imgui.IsKeyPressedBool(imgui.KeyEscape) {
+		return
 	}
+	if typedNumber() != nil || closeTopPopup() {
+		imgui.InternalSetKeyOwnerV(imgui.KeyEscape, imgui.InternalActiveID(), imgui.InputFlags(imgui.InputFlagsLockThisFrame))
+	}
+}
+
+// closeTopPopup closes a submenu together with the menus that lead to it. A dialog is left to its Cancel button.
+func closeTopPopup() (closed bool) {
+	stack := imgui.CurrentContext().OpenPopupStack()
+	popups := unsafe.Slice(stack.Data.CData, stack.Size) // the binding wraps only the first
+	is := func(level int, kind imgui.WindowFlags) bool {
+		window := (&imgui.PopupData{CData: &popups[level]}).Window()
+		return window.CData != nil && window.Flags()&kind != 0
+	}
+	level := len(popups) - 1
+	if level < 0 || is(level, imgui.WindowFlagsModal) {
+		return false
+	}
+	for level > 0 && is(level, imgui.WindowFlagsChildMenu) {
+		level--
+	}
+	imgui.InternalClosePopupToLevel(int32(level), true)
+	return true
 }
 
 // beginFramedPopup sets a popup off from the panel that it lies over.
@@ -25,9 +52,6 @@ func (ui *UI) EditorPopup(id string, content func()) {
 	if beginFramedPopup(id) {
 		imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, imgui.Vec2{X: ui.Units(8), Y: ui.Units(4)})
 		content()
-		if imgui.IsWindowFocused() && !imgui.IsAnyItemActive() && imgui.IsKeyPressedBool(imgui.KeyEscape) {
-			imgui.CloseCurrentPopup()
-		}
 		imgui.PopStyleVar()
 		imgui.EndPopup()
 	}

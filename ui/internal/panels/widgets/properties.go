@@ -45,6 +45,14 @@ func (p *Properties) Property(label, value string) {
 	}
 }
 
+// Path keeps to one line, which ends in the file's name. The tooltip and the clipboard get all of it.
+func (p *Properties) Path(label, path string) {
+	p.ui.Muted(label)
+	p.ui.ValueColumn()
+	p.ui.Text(ElideStart(path, imgui.ContentRegionAvail().X))
+	p.CopyOnClick(label, path)
+}
+
 // CopyOnClick lets a click on the latest widget copy a value.
 func (p *Properties) CopyOnClick(label, value string) {
 	if p.ui.Landmarks != nil {
@@ -85,7 +93,7 @@ func (p *Properties) Numbers(label string, values ...float32) {
 			text += ",\n" + number
 		}
 	}
-	p.ui.Text(text)
+	p.ui.lines(text)
 	p.CopyOnClick(label, strings.Join(exact, ", "))
 }
 

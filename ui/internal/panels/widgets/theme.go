@@ -21,6 +21,7 @@ var (
 	TextColor    = RGB(0xdfe3ea)
 	MutedColor   = RGB(0x929bab)
 	AccentColor  = RGB(0x3f78c4)
+	HandleColor  = RGB(0x7db2f5)
 	PlayingColor = RGB(0x74cf94)
 	WaitingColor = RGB(0xf0b555)
 	ErrorColor   = RGB(0xf58080)
@@ -46,7 +47,7 @@ func applyTheme(scale float32) {
 		AccentColor: {
 			imgui.ColButtonActive, imgui.ColHeaderActive, imgui.ColSliderGrab, imgui.ColPlotHistogram, imgui.ColSeparatorHovered, imgui.ColSeparatorActive,
 		},
-		RGB(0x7db2f5):                 {imgui.ColCheckMark, imgui.ColSliderGrabActive},
+		HandleColor:                   {imgui.ColCheckMark, imgui.ColSliderGrabActive},
 		WithAlpha(AccentColor, 0.45):  {imgui.ColHeader},
 		WithAlpha(TextColor, 0.025):   {imgui.ColTableRowBgAlt},
 		WithAlpha(RGB(0x000000), 0.5): {imgui.ColModalWindowDimBg},

@@ -1,7 +1,7 @@
 // Package widgets has the ImGui controls and the theme that the panels share. It knows nothing of models.
 //
 // Names from files are drawn by these widgets and never used as ImGui's labels or formats, where "##" and "%" have a
-// meaning.
+// meaning. Only Wrapped and Tooltip break a line at a newline.
 package widgets
 
 import (
@@ -43,8 +43,14 @@ func (ui *UI) Units(length float32) float32 { return length * ui.scale }
 // RequireGlyphs is for text that ImGui draws itself, as in an input field.
 func (ui *UI) RequireGlyphs(text string) { ui.fonts.require(text) }
 
-// EndFrame loads the fallback fonts that this frame's text has needed.
-func (ui *UI) EndFrame() { ui.fonts.loadFallbacks() }
+// BeginFrame must come before anything reads the keys.
+func (ui *UI) BeginFrame() { routeEscape() }
+
+// EndFrame comes after all widgets. It loads the fallback fonts that this frame's text has needed.
+func (ui *UI) EndFrame() {
+	selectWholeNumber()
+	ui.fonts.loadFallbacks()
+}
 
 // Mark names the latest widget for Landmarks.
 func (ui *UI) Mark(name string) {
