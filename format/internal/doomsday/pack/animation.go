@@ -128,8 +128,11 @@ func readTimeline(name string, b block) *scene.Timeline {
 	return timeline
 }
 
+// A stateLinker looks up the clips, nodes and states that the animation block names.
+type stateLinker struct{ *assetLoader }
+
 // checkStates holds the states against the model, and adds its rotation variables.
-func (l *assetLoader) checkStates() {
+func (l stateLinker) checkStates() {
 	animation := l.top.inner("animation")
 	for _, b := range animation.ofKind("variable") {
 		l.addSpinner(b)
@@ -146,24 +149,24 @@ func (l *assetLoader) checkStates() {
 		}
 		for _, s := range state.Sequences {
 			if l.model.FindClip(s.Clip) == scene.None {
-				l.job.Add(unknownClip, s.Origin.String(), "the model has no clip %q%s", s.Clip, l.suggestClip(s.Clip))
+				l.job.Add(unknownClip, s.Origin.String(), "the model has no clip %q%s", s.Clip, l.suggest.clip(s.Clip))
 			}
 			if s.Node != "" && l.model.FindNode(s.Node) == scene.None {
-				l.job.Add(unknownNode, b.inner(s.Clip).whereIs("node"), "the model has no node %q%s", s.Node, l.suggestNode(s.Node))
+				l.job.Add(unknownNode, b.inner(s.Clip).whereIs("node"), "the model has no node %q%s", s.Node, l.suggest.node(s.Node))
 			}
 		}
 	}
 }
 
-func (l *assetLoader) checkStateNames(b block, key string, names ...string) {
+func (l stateLinker) checkStateNames(b block, key string, names ...string) {
 	for _, name := range names {
 		if name != "" && l.model.FindState(name) == scene.None {
-			l.job.Add(unknownState, b.whereIs(key), "there is no state %q%s", name, l.suggestState(name))
+			l.job.Add(unknownState, b.whereIs(key), "there is no state %q%s", name, l.suggest.state(name))
 		}
 	}
 }
 
-func (l *assetLoader) addSpinner(b block) {
+func (l stateLinker) addSpinner(b block) {
 	spinner := scene.Spinner{
 		Name: b.name, Node: l.model.FindNode(b.text("node", "")),
 		Axis: b.vector("axis", mgl32.Vec3{}), Angle: b.number("angle", 0), Speed: b.number("speed", 0),
@@ -172,7 +175,7 @@ func (l *assetLoader) addSpinner(b block) {
 	case b.Member("node") == nil || spinner.Axis == mgl32.Vec3{}:
 		l.job.Add(badValue, b.where(), "the variable %s needs a node and an axis, so it is ignored", b.name)
 	case spinner.Node == scene.None:
-		l.job.Add(unknownNode, b.whereIs("node"), "the model has no node %q%s", b.text("node", ""), l.suggestNode(b.text("node", "")))
+		l.job.Add(unknownNode, b.whereIs("node"), "the model has no node %q%s", b.text("node", ""), l.suggest.node(b.text("node", "")))
 	default:
 		l.model.Spinners = slices.DeleteFunc(l.model.Spinners, func(s scene.Spinner) bool { return s.Node == spinner.Node })
 		l.model.Spinners = append(l.model.Spinners, spinner)

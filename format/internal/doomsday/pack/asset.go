@@ -2,20 +2,14 @@ package pack
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/anim/script"
-	"plinth/format/internal/doomsday/info"
-	"plinth/format/internal/fault"
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/reading"
-	"plinth/format/internal/vfs"
 	"plinth/scene"
 )
-
-var pathWithoutBlock = reading.Warning("path-without-block", `Write it inside a block, as in material.@0 { diffuseMap = "x.png" }.`)
 
 // Tools are what an asset needs from outside to load.
 type Tools struct {
@@ -26,98 +20,63 @@ type Tools struct {
 	Edited *scene.Setup
 }
 
-// An assetLoader applies one asset's keys to its model.
+// An assetLoader is what the steps share that apply one asset's keys to its model. Each step is a type that embeds it.
 type assetLoader struct {
-	asset *Asset
-	top   block
-	job   *reading.Job
-	model *scene.Model
-	tools Tools
-	*packageSet
-	shaders *shaderLibrary // once a pass has asked for one
-	// fileParts are the model's before it was flattened.
-	fileParts []scene.Part
-	// compared counts the names that suggestions have gone through.
-	compared int
+	asset   *Asset
+	top     block
+	job     *reading.Job
+	model   *scene.Model
+	paths   *pathResolver
+	shaders *shaderLibrary
+	suggest *suggester
 }
 
-func (a *Asset) assetLoader(job *reading.Job, dependencies Dependencies, tools Tools) *assetLoader {
+func (a *Asset) assetLoader(job *reading.Job, dependencies Dependencies) *assetLoader {
 	job.Keep(a.Package.Report.Diagnostics...)
-	return &assetLoader{asset: a, top: block{a.record, a.ID, job.Report}, job: job, tools: tools, packageSet: newPackageSet(a.Package, dependencies, job.Report)}
+	paths := &pathResolver{own: a.Package, packages: newPackageSet(a.Package, dependencies, job.Report), report: job.Report}
+	return &assetLoader{asset: a, top: block{a.record, a.ID, job.Report}, job: job, paths: paths, shaders: &shaderLibrary{job: job, paths: paths}}
+}
+
+func (l *assetLoader) setModel(model *scene.Model) {
+	model.AssetID = l.asset.ID
+	l.model = model
+	l.suggest = &suggester{model: model}
 }
 
 // Load reads the asset's model file, and applies the asset to it. The job's file is set here.
 func (a *Asset) Load(job *reading.Job, dependencies Dependencies, tools Tools) (*scene.Model, error) {
-	l := a.assetLoader(job, dependencies, tools)
-	var err error
-	job.File, err = l.modelFile()
+	l := a.assetLoader(job, dependencies)
+	file, err := l.paths.modelFile(l.top)
+	job.File = file
 	if err != nil {
 		return nil, err
 	}
 	job.Engine = true
-	l.model, err = tools.Read(job)
+	model, err := tools.Read(job)
 	if err != nil {
 		return nil, err
 	}
-	l.model.Name, l.model.AssetID = a.ID, a.ID
-	l.addGameKeys()
-	l.addReflections()
+	model.Name = a.ID
+	l.setModel(model)
+	game, materials, engine := gameLoader{l}, materialLoader{l}, engineChecker{l}
+	game.addKeys()
+	game.addReflections()
 	l.orient()
 	if job.Thorough {
-		l.checkNodes()
+		engine.checkNodes()
 	}
 	l.flatten()
-	variants := l.variants()
-	l.addPasses(variants)
-	l.addMaterials(variants)
-	l.model.States = nil
-	l.addSetup()
-	l.addTiming(dependencies.Definitions)
+	variants := materials.variants()
+	passLoader{l}.addPasses(variants)
+	materials.addMaterials(variants)
+	model.States = nil
+	setupLoader{l, tools}.addSetup()
+	game.addTiming(dependencies.Definitions)
 	if job.Thorough {
-		l.checkKeys()
-		l.checkEngine()
+		checkKeys(l)
+		engine.check()
 	}
-	return l.model, nil
-}
-
-func (l *assetLoader) modelFile() (vfs.Path, error) {
-	name := l.top.text("path", "")
-	if name == "" {
-		return vfs.Path{}, fault.Corrupt("%s: the asset %s has no path to its model file", l.top.where(), l.asset.ID)
-	}
-	folders, relative := l.searchPath(l.asset.Package.document, l.top, "path", name)
-	for _, folder := range folders {
-		if file, found := folder.Find(relative); found {
-			return file, nil
-		}
-	}
-	return vfs.Path{}, fault.Missing("%s: the model file %q is not in the package", l.top.whereIs("path"), name)
-}
-
-// searchPath returns the folders that a block's path may be relative to, in the order to try them, and the path
-// from there.
-func (l *assetLoader) searchPath(document *info.Document, b block, key, name string) (folders []vfs.Path, relative string) {
-	if rest, found := strings.CutPrefix(name, "/packs/"); found {
-		id, inside, _ := strings.Cut(rest, "/")
-		if other := l.find(id, b.whereIs(key)); other != nil {
-			return []vfs.Path{other.Folder}, inside
-		}
-		return []vfs.Path{l.asset.Package.Folder}, name
-	}
-	if b.Place.File == "" {
-		l.job.Add(pathWithoutBlock, b.whereIs(key), "the game cannot find a file that is named by a one-line dotted key")
-	}
-	places := append(slices.Clone(b.Inherited), b.Place)
-	slices.Reverse(places)
-	for _, place := range append(places, b.Member(key).Place) {
-		if file, known := document.Files[place.File]; known && !slices.Contains(folders, file.Dir()) {
-			folders = append(folders, file.Dir())
-		}
-	}
-	if len(folders) == 0 { // a script made it
-		folders = []vfs.Path{l.asset.Package.Folder}
-	}
-	return folders, name
+	return model, nil
 }
 
 func (l *assetLoader) orient() {
@@ -144,7 +103,8 @@ func (l *assetLoader) flatten() {
 	for _, part := range slices.Backward(l.model.Parts) {
 		parts[part.Mesh].Skin = part.Skin
 	}
-	l.model.Parts, l.fileParts = parts, l.model.Parts
+	l.suggest.fileParts = l.model.Parts
+	l.model.Parts = parts
 }
 
 func isScript(r *script.Record) bool { return r.Kind == "script" }

@@ -26,15 +26,15 @@ func usesName(custom *scene.CustomShader, name string) bool {
 }
 
 // checkBoundUniforms warns of those that a pass's shader reads, and that neither it nor any of the blocks declares.
-func (l *assetLoader) checkBoundUniforms(pass *scene.Pass, blocks ...block) {
+func (c engineChecker) checkBoundUniforms(pass *scene.Pass, blocks ...block) {
 	if pass.Custom == nil {
 		return
 	}
-	blocks = append(blocks, l.definition(pass.ShaderName))
+	blocks = append(blocks, c.shaders.definition(pass.ShaderName))
 	for _, name := range boundUniforms {
 		declared := slices.ContainsFunc(blocks, func(b block) bool { return b.Record.Record(name) != nil })
 		if !declared && usesName(pass.Custom, name) {
-			l.job.Add(unboundUniform, pass.Custom.Origin.String(), "the shader %q reads %s, which the game sets only where there is a line: variable %[2]s {}", pass.ShaderName, name)
+			c.job.Add(unboundUniform, pass.Custom.Origin.String(), "the shader %q reads %s, which the game sets only where there is a line: variable %[2]s {}", pass.ShaderName, name)
 		}
 	}
 }

@@ -29,9 +29,12 @@ var (
 	foreignFormat  = reading.Problem{Severity: scene.Note, Code: "engine-format", Remedy: "Converting the model to a .pack makes an MD5 of it."}
 )
 
+// An engineChecker reports where an asset relies on what Plinth does and the game does not.
+type engineChecker struct{ *assetLoader }
+
 // checkNodes reports what flatten is about to take away.
-func (l *assetLoader) checkNodes() {
-	model := l.model
+func (c engineChecker) checkNodes() {
+	model := c.model
 	placed := make([]bool, 1+len(model.Nodes)) // by 1 + node
 	for _, clip := range model.Clips {
 		for _, channel := range clip.Channels {
@@ -49,14 +52,14 @@ func (l *assetLoader) checkNodes() {
 		name := model.MeshName(part.Mesh)
 		switch {
 		case len(model.Meshes[part.Mesh].Targets) > 0 && uses[part.Mesh] == 1:
-			l.job.Add(morphing, l.job.At(""), "the mesh %q has morph targets or vertex frames, and the game plays neither", name)
+			c.job.Add(morphing, c.job.At(""), "the mesh %q has morph targets or vertex frames, and the game plays neither", name)
 		case part.Skin != scene.None:
 		case placed[1+part.Node]:
-			l.job.Add(rigid, l.job.At(""), "the mesh %q has no bones, so the game does not move it with its node %q", name, model.Nodes[part.Node].Name)
+			c.job.Add(rigid, c.job.At(""), "the mesh %q has no bones, so the game does not move it with its node %q", name, model.Nodes[part.Node].Name)
 		case uses[part.Mesh] > 1:
-			l.job.Add(rigid, l.job.At(""), "the mesh %q is used several times, and the game draws it once", name)
+			c.job.Add(rigid, c.job.At(""), "the mesh %q is used several times, and the game draws it once", name)
 		case worlds[1+part.Node].Col(3).Vec3().Len() > 1e-3*scene.BoundsOf(model.Meshes[part.Mesh].Positions).Radius():
-			l.job.Add(rigid, l.job.At(""), "the mesh %q has no bones, so the game draws it at the origin, and not where its node %q is", name, model.Nodes[part.Node].Name)
+			c.job.Add(rigid, c.job.At(""), "the mesh %q has no bones, so the game draws it at the origin, and not where its node %q is", name, model.Nodes[part.Node].Name)
 		}
 	}
 }
@@ -71,27 +74,27 @@ func changes(c *scene.Channel) bool {
 	return false
 }
 
-// checkEngine reports where the asset relies on what Plinth does and the game does not.
-func (l *assetLoader) checkEngine() {
-	l.checkSkinning()
-	l.checkPasses()
-	l.checkUndrawn()
-	for _, state := range l.model.States {
+// check takes the finished model.
+func (c engineChecker) check() {
+	c.checkSkinning()
+	c.checkPasses()
+	c.checkUndrawn()
+	for _, state := range c.model.States {
 		for _, s := range state.Sequences {
-			if node := l.model.FindNode(s.Node); s.Node != "" && node > 0 {
-				l.job.Add(layered, s.Origin.String(), "%s plays from the node %q; the game does not combine layers, and shows only the one that began last", s.Clip, s.Node)
+			if node := c.model.FindNode(s.Node); s.Node != "" && node > 0 {
+				c.job.Add(layered, s.Origin.String(), "%s plays from the node %q; the game does not combine layers, and shows only the one that began last", s.Clip, s.Node)
 			}
 		}
 	}
-	if format := l.model.Format; format != "fbx" && format != "md5" {
-		l.job.Add(foreignFormat, l.top.whereIs("path"), "the game is known to read FBX and MD5 models, and this one is %s", strings.ToUpper(format))
+	if format := c.model.Format; format != "fbx" && format != "md5" {
+		c.job.Add(foreignFormat, c.top.whereIs("path"), "the game is known to read FBX and MD5 models, and this one is %s", strings.ToUpper(format))
 	}
 }
 
-func (l *assetLoader) checkSkinning() {
+func (c engineChecker) checkSkinning() {
 	bones := map[int]bool{} // meshes without bones share one, as scene.None
-	for _, part := range l.model.Parts {
-		mesh, heavy := &l.model.Meshes[part.Mesh], 0
+	for _, part := range c.model.Parts {
+		mesh, heavy := &c.model.Meshes[part.Mesh], 0
 		if part.Skin == scene.None {
 			bones[scene.None] = true
 			continue
@@ -101,7 +104,7 @@ func (l *assetLoader) checkSkinning() {
 			for _, set := range mesh.Weights {
 				for k, weight := range set.Weights[v] {
 					if weight > 0 {
-						bones[l.model.Skins[part.Skin].Joints[set.Joints[v][k]].Node], count = true, count+1
+						bones[c.model.Skins[part.Skin].Joints[set.Joints[v][k]].Node], count = true, count+1
 					}
 				}
 			}
@@ -110,11 +113,11 @@ func (l *assetLoader) checkSkinning() {
 			}
 		}
 		if heavy > 0 {
-			l.job.Add(tooManyWeights, l.job.At(""), "%d vertices of the mesh %q have more than %d weights, and the game drops the rest", heavy, l.model.MeshName(part.Mesh), engineWeights)
+			c.job.Add(tooManyWeights, c.job.At(""), "%d vertices of the mesh %q have more than %d weights, and the game drops the rest", heavy, c.model.MeshName(part.Mesh), engineWeights)
 		}
 	}
 	if len(bones) > engineBones {
-		l.job.Add(tooManyBones, l.job.At(""), "the meshes use %d bones, and the game has room for %d", len(bones), engineBones)
+		c.job.Add(tooManyBones, c.job.At(""), "the meshes use %d bones, and the game has room for %d", len(bones), engineBones)
 	}
 }
 
@@ -128,51 +131,51 @@ func mapsOf(pass *scene.Pass) []scene.MapKind {
 }
 
 // uniformsOf returns the names that a pass's shader declares, and false if the shader is not at hand.
-func (l *assetLoader) uniformsOf(pass *scene.Pass) ([]string, bool) {
-	definition := l.definition(pass.ShaderName)
+func (c engineChecker) uniformsOf(pass *scene.Pass) ([]string, bool) {
+	definition := c.shaders.definition(pass.ShaderName)
 	if definition.Record == nil {
 		return nil, false
 	}
 	return reading.NamesOf(definition.ofKind("variable"), func(b block) string { return b.name }), true
 }
 
-func (l *assetLoader) checkPasses() {
-	render := l.top.inner("render")
+func (c engineChecker) checkPasses() {
+	render := c.top.inner("render")
 	var longest []scene.MapKind
 	var shared []string
 	allKnown := true
-	for i := range l.model.Passes {
-		pass := &l.model.Passes[i]
+	for i := range c.model.Passes {
+		pass := &c.model.Passes[i]
 		b, maps := render.inner(pass.Name), mapsOf(pass)
-		l.checkBoundUniforms(pass, render, b)
-		uniforms, known := l.uniformsOf(pass)
+		c.checkBoundUniforms(pass, render, b)
+		uniforms, known := c.uniformsOf(pass)
 		shared = append(shared, uniforms...)
 		allKnown = allKnown && known
 		if !known {
 			continue
 		}
 		if common := min(len(maps), len(longest)); !slices.Equal(maps[:common], longest[:common]) {
-			l.job.Add(mapOrder, pass.Origin.String(), "the shader %s has its maps in another order than the asset's other shaders", pass.ShaderName)
+			c.job.Add(mapOrder, pass.Origin.String(), "the shader %s has its maps in another order than the asset's other shaders", pass.ShaderName)
 		} else if len(maps) > common {
 			longest = maps
 		}
 		if b.Record == nil {
 			continue
 		}
-		l.checkVariables(b, uniforms, pass.ShaderName)
+		c.checkVariables(b, uniforms, pass.ShaderName)
 		if material := render.text("material", defaultVariant); material != defaultVariant && b.Member("material") == nil {
-			l.job.Add(notInherited, b.where(), "the pass %q uses the material default, since it does not inherit %q from the render block", pass.Name, material)
+			c.job.Add(notInherited, b.where(), "the pass %q uses the material default, since it does not inherit %q from the render block", pass.Name, material)
 		}
 	}
 	if allKnown && render.Record != nil {
-		l.checkVariables(render, shared, "any of the asset's shaders")
+		c.checkVariables(render, shared, "any of the asset's shaders")
 	}
 }
 
-func (l *assetLoader) checkVariables(b block, uniforms []string, shader string) {
+func (c engineChecker) checkVariables(b block, uniforms []string, shader string) {
 	for _, variable := range b.ofKind("variable") {
 		if !slices.Contains(uniforms, variable.name) && !slices.Contains(boundUniforms, variable.name) {
-			l.job.Add(unusedVariable, variable.where(), "%q is not declared by %s, so in the game it does nothing%s", variable.name, shader, reading.DidYouMean(variable.name, uniforms))
+			c.job.Add(unusedVariable, variable.where(), "%q is not declared by %s, so in the game it does nothing%s", variable.name, shader, reading.DidYouMean(variable.name, uniforms))
 		}
 	}
 }

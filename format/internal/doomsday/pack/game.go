@@ -23,7 +23,10 @@ const (
 
 var otherGameState = reading.Warning("state-not-in-game", "Name it as the game's definitions do, with no S_ before it.")
 
-func (l *assetLoader) addGameKeys() {
+// A gameLoader reads what ties an asset to the game: its placement, reflections and timing.
+type gameLoader struct{ *assetLoader }
+
+func (l gameLoader) addKeys() {
 	own, top := l.asset.Package, l.top
 	game := &scene.GameAsset{
 		Package: own.ID, Title: own.Title, Origin: info.OriginOf(top.Place), Globals: own.document.Root, ID: l.asset.ID, Modules: own.modules,
@@ -48,7 +51,7 @@ func (l *assetLoader) addGameKeys() {
 	}
 }
 
-func (l *assetLoader) alignment(key string) (alignment scene.Alignment) {
+func (l gameLoader) alignment(key string) (alignment scene.Alignment) {
 	if err := choose(&alignment, strings.ToLower(l.top.text(key, "off")), map[string]scene.Alignment{
 		"view": scene.ToView, "movement": scene.ToMovement, "random": scene.AtRandom, "false": 0, "no": 0, "off": 0,
 	}); err != nil {
@@ -57,9 +60,9 @@ func (l *assetLoader) alignment(key string) (alignment scene.Alignment) {
 	return alignment
 }
 
-func (l *assetLoader) addReflections() {
+func (l gameLoader) addReflections() {
 	game := l.model.Game
-	for _, p := range l.loaded {
+	for _, p := range l.paths.packages.loaded {
 		for _, b := range p.top(l.job.Report).descendants(isAsset, true) {
 			place, isReflection := strings.CutPrefix(b.name, reflectionPrefix)
 			for _, key := range []string{"path", "interior.path", "exterior.path"} {
@@ -69,7 +72,7 @@ func (l *assetLoader) addReflections() {
 					continue
 				}
 				ref := reading.TextureRef{Where: b.whereIs(key), Exact: true}
-				ref.Folders, ref.Name = l.searchPath(p.document, b, key, b.text(key, ""))
+				ref.Folders, ref.Name = l.paths.searchPath(p.document, b, key, b.text(key, ""))
 				game.Reflections = append(game.Reflections, scene.Reflection{Name: name, Image: l.job.Texture(ref)})
 			}
 		}
@@ -81,7 +84,7 @@ func (l *assetLoader) addReflections() {
 
 // addTiming takes the first game that knows the asset, with the package's own definitions laid over it. A thing that
 // the package adds itself goes on the first game, or on none.
-func (l *assetLoader) addTiming(sources iter.Seq[ded.Source]) {
+func (l gameLoader) addTiming(sources iter.Seq[ded.Source]) {
 	var states []string
 	for _, state := range l.model.States {
 		if state.Name != scene.MovementState {

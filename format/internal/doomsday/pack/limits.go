@@ -15,8 +15,3 @@ func within[T any](l *assetLoader, items []T, most int, things string) []T {
 	}
 	return items
 }
-
-// maxVariants allows for each having a material for every mesh.
-func (l *assetLoader) maxVariants() int {
-	return int(l.job.Limits.Items / int64(max(1, len(l.model.Meshes))))
-}

@@ -28,11 +28,14 @@ type variant struct {
 	declared bool
 }
 
-func (l *assetLoader) variants() []variant {
+// A materialLoader reads a package's material block.
+type materialLoader struct{ *assetLoader }
+
+func (l materialLoader) variants() []variant {
 	materials := l.top.inner("material")
 	isVariant := func(r *script.Record) bool { return strings.EqualFold(r.Kind, "variant") }
 	variants := []variant{l.readVariant(defaultVariant, materials)}
-	for _, b := range within(l, materials.descendants(isVariant, false), l.maxVariants(), "variants of these meshes") {
+	for _, b := range within(l.assetLoader, materials.descendants(isVariant, false), l.maxVariants(), "variants of these meshes") {
 		b.warnIfDotted()
 		v := l.readVariant(b.name, b)
 		if b.name == defaultVariant {
@@ -44,7 +47,12 @@ func (l *assetLoader) variants() []variant {
 	return variants
 }
 
-func (l *assetLoader) readVariant(name string, b block) variant {
+// maxVariants allows for each having a material for every mesh.
+func (l materialLoader) maxVariants() int {
+	return int(l.job.Limits.Items / int64(max(1, len(l.model.Meshes))))
+}
+
+func (l materialLoader) readVariant(name string, b block) variant {
 	v := variant{name: name, meshes: make([]block, len(l.model.Meshes)), declared: b.Record != nil && strings.EqualFold(b.Kind, "variant")}
 	isMesh := func(r *script.Record) bool {
 		return !strings.EqualFold(r.Kind, "variant") && hasAny(r, mapKeys, surfaceKeys)
@@ -52,7 +60,7 @@ func (l *assetLoader) readVariant(name string, b block) variant {
 	for _, maps := range b.descendants(isMesh, false) {
 		mesh := l.model.FindMesh(maps.name)
 		if mesh == scene.None {
-			l.job.Add(unknownMesh, maps.whereFirst(), "the model has no mesh %q, so the rest of the material %q is abandoned%s", maps.name, name, l.suggestMesh(maps.name))
+			l.job.Add(unknownMesh, maps.whereFirst(), "the model has no mesh %q, so the rest of the material %q is abandoned%s", maps.name, name, l.suggest.mesh(maps.name))
 			break
 		}
 		maps.warnIfDotted()
@@ -62,7 +70,7 @@ func (l *assetLoader) readVariant(name string, b block) variant {
 }
 
 // addMaterials replaces the model's own materials with one for each mesh in each variant.
-func (l *assetLoader) addMaterials(variants []variant) {
+func (l materialLoader) addMaterials(variants []variant) {
 	declared := map[[2]int]bool{}
 	for _, pass := range l.model.Passes {
 		for _, mesh := range pass.Meshes {
@@ -91,7 +99,7 @@ func (l *assetLoader) addMaterials(variants []variant) {
 }
 
 // material takes each map from its key or, failing that, from the model file. The file's colours are ignored.
-func (l *assetLoader) material(v variant, mesh int, drawn bool) scene.Material {
+func (l materialLoader) material(v variant, mesh int, drawn bool) scene.Material {
 	maps, own := v.meshes[mesh], l.model.MaterialOf(mesh, scene.None)
 	material := scene.NewMaterial(v.name)
 	material.Alpha = scene.Blend
@@ -104,9 +112,9 @@ func (l *assetLoader) material(v variant, mesh int, drawn bool) scene.Material {
 			fallback = &copied
 		}
 		// A normal map of the file's own comes before the package's heights.
-		sources := []*reading.TextureRef{l.textureAt(maps, key), fallback}
+		sources := []*reading.TextureRef{l.paths.textureAt(maps, key), fallback}
 		if kind == scene.NormalMap {
-			sources = append(sources, l.textureAt(maps, "heightMap"))
+			sources = append(sources, l.paths.textureAt(maps, "heightMap"))
 			if fallback != nil && len(fallback.Filters) > 0 {
 				sources[1], sources[2] = sources[2], sources[1]
 			}
@@ -122,7 +130,7 @@ func (l *assetLoader) material(v variant, mesh int, drawn bool) scene.Material {
 		material.Emission = mgl32.Vec3{1, 1, 1}
 	}
 	if v.declared && maps.Record != nil {
-		l.adjust(&material, mesh, readSurface(maps), maps.whereFirst())
+		surfaceEditor(l).adjust(&material, mesh, readSurface(maps), maps.whereFirst())
 	}
 	if drawn && material.Maps[scene.DiffuseMap].Image == nil {
 		l.job.Add(noDiffuse, l.top.where(), "the mesh %q has no diffuse map in the material %q, so it is white", l.model.MeshName(mesh), v.name)
@@ -141,44 +149,4 @@ func chain(sources []*reading.TextureRef) *reading.TextureRef {
 	first := *sources[0]
 	first.Fallback = chain(append([]*reading.TextureRef{first.Fallback}, sources[1:]...))
 	return &first
-}
-
-// textureAt returns the image that a key names, or nil if the block lacks the key.
-func (l *assetLoader) textureAt(maps block, key string) *reading.TextureRef {
-	written := maps.text(key, "")
-	if written == "" {
-		return nil
-	}
-	ref := &reading.TextureRef{Where: maps.whereIs(key), Exact: true}
-	written, ref.Filters = splitFilters(written)
-	ref.Folders, ref.Name = l.searchPath(l.asset.Package.document, maps, key, written)
-	if key == "heightMap" {
-		ref.Filters = append(ref.Filters, reading.Filter{Kind: reading.HeightsToNormals})
-	}
-	return ref
-}
-
-// splitFilters takes the filters off the end of an image's path.
-func splitFilters(written string) (name string, filters []reading.Filter) {
-	multiplying := false
-	var elements []string
-	for i, element := range strings.Split(written, "/") {
-		const multiply = "Multiply:"
-		switch {
-		case i > 0 && strings.EqualFold(element, "HeightMap.toNormals"):
-			filters = append(filters, reading.Filter{Kind: reading.HeightsToNormals})
-			multiplying = false
-		case i > 0 && strings.EqualFold(element, "Color.desaturate"):
-			filters = append(filters, reading.Filter{Kind: reading.Desaturate})
-			multiplying = false
-		case i > 0 && len(element) >= len(multiply) && strings.EqualFold(element[:len(multiply)], multiply):
-			filters = append(filters, reading.Filter{Kind: reading.Multiply, Other: element[len(multiply):]})
-			multiplying = true
-		case multiplying:
-			filters[len(filters)-1].Other += "/" + element
-		default:
-			elements = append(elements, element)
-		}
-	}
-	return strings.Join(elements, "/"), filters
 }

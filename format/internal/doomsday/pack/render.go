@@ -43,10 +43,13 @@ var (
 	}
 )
 
-func (l *assetLoader) addPasses(variants []variant) {
+// A passLoader reads the render block.
+type passLoader struct{ *assetLoader }
+
+func (l passLoader) addPasses(variants []variant) {
 	render := l.top.inner("render")
 	l.model.Game.Variables = readVariables(render)
-	for _, b := range within(l, render.ofKind("pass"), maxPasses, "passes") {
+	for _, b := range within(l.assetLoader, render.ofKind("pass"), maxPasses, "passes") {
 		pass := l.newPass(render, b, variants)
 		pass.Name, pass.Origin = b.name, info.OriginOf(b.Place)
 		if key, err := l.readPass(&pass, b); err != nil {
@@ -65,7 +68,7 @@ func (l *assetLoader) addPasses(variants []variant) {
 }
 
 // newPass reads what a pass and the render block both may say. A pass inherits the shader, but not the material.
-func (l *assetLoader) newPass(render, b block, variants []variant) scene.Pass {
+func (l passLoader) newPass(render, b block, variants []variant) scene.Pass {
 	pass := scene.Pass{Enabled: true, Source: scene.SourceAlpha, Destination: scene.OneMinusSourceAlpha, DepthWrite: true}
 
 	material := b.text("material", defaultVariant)
@@ -84,7 +87,7 @@ func (l *assetLoader) newPass(render, b block, variants []variant) scene.Pass {
 	var builtin bool
 	pass.Shader, builtin = builtinShaders[pass.ShaderName]
 	if !builtin {
-		pass.Custom, pass.Shader = l.customShader(pass.ShaderName, chooser.whereIs("shader"))
+		pass.Custom, pass.Shader = l.shaders.customShader(pass.ShaderName, chooser.whereIs("shader"))
 	}
 	if b.Record != render.Record {
 		pass.Variables = readVariables(b)
@@ -118,7 +121,7 @@ func readVariables(b block) (variables []scene.Variable) {
 }
 
 // readPass returns the key that is at fault, with its error.
-func (l *assetLoader) readPass(pass *scene.Pass, b block) (key string, err error) {
+func (l passLoader) readPass(pass *scene.Pass, b block) (key string, err error) {
 	pass.Enabled, pass.DepthWrite = b.flag("enabled", true), b.flag("depthWrite", true)
 	if b.Member("meshes") == nil {
 		return "meshes", errors.New("it has no list of meshes")
@@ -126,7 +129,7 @@ func (l *assetLoader) readPass(pass *scene.Pass, b block) (key string, err error
 	for _, name := range b.texts("meshes") {
 		mesh := l.model.FindMesh(name)
 		if mesh == scene.None {
-			return "meshes", fmt.Errorf("the model has no mesh %q%s", name, l.suggestMesh(name))
+			return "meshes", fmt.Errorf("the model has no mesh %q%s", name, l.suggest.mesh(name))
 		}
 		pass.Meshes = append(pass.Meshes, mesh)
 	}

@@ -50,23 +50,3 @@ func (e *Editor) writeRetargets(wanted []scene.Retarget) {
 		})
 	}
 }
-
-// addClips joins a file of animations to the model, with the pairs of its bone map.
-func (l *assetLoader) addClips(name string, pairs []scene.BonePair) {
-	source := l.readSideModel(unjoined, l.top, "animations", name)
-	if source == nil {
-		return
-	}
-	joined, err := l.tools.Join(l.model, source, pairs)
-	if err != nil {
-		l.job.Add(unjoined, l.top.whereIs("animations"), "%v", err)
-		return
-	}
-	l.job.Keep(joined.Diagnostics...)
-	l.model.Clips, l.model.Joins = joined.Clips, joined.Joins
-	join := &joined.Joins[len(joined.Joins)-1]
-	join.Name = name
-	if file, _ := l.findSideFile(l.top, "animations", name); file.OnDisk() {
-		join.Path = file.String()
-	}
-}

@@ -65,7 +65,7 @@ type keyChecker struct {
 }
 
 // checkKeys reports what nothing reads.
-func (l *assetLoader) checkKeys() {
+func checkKeys(l *assetLoader) {
 	c := keyChecker{report: l.job.Report, forGame: l.model.Game != nil, reported: map[string]bool{}, seen: map[*script.Record]bool{}}
 	c.check(l.top.Record, assetSchema(), "an asset", 0)
 	if !c.forGame {

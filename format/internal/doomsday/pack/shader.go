@@ -32,7 +32,9 @@ var brokenShader = reading.Warning("shader-invalid", "Correct the shader's defin
 
 // A shaderLibrary is the one namespace that the shaders of all loaded packages share.
 type shaderLibrary struct {
-	document *info.Document
+	job      *reading.Job
+	paths    *pathResolver
+	document *info.Document // once a shader has been asked for
 	made     map[string]*scene.CustomShader
 	// failures are why some files could not be read. They matter only once a shader is missed.
 	failures                     []error
@@ -65,60 +67,65 @@ func (l *shaderLibrary) read(packages []*Package) {
 	}
 }
 
+func (l *shaderLibrary) open() {
+	l.document = info.NewDocument(l.job.Report)
+	l.made = map[string]*scene.CustomShader{}
+	if err := l.document.Read(vfs.NewStore(l.job.Limits).Embedded(builtinFiles, "builtin.dei")); err != nil {
+		panic(err)
+	}
+	l.read(l.paths.packages.loaded)
+}
+
 // definition returns a block with no record if no package has the shader.
-func (l *assetLoader) definition(name string) block {
-	if l.shaders == nil {
-		l.shaders = &shaderLibrary{document: info.NewDocument(l.job.Report), made: map[string]*scene.CustomShader{}}
-		if err := l.shaders.document.Read(vfs.NewStore(l.job.Limits).Embedded(builtinFiles, "builtin.dei")); err != nil {
-			panic(err)
-		}
-		l.shaders.read(l.loaded)
+func (l *shaderLibrary) definition(name string) block {
+	if l.document == nil {
+		l.open()
 	}
-	library := l.shaders
+	packages := l.paths.packages
 	defined := func() bool {
-		return library.document.Root.Record(name) != nil && library.document.Root.Record(name).Kind == "shader"
+		return l.document.Root.Record(name) != nil && l.document.Root.Record(name).Kind == "shader"
 	}
-	if !defined() && !library.withSiblings { // real packages use a sibling's shaders without requiring it
-		library.withSiblings, library.failures = true, nil
-		library.read(slices.Concat(l.loaded, l.siblings()))
+	if !defined() && !l.withSiblings { // real packages use a sibling's shaders without requiring it
+		l.withSiblings, l.failures = true, nil
+		l.read(slices.Concat(packages.loaded, packages.siblings()))
 	}
-	if !defined() && !library.withCollection && l.collection != nil {
-		library.withCollection, library.failures = true, nil
-		library.read(slices.Concat(l.loaded, l.siblings(), l.collection()))
+	if !defined() && !l.withCollection && packages.collection != nil {
+		l.withCollection, l.failures = true, nil
+		l.read(slices.Concat(packages.loaded, packages.siblings(), packages.collection()))
 	}
 	if !defined() {
 		return block{}
 	}
-	return block{library.document.Root.Record(name), name, l.job.Report}
+	return block{l.document.Root.Record(name), name, l.job.Report}
 }
 
 // customShader also returns the built-in shader that is nearest to it, which stands in if it is nil or does not compile.
-func (l *assetLoader) customShader(name, where string) (*scene.CustomShader, scene.Shader) {
+func (l *shaderLibrary) customShader(name, where string) (*scene.CustomShader, scene.Shader) {
 	b := l.definition(name)
 	if b.Record == nil {
-		for _, err := range l.shaders.failures {
+		for _, err := range l.failures {
 			l.job.Add(brokenShader, where, "%v", err)
 		}
-		l.job.Add(missingShader, where, "no package has the shader %q, so %s stands in for it%s", name, genericShader, l.suggestShader(name))
+		l.job.Add(missingShader, where, "no package has the shader %q, so %s stands in for it%s", name, genericShader, l.suggest(name))
 		return nil, scene.GenericShader
 	}
 	nearest, inherits := builtinShaders[b.text("builtin", "")]
 	if !inherits && len(b.items("textureMapping")) == 1 {
 		nearest = scene.UnlitShader
 	}
-	custom, made := l.shaders.made[name]
+	custom, made := l.made[name]
 	if !made {
 		var err error
 		custom, err = l.readShader(b, inherits)
 		if err != nil {
 			l.job.Add(brokenShader, b.where(), "the shader %q cannot be used, so a built-in one stands in for it: %v", name, err)
 		}
-		l.shaders.made[name] = custom
+		l.made[name] = custom
 	}
 	return custom, nearest
 }
 
-func (l *assetLoader) readShader(b block, inherits bool) (*scene.CustomShader, error) {
+func (l *shaderLibrary) readShader(b block, inherits bool) (*scene.CustomShader, error) {
 	custom := &scene.CustomShader{Name: b.name, Origin: info.OriginOf(b.Place), Variables: readVariables(b)}
 	kinds := map[string]scene.MapKind{
 		"diffuse": scene.DiffuseMap, "normals": scene.NormalMap, "specular": scene.SpecularMap, "emission": scene.EmissionMap, "height": scene.NormalMap,
@@ -150,13 +157,13 @@ func (l *assetLoader) readShader(b block, inherits bool) (*scene.CustomShader, e
 }
 
 // stage gathers the text of the vertex or the fragment shader.
-func (l *assetLoader) stage(b block, stage, ext string, inherits bool) (sources []scene.Source, err error) {
+func (l *shaderLibrary) stage(b block, stage, ext string, inherits bool) (sources []scene.Source, err error) {
 	add := func(key, name string) {
 		if strings.HasPrefix(name, engineFolder) {
 			sources = append(sources, scene.Source{Engine: path.Base(name), Origin: info.OriginOf(b.Place)})
 			return
 		}
-		folders, relative := l.searchPath(l.shaders.document, b, key, name)
+		folders, relative := l.paths.searchPath(l.document, b, key, name)
 		for _, folder := range folders {
 			if file, found := folder.Find(relative); found {
 				data, readErr := file.Read()
@@ -188,4 +195,9 @@ func (l *assetLoader) stage(b block, stage, ext string, inherits bool) (sources 
 		return nil, fmt.Errorf("it has no %s shader", stage)
 	}
 	return sources, err
+}
+
+func (l *shaderLibrary) suggest(name string) string {
+	shaders := block{Record: l.document.Root}.descendants(func(r *script.Record) bool { return r.Kind == "shader" }, true)
+	return reading.DidYouMean(name, reading.NamesOf(shaders, func(b block) string { return b.name }))
 }

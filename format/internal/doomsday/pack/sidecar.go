@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"plinth/anim/script"
 	"plinth/format/internal/doomsday/info"
 	"plinth/format/internal/fault"
@@ -71,53 +69,17 @@ func ApplySidecar(job *reading.Job, model *scene.Model, tools Tools) {
 			job.Add(badSidecar, file.String(), "%v", err)
 		}
 	}
-	l := asset.assetLoader(job, Dependencies{Siblings: func() []*Package { return nil }}, tools)
-	l.model, model.AssetID = model, asset.ID
+	l := asset.assetLoader(job, Dependencies{Siblings: func() []*Package { return nil }})
+	l.setModel(model)
 	if hasAny(l.top.Record, []string{"front", "up"}) {
 		l.orient()
 	}
 	if l.top.Member("render") != nil {
 		job.Add(packageOnly, l.top.inner("render").whereFirst(), "render passes are for packages, so they are ignored")
 	}
-	l.replaceMaps()
-	l.addSetup()
+	surfaceEditor{l}.replaceMaps()
+	setupLoader{l, tools}.addSetup()
 	if job.Thorough {
-		l.checkKeys()
-	}
-}
-
-// replaceMaps puts the images that a sidecar names in the model's own materials.
-func (l *assetLoader) replaceMaps() {
-	for _, maps := range l.top.inner("material").descendants(func(r *script.Record) bool { return hasAny(r, mapKeys) }, false) {
-		meshes := l.meshesOf(maps.name)
-		if len(meshes) == 0 {
-			l.job.Add(unknownMesh, maps.whereFirst(), "the model has no mesh %q%s", maps.name, l.suggestMesh(maps.name))
-		}
-		for _, mesh := range meshes {
-			l.change(mesh, func(material *scene.Material) { l.replaceMapsOf(material, maps) })
-		}
-	}
-}
-
-func (l *assetLoader) replaceMapsOf(material *scene.Material, maps block) {
-	for i, kind := range []scene.MapKind{scene.DiffuseMap, scene.NormalMap, scene.SpecularMap, scene.EmissionMap, scene.NormalMap} {
-		ref := l.textureAt(maps, mapKeys[i])
-		if ref == nil {
-			continue
-		}
-		// A colour multiplies its map, and one that stood alone would hide it.
-		if material.Maps[kind].Image == nil {
-			white := mgl32.Vec3{1, 1, 1}
-			switch kind {
-			case scene.DiffuseMap:
-				material.Color = white.Vec4(material.Color[3])
-			case scene.SpecularMap:
-				material.Specular = white
-			case scene.EmissionMap:
-				material.Emission = white
-			}
-		}
-		ref.Exact = false
-		material.Maps[kind].Image = l.job.Texture(*ref)
+		checkKeys(l)
 	}
 }

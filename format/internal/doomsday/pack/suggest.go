@@ -3,45 +3,46 @@ package pack
 import (
 	"fmt"
 
-	"plinth/anim/script"
 	"plinth/format/internal/reading"
 	"plinth/scene"
 )
 
-// These return the end of a message about a wrong name.
+// A suggester ends the messages about wrong names with the nearest that the model has.
+type suggester struct {
+	model *scene.Model
+	// fileParts are the model's before it was flattened.
+	fileParts []scene.Part
+	// compared counts the names that it has gone through.
+	compared int
+}
 
-func suggest[T any](l *assetLoader, wrong string, items []T, name func(T) string) string {
+func nearest[T any](s *suggester, wrong string, items []T, name func(T) string) string {
 	const maxCompared = 100_000 // so that thousands of wrong names do not take minutes
-	l.compared += len(items)
-	if l.compared > maxCompared {
+	s.compared += len(items)
+	if s.compared > maxCompared {
 		return ""
 	}
 	return reading.DidYouMean(wrong, reading.NamesOf(items, name))
 }
 
-func (l *assetLoader) suggestMesh(name string) string {
+func (s *suggester) mesh(name string) string {
 	// Artists know a mesh by its object's name, and the engine by that of its geometry.
-	for _, part := range l.fileParts {
-		if part.Node != scene.None && l.model.Nodes[part.Node].Name == name {
-			return fmt.Sprintf("; did you mean %q, the mesh of that node?", l.model.MeshName(part.Mesh))
+	for _, part := range s.fileParts {
+		if part.Node != scene.None && s.model.Nodes[part.Node].Name == name {
+			return fmt.Sprintf("; did you mean %q, the mesh of that node?", s.model.MeshName(part.Mesh))
 		}
 	}
-	return suggest(l, name, l.model.Meshes, func(m scene.Mesh) string { return m.Name })
+	return nearest(s, name, s.model.Meshes, func(m scene.Mesh) string { return m.Name })
 }
 
-func (l *assetLoader) suggestClip(name string) string {
-	return suggest(l, name, l.model.Clips, func(c scene.Clip) string { return c.Name })
+func (s *suggester) clip(name string) string {
+	return nearest(s, name, s.model.Clips, func(c scene.Clip) string { return c.Name })
 }
 
-func (l *assetLoader) suggestNode(name string) string {
-	return suggest(l, name, l.model.Nodes, func(n scene.Node) string { return n.Name })
+func (s *suggester) node(name string) string {
+	return nearest(s, name, s.model.Nodes, func(n scene.Node) string { return n.Name })
 }
 
-func (l *assetLoader) suggestState(name string) string {
-	return suggest(l, name, l.model.States, func(s scene.State) string { return s.Name })
-}
-
-func (l *assetLoader) suggestShader(name string) string {
-	shaders := block{Record: l.shaders.document.Root}.descendants(func(r *script.Record) bool { return r.Kind == "shader" }, true)
-	return reading.DidYouMean(name, reading.NamesOf(shaders, func(b block) string { return b.name }))
+func (s *suggester) state(name string) string {
+	return nearest(s, name, s.model.States, func(state scene.State) string { return state.Name })
 }

@@ -11,16 +11,16 @@ import (
 var undrawn = reading.Warning("mesh-undrawn", "List it in the meshes of a pass, or remove it from the model.")
 
 // checkUndrawn reports the meshes that neither the asset draws, nor another of its package with the same model file.
-func (l *assetLoader) checkUndrawn() {
-	drawn := make([]bool, len(l.model.Meshes))
-	for _, pass := range l.model.Passes {
+func (c engineChecker) checkUndrawn() {
+	drawn := make([]bool, len(c.model.Meshes))
+	for _, pass := range c.model.Passes {
 		for _, mesh := range pass.Meshes {
 			drawn[mesh] = true
 		}
 	}
-	for _, asset := range l.asset.Package.Assets {
+	for _, asset := range c.asset.Package.Assets {
 		other := block{asset.record, asset.ID, &reading.Report{}}
-		if asset == l.asset || !strings.EqualFold(other.text("path", ""), l.top.text("path", "")) {
+		if asset == c.asset || !strings.EqualFold(other.text("path", ""), c.top.text("path", "")) {
 			continue
 		}
 		passes := other.inner("render").ofKind("pass")
@@ -29,7 +29,7 @@ func (l *assetLoader) checkUndrawn() {
 		}
 		for _, pass := range passes {
 			for _, name := range pass.texts("meshes") {
-				if mesh := l.model.FindMesh(name); mesh != scene.None {
+				if mesh := c.model.FindMesh(name); mesh != scene.None {
 					drawn[mesh] = true
 				}
 			}
@@ -37,7 +37,7 @@ func (l *assetLoader) checkUndrawn() {
 	}
 	for mesh := range drawn {
 		if !drawn[mesh] { // at the model, so that assets which share it say so once
-			l.job.Add(undrawn, l.job.At(""), "the mesh %q is in no pass of the package, so it is never drawn", l.model.MeshName(mesh))
+			c.job.Add(undrawn, c.job.At(""), "the mesh %q is in no pass of the package, so it is never drawn", c.model.MeshName(mesh))
 		}
 	}
 }
