@@ -100,6 +100,35 @@ func TestIQMFrameGroupsAndSkins(t *testing.T) {
 	wantEqual(t, "a mesh left out is hidden", model.MaterialOf(0, 2).DrawsNothing(), true)
 }
 
+const cubeConfig = `iqmload "other.iqm"
+iqmskin hand "gone.png"
+iqmload "a.iqm" // and not iqmskin hand gone.png
+iqmskin * "skin.png"
+iqmskin hand "<dds>blue.png" "mask.png" 1 1
+loop i $W_ALL [
+	iqmanim (concat (at $W_NAMES $i) "primary") "wave.iqm" 15
+]
+iqmanim "idle" "wave.iqm" 4
+iqmanim "reach" "a.iqm" 30
+iqmload "third.iqm"
+iqmskin * "gone.png"`
+
+func TestRedEclipsesConfigGivesSkinsAndAbsentRates(t *testing.T) {
+	rateless := strings.Replace(iqmFile(nil, 3, true, 0), pack(10, 0, 3, 10.0), pack(10, 0, 3, 0.0), 1)
+	all := iqmArm.with(files{"iqm.cfg": cubeConfig, "blue.png": pixels(blue), "wave.iqm": rateless})
+	model, wave := all.load(t, "a.iqm"), all.load(t, "wave.iqm")
+	wantNoProblem(t, model)
+	wantMap(t, model.MaterialOf(0, scene.None), scene.DiffuseMap, blue)
+	wantEqual(t, "a file keeps its own rate", model.Clips[0].FrameRate, 10)
+	wantEqual(t, "two frame times at 4 a second", wave.Clips[0].Duration, 0.5)
+	all.surviveCuts(t, "a.iqm", "iqm.cfg")
+}
+
+func FuzzIQMConfig(f *testing.F) {
+	f.Add(cubeConfig)
+	f.Fuzz(func(t *testing.T, config string) { iqmArm.with(files{"iqm.cfg": config}).survive(t, "a.iqm") })
+}
+
 // Assimp turned (x, y, z) into (x, z, -y), and a sidecar's axes are in that space.
 func TestAnIQMSidecarKeepsItsAxes(t *testing.T) {
 	model := iqmArm.with(files{"a.iqm.dei": "asset model.thing.a { path = a.iqm  front <0, 0, 1>  up <0, 1, 0> }"}).load(t, "a.iqm")

@@ -79,6 +79,9 @@ func (f *file) animations() (groups []frameGroup) {
 			f.Fail("animation %d takes %d frames from frame %d, and the file has %d", i, group.count, group.first, f.Frames)
 		}
 		if !isRate(group.rate) {
+			group.rate = f.config.rate
+		}
+		if !isRate(group.rate) {
 			group.rate = defaultRate
 			f.job.Add(noRate, f.job.At(fmt.Sprintf("clip %q", group.name)), "its rate is %g, so it plays at %d frames a second", record.Rate, defaultRate)
 		}

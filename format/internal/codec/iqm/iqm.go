@@ -57,10 +57,11 @@ type jointRecord struct {
 type file struct {
 	*raw.Reader
 	header
-	job   *reading.Job
-	size  int64
-	names []byte
-	model *scene.Model
+	job    *reading.Job
+	size   int64
+	names  []byte
+	config config
+	model  *scene.Model
 }
 
 // Matches goes by the magic.
@@ -77,6 +78,7 @@ func Read(job *reading.Job, data []byte) (*scene.Model, error) {
 		f.Unsupported("it is IQM version %d, and only version %d can be read", f.Version, version)
 	}
 	f.names = f.TakeAt("names", int(f.Text.At), int(f.Text.Count), 1)
+	f.config = readConfig(job)
 	poses := records[poseRecord](f, "poses", f.Poses)
 	f.addJoints(poses)
 	f.addMeshes()

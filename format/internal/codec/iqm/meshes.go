@@ -1,6 +1,7 @@
 package iqm
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -157,7 +158,7 @@ func (f *file) addMeshes() {
 			return
 		}
 		mesh := f.mesh(record, &arrays, triangles[12*int(record.FirstTriangle):])
-		mesh.Material = f.material(materials, f.name(record.Material))
+		mesh.Material = f.material(materials, cmp.Or(f.config.skins[mesh.Name], f.config.skins["*"], f.name(record.Material)))
 		if skin != scene.None {
 			f.addWeights(&mesh, record, &arrays[jointArray], &arrays[weightArray])
 		}
