@@ -341,6 +341,15 @@ func TestFBXPhong(t *testing.T) {
 	wantEqual(t, "and fades nothing", model.Materials[0].Alpha, scene.Opaque)
 }
 
+func TestOldBlendersColoursAreLinear(t *testing.T) {
+	f := withMaterial("DiffuseColor", 1, 0.25, 0, "DiffuseFactor", 0.8, "EmissiveColor", 0, 1, 0, "EmissiveFactor", 0.5, "Opacity", 0.5)
+	f.creator = "Blender (stable FBX IO) - 2.79 (sub 0) - 3.7.17"
+	m := files{"a.fbx": f.text()}.load(t, "a.fbx").Materials[0]
+	// 1.055 c^(1/2.4) - 0.055, of 0.8, 0.2 and 0.5
+	wantEqual(t, "in gamma space", fmt.Sprintf("%.3f %.3f", m.Color, m.Emission), "[0.906 0.485 0.000 0.500] [0.000 0.735 0.000]")
+	wantEqual(t, "Phong", m.Equation, scene.Classic)
+}
+
 func TestFBXMetalAndRoughness(t *testing.T) {
 	blender := withMaterial("DiffuseColor", 1, 0.5, 0, "ReflectionFactor", 0.75, "Shininess", 56.25)
 	blender.creator = "Blender (stable FBX IO) - 4.2.1 LTS - 5.12.4"

@@ -10,6 +10,7 @@ import (
 
 	"plinth/format/internal/geometry"
 	"plinth/format/internal/reading"
+	"plinth/format/internal/writing"
 	"plinth/scene"
 )
 
@@ -74,6 +75,9 @@ func (t *materialTable) add(key materialKey) int {
 		b.physical(names)
 	} else {
 		b.classic()
+		if t.settings.blender > 0 && b.exists() {
+			b.encodeColors()
+		}
 	}
 	// Games keep masks in vertex alpha, so it fades only what is translucent anyway.
 	b.made.IgnoreVertexAlpha = b.made.Color[3] >= 1
@@ -197,6 +201,12 @@ func (b *materialBuilder) classic() {
 	if b.set(scene.EmissionMap, b.binding("EmissiveColor", "EmissiveFactor", "Maya|emissionColor", "Maya|TEX_emissive_map", "3dsMax|main|emit_color_map")) {
 		m.Emission = color(white)
 	}
+}
+
+// encodeColors brings Blender's colours, which are in linear light, into the gamma space that Phong is lit in.
+func (b *materialBuilder) encodeColors() {
+	b.made.Color = writing.ToGamma(b.made.Color)
+	b.made.Emission = writing.ToGamma(b.made.Emission.Vec4(1)).Vec3()
 }
 
 func (b *materialBuilder) ownFloat(name string, absent float64) float64 {

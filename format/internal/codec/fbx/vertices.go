@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"plinth/format/internal/geometry"
+	"plinth/format/internal/writing"
 	"plinth/scene"
 )
 
@@ -126,7 +127,7 @@ func (b *meshBuilder) addAttributes(mesh *scene.Mesh, points []int32) {
 		case !found:
 			return mgl32.Vec4{1, 1, 1, 1}
 		case linear && b.settings.blender > 0: // which writes them as sRGB
-			return mgl32.Vec4{decodeSRGB(color[0]), decodeSRGB(color[1]), decodeSRGB(color[2]), color[3]}
+			return writing.ToLinear(color)
 		default:
 			return color
 		}
@@ -140,13 +141,6 @@ func (b *meshBuilder) addAttributes(mesh *scene.Mesh, points []int32) {
 		handedness := math.Copysign(1, float64(mesh.Normals[v].Cross(tangent).Dot(binormals[v])))
 		mesh.Tangents[v] = geometry.Unit(tangent).Vec4(float32(handedness))
 	}
-}
-
-func decodeSRGB(encoded float32) float32 {
-	if encoded <= 0.04045 {
-		return encoded / 12.92
-	}
-	return float32(math.Pow((float64(encoded)+0.055)/1.055, 2.4))
 }
 
 func (b *meshBuilder) addTargets(mesh *scene.Mesh) {
