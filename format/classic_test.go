@@ -179,7 +179,7 @@ const shinyKey = `Model { State = "KEY"; Skin tics = 5; Flags = "df_specular"
 func TestShinySkinsAndRangesOfSkins(t *testing.T) {
 	const skinsAt, skinsOffsetAt = 20, 44
 	key := md2("", "a")
-	key = key[:skinsAt] + pack(3) + key[skinsAt+4:skinsOffsetAt] + pack(len(key)) + key[skinsOffsetAt+4:] + padded("r", 64) + padded("g", 64) + padded("b", 64)
+	key = replacedAt(replacedAt(key, skinsAt, 3), skinsOffsetAt, len(key)) + padded("r", 64) + padded("g", 64) + padded("b", 64)
 	more := files{"key.md2": key, "r.png": pixels(red), "g.png": pixels(green), "b.png": pixels(blue), "Models/Common/Shiny.png": grey(99)}
 	model := loadThing(t, shinyKey, more)
 	for _, model := range []*scene.Model{model, reopen(t, save(t, model, "key.md3"))} {

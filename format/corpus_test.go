@@ -3,6 +3,7 @@ package format_test
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"math"
 	"os"
@@ -190,4 +191,21 @@ func TestAssimpsOwnModelsOpen(t *testing.T) {
 		// These are damaged on purpose.
 		"IndexOutOfRange": "uses vertex", "BoxWithInfinites": "not a finite number",
 	})
+}
+
+// The robot's glTF file has the linear colours of the same Blender scene.
+func TestARealOldBlenderFileHasItsTwinsColours(t *testing.T) {
+	robot, err := loadAsset(t, filepath.Join(corpus(t), "fbx/Quaternius-Robot/Robot.fbx"), "")
+	must(t, err)
+	twin, err := loadAsset(t, filepath.Join(corpus(t), "gltf/RobotExpressive/RobotExpressive.glb"), "")
+	must(t, err)
+	robot.Clips = nil
+	colors := func(model *scene.Model) map[string]string {
+		byName := map[string]string{}
+		for _, material := range model.Materials {
+			byName[material.Name] = fmt.Sprintf("%.3f", material.Color)
+		}
+		return byName
+	}
+	wantEqual(t, "as glTF", fmt.Sprint(colors(reopen(t, save(t, robot, "robot.glb")))), fmt.Sprint(colors(twin)))
 }

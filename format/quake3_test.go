@@ -335,7 +335,7 @@ func TestAnImageThatIsOnlyOfferedIsNotMisnamed(t *testing.T) {
 func TestAModelOfOnlyTagsHasNoSkins(t *testing.T) {
 	hand := md3("none", "", "tag_weapon", 1)
 	const surfacesAt = 84
-	model := files{"a_hand.md3": hand[:surfacesAt] + pack(0) + hand[surfacesAt+4:], "gun.png": pixels(red)}.load(t, "a_hand.md3")
+	model := files{"a_hand.md3": replacedAt(hand, surfacesAt, 0), "gun.png": pixels(red)}.load(t, "a_hand.md3")
 	wantEqual(t, "meshes", len(model.Meshes), 0)
 	wantEqual(t, "skins", skinNames(model), "")
 }

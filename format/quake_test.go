@@ -36,6 +36,12 @@ func pack(values ...any) string {
 
 func padded(name string, size int) string { return name + strings.Repeat("\x00", size-len(name)) }
 
+// replacedAt overwrites some numbers of a binary file.
+func replacedAt(file string, offset int, numbers ...any) string {
+	patch := pack(numbers...)
+	return file[:offset] + patch + file[offset+len(patch):]
+}
+
 // packedPoints is a triangle that stands that far along x.
 func packedPoints(x int) []byte { return []byte{byte(x), 0, 0, 0, byte(x), 0, 3, 0, byte(x), 2, 0, 0} }
 

@@ -3,6 +3,7 @@ package renderer
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"image"
 	"image/color"
 	"image/png"
@@ -273,6 +274,20 @@ func TestStageDepthAndSort(t *testing.T) {
 	} {
 		script := "s {\n" + c.first + "\n}\nt {\n" + c.second + "\n}"
 		b.wantAt(script, b.drawAt(b.scripted(script, "s", "t"), frontView(), 0), 16, 16, c.red, c.green, c.blue)
+	}
+}
+
+func TestEachNamedSortHasItsNumber(t *testing.T) {
+	const scripts = "s {\nsort %s\n{ map paint blendFunc blend } }\nt {\nsort %g\n{ map blue blendFunc blend } }"
+	b := newBench(t)
+	for name, number := range map[string]float64{
+		"portal": 1, "sky": 2, "opaque": 3, "decal": 4, "seeThrough": 5, "banner": 6, "underwater": 8, "additive": 10, "nearest": 16,
+	} {
+		draw := func(other float64) *image.NRGBA {
+			return b.drawAt(b.scripted(fmt.Sprintf(scripts, name, other), "s", "t"), frontView(), 0)
+		}
+		b.wantAt(name+" over a lower sort", draw(number-0.5), 16, 16, 200, 100, 40)
+		b.wantAt(name+" under a higher sort", draw(number+0.5), 16, 16, 0, 0, 255)
 	}
 }
 

@@ -49,6 +49,19 @@ func TestTheEnginesIncludes(t *testing.T) {
 	}
 }
 
+func TestTransformVectorTurnsAndDoesNotMove(t *testing.T) {
+	// The matrix takes x to y, y to z and z to half of x, and moves by 9.
+	const shader = `shader flat inherits model.skeletal.generic {
+		vertex = "out vec3 vTurned; void main() {
+			gl_Position = uMvpMatrix * aVertex;
+			vTurned = transformVector(vec3(0.2, 0.6, 0.8), mat4(0, 1, 0, 0,  0, 0, 1, 0,  0.5, 0, 0, 0,  9, 9, 9, 1)); }"
+		fragment = "in vec3 vTurned; void main() { out_FragColor = vec4(vTurned, 1); }" }`
+	name := filepath.Join(t.TempDir(), "a.png")
+	pack := squarePack(t, "model.thing.a", "render { shader = flat }", map[string]string{"shaders.dei": shader})
+	succeed(t, append([]string{"render", pack, "-o", name}, headOn...)...)
+	wantNear(t, "the direction", decodePNG(t, name), 50, [3]float64{102, 51, 153})
+}
+
 func TestAPackageAloneFindsTheShadersOfItsCollection(t *testing.T) {
 	root := t.TempDir()
 	for folder, pack := range map[string]string{

@@ -23,6 +23,7 @@ type inspection struct {
 	Selected []string
 	Hidden   []bool       // as drawn
 	Tips     []mgl32.Vec3 // of the bones
+	Joints   []mgl32.Vec3
 }
 
 func inspectionOf(s *world.Instance) (in inspection) {
@@ -31,6 +32,11 @@ func inspectionOf(s *world.Instance) (in inspection) {
 	}
 	for limb := range s.Model.Limbs(s.Pose()) {
 		in.Tips = append(in.Tips, limb.To)
+	}
+	for node := range s.Model.Nodes {
+		if s.Model.Nodes[node].Bone {
+			in.Joints = append(in.Joints, s.Pose().NodePlace(node))
+		}
 	}
 	in.Hidden = s.Shown().Hidden
 	return in
