@@ -36,6 +36,8 @@ type Launch struct {
 	Size     image.Point // zero for the default
 	Samples  int
 	Commands []app.Command
+	// Bare says that the command line had no file and no flag, so that Commands only open the demo.
+	Bare bool
 }
 
 // A workError is a failure that is not the command line's fault.
@@ -91,13 +93,16 @@ func (p *program) rootCommand() *cobra.Command {
 		Use:   "plinth [FILE|FOLDER...]",
 		Short: "A viewer for animated game models",
 		Long: "Plinth shows models, plays their clips, and previews which sequence a game state starts and why.\n" +
-			"With no command it opens its window: on the given files, or with none on the built-in demo.",
+			"With no command it opens its window: on the given files, or with none on the built-in demo.\n" +
+			"With no flag either, and once a file has been opened, it begins with the start page.",
 		Version:       version(),
 		Args:          cobra.ArbitraryArgs,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		RunE:          work(p.openWindow),
 	}
+	root.RunE = work(func(ctx context.Context, paths []string) error {
+		return p.openWindow(ctx, paths, len(paths)+root.Flags().NFlag() == 0)
+	})
 	root.SetVersionTemplate("plinth {{.Version}}\n")
 	root.AddCommand(p.thumbnailCommand(), p.installDataCommand())
 	p.flags.register(root.PersistentFlags())
@@ -105,14 +110,14 @@ func (p *program) rootCommand() *cobra.Command {
 	return root
 }
 
-func (p *program) openWindow(ctx context.Context, paths []string) error {
+func (p *program) openWindow(ctx context.Context, paths []string, bare bool) error {
 	if err := p.flags.check(); err != nil {
 		return err
 	}
 	options := p.flags.options()
 	options.Thorough = true
 	return p.OpenWindow(ctx, Launch{
-		Options: options, Size: p.flags.size, Samples: p.flags.samples, Commands: p.flags.commands(paths, false),
+		Options: options, Size: p.flags.size, Samples: p.flags.samples, Commands: p.flags.commands(paths, false), Bare: bare,
 	})
 }
 

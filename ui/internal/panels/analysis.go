@@ -22,6 +22,7 @@ type analysisPanel struct {
 	transition transitionForm
 	// showsPrints says that the panel has switched the footprints on, and so switches them off.
 	showsPrints bool
+	wasOpen     bool
 }
 
 func newAnalysisPanel(ctx *shared) *analysisPanel {
@@ -32,19 +33,22 @@ func newAnalysisPanel(ctx *shared) *analysisPanel {
 	}
 }
 
-func (p *analysisPanel) toggle() {
-	p.open = !p.open
-	if show := p.world.View.Show; p.open && show&scene.Footprints == 0 {
+// followOpen has the footprints come and go with the panel.
+func (p *analysisPanel) followOpen() {
+	show := p.world.View.Show
+	switch {
+	case p.open && !p.wasOpen && show&scene.Footprints == 0:
 		p.showsPrints = true
 		p.sendWorld(world.SetOverlays{Show: show | scene.Footprints})
+	case !p.open && p.showsPrints:
+		p.showsPrints = false
+		p.sendWorld(world.SetOverlays{Show: show &^ scene.Footprints})
 	}
+	p.wasOpen = p.open
 }
 
 func (p *analysisPanel) draw() {
-	if !p.open && p.showsPrints {
-		p.showsPrints = false
-		p.sendWorld(world.SetOverlays{Show: p.world.View.Show &^ scene.Footprints})
-	}
+	p.followOpen()
 	p.drawWindow(analysisWindow, func() {
 		in := p.instance
 		if len(in.Model.Clips) == 0 {

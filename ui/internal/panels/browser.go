@@ -2,24 +2,27 @@ package panels
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
+	"plinth/format"
 	"plinth/scene"
 	"plinth/ui/internal/app"
 	"plinth/ui/internal/library"
 	"plinth/ui/internal/panels/widgets"
 )
 
-// manyAssets is how many a folder, an archive or a package needs to open in the browser. The library's list serves for fewer.
+// manyAssets is how many an archive or a package needs to open in the browser. The library's list serves for fewer.
 const manyAssets = 8
 
-// The browser takes the place of all the panels, and shows the library as a grid of thumbnails.
+// The browser is the Browse workspace. It takes the place of all the panels, and shows the library as a grid of thumbnails.
 type browser struct {
 	*shared
-	open bool
+	files *fileDialog
+	open  bool
 	// uninvited is the file that it has opened for by itself, until the first model of that has come.
 	uninvited *library.Entry
 	// closeAt, after a click, is when a second one can no longer follow. That would else land on a panel.
@@ -30,8 +33,8 @@ type browser struct {
 	grid   tileGrid
 }
 
-func newBrowser(ctx *shared) *browser {
-	return &browser{shared: ctx, grid: tileGrid{shared: ctx, folded: map[string]bool{}}}
+func newBrowser(ctx *shared, files *fileDialog) *browser {
+	return &browser{shared: ctx, files: files, grid: tileGrid{shared: ctx, folded: map[string]bool{}}}
 }
 
 func (p *browser) toggleAction() action {
@@ -77,10 +80,20 @@ func (p *browser) followLibrary() {
 	}
 }
 
+// isCollection reports whether a file is one to choose from: a folder of loose models, or anything with many.
+func isCollection(entry *library.Entry) bool {
+	assets := entry.Catalog.Assets
+	if len(assets) < 2 || assets[0].ID == entry.Catalog.Name { // the other assets of one model file are its scenes
+		return false
+	}
+	info, err := os.Stat(entry.Path)
+	loose := slices.ContainsFunc(assets, func(asset *format.Asset) bool { return asset.Package == "" })
+	return len(assets) >= manyAssets || err == nil && info.IsDir() && loose
+}
+
 func (p *browser) greet(entry *library.Entry) {
 	assets := entry.Catalog.Assets
-	oneModelFile := assets[0].ID == entry.Catalog.Name // whose other assets are its scenes
-	if len(assets) < manyAssets || oneModelFile || p.app.Library.IsPreview(entry) {
+	if !isCollection(entry) || p.app.Library.IsPreview(entry) {
 		p.close()
 		return
 	}
@@ -131,6 +144,7 @@ func (p *browser) closing() bool { return p.open && !p.closeAt.IsZero() }
 func (p *browser) choose(item *library.Item) {
 	if _, loading := p.app.Library.Loading(); loading || !p.onView(item.Entry, item.Asset) {
 		p.send(app.Show{Entry: item.Entry, Asset: item.Asset.ID})
+		p.workspaces.expectModel()
 	}
 }
 
@@ -159,6 +173,11 @@ func (p *browser) drawBar(index *library.Index, hasKeys bool) {
 	widgets.Flow(widgets.ButtonWidth(label))
 	if p.ui.Button(label, "", p.search == "") {
 		p.grid.foldAll(!p.grid.allFolded())
+	}
+	const openFolder = "Open a folder…"
+	widgets.Flow(widgets.ButtonWidth(openFolder))
+	if p.ui.Button(openFolder, "Add its models to these", true) {
+		p.files.openFolder()
 	}
 	count := widgets.FormatCount(len(index.Items))
 	if p.search != "" {

@@ -49,13 +49,11 @@ func (p *clipsPanel) draw() {
 	if len(in.Model.Clips) == 0 {
 		return
 	}
-	window := clipsWindow
 	withoutClip := "Rest pose"
-	if len(in.Playback.Run.States()) > 0 { // those take the room that it had
-		window = clipsWindow + asTab
+	if len(in.Playback.Run.States()) > 0 {
 		withoutClip = "By state"
 	}
-	p.window(window, func() {
+	p.window(clipsWindow, func() {
 		p.drawHeader(withoutClip)
 		if imgui.BeginChildStrV("clips", imgui.Vec2{}, 0, 0) {
 			p.drawList()

@@ -63,7 +63,9 @@ type Chosen struct {
 
 // Requests are what the interface asks of the window.
 type Requests struct {
-	Viewport     image.Rectangle // where the model is to be drawn
+	Viewport image.Rectangle // where the model is to be drawn
+	// Unsettled says that the panels are on their way to other places, so that another frame should be built before one is shown.
+	Unsettled    bool
 	Screenshot   bool
 	Export       *capture.Plan
 	CancelExport bool

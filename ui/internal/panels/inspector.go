@@ -41,7 +41,6 @@ func (p *inspectorPanel) addFrameTime(took time.Duration) {
 }
 
 func (p *inspectorPanel) draw() {
-	p.states.raiseInspector()
 	p.window(inspectorWindow, func() {
 		if p.states.draw() {
 			return

@@ -51,7 +51,7 @@ func (p *libraryPanel) modelChanged(reloaded bool) {
 }
 
 func (p *libraryPanel) draw() {
-	if !libraryHasChoice(p.app) {
+	if !libraryHasChoice(p.app) && !p.workspaces.current.keeps(libraryWindow) {
 		return
 	}
 	if !slices.Equal(p.entries, p.app.Library.Entries) {

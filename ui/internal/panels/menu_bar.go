@@ -37,7 +37,13 @@ func (p *menuBar) menus() []menu {
 	}}}}
 }
 
+// menuBarHeight is at scale 1. It leaves room around the workspaces' tabs.
+const menuBarHeight = 29
+
 func (p *menuBar) draw() {
+	padding := imgui.Vec2{X: imgui.CurrentStyle().FramePadding().X, Y: (float32(int(p.ui.Units(menuBarHeight))) - imgui.FontSize()) / 2}
+	imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, padding)
+	defer imgui.PopStyleVar()
 	if !imgui.BeginMainMenuBar() {
 		return
 	}
@@ -55,6 +61,7 @@ func (p *menuBar) draw() {
 		}
 		imgui.EndMenu()
 	}
+	p.workspaces.drawBar()
 	imgui.EndMainMenuBar()
 }
 
@@ -73,7 +80,8 @@ func (p *menuBar) eachAction(visit func(submenu string, a action)) {
 }
 
 // keysWhileTyping are those that mean nothing to a text field.
-var keysWhileTyping = control(imgui.KeyS, imgui.KeyO, imgui.KeyW, imgui.KeyQ, imgui.KeyE, imgui.KeyG, imgui.KeyP, imgui.KeyB)
+var keysWhileTyping = append(control(imgui.KeyS, imgui.KeyO, imgui.KeyW, imgui.KeyQ, imgui.KeyE, imgui.KeyG, imgui.KeyP, imgui.KeyB),
+	plain(imgui.KeyF6, imgui.KeyF7, imgui.KeyF8, imgui.KeyF9, imgui.KeyF10)...)
 
 // runShortcuts returns an action that must wait until a field has handed over what was typed into it, or nil.
 func (p *menuBar) runShortcuts() (afterTyping func()) {

@@ -73,7 +73,10 @@ func (p *menuBar) editMenu() menu {
 	}, {
 		{name: "Discard the edits", tip: "Go back to what the files say", disabled: p.source == nil || !p.source.Document.Unsaved(), run: p.sends(app.DiscardEdits{})},
 	}, {
-		{name: "Add a state for each clip", disabled: len(unused) == 0, run: p.sendsEdit(document.AddStates{Clips: unused})},
+		{name: "Add a state for each clip", disabled: len(unused) == 0, run: func() {
+			p.sendEdit(document.AddStates{Clips: unused})
+			p.workspaces.showIn(animateJob, statesWindow)
+		}},
 		{
 			name: "Delete the selected trigger", keyName: "Delete", keys: plain(imgui.KeyDelete),
 			disabled: p.instance == nil || p.instance.Playback.SelectedInput == scene.None, run: p.sendsWorld(world.RemoveInput{}),
@@ -101,8 +104,10 @@ func (p *menuBar) viewMenu() menu {
 		{name: "Texture filter", submenu: choicesOf(p.shared, world.Filters, view.Filter, func(f scene.Filter) world.Command { return world.SetFilter{Filter: f} })},
 		{name: "Flip the green of normal maps", checked: view.FlipGreen, run: p.sendsWorld(world.SetFlipGreen{On: !view.FlipGreen})},
 	}, {
+		{name: "Workspace", submenu: p.workspaces.actions()},
+		{name: "Panels", submenu: p.workspaces.panelActions()},
 		{name: "Hide the panels", keyName: "Tab", keys: plain(imgui.KeyTab), checked: p.hidden, run: func() { p.hidden = !p.hidden }},
-		{name: "Reset the layout", tip: "Put every panel back in its default place", run: p.layout.reset},
+		{name: "Reset the layout", tip: "Give this workspace its own panels again, in their default places", run: p.workspaces.reset},
 		{name: "Interface size", submenu: p.zoomActions()},
 	}}}
 }

@@ -17,17 +17,20 @@ import (
 const modelsWindow = "Models"
 
 // The modelsPanel lists the instances, selects them, and sets the active one's unit.
-type modelsPanel struct{ *shared }
+type modelsPanel struct {
+	*shared
+	files *fileDialog
+}
 
-// sizesMatter reports whether a model stands beside something. The panel then has the place that the outliner has for a
-// lone model.
+// sizesMatter reports whether a model stands beside something.
 func sizesMatter(w *world.World) bool {
 	return len(w.Instances) > 1 || w.View.Show&(scene.HumanFigure|scene.HeightScale) != 0
 }
 
 func (p *modelsPanel) draw() {
 	several := len(p.world.Instances) > 1
-	if p.world.Comparison != nil || !sizesMatter(p.world) {
+	workspace := p.workspaces.current
+	if p.world.Comparison != nil || !sizesMatter(p.world) && workspace.job != compareJob && !workspace.keeps(modelsWindow) {
 		return
 	}
 	p.window(modelsWindow, func() {
@@ -41,6 +44,9 @@ func (p *modelsPanel) draw() {
 		}
 		p.drawUnit()
 		p.drawTools(several)
+		if workspace.job == compareJob {
+			p.drawInvitation()
+		}
 	})
 }
 
@@ -130,6 +136,18 @@ func (p *modelsPanel) drawUnit() {
 	}
 	p.ui.Mark("unit")
 	p.ui.Tooltip("How long one unit of " + instanceName(p.app, in) + " is")
+}
+
+// drawInvitation offers the two ways to begin comparing.
+func (p *modelsPanel) drawInvitation() {
+	imgui.Separator()
+	for _, a := range []action{compareWithAction(p.shared, p.files), addModelAction(p.shared, p.files)} {
+		if imgui.ButtonV(a.name, imgui.Vec2{X: -1, Y: p.ui.Units(28)}) {
+			a.run()
+		}
+		p.ui.Mark("models " + a.name)
+		p.ui.Tooltip(a.tip)
+	}
 }
 
 func (p *modelsPanel) drawTools(several bool) {

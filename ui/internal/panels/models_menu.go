@@ -37,17 +37,27 @@ func heightScaleAction(ctx *shared) action {
 	return overlayAction(ctx, "Height scale", "Draw a line at each round height", scene.HeightScale)
 }
 
+func addModelAction(ctx *shared, files *fileDialog) action {
+	add := func(path string) { ctx.send(app.AddToView{Models: []app.ModelRef{{Path: path}}}) }
+	return action{
+		name: "Add a model to the view…", tip: "So does a drop with Shift held, or a right-click in the library", keyName: "Ctrl+Shift+O",
+		keys: chords(imgui.ModCtrl|imgui.ModShift, imgui.KeyO), run: func() { files.askForFile("Add a model to the view", add) },
+	}
+}
+
+func compareWithAction(ctx *shared, files *fileDialog) action {
+	compare := func(path string) { ctx.send(app.CompareWith{Model: app.ModelRef{Path: path}}) }
+	return action{
+		name: "Compare with a later version…", tip: "List what has changed, and show it on the model", disabled: ctx.instance == nil,
+		run: func() { files.askForFile("Choose the later version", compare) },
+	}
+}
+
 func (p *menuBar) modelsMenu() menu {
 	empty, alone := p.instance == nil, len(p.world.Instances) < 2
-	add := func(path string) { p.send(app.AddToView{Models: []app.ModelRef{{Path: path}}}) }
-	compare := func(path string) { p.send(app.CompareWith{Model: app.ModelRef{Path: path}}) }
 	save := func(name string) { p.send(app.SaveArrangement{Name: name}) }
 	return menu{"Models", [][]action{{
-		{
-			name: "Add a model to the view…", tip: "So does a drop with Shift held, or a right-click in the library", keyName: "Ctrl+Shift+O",
-			keys: chords(imgui.ModCtrl|imgui.ModShift, imgui.KeyO), run: func() { p.files.askForFile("Add a model to the view", add) },
-		},
-		{name: "Compare with a later version…", disabled: empty, run: func() { p.files.askForFile("Choose the later version", compare) }},
+		addModelAction(p.shared, p.files), compareWithAction(p.shared, p.files),
 		{name: "Remove this model from the view", disabled: alone, run: func() { p.send(app.RemoveFromView{ID: p.instance.ID}) }},
 	}, {
 		{name: "Line the models up", disabled: alone, run: p.sendsWorld(world.LineUp{})},

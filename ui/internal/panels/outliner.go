@@ -30,19 +30,19 @@ func (p *outlinerPanel) modelChanged(reloaded bool) {
 
 func (p *outlinerPanel) beginSearch() {
 	p.focusSearch = true
-	p.hidden = false
+	p.workspaces.showIn(inspectJob, outlinerWindow)
 }
 
 func (p *outlinerPanel) draw() {
 	if p.focusSearch { // another tab may cover it
 		imgui.SetNextWindowFocus()
 	}
-	p.leftWindow(outlinerWindow, func() {
+	p.window(outlinerWindow, func() {
 		o := p.outline
 		imgui.SetNextItemWidth(-widgets.ButtonWidth("Isolate") - imgui.CurrentStyle().ItemSpacing().X)
 		if p.focusSearch {
 			imgui.SetKeyboardFocusHere()
-			p.focusSearch = false
+			p.focusSearch = p.workspaces.layout.settling()
 		}
 		if imgui.InputTextWithHint("##search", "Search", &o.search, imgui.InputTextFlagsEscapeClearsAll, nil) {
 			p.ui.RequireGlyphs(o.search)

@@ -28,10 +28,16 @@ type modelObserver interface {
 	modelChanged(reloaded bool)
 }
 
-// A dockedPanel is a panel and where the default layout docks its windows.
+// A dockedPanel is a panel that a workspace can have.
 type dockedPanel struct {
 	panel
-	windows dockWindows
+	window string // stored layouts know it by this name
+	// slot is where it goes in a workspace whose job does not list it.
+	slot dockSlot
+	// whenEmpty stands in for it where it is kept though it draws nothing.
+	whenEmpty string
+	// open, if not nil, makes it a tool: one that any workspace shows while this is set.
+	open *bool
 }
 
 // Panels is the whole interface.
@@ -59,7 +65,7 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 	io.SetConfigDragClickToInputText(true)
 
 	p := &Panels{Host: Host{Preferences: stored.Preferences, Recent: stored.Recent, Saved: stored.Saved}}
-	ctx := &shared{ui: widgets.New(), host: &p.Host, app: a, world: a.World, send: send}
+	ctx := &shared{ui: widgets.New(), host: &p.Host, app: a, world: a.World}
 	styleGizmo(ctx.ui.Scale())
 	ctx.views = &savedViews{shared: ctx}
 	p.ctx = ctx
@@ -77,36 +83,45 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 	}
 	p.inspector.budget = budgetSection{shared: ctx, files: files}
 	p.problems = &problemsPanel{shared: ctx, boneMap: studies.boneMap}
-	p.viewport = newViewportPanel(ctx, gizmo, textures, deform)
+	p.viewport = newViewportPanel(ctx, gizmo, textures, deform, files)
 	p.viewport.messages.boneMap = studies.boneMap
-	p.browser = newBrowser(ctx)
+	p.browser = newBrowser(ctx, files)
+	share := newShareDialog(ctx, files)
+	timeline := &timelinePanel{shared: ctx, log: decisionLog{ctx}, scenarios: scenarioList{shared: ctx}, analysis: studies.analysis}
+	const needsClips = "This needs a model with clips."
 	p.docked = []dockedPanel{
-		{&libraryPanel{shared: ctx, browser: p.browser}, dockWindows{libraryWindow: dockLeftTop}},
-		{&modelsPanel{ctx}, dockWindows{modelsWindow: dockRightTop}},
-		{outliner, dockWindows{outlinerWindow: dockLeft, outlinerWindow + atRight: dockRightTop}},
-		{textures, dockWindows{texturesWindow: dockBesideViewport}},
-		{&clipsPanel{shared: ctx}, dockWindows{clipsWindow: dockLeftBottom, clipsWindow + asTab: dockLeft}},
-		{p.inspector, dockWindows{inspectorWindow: dockRight}},
-		{&passesPanel{ctx}, dockWindows{passesWindow: dockRight}},
-		{&gamePanel{shared: ctx, damage: 10}, dockWindows{gameWindow: dockRight}},
-		{&lightsPanel{ctx}, dockWindows{lightsWindow: dockRight}},
-		{&comparePanel{shared: ctx}, dockWindows{compareWindow: dockRight}},
-		{p.problems, dockWindows{problemsWindow: dockRightBottom}},
-		{deform, dockWindows{deformWindow: dockBesideViewport}},
-		{studies.analysis, dockWindows{analysisWindow: dockBesideViewport}},
-		{studies.curves, dockWindows{curvesWindow: dockBesideViewport}},
-		{studies.boneMap, dockWindows{boneMapWindow: dockBesideViewport}},
-		{&setupPanel{shared: ctx, chooser: widgets.NewChooser(ctx.ui), files: files}, dockWindows{setupWindow: dockLeft, setupWindow + atRight: dockRight}},
-		{&statesPanel{shared: ctx, editor: editor}, dockWindows{statesWindow: dockBottom}},
-		{&stateGraphPanel{shared: ctx, editor: editor}, dockWindows{stateGraphWindow: dockBottom}},
-		{&blendSpacePanel{shared: ctx, editor: editor}, dockWindows{blendSpaceWindow: dockBottom}},
-		{&timelinePanel{shared: ctx, log: decisionLog{ctx}, scenarios: scenarioList{shared: ctx}, analysis: studies.analysis}, dockWindows{timelineWindow: dockBottomRight}},
+		{panel: &libraryPanel{shared: ctx, browser: p.browser}, window: libraryWindow, slot: dockRightTop},
+		{panel: &modelsPanel{ctx, files}, window: modelsWindow, slot: dockRightTop, whenEmpty: "Two versions are being compared."},
+		{panel: outliner, window: outlinerWindow, slot: dockLeft},
+		{panel: &clipsPanel{shared: ctx}, window: clipsWindow, slot: dockRightTop, whenEmpty: "This model has no clips. Drop a file of animations on the window."},
+		{panel: p.inspector, window: inspectorWindow, slot: dockRight},
+		{panel: &setupPanel{shared: ctx, chooser: widgets.NewChooser(ctx.ui), files: files}, window: setupWindow, slot: dockRight},
+		{panel: &passesPanel{ctx}, window: passesWindow, slot: dockRight, whenEmpty: "Only a package or a shader script has passes."},
+		{panel: &gamePanel{shared: ctx, damage: 10}, window: gameWindow, slot: dockRight, whenEmpty: "Only a package's model belongs to a game."},
+		{panel: &lightsPanel{ctx}, window: lightsWindow, slot: dockRight},
+		{panel: &outputPanel{ctx, share}, window: outputWindow, slot: dockRight},
+		{panel: &comparePanel{shared: ctx}, window: compareWindow, slot: dockRight, whenEmpty: "Choose Models > Compare with a later version."},
+		{panel: p.problems, window: problemsWindow, slot: dockRight, whenEmpty: "This model has no problems."},
+		{panel: &statesPanel{shared: ctx, editor: editor}, window: statesWindow, slot: dockBottom, whenEmpty: "A state plays clips, and this model has none."},
+		{panel: &stateGraphPanel{shared: ctx, editor: editor}, window: stateGraphWindow, slot: dockBottom, whenEmpty: needsClips},
+		{panel: &blendSpacePanel{shared: ctx, editor: editor}, window: blendSpaceWindow, slot: dockBottom, whenEmpty: needsClips},
+		{panel: timeline, window: timelineWindow, slot: dockBottomRight, whenEmpty: "What plays, and why, shows here."},
+		{panel: textures, window: texturesWindow, slot: dockBesideViewport, open: &textures.open},
+		{panel: deform, window: deformWindow, slot: dockBesideViewport, open: &deform.open},
+		{panel: studies.analysis, window: analysisWindow, slot: dockBesideViewport, open: &studies.analysis.open},
+		{panel: studies.curves, window: curvesWindow, slot: dockBesideViewport, open: &studies.curves.open},
+		{panel: studies.boneMap, window: boneMapWindow, slot: dockBesideViewport, open: &studies.boneMap.open},
 	}
-	p.layout = newLayout(ctx, p.docked, stored.Layout)
-	p.layout.besideViewport = func() bool { return textures.open || deform.visible() || studies.anyOpen() }
+	ctx.workspaces = newWorkspaces(ctx, p.docked, p.browser, stored)
+	p.layout = ctx.workspaces.layout
+	ctx.send = func(command app.Command) {
+		if _, opens := command.(app.Open); opens {
+			ctx.workspaces.expectModel()
+		}
+		send(command)
+	}
 
 	palette := &commandPalette{shared: ctx, browser: p.browser}
-	share := newShareDialog(ctx, files)
 	export := &exportDialog{shared: ctx, files: files}
 	p.dialogs = []panel{&playMode{shared: ctx}, palette, share, export, ctx.views, &questionDialog{shared: ctx, files: files}, files}
 	p.menus = &menuBar{shared: ctx, layout: p.layout, outliner: outliner, textures: textures, palette: palette, files: files, share: share, export: export}
@@ -131,6 +146,7 @@ func (p *Panels) Draw() Requests {
 	if !imgui.IsAnyItemActive() && !imgui.IsMouseDown(imgui.MouseButtonLeft) { // the gizmo is no item
 		ctx.gesture++
 	}
+	workspace, tools := ctx.workspaces.current, ctx.workspaces.openTools()
 	afterTyping := p.menus.runShortcuts()
 	if !ctx.hidden {
 		p.menus.draw()
@@ -139,7 +155,11 @@ func (p *Panels) Draw() Requests {
 	if p.browser.open {
 		p.browser.draw()
 	} else {
-		p.drawDocked()
+		p.viewport.draw()
+		if !ctx.hidden {
+			p.inspector.states.raiseInspector()
+			ctx.workspaces.drawPanels()
+		}
 	}
 	if afterTyping != nil {
 		afterTyping()
@@ -147,18 +167,15 @@ func (p *Panels) Draw() Requests {
 	for _, dialog := range p.dialogs {
 		dialog.draw()
 	}
-	ctx.ui.EndFrame()
-	return ctx.requests
-}
-
-func (p *Panels) drawDocked() {
-	p.viewport.draw()
-	for _, docked := range p.docked {
-		if p.layout.shows(docked.windows) {
-			docked.draw()
+	for _, tool := range ctx.workspaces.openTools() {
+		if ctx.workspaces.current == workspace && !slices.Contains(tools, tool) {
+			ctx.workspaces.show(tool)
 		}
 	}
-	p.layout.keepRoomForViewport()
+	p.layout.endFrame()
+	ctx.requests.Unsettled = p.layout.settling()
+	ctx.ui.EndFrame()
+	return ctx.requests
 }
 
 // Browsing reports whether the browser has taken the place of the viewport and the panels.
@@ -168,6 +185,7 @@ func (p *Panels) Browsing() bool { return p.browser.open }
 func (p *Panels) followModel() {
 	before, now := p.ctx.instance, p.ctx.world.Active()
 	if now == before {
+		p.ctx.workspaces.follow(false)
 		return
 	}
 	earlier := p.ctx.source
@@ -177,6 +195,7 @@ func (p *Panels) followModel() {
 		return
 	}
 	p.ctx.info = newModelInfo(p.ctx.app, now)
+	p.ctx.workspaces.follow(true)
 	reloaded := before != nil && earlier.Key() == p.ctx.source.Key()
 	for _, docked := range p.docked {
 		if observer, observes := docked.panel.(modelObserver); observes {
@@ -189,11 +208,14 @@ func (p *Panels) followModel() {
 // press a frame, has not caught up.
 func (p *Panels) Busy() bool {
 	return imgui.IsAnyItemActive() && imgui.IsAnyMouseDown() || imgui.CurrentContext().InputEventsQueue().Size > 0 ||
-		p.layout.settling() && !p.browser.open || p.browser.closing() || p.ClipPreview.Playing()
+		p.layout.settling() || p.browser.closing() || p.ClipPreview.Playing()
 }
 
-// Layout returns the panels' places as they are now.
-func (p *Panels) Layout() settings.Layout { return p.layout.current() }
+// ChangedWorkspaces returns those that the user has changed in this run, as they are now.
+func (p *Panels) ChangedWorkspaces() map[string]settings.Workspace { return p.ctx.workspaces.changes() }
+
+// Open opens files that the system has handed over.
+func (p *Panels) Open(paths []string) { p.ctx.send(app.Open{Paths: paths}) }
 
 // Scale returns how many of the window's units the interface draws for one of its own.
 func (p *Panels) Scale() float32 { return p.ctx.ui.Scale() }

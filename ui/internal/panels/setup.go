@@ -24,7 +24,7 @@ type setupPanel struct {
 
 func (p *setupPanel) draw() {
 	in := p.instance
-	p.leftWindow(setupWindow, func() {
+	p.window(setupWindow, func() {
 		p.ui.Heading("Attachments")
 		for i := range in.Setup.Attachments {
 			imgui.PushIDInt(int32(i))

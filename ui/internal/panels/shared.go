@@ -3,8 +3,6 @@ package panels
 import (
 	"slices"
 
-	"strings"
-
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/scene"
@@ -22,6 +20,8 @@ type shared struct {
 	requests Requests // of this frame
 	toast    toast
 	hidden   bool // all panels but the viewport
+
+	workspaces *workspaces
 
 	app   *app.App
 	world *world.World
@@ -70,22 +70,19 @@ func (p *shared) window(name string, content func()) {
 // raisedWindow is a window that appears when asked for, and so comes to the front.
 func (p *shared) raisedWindow(name string, content func()) { p.windowWithFlags(name, 0, content) }
 
-// leftWindow is a window of the left column. Where no library or clips need that column, it goes to the right and
-// leaves the viewport wide.
-func (p *shared) leftWindow(name string, content func()) {
-	if !hasLeftColumn(p.app) {
-		name += atRight
-	}
-	p.window(name, content)
-}
-
 func (p *shared) windowWithFlags(name string, flags imgui.WindowFlags, content func()) {
 	open := imgui.BeginV(name, nil, flags|imgui.WindowFlagsNoCollapse)
-	p.ui.Mark("tab " + strings.TrimSuffix(strings.TrimSuffix(name, atRight), asTab))
+	p.noteTab(name, open)
 	if open {
 		content()
 	}
 	imgui.End()
+}
+
+// noteTab follows the beginning of a docked window.
+func (p *shared) noteTab(name string, inFront bool) {
+	p.ui.Mark("tab " + name)
+	p.workspaces.layout.tabs.note(name, inFront)
 }
 
 // dialog draws a modal window, unless a question is to be answered first: two would close one another in turn.

@@ -19,7 +19,7 @@ func (p *sidePanel) drawWindow(name string, content func()) {
 		return
 	}
 	inFront := imgui.BeginV(name, &p.open, imgui.WindowFlagsNoCollapse)
-	p.ui.Mark("tab " + name)
+	p.noteTab(name, inFront)
 	if inFront {
 		content()
 	}
@@ -32,8 +32,6 @@ type studyPanels struct {
 	curves   *curvesPanel
 	boneMap  *boneMapPanel
 }
-
-func (s studyPanels) anyOpen() bool { return s.analysis.open || s.curves.open || s.boneMap.open }
 
 func (s studyPanels) actions() []action {
 	in := s.analysis.instance

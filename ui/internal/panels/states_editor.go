@@ -57,10 +57,10 @@ func (p *stateEditor) selected() (state, sequence int) {
 	return state, slices.IndexFunc(states[state].Sequences, func(s scene.Sequence) bool { return s.Serial == p.sequence })
 }
 
-// raiseInspector comes before the inspector's window. It waits for the end of a drag, which the change of focus would break.
+// raiseInspector waits for the end of a drag, which the change of focus would break.
 func (p *stateEditor) raiseInspector() {
 	if p.raise && !imgui.IsAnyMouseDown() && !imgui.IsPopupOpenStrV("", imgui.PopupFlagsAnyPopup) {
-		imgui.SetNextWindowFocus()
+		p.workspaces.show(inspectorWindow)
 		p.raise = false
 	}
 }

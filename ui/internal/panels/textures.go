@@ -95,7 +95,7 @@ func (v *textureView) choose(choice int) {
 
 func (p *texturesPanel) showTexture(img *scene.Image) {
 	p.choose(slices.IndexFunc(p.sheetChoices(), func(c sheetChoice) bool { return c.use.Image == img }))
-	p.open = true
+	p.workspaces.show(texturesWindow)
 	p.followed = p.instance.Selection.Active()
 }
 

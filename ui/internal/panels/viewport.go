@@ -20,14 +20,16 @@ type viewportPanel struct {
 	toolbar   toolbar
 	messages  messages
 	transport transport
+	start     startPage
 }
 
-func newViewportPanel(ctx *shared, gizmo *gizmo, textures *texturesPanel, deform *deformPanel) *viewportPanel {
+func newViewportPanel(ctx *shared, gizmo *gizmo, textures *texturesPanel, deform *deformPanel, files *fileDialog) *viewportPanel {
 	class := imgui.NewWindowClass()
 	class.SetDockNodeFlagsOverrideSet(imgui.DockNodeFlags(imgui.DockNodeFlagsNoTabBar | imgui.DockNodeFlagsNoDockingOverMe))
 	return &viewportPanel{
 		shared: ctx, class: class, gizmo: gizmo, deform: deform,
 		picking: picking{shared: ctx}, toolbar: toolbar{ctx, textures, deform}, messages: messages{shared: ctx}, transport: transport{ctx},
+		start: startPage{ctx, files},
 	}
 }
 
@@ -82,6 +84,7 @@ func (p *viewportPanel) draw() {
 		imgui.Dummy(imgui.Vec2{})
 	}
 	p.messages.draw(origin, size)
+	p.start.draw(origin, size)
 }
 
 // controlCamera answers the mouse over the latest widget.

@@ -25,7 +25,7 @@ type toast struct {
 
 func (t *toast) show(text string) { *t = toast{text, time.Now().Add(4 * time.Second)} }
 
-// draw shows what is loading, what failed, and what to do with an empty window.
+// draw shows what is loading, what failed, and the latest notice.
 func (p *messages) draw(origin, size imgui.Vec2) {
 	width := min(p.ui.Units(560), size.X-p.ui.Units(24))
 	imgui.SetCursorScreenPos(imgui.Vec2{X: origin.X, Y: origin.Y + p.ui.Units(44)})
@@ -56,10 +56,6 @@ func (p *messages) draw(origin, size imgui.Vec2) {
 		p.toast.text = ""
 	} else {
 		card("notice", widgets.WithAlpha(widgets.PanelColor, 0.95), func() { p.ui.Wrapped(widgets.TextColor, p.toast.text) })
-	}
-	if p.instance == nil && !loading {
-		hint := widgets.KeyNames("Drop a model, a folder or a package here, or press Ctrl+O")
-		p.ui.Paint(origin.Add(size.Mul(0.5)).Sub(imgui.Vec2{X: widgets.TextWidth(hint) / 2}), widgets.MutedColor, hint)
 	}
 }
 

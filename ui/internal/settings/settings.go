@@ -3,6 +3,7 @@ package settings
 
 import (
 	"hash/crc32"
+	"maps"
 	"slices"
 )
 
@@ -21,7 +22,9 @@ type Settings struct {
 	Preferences Preferences `json:"preferences,omitzero"`
 	Recent      []string    `json:"recent,omitempty"` // the latest first
 	Saved       Saved       `json:"saved,omitzero"`
-	Layout      Layout      `json:"layout,omitzero"`
+	// Layout is the single one from before there were workspaces. It is only read, for those that have no entry.
+	Layout     Layout               `json:"layout,omitzero"`
+	Workspaces map[string]Workspace `json:"workspaces,omitempty"` // by their names in lower case
 }
 
 // Window is where the window lay when it was last not maximised.
@@ -43,11 +46,19 @@ type Preferences struct {
 	Budget         string  `json:"budget,omitempty"` // the file of limits that the inspector compares with
 }
 
+// A Workspace is what the user has changed in one.
+type Workspace struct {
+	Layout Layout `json:"layout,omitzero"`
+	// Panels says which have been added or taken away, by title.
+	Panels map[string]bool `json:"panels,omitempty"`
+}
+
 // A Layout is ImGui's description of the panels, in pixels at some scale.
 type Layout struct {
 	Panels string  `json:"panels"`
 	Scale  float32 `json:"scale"`
-	// Bottom and LowBottom are the heights of the lowest panels at scale 1, for a model with states and one without.
+	// Only the single layout has Bottom and LowBottom: the heights of the lowest panels at scale 1, for a model with
+	// states and one without.
 	Bottom    float32 `json:"bottom,omitempty"`
 	LowBottom float32 `json:"low_bottom,omitempty"`
 	// Checksum keeps a damaged text from ImGui, which trusts it and may end the program.
@@ -57,6 +68,21 @@ type Layout struct {
 // NewLayout computes the checksum.
 func NewLayout(panels string, scale float32) Layout {
 	return Layout{Panels: panels, Scale: scale, Checksum: crc32.ChecksumIEEE([]byte(panels))}
+}
+
+func (l Layout) sanitized() Layout {
+	if l.Checksum != NewLayout(l.Panels, l.Scale).Checksum || l.Scale < MinZoom || min(l.Bottom, l.LowBottom) < 0 {
+		return Layout{}
+	}
+	return l
+}
+
+// SetWorkspaces replaces some, and leaves the others.
+func (s *Settings) SetWorkspaces(changed map[string]Workspace) {
+	if s.Workspaces == nil {
+		s.Workspaces = map[string]Workspace{}
+	}
+	maps.Copy(s.Workspaces, changed)
 }
 
 // AddRecent puts a path first among the recent ones.
@@ -73,8 +99,10 @@ func (s *Settings) sanitize() {
 	if zoom := s.Preferences.Zoom; zoom < MinZoom || zoom > MaxZoom {
 		s.Preferences.Zoom = 0
 	}
-	if l := s.Layout; l.Checksum != NewLayout(l.Panels, l.Scale).Checksum || l.Scale < MinZoom || min(l.Bottom, l.LowBottom) < 0 {
-		s.Layout = Layout{}
+	s.Layout = s.Layout.sanitized()
+	for name, workspace := range s.Workspaces {
+		workspace.Layout = workspace.Layout.sanitized()
+		s.Workspaces[name] = workspace
 	}
 	s.Recent = slices.DeleteFunc(s.Recent, func(path string) bool { return path == "" })
 	s.Recent = s.Recent[:min(len(s.Recent), maxRecent)]

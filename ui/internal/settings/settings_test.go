@@ -25,7 +25,7 @@ const firstVersion = `{"version": 1, "window": {"x": -5, "y": 7, "width": 900, "
 "recent": ["/a.dmf"], "layout": {"panels": "abc", "scale": 2, "bottom": 300, "low_bottom": 90, "checksum": 891568578}}`
 
 func TestTheFirstVersionIsRead(t *testing.T) {
-	want := Settings{1, Window{-5, 7, 900, 700, true}, Preferences{1.5, true, "grid,axes", "game", "locked", ""}, []string{"/a.dmf"}, Saved{}, Layout{"abc", 2, 300, 90, 0x352441c2}}
+	want := Settings{1, Window{-5, 7, 900, 700, true}, Preferences{1.5, true, "grid,axes", "game", "locked", ""}, []string{"/a.dmf"}, Saved{}, Layout{"abc", 2, 300, 90, 0x352441c2}, nil}
 	for _, mark := range []string{"", "\ufeff"} {
 		if got, err := fileWith(t, mark+firstVersion).Load(); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, %v", got, err)

@@ -111,6 +111,8 @@ func TestFindingTheRobotByItsPicture(t *testing.T) {
 	}
 	d.point("thumbnail "+asset, 0.5)
 	d.xdotool("click", "--repeat", 2, "--delay", 60, 1)
+	d.awaitWorkspace("Animate")
+	d.click("tab Library")
 	s := d.await("the robot, and the list to follow it", func(s snapshot) bool { return s.Asset == asset && s.shows("asset "+asset) })
 	if len(s.Inspection.Selected) > 0 {
 		t.Error("the second click has selected something")
@@ -129,6 +131,7 @@ func TestFindingTheRobotByItsPicture(t *testing.T) {
 	d.press("Return")
 	d.await("the second that was found", func(s snapshot) bool { return s.Asset == "blocks/p0010.obj" && !s.shows("browser") })
 
+	d.click("tab Library")
 	d.click("browse")
 	d.press("Escape")
 	d.click("group By package")
@@ -155,6 +158,7 @@ func TestTheBrowserStaysOutOfTheWay(t *testing.T) {
 	d.await("the dropped file", func(s snapshot) bool { return s.Asset == "lamp.dmf" && s.shows("picture") })
 
 	other := newDesk(t).launch(folder, "--asset", "p0011.obj")
+	other.click("tab Library")
 	other.await("the asset that was named", func(s snapshot) bool { return s.shows("picture") && s.shows("asset p0011.obj") })
 }
 

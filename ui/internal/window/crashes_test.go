@@ -99,21 +99,6 @@ func TestAWindowThatBeginsTinyGrowsIntoTheDefaultLayout(t *testing.T) {
 	d.awaitPictureAt(usual)
 }
 
-// The first release wrote both files: one with the left column 60 pixels wider, and one after a resize to 200x150.
-func TestStoredLayoutsOfVersion1(t *testing.T) {
-	d := newDesk(t).launch("--time", "0")
-	usual := d.now().Landmarks["picture"]
-	d.quit()
-	for name, wider := range map[string]int{"settings-v1.json": 60, "settings-v1-squashed.json": 0} {
-		stored, err := os.ReadFile("testdata/" + name)
-		d.must(err)
-		d.write(settingsName, stored)
-		d.launch("--time", "0")
-		d.awaitPictureAt(image.Rectangle{Min: usual.Min.Add(image.Pt(wider, 0)), Max: usual.Max})
-		d.quit()
-	}
-}
-
 // longClip returns a glTF file whose triangle moves from 0 s until the last key.
 func longClip(lastKey float32) []byte {
 	buffer, _ := binary.Append(nil, binary.LittleEndian, []float32{0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 80000, lastKey}) // loading keeps only the keys within a day

@@ -72,6 +72,7 @@ func TestTheNextRunIsAsThisOneWasLeft(t *testing.T) {
 	d.quit()
 
 	d.launch()
+	d.click("start Open the demo")
 	d.awaitPicture(fmt.Sprint("the picture at ", moved), func(r image.Rectangle) bool { return r == moved })
 	if view := d.now().View; view.Show&scene.Wireframe == 0 || view.Lighting != scene.StudioLighting() {
 		t.Errorf("the menu's choice should last, and the flag's should not: %+v", view)

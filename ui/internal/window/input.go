@@ -12,11 +12,12 @@ import (
 // maxCatchUp is how many of ImGui's frames, of about a millisecond each, may pass before one is rendered.
 const maxCatchUp = 48
 
-// handleInput builds frames of the interface until ImGui has come to the latest input, and returns the last one's requests.
-// ImGui takes about one press a frame. If each were rendered, a slow renderer would fall far behind someone typing.
+// handleInput builds frames of the interface until ImGui has come to the latest input and the panels have settled, and returns
+// the last one's requests. ImGui takes about one press a frame. If each were rendered, a slow renderer would fall far behind someone typing.
 func (l *loop) handleInput() panels.Requests {
 	for frames := 1; ; frames++ {
 		requests, behind := l.buildInterface()
+		behind = behind || requests.Unsettled
 		if behind {
 			l.wake()
 		}

@@ -179,7 +179,7 @@ func TestPosingABoneAndDraggingALight(t *testing.T) {
 	d.wantShare("the flag's own colour, which the legend has too", 0, 0.0001, pureGreen)
 	d.wantShare("its full weight", 0.04, 0.08, pureRed)
 
-	d.click("tab Lights")
+	d.click("workspace Present")
 	d.click("show lights")
 	before := d.now().View
 	d.point("light 1", 0.5)

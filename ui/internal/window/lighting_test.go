@@ -41,7 +41,7 @@ func TestADroppedPanoramaLightsTheViewWhichIsRefinedAtRest(t *testing.T) {
 		t.Errorf("the window went idle %d frames after the camera moved", frames)
 	}
 
-	d.click("tab Lights")
+	d.click("workspace Present")
 	d.click("environment")
 	d.click("option Sunset")
 	d.clickAt("Exposure", 0.9)

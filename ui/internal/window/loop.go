@@ -154,7 +154,7 @@ func (l *loop) frame() {
 		l.advanceExport()
 	}
 	if paths := takeFinderDocuments(); paths != nil {
-		l.send(app.Open{Paths: paths})
+		l.panels.Open(paths)
 	}
 	if l.answered.Swap(false) {
 		l.wake()

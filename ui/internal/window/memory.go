@@ -98,9 +98,9 @@ func keepIfChanged[T comparable](stored *T, atStart, now T) {
 func (l *loop) saveSettings() {
 	before := l.settings.atStart
 	now := l.currentSettings()
-	layout := l.panels.Layout()
+	workspaces := l.panels.ChangedWorkspaces()
 	l.settings.update(func(s *settings.Settings) {
-		s.Layout = layout
+		s.SetWorkspaces(workspaces)
 		if now.Window.Maximized {
 			s.Window = cmp.Or(s.Window, before.Window)
 			s.Window.Maximized = true

@@ -84,6 +84,7 @@ func (w *bareWindow) open(paths ...string) {
 
 func (w *bareWindow) frames(count int) {
 	for range count {
+		w.panels.Fit(1)
 		imgui.NewFrame()
 		w.panels.Draw()
 		imgui.Render()

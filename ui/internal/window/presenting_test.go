@@ -75,7 +75,7 @@ func TestNamedCamerasAndRigsOutlastTheWindow(t *testing.T) {
 	d.await("a wide angle", func(s snapshot) bool { return s.View.Camera.FieldOfView > 80 })
 	d.click("item Save this camera…")
 	d.enter("saved name", "hero ##1")
-	d.click("tab Lights")
+	d.click("workspace Present")
 	d.click("Light 2")
 	d.click("save rig")
 	d.enter("saved name", "moody")
@@ -85,7 +85,7 @@ func TestNamedCamerasAndRigsOutlastTheWindow(t *testing.T) {
 	d.launch(model)
 	d.click("camera")
 	d.click("item hero ##1")
-	d.click("tab Lights")
+	d.click("workspace Present")
 	d.click("rigs")
 	d.click("option moody")
 	d.await("what was saved", func(s snapshot) bool {

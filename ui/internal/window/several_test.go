@@ -67,6 +67,7 @@ func TestThreeModelsStandTogetherAndEachIsTriggered(t *testing.T) {
 	d := newDesk(t)
 	pack := d.copyOfDemoPack("copy")
 	d.launch("--trigger", "WALK@0", "--samples", "0", "--quality", "draft")
+	d.click("tab Library")
 	d.point("asset rigged_lamp.dmf", 0.5)
 	d.xdotool("click", 3)
 	d.click("item Add to the view")
@@ -76,7 +77,9 @@ func TestThreeModelsStandTogetherAndEachIsTriggered(t *testing.T) {
 	d.drop(pack, filepath.Join(pack, "pip.md5mesh"))
 	d.await("the drop", func(s snapshot) bool { return len(s.Company.Stances) == 4 && !s.Loading })
 	d.xdotool("keyup", "shift", "windowfocus", d.window())
+	d.click("tab Clips")
 	d.click("clip death")
+	d.click("tab Models")
 	d.click("model 3")
 	d.click("state DEATH")
 	d.awaitClips("walk - death death")
@@ -84,7 +87,7 @@ func TestThreeModelsStandTogetherAndEachIsTriggered(t *testing.T) {
 	d.press("space")
 	before := d.now().Company.Stances
 	d.drag("gizmo", 1, -40, 30)
-	d.click("tab Lights")
+	d.click("workspace Present")
 	d.click("own lights")
 	arranged := d.now().Company
 	if arranged.Stances[2] == before[2] || arranged.Stances[3] != before[3] || !slices.Equal(arranged.OwnLights, []bool{false, false, true, false}) {
@@ -94,6 +97,7 @@ func TestThreeModelsStandTogetherAndEachIsTriggered(t *testing.T) {
 	d.click("menu Models")
 	d.click("item Save the arrangement…")
 	d.answerFileDialog(filepath.Join(d.home, "cellar"))
+	d.click("workspace Animate")
 	d.click("triggers All")
 	d.click("state DEATH")
 	d.awaitClips("death - death death")

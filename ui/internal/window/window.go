@@ -63,7 +63,10 @@ func run(ctx context.Context, launch cli.Launch, probe probe) error {
 	l.settings.start = l.app.Go
 	l.settings.file = settings.UserFile()
 	l.settings.stored, loadErr = l.settings.file.Load()
-	l.pending = append([]app.Command{l.settings.restoreCommand()}, launch.Commands...)
+	l.pending = []app.Command{l.settings.restoreCommand()}
+	if !launch.Bare || len(l.settings.stored.Recent) == 0 { // else the start page offers those files
+		l.pending = append(l.pending, launch.Commands...)
+	}
 	l.applyCommands()
 
 	var err error

@@ -107,6 +107,7 @@ func TestTheMainJobOnTheDemo(t *testing.T) {
 		return s.States[0].Sequences[0].Chance == 1 && s.Lanes[0].Playing.Clip == "look"
 	})
 
+	d.click("tab Library")
 	d.click("asset my lamp.dmf")
 	d.awaitAsset("my lamp.dmf")
 }
@@ -166,7 +167,7 @@ func TestClipsCameraLightsAndKeys(t *testing.T) {
 	d.press("f")
 	white := func(c color.RGBA) bool { return c.R > 200 && c.B > 150 && c.R > c.B+10 } // warmer than the toolbar's text
 	d.wantShare("white paint in the light", 0.005, 0.3, white)
-	d.click("tab Lights")
+	d.click("workspace Present")
 	d.clickAt("ambient", 0.01)
 	for _, light := range []string{"Light 1", "Light 2", "Light 3", "Light 4"} {
 		d.click(light)
