@@ -6,8 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/scene"
 )
@@ -89,7 +92,7 @@ func TestGLTFWithKTX2(t *testing.T) {
 }
 
 // The square's corners are numbered against the order in which its triangles use them, and its morph target is not packed.
-func TestOfDracoOnlyGeometryGoesThroughAssimp(t *testing.T) {
+func TestADracoMeshKeepsItsSkinAndMorphTargets(t *testing.T) {
 	for _, sequential := range []bool{true, false} {
 		packed := runTool(t, fmt.Sprintf(`{"sequential":%t,"indices":[3,2,1,1,0,3],"attributes":[
 			{"kind":"POSITION","width":3,"values":[0,1,0, 1,1,0, 1,0,0, 0,0,0]},
@@ -113,10 +116,6 @@ func TestOfDracoOnlyGeometryGoesThroughAssimp(t *testing.T) {
 			with(`"extensionsRequired":["KHR_draco_mesh_compression"],"skins":[{"joints":[1,2]}],"nodes":[{"mesh":0,"skin":0},{},{}],
 				"meshes":[{"weights":[0.5],"primitives":[{`+attributes+`,"indices":6,"targets":[{"POSITION":7}],
 					"extensions":{"KHR_draco_mesh_compression":{"bufferView":0,`+attributes+`}}}]}]`).moving("hop", "translation", "STEP", 2)
-		if !hasAssimp {
-			files{"a.glb": g.glb()}.refuse(t, "a.glb", "built without it")
-			return
-		}
 		model := g.load(t)
 		mesh, got := &model.Meshes[0], map[string]bool{}
 		for i, corner := range corners(t, model, "hop", 0.5) {
@@ -129,4 +128,25 @@ func TestOfDracoOnlyGeometryGoesThroughAssimp(t *testing.T) {
 		}))
 		files{"a.glb": strings.Replace(g.glb(), "DRACO", "DRAKE", 1)}.refuse(t, "a.glb", "Draco")
 	}
+}
+
+// Its accessors give no true counts, as some exporters' do not.
+func TestADracoPrimitiveWithIndicesOver16Bits(t *testing.T) {
+	const vertices = 3 * 22000
+	var indices, positions []string
+	for v := range vertices {
+		indices, positions = append(indices, fmt.Sprint(v)), append(positions, fmt.Sprintf("%d,%d,0", v, v%3/2))
+	}
+	packed := runTool(t, fmt.Sprintf(`{"indices":[%s],"attributes":[{"kind":"POSITION","width":3,"values":[%s]}]}`,
+		strings.Join(indices, ","), strings.Join(positions, ",")), "node", "testdata/draco.js", tool("draco3d"))
+	g := &gltfFile{accessors: []string{`{"count":3,"type":"VEC3","componentType":5126}`}}
+	g.view(packed, "").with(`"extensionsUsed":["KHR_draco_mesh_compression"],"nodes":[{"mesh":0}],
+		"meshes":[{"primitives":[{"attributes":{"POSITION":0},"extensions":{"KHR_draco_mesh_compression":{"bufferView":0,"attributes":{"POSITION":0}}}}]}]`)
+	starts := map[float32]int{}
+	for triangle := range slices.Chunk(corners(t, g.load(t), "", 0), 3) {
+		box := scene.BoundsOf(triangle)
+		wantEqual(t, "a triangle's size", box.Max.Sub(box.Min), mgl32.Vec3{2, 1, 0})
+		starts[box.Min[0]]++
+	}
+	wantEqual(t, "distinct triangles", len(starts), vertices/3)
 }

@@ -14,6 +14,17 @@ type Parameter struct {
 	Rest  mgl32.Vec4 // its first Field.Width components
 }
 
+// TargetName returns the name of a parameter's material, light or camera, or "@N".
+func (m *Model) TargetName(p Parameter) string {
+	switch {
+	case p.Field.OfMaterial():
+		return nameOrIndex(m.Materials[p.Index].Name, p.Index)
+	case p.Field.OfCamera():
+		return m.CameraName(p.Index)
+	}
+	return m.LightName(p.Index)
+}
+
 // A ParameterChannel holds the keyframes of one of Model.Parameters. Its Node and Property mean nothing.
 type ParameterChannel struct {
 	Parameter int
@@ -168,6 +179,14 @@ func (a *Animated) Component(p Parameter, component int) *float32 {
 	}
 	l := &a.Lights[p.Index]
 	return [...]*float32{&l.Color[component], &l.Intensity, &l.Range, &l.InnerCone, &l.OuterCone}[p.Field-LightColorField]
+}
+
+// Value returns all the components of a parameter that has them.
+func (a *Animated) Value(p Parameter) (value mgl32.Vec4) {
+	for c := range p.Field.Width() {
+		value[c] = *a.Component(p, c)
+	}
+	return value
 }
 
 // Component returns where one number of a field is kept.

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -29,6 +30,11 @@ type PunctualLight struct {
 	// A spot light fades between these angles from its axis, in radians.
 	InnerCone, OuterCone float32
 	Extras               Extras
+}
+
+// LightName returns the light's name, or its node's, or "@N".
+func (m *Model) LightName(light int) string {
+	return nameOrIndex(cmp.Or(m.Lights[light].Name, m.Nodes[m.Lights[light].Node].Name), light)
 }
 
 // A PosedLight is a punctual light in the viewer's space.

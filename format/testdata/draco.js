@@ -15,5 +15,5 @@ require(process.argv[2]).createEncoderModule({}).then((draco) => {
   }
   encoder.SetEncodingMethod(source.sequential ? draco.MESH_SEQUENTIAL_ENCODING : draco.MESH_EDGEBREAKER_ENCODING);
   const length = encoder.EncodeMeshToDracoBuffer(mesh, out);
-  fs.writeSync(1, Int8Array.from({ length }, (_, i) => out.GetValue(i)));
+  process.stdout.write(Uint8Array.from({ length }, (_, i) => out.GetValue(i)));
 });

@@ -63,8 +63,7 @@ func TestReportedFiles(t *testing.T) {
 }
 
 func (c *reportCase) run(t *testing.T, folder string) {
-	needsAssimp := filepath.Ext(c.File) == ".dae" || strings.HasPrefix(c.Name, "gltf-draco-")
-	if needsAssimp && !slices.Contains(format.ModelExtensions(), ".dae") {
+	if filepath.Ext(c.File) == ".dae" && !slices.Contains(format.ModelExtensions(), ".dae") {
 		t.Skip("it needs Assimp")
 	}
 	t.Log(c.Why)

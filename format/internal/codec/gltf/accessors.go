@@ -1,21 +1,15 @@
 package gltf
 
 import (
-	"cmp"
-	"encoding/base64"
 	"encoding/binary"
 	"math"
-	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 	"unsafe"
 
 	"plinth/format/internal/alloc"
 	"plinth/format/internal/fault"
-	"plinth/format/internal/meshopt"
 	"plinth/format/internal/raw"
-	"plinth/format/internal/texture"
 )
 
 // A component is a kind of number that an accessor holds.
@@ -43,89 +37,24 @@ var (
 
 func at(list string, index int) string { return list + "[" + strconv.Itoa(index) + "]" }
 
-// decodeDataURI reports whether the URI is one that holds its own data.
-func decodeDataURI(uri string) (data []byte, isData bool, err error) {
-	header, content, _ := strings.Cut(uri, ",")
-	if !strings.HasPrefix(strings.ToLower(header), "data:") {
-		return nil, false, nil
-	}
-	if !strings.HasSuffix(header, ";base64") {
-		plain, err := url.PathUnescape(content)
-		return []byte(plain), true, err
-	}
-	data, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(content, "="))
-	return data, true, err
+// An accessorReader decodes accessors.
+type accessorReader struct {
+	*input
+	views   *viewReader
+	decoded [][]float32 // by accessor
+	// borrows says that accessors may point into their buffers. That keeps all of a buffer in memory.
+	borrows bool
 }
 
-func (r *reader) buffer(index int, from string) []byte {
-	b := item(r, r.Buffers, "buffers", index, from)
-	if data, loaded := r.buffers[index]; loaded || b == nil {
-		return data
-	}
-	data, isData, err := decodeDataURI(b.URI)
-	switch {
-	case b.URI == "":
-		data = r.binary
-	case !isData:
-		file, found := texture.FindFile(r.job.File.Dir(), b.URI)
-		if !found {
-			r.fail(at("buffers", index), "%w", fault.Missing("its file %q was not found beside the model", b.URI))
-			return nil
-		}
-		data = r.files[file.String()]
-		if data == nil {
-			data, err = r.job.For(file).Read()
-			r.files[file.String()], r.budget = data, r.budget+16*len(data)
-		}
-	}
-	if err != nil {
-		r.fail(at("buffers", index), "it cannot be read: %w", err)
-	}
-	r.buffers[index] = data
-	return data
+func newAccessorReader(in *input) *accessorReader {
+	return &accessorReader{in, newViewReader(in), make([][]float32, len(in.Accessors)), !mostlyImages(in)}
 }
 
-func (r *reader) view(index int, from string) (data []byte, stride int) {
-	v := item(r, r.BufferViews, "bufferViews", index, from)
-	if v == nil {
-		return nil, 0
-	}
-	if packed := cmp.Or(v.Extensions.KHR, v.Extensions.EXT); packed != nil {
-		return r.unpackMeshopt(index, packed), v.ByteStride
-	}
-	return r.bytesOf(index, v.Buffer, v.ByteOffset, v.ByteLength), v.ByteStride
-}
-
-// bytesOf returns the part of a buffer that a view names.
-func (r *reader) bytesOf(view, buffer, offset, length int) []byte {
-	data := r.buffers[buffer]
-	if data == nil {
-		data = r.buffer(buffer, at("bufferViews", view))
-	}
-	if offset < 0 || length < 0 || offset > len(data) || length > len(data)-offset {
-		r.fail(at("bufferViews", view), "it takes %d bytes from byte %d, and its buffer has %d; a file may be cut off", length, offset, len(data))
-		return nil
-	}
-	return data[offset:][:length]
-}
-
-// unpackMeshopt decodes each view once.
-func (r *reader) unpackMeshopt(view int, packed *meshoptJSON) []byte {
-	if data, done := r.unpacked[view]; done {
-		return data
-	}
-	place := at("bufferViews", view)
-	source := r.bytesOf(view, packed.Buffer, packed.ByteOffset, packed.ByteLength)
-	words := min(max(packed.ByteStride/4, 1), 64)
-	if !r.spend(max(packed.Count, 0)*words, place, "compressed data") {
-		return nil
-	}
-	data, err := meshopt.Decode(source, meshopt.View{Mode: packed.Mode, Filter: packed.Filter, Count: packed.Count, Stride: packed.ByteStride})
-	if err != nil {
-		r.fail(place, "%w", err)
-	}
-	r.unpacked[view] = data
-	return data
+// add returns the index of a new accessor, for numbers that are decoded already.
+func (r *accessorReader) add(numbers []float32, elementType string) int {
+	r.Accessors = append(r.Accessors, accessorJSON{ComponentType: floatComponent, Count: len(numbers) / widths[elementType], Type: elementType})
+	r.decoded = append(r.decoded, numbers)
+	return len(r.Accessors) - 1
 }
 
 // An accessorRange says where elements lie in a buffer view.
@@ -135,12 +64,12 @@ type accessorRange struct {
 }
 
 // locate returns the bytes from a run's first element on, and how far apart the elements are.
-func (r *reader) locate(place string, from accessorRange) (data []byte, stride int) {
+func (r *accessorReader) locate(place string, from accessorRange) (data []byte, stride int) {
 	kind, known := components[from.componentType]
 	if !known {
 		r.fail(place, "%d is not a component type", from.componentType)
 	}
-	data, stride = r.view(from.view, place)
+	data, stride = r.views.view(from.view, place)
 	if r.err != nil || from.count == 0 {
 		return nil, 0
 	}
@@ -159,7 +88,7 @@ var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
 
 // unpack returns count * width numbers. If they may be borrowed, and lie in the file as they would in memory, they are
 // not copied.
-func unpack[T float32 | uint32](r *reader, place string, from accessorRange, borrow bool) []T {
+func unpack[T float32 | uint32](r *accessorReader, place string, from accessorRange, borrow bool) []T {
 	data, stride := r.locate(place, from)
 	if data == nil {
 		return nil
@@ -198,8 +127,8 @@ func unpack[T float32 | uint32](r *reader, place string, from accessorRange, bor
 }
 
 // decode returns all the numbers of an accessor whose elements have one of the allowed widths.
-func decode[T float32 | uint32](r *reader, index int, from string, borrow bool, allowed ...int) []T {
-	a, place := item(r, r.Accessors, "accessors", index, from), at("accessors", index)
+func decode[T float32 | uint32](r *accessorReader, index int, from string, borrow bool, allowed ...int) []T {
+	a, place := item(r.input, r.Accessors, "accessors", index, from), at("accessors", index)
 	if a == nil {
 		return nil
 	}
@@ -207,7 +136,7 @@ func decode[T float32 | uint32](r *reader, index int, from string, borrow bool, 
 	if !slices.Contains(allowed, width) {
 		r.fail(from, "it cannot use %s, whose type is %q", place, a.Type)
 	} else if a.BufferView != nil {
-		r.view(*a.BufferView, place) // which loads its buffer, and so raises the budget
+		r.views.view(*a.BufferView, place) // which loads its buffer, and so raises the budget
 	}
 	if a.Count < 0 || a.Count > r.budget/max(1, width) {
 		refusal := fault.Limit
@@ -239,7 +168,7 @@ func decode[T float32 | uint32](r *reader, index int, from string, borrow bool, 
 }
 
 // replacements returns the elements that a sparse accessor lists, and their numbers. Both may point into a buffer.
-func replacements[T float32 | uint32](r *reader, a *accessorJSON, place string) (elements []uint32, values []T) {
+func replacements[T float32 | uint32](r *accessorReader, a *accessorJSON, place string) (elements []uint32, values []T) {
 	s := a.Sparse
 	if s.Count < 0 || s.Count > a.Count {
 		r.fail(place, "it replaces %d of its %d elements", s.Count, a.Count)
@@ -257,7 +186,7 @@ func replacements[T float32 | uint32](r *reader, a *accessorJSON, place string) 
 }
 
 // floats decodes each accessor once, so its result is shared and must not be changed.
-func (r *reader) floats(index int, from string, allowed ...int) []float32 {
+func (r *accessorReader) floats(index int, from string, allowed ...int) []float32 {
 	var numbers []float32
 	if uint(index) < uint(len(r.decoded)) {
 		numbers = r.decoded[index]
@@ -275,19 +204,27 @@ func (r *reader) floats(index int, from string, allowed ...int) []float32 {
 }
 
 // vectors returns an accessor's elements as vectors or matrices, which are arrays of float32.
-func vectors[T ~[2]float32 | ~[3]float32 | ~[4]float32 | ~[16]float32](r *reader, index int, from string) []T {
+func vectors[T ~[2]float32 | ~[3]float32 | ~[4]float32 | ~[16]float32](r *accessorReader, index int, from string) []T {
 	var one T
 	numbers := r.floats(index, from, len(one))
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)/len(one))
 }
 
+func attribute[T ~[2]float32 | ~[3]float32 | ~[4]float32](r *accessorReader, attributes map[string]int, name, from string) []T {
+	index, present := attributes[name]
+	if !present {
+		return nil
+	}
+	return vectors[T](r, index, from+" "+name)
+}
+
 // mostlyImages reports whether images take up more than half of a GLB.
-func (r *reader) mostlyImages() bool {
+func mostlyImages(in *input) bool {
 	size := 0
-	for _, image := range r.Images {
-		if view := or(image.BufferView, -1); uint(view) < uint(len(r.BufferViews)) {
-			size += r.BufferViews[view].ByteLength
+	for _, image := range in.Images {
+		if view := or(image.BufferView, -1); uint(view) < uint(len(in.BufferViews)) {
+			size += in.BufferViews[view].ByteLength
 		}
 	}
-	return 2*size > len(r.binary)
+	return 2*size > len(in.binary)
 }

@@ -19,7 +19,16 @@ var (
 	interpolations = map[string]scene.Interpolation{"": scene.Linear, "LINEAR": scene.Linear, "STEP": scene.Step, "CUBICSPLINE": scene.Cubic}
 )
 
-func (r *reader) addClip(index int) {
+// A clipReader adds the animations.
+type clipReader struct {
+	*input
+	model     *scene.Model
+	accessors *accessorReader
+	nodes     *nodeReader
+	pointers  *pointerResolver
+}
+
+func (r *clipReader) add(index int) {
 	source := &r.Animations[index]
 	clip := scene.Clip{Name: source.Name, Channels: make([]scene.Channel, 0, len(source.Channels)), Extras: extrasOf(source.Extras)}
 	channels := at("animations", index) + ".channels"
@@ -32,13 +41,13 @@ func (r *reader) addClip(index int) {
 	}
 	for i, channel := range source.Channels {
 		place := at(channels, i)
-		sampler := item(r, source.Samplers, "samplers", channel.Sampler, place)
+		sampler := item(r.input, source.Samplers, "samplers", channel.Sampler, place)
 		if sampler == nil {
 			return
 		}
 		target := pointerTarget{node: channel.Target.Node, path: channel.Target.Path}
 		if pointer := channel.Target.Extensions.Pointer; pointer != nil {
-			target = r.resolvePointer(pointer.Pointer, place)
+			target = r.pointers.resolve(pointer.Pointer, place)
 		}
 		for _, parameter := range target.parameters {
 			if c, ok := r.keys(sampler, r.model.Parameters[parameter].Field.Width(), false, place); ok && r.spend(32, place, "keys") {
@@ -47,14 +56,14 @@ func (r *reader) addClip(index int) {
 			}
 		}
 		kind, known := properties[target.path]
-		if !known || target.node == nil || item(r, r.Nodes, "nodes", *target.node, place) == nil {
+		if !known || target.node == nil || item(r.input, r.Nodes, "nodes", *target.node, place) == nil {
 			continue
 		}
 		c, ok := r.keys(sampler, kind.width, kind.property == scene.MorphWeights, place)
 		if !ok {
 			continue
 		}
-		c.Node, c.Property = r.nodeOf[*target.node], kind.property
+		c.Node, c.Property = r.nodes.nodeOf[*target.node], kind.property
 		if c.Property == scene.Visibility {
 			asSteps(&c)
 		}
@@ -67,8 +76,8 @@ func (r *reader) addClip(index int) {
 
 // keys reads a sampler whose elements have that width, and reports whether it has any keys. A value is one element,
 // unless there may be several.
-func (r *reader) keys(sampler *animationSamplerJSON, width int, several bool, place string) (c scene.Channel, ok bool) {
-	c.Times, c.Values = r.floats(sampler.Input, place, 1), r.floats(sampler.Output, place, width)
+func (r *clipReader) keys(sampler *animationSamplerJSON, width int, several bool, place string) (c scene.Channel, ok bool) {
+	c.Times, c.Values = r.accessors.floats(sampler.Input, place, 1), r.accessors.floats(sampler.Output, place, width)
 	var known bool
 	c.Interpolation, known = interpolations[sampler.Interpolation]
 	if !known {

@@ -39,15 +39,15 @@ var (
 )
 
 // checkExtensions refuses a file that needs an extension without which its geometry may be wrong.
-func (r *reader) checkExtensions() {
-	needed := slices.DeleteFunc(unsupported(r.ExtensionsRequired), func(name string) bool {
+func (in *input) checkExtensions() {
+	needed := slices.DeleteFunc(unsupported(in.ExtensionsRequired), func(name string) bool {
 		return changesOnlyLooks.MatchString(name) || changesNoPicture.MatchString(name)
 	})
 	if len(needed) > 0 {
-		r.fail("extensionsRequired", "%w", fault.Unsupported("it needs %s, which Plinth does not read; export it without", strings.Join(needed, " and ")))
+		in.fail("extensionsRequired", "%w", fault.Unsupported("it needs %s, which Plinth does not read; export it without", strings.Join(needed, " and ")))
 	}
 	var visible, invisible []string
-	for _, name := range r.ignoredExtensions() {
+	for _, name := range in.ignoredExtensions() {
 		if changesNoPicture.MatchString(name) {
 			invisible = append(invisible, name)
 		} else {
@@ -55,15 +55,15 @@ func (r *reader) checkExtensions() {
 		}
 	}
 	if len(visible) > 0 {
-		r.job.Add(ignoredExtension, r.job.At("extensionsUsed"), "it is shown without %s, so it may look wrong", strings.Join(visible, ", "))
+		in.job.Add(ignoredExtension, in.job.At("extensionsUsed"), "it is shown without %s, so it may look wrong", strings.Join(visible, ", "))
 	}
 	if len(invisible) > 0 {
-		r.job.Add(ignoredMetadata, r.job.At("extensionsUsed"), "it is shown without the data of %s", strings.Join(invisible, ", "))
+		in.job.Add(ignoredMetadata, in.job.At("extensionsUsed"), "it is shown without the data of %s", strings.Join(invisible, ", "))
 	}
 }
 
-func (r *reader) ignoredExtensions() []string {
-	names := unsupported(slices.Concat(r.ExtensionsUsed, r.ExtensionsRequired))
+func (in *input) ignoredExtensions() []string {
+	names := unsupported(slices.Concat(in.ExtensionsUsed, in.ExtensionsRequired))
 	slices.Sort(names)
 	return slices.Compact(names)
 }

@@ -17,36 +17,36 @@ func extrasOf(source json.RawMessage) scene.Extras {
 	return scene.Extras(compact.String())
 }
 
-func (r *reader) metadata() scene.Metadata {
-	made := scene.Metadata{Copyright: r.Asset.Copyright, Extras: extrasOf(r.Extras), AssetExtras: extrasOf(r.Asset.Extras)}
-	if index := r.sceneIndex(); uint(index) < uint(len(r.Scenes)) {
-		made.SceneExtras = extrasOf(r.Scenes[index].Extras)
+func (in *input) metadata() scene.Metadata {
+	made := scene.Metadata{Copyright: in.Asset.Copyright, Extras: extrasOf(in.Extras), AssetExtras: extrasOf(in.Asset.Extras)}
+	if index := in.sceneIndex(); uint(index) < uint(len(in.Scenes)) {
+		made.SceneExtras = extrasOf(in.Scenes[index].Extras)
 	}
 	return made
 }
 
 // leaveUnread notes, once, something that an export will lack.
-func (r *reader) leaveUnread(what string) {
+func (in *input) leaveUnread(what string) {
 	const most = 20
-	if len(r.model.Unread) < most && !slices.Contains(r.model.Unread, what) {
-		r.model.Unread = append(r.model.Unread, what)
+	if len(in.unread) < most && !slices.Contains(in.unread, what) {
+		in.unread = append(in.unread, what)
 	}
 }
 
 // listUnread adds what the file as a whole has beyond the model.
-func (r *reader) listUnread() {
-	for _, name := range r.ignoredExtensions() {
-		r.leaveUnread(name)
+func (in *input) listUnread() {
+	for _, name := range in.ignoredExtensions() {
+		in.leaveUnread(name)
 	}
-	if len(r.Scenes) > 1 {
-		r.leaveUnread("its other scenes")
+	if len(in.Scenes) > 1 {
+		in.leaveUnread("its other scenes")
 	}
-	if slices.ContainsFunc(r.Skins, func(s skinJSON) bool { return extrasOf(s.Extras) != "" }) {
-		r.leaveUnread("the extras of skins")
+	if slices.ContainsFunc(in.Skins, func(s skinJSON) bool { return extrasOf(s.Extras) != "" }) {
+		in.leaveUnread("the extras of skins")
 	}
-	if slices.ContainsFunc(r.Textures, func(t textureJSON) bool { return extrasOf(t.Extras) != "" }) ||
-		slices.ContainsFunc(r.Images, func(i imageJSON) bool { return extrasOf(i.Extras) != "" }) {
-		r.leaveUnread("the extras of textures")
+	if slices.ContainsFunc(in.Textures, func(t textureJSON) bool { return extrasOf(t.Extras) != "" }) ||
+		slices.ContainsFunc(in.Images, func(i imageJSON) bool { return extrasOf(i.Extras) != "" }) {
+		in.leaveUnread("the extras of textures")
 	}
 }
 

@@ -84,7 +84,7 @@ var physicalExtensions = []physicalExtension{
 }
 
 // addPhysical reads the extensions of physicalExtensions.
-func (r *reader) addPhysical(m *scene.Material, extensions map[string]json.RawMessage, place string) {
+func (r *materialReader) addPhysical(m *scene.Material, extensions map[string]json.RawMessage, place string) {
 	for _, extension := range physicalExtensions {
 		source, present := extensions[extension.name]
 		if !present {
@@ -94,14 +94,14 @@ func (r *reader) addPhysical(m *scene.Material, extensions map[string]json.RawMe
 			m.Physical = new(scene.NewPhysical())
 		}
 		from := place + " " + extension.name
-		members := decodeMember[map[string]json.RawMessage](r, source, from)
+		members := decodeMember[map[string]json.RawMessage](r.input, source, from)
 		for _, factor := range extension.factors {
 			for c, number := range r.numbers(members[factor.key], factor.field.Width(), from+"."+factor.key) {
 				*m.Physical.Component(factor.field, c) = number
 			}
 		}
 		for _, slot := range extension.maps {
-			use := decodeMember[*textureUseJSON](r, members[slot.key], from+"."+slot.key)
+			use := decodeMember[*textureUseJSON](r.input, members[slot.key], from+"."+slot.key)
 			if use == nil {
 				continue
 			}
@@ -114,27 +114,27 @@ func (r *reader) addPhysical(m *scene.Material, extensions map[string]json.RawMe
 }
 
 // decodeMember decodes a value that the document kept as text. An absent one is the zero value.
-func decodeMember[T any](r *reader, source json.RawMessage, place string) (value T) {
+func decodeMember[T any](in *input, source json.RawMessage, place string) (value T) {
 	if source == nil {
 		return value
 	}
-	if d := decodeJSON(source, r.job.Limits, &value); d.mismatch != nil {
-		r.fail(place, "it cannot be %s", excerpt(source))
+	if d := decodeJSON(source, in.job.Limits, &value); d.mismatch != nil {
+		in.fail(place, "it cannot be %s", excerpt(source))
 	}
 	return value
 }
 
 // numbers decodes a number or a list of them. It returns none for a member that is absent or null.
-func (r *reader) numbers(source json.RawMessage, width int, place string) []float32 {
+func (r *materialReader) numbers(source json.RawMessage, width int, place string) []float32 {
 	if width == 1 {
 		// Some exporters write the largest double for an attenuation distance that is infinite.
-		number := decodeMember[*float64](r, source, place)
+		number := decodeMember[*float64](r.input, source, place)
 		if number == nil || !geometry.Finite([]float32{float32(*number)}) {
 			return nil
 		}
 		return []float32{float32(*number)}
 	}
-	list := decodeMember[[]float32](r, source, place)
+	list := decodeMember[[]float32](r.input, source, place)
 	if list != nil && len(list) < width {
 		r.fail(place, "it has %d numbers, and needs %d", len(list), width)
 	}

@@ -97,8 +97,21 @@ type pointerTarget struct {
 	parameters []int
 }
 
-// resolvePointer warns of a pointer that it does not know. One to something that is not shown resolves to nothing.
-func (r *reader) resolvePointer(pointer, place string) (target pointerTarget) {
+// A pointerResolver adds the model's parameters, as clips point to them.
+type pointerResolver struct {
+	*input
+	model      *scene.Model
+	materials  *materialReader
+	fixtures   *fixtureReader
+	parameters map[scene.Parameter]int // the model's, with no rest values
+}
+
+func newPointerResolver(materials *materialReader, fixtures *fixtureReader) *pointerResolver {
+	return &pointerResolver{materials.input, materials.model, materials, fixtures, map[scene.Parameter]int{}}
+}
+
+// resolve warns of a pointer that it does not know. One to something that is not shown resolves to nothing.
+func (r *pointerResolver) resolve(pointer, place string) (target pointerTarget) {
 	var list, path string
 	var index int
 	if match := pointerPattern.FindStringSubmatch(pointer); match != nil {
@@ -114,17 +127,17 @@ func (r *reader) resolvePointer(pointer, place string) (target pointerTarget) {
 		return pointerTarget{node: &index, path: path}
 	case list == "materials" && find(materialPaths) >= 0:
 		found := materialPaths[find(materialPaths)]
-		if item(r, r.Materials, "materials", index, place) != nil && found.appliesTo(&r.model.Materials[index]) {
+		if item(r.input, r.Materials, "materials", index, place) != nil && found.appliesTo(&r.model.Materials[index]) {
 			target.parameters = []int{r.parameter(scene.Parameter{Field: found.field, Index: index, Map: found.kind})}
 		}
 	case list == "cameras" && max(find(perspectivePaths), find(orthographicPaths)) >= 0:
-		for _, camera := range r.camerasOf[index] {
+		for _, camera := range r.fixtures.camerasOf[index] {
 			if paths := cameraPaths(&r.model.Cameras[camera]); find(paths) >= 0 {
 				target.parameters = append(target.parameters, r.parameter(scene.Parameter{Field: paths[find(paths)].field, Index: camera}))
 			}
 		}
 	case strings.HasSuffix(list, "lights") && find(lightPaths) >= 0:
-		for _, light := range r.lightsOf[index] {
+		for _, light := range r.fixtures.lightsOf[index] {
 			target.parameters = append(target.parameters, r.parameter(scene.Parameter{Field: lightPaths[find(lightPaths)].field, Index: light}))
 		}
 	default:
@@ -136,7 +149,7 @@ func (r *reader) resolvePointer(pointer, place string) (target pointerTarget) {
 
 // parameter returns the index of a parameter, which is given with no rest value. The first time, it adds it, with the
 // others that make one product with it.
-func (r *reader) parameter(wanted scene.Parameter) int {
+func (r *pointerResolver) parameter(wanted scene.Parameter) int {
 	if index, added := r.parameters[wanted]; added {
 		return index
 	}
@@ -150,19 +163,15 @@ func (r *reader) parameter(wanted scene.Parameter) int {
 	case scene.EmissiveFactorField, scene.EmissiveStrengthField:
 		source := &r.Materials[wanted.Index]
 		add(scene.EmissiveFactorField, mgl32.Vec3(source.EmissiveFactor).Vec4(0))
-		add(scene.EmissiveStrengthField, mgl32.Vec4{r.emissiveStrength(source, at("materials", wanted.Index))})
+		add(scene.EmissiveStrengthField, mgl32.Vec4{r.materials.emissiveStrength(source, at("materials", wanted.Index))})
 	case scene.TextureOffsetField, scene.TextureRotationField, scene.TextureScaleField:
-		t := or(r.transforms[mapSlot{wanted.Index, wanted.Map}], textureTransformJSON{})
+		t := or(r.materials.transforms[mapSlot{wanted.Index, wanted.Map}], textureTransformJSON{})
 		add(scene.TextureOffsetField, mgl32.Vec2(t.Offset).Vec4(0, 0))
 		add(scene.TextureRotationField, mgl32.Vec4{t.Rotation})
 		add(scene.TextureScaleField, mgl32.Vec2(or(t.Scale, [2]float32{1, 1})).Vec4(0, 0))
 	default:
 		atRest := scene.Animated{Materials: r.model.Materials, Lights: r.model.Lights, Cameras: r.model.Cameras}
-		var rest mgl32.Vec4
-		for c := range wanted.Field.Width() {
-			rest[c] = *atRest.Component(wanted, c)
-		}
-		add(wanted.Field, rest)
+		add(wanted.Field, atRest.Value(wanted))
 	}
 	return r.parameters[wanted]
 }

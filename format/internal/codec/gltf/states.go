@@ -25,21 +25,21 @@ func (w *writer) addStates() {
 	}
 }
 
-// readStates takes them out of the document's extras.
-func (r *reader) readStates() {
+// takeStates removes them from the document's extras.
+func takeStates(in *input) []scene.State {
 	var extras map[string]json.RawMessage
-	if json.Unmarshal(r.Extras, &extras) != nil || extras[statesKey] == nil { // extras may be anything
-		return
+	if json.Unmarshal(in.Extras, &extras) != nil || extras[statesKey] == nil { // extras may be anything
+		return nil
 	}
 	document := extras[statesKey]
 	delete(extras, statesKey)
-	r.Extras = nil
+	in.Extras = nil
 	if len(extras) > 0 {
-		r.Extras, _ = json.Marshal(extras) // it has just been read
+		in.Extras, _ = json.Marshal(extras) // it has just been read
 	}
-	var err error
-	r.model.States, err = states.Read(document, scene.Origin{File: r.job.File.String()})
+	found, err := states.Read(document, scene.Origin{File: in.job.File.String()})
 	if err != nil {
-		r.job.Add(badStates, r.job.At("extras.plinth"), "it is shown without its states: %v", err)
+		in.job.Add(badStates, in.job.At("extras.plinth"), "it is shown without its states: %v", err)
 	}
+	return found
 }

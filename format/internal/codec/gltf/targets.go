@@ -10,7 +10,7 @@ import (
 	"plinth/scene"
 )
 
-func (p *primitive) readTargets(mesh *scene.Mesh) {
+func (p *primitiveReader) readTargets(mesh *scene.Mesh) {
 	var builder *geometry.TargetBuilder
 	for _, attributes := range p.Targets {
 		for name := range attributes {
@@ -36,7 +36,7 @@ func (p *primitive) readTargets(mesh *scene.Mesh) {
 }
 
 // readSparseTarget never fills in the zeros of sparse accessors. It reports false for a target that has another kind.
-func (p *primitive) readSparseTarget(builder *geometry.TargetBuilder, attributes map[string]int, withNormals bool) (target scene.Target, listed bool) {
+func (p *primitiveReader) readSparseTarget(builder *geometry.TargetBuilder, attributes map[string]int, withNormals bool) (target scene.Target, listed bool) {
 	positions, listed := p.listedOffsets(attributes, "POSITION")
 	var normals offsetList
 	if listed && withNormals {
@@ -62,7 +62,7 @@ type offsetList struct {
 
 // listedOffsets reads an attribute that is absent, or whose accessor replaces some elements of all zeros. It reports false
 // for any other, and for a faulty one, which the reading of dense targets then repairs or refuses.
-func (p *primitive) listedOffsets(attributes map[string]int, name string) (list offsetList, listed bool) {
+func (p *primitiveReader) listedOffsets(attributes map[string]int, name string) (list offsetList, listed bool) {
 	index, present := attributes[name]
 	if !present {
 		return list, true
@@ -77,7 +77,7 @@ func (p *primitive) listedOffsets(attributes map[string]int, name string) (list 
 	if a.Sparse == nil {
 		return list, true
 	}
-	list.vertices, list.numbers = replacements[float32](p.reader, a, place)
+	list.vertices, list.numbers = replacements[float32](p.accessors, a, place)
 	for i := 1; i < len(list.vertices); i++ {
 		if list.vertices[i] <= list.vertices[i-1] {
 			return list, false
@@ -88,7 +88,7 @@ func (p *primitive) listedOffsets(attributes map[string]int, name string) (list 
 }
 
 // keptOffsets yields those of the mesh's vertices, by its own numbers.
-func (p *primitive) keptOffsets(list offsetList) iter.Seq2[uint32, mgl32.Vec3] {
+func (p *primitiveReader) keptOffsets(list offsetList) iter.Seq2[uint32, mgl32.Vec3] {
 	return func(yield func(uint32, mgl32.Vec3) bool) {
 		for i, v := range list.vertices {
 			kept, found := int(v), int(v) < p.count

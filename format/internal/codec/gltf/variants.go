@@ -10,7 +10,7 @@ import (
 const defaultVariant = "default"
 
 // addVariants comes after the meshes.
-func (r *reader) addVariants() {
+func (r *meshReader) addVariants() {
 	sources := r.Extensions.Variants.Variants
 	if len(sources) == 0 || !r.spend(2*len(sources)*len(r.model.Meshes), variantsExtension, "variants") {
 		return
@@ -23,11 +23,11 @@ func (r *reader) addVariants() {
 	for i, source := range sources {
 		variants[i] = scene.Variant{Name: source.Name, Materials: slices.Clone(own)}
 	}
-	for mesh, p := range r.primitives {
+	for mesh, p := range r.origins {
 		for _, mapping := range p.Extensions.Variants.Mappings {
-			item(r, r.Materials, "materials", mapping.Material, p.place)
+			item(r.input, r.Materials, "materials", mapping.Material, p.place)
 			for _, index := range mapping.Variants {
-				if variant := item(r, variants, "variants", index, p.place); variant != nil {
+				if variant := item(r.input, variants, "variants", index, p.place); variant != nil {
 					variant.Materials[mesh] = mapping.Material
 				}
 			}

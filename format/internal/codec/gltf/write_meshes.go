@@ -29,16 +29,10 @@ type outPrimitive struct {
 	Mode       int              `json:"mode"`
 	Targets    []map[string]int `json:"targets,omitempty"`
 	Extensions struct {
-		Draco    *outDraco `json:"KHR_draco_mesh_compression,omitempty"`
 		Variants struct {
 			Mappings []outMapping `json:"mappings"`
 		} `json:"KHR_materials_variants,omitzero"`
 	} `json:"extensions,omitzero"`
-}
-
-type outDraco struct {
-	BufferView int            `json:"bufferView"`
-	Attributes map[string]int `json:"attributes"`
 }
 
 func (w *writer) addMesh(b meshKey, meshes []int, skin *skinMap) int {

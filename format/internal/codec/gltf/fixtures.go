@@ -11,18 +11,30 @@ var lightTypes = [...]string{scene.DirectionalLight: "directional", scene.PointL
 
 var manyLights = reading.Problem{Severity: scene.Note, Code: "lights-many"}
 
-// addLight adds the light of one of the file's nodes.
-func (r *reader) addLight(node int) {
+// A fixtureReader adds what nodes carry besides meshes: lights and cameras.
+type fixtureReader struct {
+	*input
+	model *scene.Model
+	// The model's lights and cameras, by the file's: one for each node that has it.
+	lightsOf, camerasOf map[int][]int
+}
+
+func newFixtureReader(in *input, model *scene.Model) *fixtureReader {
+	return &fixtureReader{in, model, map[int][]int{}, map[int][]int{}}
+}
+
+// addLight takes a node's index in the file and in the model.
+func (r *fixtureReader) addLight(node, parent int) {
 	use := r.Nodes[node].Extensions.Light
 	if use == nil {
 		return
 	}
-	source := item(r, r.Extensions.Lights.Lights, "lights", use.Light, at("nodes", node))
+	source := item(r.input, r.Extensions.Lights.Lights, "lights", use.Light, at("nodes", node))
 	if source == nil {
 		return
 	}
 	light := scene.PunctualLight{
-		Name: source.Name, Node: r.nodeOf[node], Color: or(source.Color, [3]float32{1, 1, 1}), Intensity: or(source.Intensity, 1),
+		Name: source.Name, Node: parent, Color: or(source.Color, [3]float32{1, 1, 1}), Intensity: or(source.Intensity, 1),
 		Range: max(0, source.Range), Extras: extrasOf(source.Extras),
 	}
 	switch source.Type {
@@ -44,17 +56,16 @@ func (r *reader) addLight(node int) {
 	}
 }
 
-// addCamera adds the camera of one of the file's nodes.
-func (r *reader) addCamera(node int) {
+func (r *fixtureReader) addCamera(node, parent int) {
 	index := r.Nodes[node].Camera
 	if index == nil {
 		return
 	}
-	source := item(r, r.Cameras, "cameras", *index, at("nodes", node))
+	source := item(r.input, r.Cameras, "cameras", *index, at("nodes", node))
 	if source == nil {
 		return
 	}
-	camera := scene.NodeCamera{Name: source.Name, Node: r.nodeOf[node], Extras: extrasOf(source.Extras)}
+	camera := scene.NodeCamera{Name: source.Name, Node: parent, Extras: extrasOf(source.Extras)}
 	if o := source.Orthographic; o != nil && source.Type != "perspective" {
 		camera.Orthographic = true
 		camera.HalfWidth, camera.HalfHeight, camera.Near, camera.Far = o.XMag, o.YMag, o.ZNear, o.ZFar
