@@ -173,6 +173,29 @@ func TestGLTFAnimationPointers(t *testing.T) {
 	wantProblem(t, g.load(t).Diagnostics, "extension-ignored", "channels[1]", "/materials/0/extras/glow")
 }
 
+func TestPointersOfAJoinedClipGoByName(t *testing.T) {
+	source := pointing().load(t)
+	source.Materials[0].Name, source.Lights[0].Name, source.Lights[1].Name = "paint", "key", "gone"
+	source.Clips[0].Channels = nil
+	model := pointing().load(t)
+	model.Clips, model.Parameters = nil, nil
+	model.Materials, model.Meshes[0].Material = slices.Insert(model.Materials, 0, scene.NewMaterial("other")), 1
+	paint := &model.Materials[1]
+	paint.Name, paint.Emission, model.Lights[1].Name = "paint", mgl32.Vec3{0, 4, 0}, "key"
+	paint.Maps[0].Transform = &mgl32.Mat3{0, -2, 0, -5, 0, 0, 7, 7, 1} // a quarter turn, and a mirror
+	joined, err := format.Join(model, source)
+	must(t, err)
+	wantProblem(t, joined.Diagnostics, "clip-pointers", `"gone"`)
+	wantEqual(t, "the parameters of the model as it was", len(model.Parameters), 0)
+	for clip, want := range map[string]string{"": "[1 1 1 1] [0 4 0] [2 5] 7 7 1", "a": "[0.25 0.125 0 0.25] [2 0 0] [-4 -2] 7 25 0.5"} {
+		pose := posed(t, joined, clip, 0.5)
+		m := pose.MaterialOf(joined, 0, scene.None)
+		got := fmt.Sprintf("%v %v %.4g %v %v %v", m.Color, m.Emission, m.Maps[0].Transform.Mul3x1(mgl32.Vec3{1, 1, 1}).Vec2(),
+			pose.Animated.Lights[0].Intensity, pose.Animated.Lights[1].Intensity, pose.Animated.Cameras[0].AspectRatio)
+		wantEqual(t, "in clip "+clip, got, want)
+	}
+}
+
 func TestPointersOfAnAttachmentKeepTheirTargets(t *testing.T) {
 	model := files{"a.glb": litScene().glb(), "b.glb": pointing().glb(), "a.glb.dei": "asset model.a {\npath = \"a.glb\"\nattach b { path = \"b.glb\" }\n}"}.load(t, "a.glb")
 	pose := posed(t, model, "b|a", 0.5)

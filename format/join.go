@@ -49,7 +49,8 @@ type Retargeter interface {
 	Retarget(model, source *scene.Model, namesakes []int, pairs []scene.BonePair) (clips []scene.Clip, join scene.Join, err error)
 }
 
-// Join returns a copy of a model that also has another's clips. They move the nodes of the same names.
+// Join returns a copy of a model that also has another's clips. They change the nodes, materials, lights and cameras
+// of the same names.
 func Join(model, source *scene.Model) (*scene.Model, error) { return JoinWith(model, source, nil, nil) }
 
 // JoinWith is Join with a retargeter, which may be nil, and pairs that overrule its bone map. The last of the result's
@@ -64,14 +65,15 @@ func JoinWith(model, source *scene.Model, retargeter Retargeter, pairs []scene.B
 		return nil, err
 	}
 	joined := *model
-	joined.Clips = slices.Clone(model.Clips)
+	joined.Clips, joined.Parameters = slices.Clone(model.Clips), slices.Clone(model.Parameters)
+	parameters := newParameterJoiner(&joined, source)
 	join.Name, join.Clips = source.Name, slices.Repeat([]int{scene.None}, len(clips))
 	for index, clip := range clips {
-		if len(clip.Channels) == 0 {
+		clip.ParameterChannels = parameters.channels(index)
+		if len(clip.Channels)+len(clip.ParameterChannels) == 0 {
 			continue
 		}
 		clip.Name = joinedName(index, model, source)
-		clip.ParameterChannels = nil        // they are for the source's own materials
 		place := joined.FindClip(clip.Name) // in its namesake's place, since sequences may count on it
 		if place == scene.None {
 			place = len(joined.Clips)
@@ -79,6 +81,7 @@ func JoinWith(model, source *scene.Model, retargeter Retargeter, pairs []scene.B
 		}
 		joined.Clips[place], join.Clips[index] = clip, place
 	}
+	parameters.report(&report)
 	join.Bones = withIdleBones(join.Bones, source)
 	joined.Joins, joined.Diagnostics = append(slices.Clone(model.Joins), join), report.Diagnostics
 	return &joined, nil
@@ -153,6 +156,7 @@ func clipsByName(model, source *scene.Model, nodes []int, report *reading.Report
 	clips, unmatched, added := slices.Clone(source.Clips), map[int]bool{}, false
 	for i, clip := range source.Clips {
 		clips[i].Channels = nil
+		added = added || len(clip.ParameterChannels) > 0
 		for _, channel := range clip.Channels {
 			if nodes[channel.Node] == scene.None {
 				unmatched[channel.Node] = true

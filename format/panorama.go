@@ -37,5 +37,6 @@ func ReadPanorama(name string, options Options) (panorama *scene.Panorama, err e
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	panorama.Name = filepath.Base(name)
-	return panorama, nil
+	panorama.Path, err = filepath.Abs(name)
+	return panorama, err
 }
