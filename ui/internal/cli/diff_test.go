@@ -50,7 +50,7 @@ func laterDemo(t *testing.T) string {
 func TestDiffFindsAMissingMeshAndAChangedClip(t *testing.T) {
 	later := laterDemo(t)
 	// Each mesh of a package has a material of its own.
-	const want = "removed mesh @1: 328 triangles\nremoved material default: 4 maps\nchanged clip walk: keys of hips\n"
+	const want = "removed mesh @1: 328 triangles\nremoved material default: 4 maps\nchanged clip walk: keys of hips\nremoved deformer flex antenna: 1 mesh\n"
 	for _, arguments := range [][]string{{demo, later}, {demo + "#model.thing.pip", later + "/org.plinth.demo.pack"}} {
 		if code, got := changesOf(t, arguments...); code != 1 || got != want {
 			t.Errorf("%q: exit code %d, with\n%s", arguments, code, got)
@@ -61,7 +61,7 @@ func TestDiffFindsAMissingMeshAndAChangedClip(t *testing.T) {
 			t.Errorf("%q: exit code %d, with\n%s", arguments, code, got)
 		}
 	}
-	wantOutcome(t, plinth(t, "diff", later, demo), 1, "model.thing.pip:\nadded    mesh      @1", "3 changes")
+	wantOutcome(t, plinth(t, "diff", later, demo), 1, "model.thing.pip:\nadded    mesh      @1", "4 changes")
 	must(t, os.Remove(filepath.Join(later, "rigged_lamp.dmf")))
 	wantOutcome(t, plinth(t, "diff", demo, later), 1, "rigged_lamp.dmf:\nremoved  mesh")
 }

@@ -66,7 +66,8 @@ func (c *comparer) clipDetails(a, b *scene.Clip, size float32) (d details) {
 	d.addNames("keys of", names)
 	d.addIf(!slices.EqualFunc(a.ParameterChannels, b.ParameterChannels, func(was, is scene.ParameterChannel) bool {
 		was.Property, is.Property = scene.Scale, scene.Scale // plain numbers
-		return c.before.Model.Parameters[was.Parameter].Field == c.after.Model.Parameters[is.Parameter].Field && sameKeys(&was.Channel, &is.Channel, 1)
+		p, q := c.before.Model.Parameters[was.Parameter], c.after.Model.Parameters[is.Parameter]
+		return p.Field == q.Field && p.Map == q.Map && c.before.Model.TargetName(p) == c.after.Model.TargetName(q) && sameKeys(&was.Channel, &is.Channel, 1)
 	}), "keys of materials, lights or cameras")
 	return d
 }

@@ -26,6 +26,10 @@ const (
 	Bone     Kind = "bone"
 	Clip     Kind = "clip"
 	State    Kind = "state"
+	Light    Kind = "light"
+	Camera   Kind = "camera"
+	Shape    Kind = "shape"
+	Deformer Kind = "deformer"
 )
 
 // A Status is what has become of an item.
@@ -45,7 +49,7 @@ type Change struct {
 	Status Status
 	Detail string
 	// Pair has the item's indices: for a bone among the nodes, and for a texture among Textures. A package's pass, which
-	// counts as a material, has none.
+	// counts as a material, has none; nor has a hitbox, which counts as a shape, or a deformer.
 	Pair
 }
 
@@ -92,6 +96,10 @@ func Compare(before, after Version) []Change {
 	c.listBones()
 	c.listClips()
 	c.listStates()
+	c.listLights()
+	c.listCameras()
+	c.listShapes()
+	c.listDeformers()
 	return c.changes
 }
 
@@ -118,6 +126,13 @@ func (c *comparer) list(l lister, pairs []Pair) {
 		if change.Status != Changed || change.Detail != "" {
 			c.changes = append(c.changes, change)
 		}
+	}
+}
+
+// forgetPairs is for the changes from one on, whose indices are not among those of their kind.
+func (c *comparer) forgetPairs(first int) {
+	for i := first; i < len(c.changes); i++ {
+		c.changes[i].Pair = Pair{scene.None, scene.None}
 	}
 }
 

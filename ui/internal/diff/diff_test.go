@@ -36,6 +36,11 @@ func rig() *scene.Model {
 	m.Nodes[0].Bone, m.Nodes[1].Bone = true, true
 	m.Materials[0].Maps[scene.DiffuseMap].Image = &scene.Image{Name: "skin.png", Pixels: image.NewNRGBA(image.Rect(0, 0, 4, 2))}
 	m.States = []scene.State{{Name: "YES", Sequences: []scene.Sequence{scene.NewSequence("nod")}}}
+	m.Nodes = append(m.Nodes, scene.NewNode("lamp", scene.None, raised), scene.NewNode("tripod", scene.None, raised))
+	m.Lights = []scene.PunctualLight{{Node: 3, Kind: scene.PointLight, Intensity: 20}}
+	m.Cameras = []scene.NodeCamera{{Name: "close", Node: 4, FieldOfView: mgl32.DegToRad(30)}}
+	m.Shapes, m.Hitboxes = []scene.Shape{{Name: "trunk", Type: 3, Radius: 1}}, []scene.Hitbox{{Node: 1, Group: 1}}
+	m.Deformers = scene.Deformers{Flexes: []scene.Flex{scene.NewFlex("brim", "hat")}, Splines: []scene.Spline{{Name: "neck", Bones: []string{"hip", "head"}}}}
 	return m
 }
 
@@ -76,6 +81,15 @@ func TestEachEditIsOneChange(t *testing.T) {
 		{func(m *scene.Model) { m.Clips[0].Name = "bow" }, "removed clip nod: 1 s | added clip bow: 1 s"},
 		{func(m *scene.Model) { m.States[0].Sequences[0].Priority = 3 }, "changed state YES: sequence nod: priority 1 → 3"},
 		{func(m *scene.Model) { m.States[0].Next = "YES" }, `changed state YES: next "" → "YES"`},
+		{func(m *scene.Model) { m.Lights[0].Intensity = 5 }, "changed light lamp: intensity 20 → 5"},
+		{func(m *scene.Model) { m.Lights[0].Kind = scene.SpotLight }, "changed light lamp: point → spot"},
+		{func(m *scene.Model) { m.Nodes[3].Matrix[12] = 1 }, "changed light lamp: placement"},
+		{func(m *scene.Model) { m.Cameras[0].FieldOfView *= 2 }, "changed camera close: field of view 30 → 60"},
+		{func(m *scene.Model) { m.Cameras = nil }, "removed camera close: 30°"},
+		{func(m *scene.Model) { m.Shapes[0].Radius = 2 }, "changed shape trunk: radius 1 → 2"},
+		{func(m *scene.Model) { m.Hitboxes[0].Box.Max[1] = 2 }, "changed shape hitbox of head: box"},
+		{func(m *scene.Model) { m.Deformers.Flexes[0].Sway = 2 }, "changed deformer flex brim: sway 7 → 2"},
+		{func(m *scene.Model) { m.Deformers.Splines = nil }, "removed deformer spline neck: 2 bones"},
 	} {
 		after := rig()
 		c.edit(after)

@@ -146,9 +146,7 @@ func (c *comparer) listPasses() {
 			return d
 		},
 	}, match(before.Passes, after.Passes, func(p *scene.Pass) string { return p.Name }, nil).pairs())
-	for i := first; i < len(c.changes); i++ {
-		c.changes[i].Pair = Pair{scene.None, scene.None}
-	}
+	c.forgetPairs(first)
 }
 
 func shaderText(shader *scene.CustomShader) (text []string) {

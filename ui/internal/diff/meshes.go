@@ -57,11 +57,7 @@ func (c *comparer) placementDetails(pair Pair) (d details) {
 	size := scene.BoundsOf(c.before.Model.Meshes[pair.Before].Positions).Radius()
 	d.addIf(!slices.EqualFunc(partsBefore, partsAfter, func(i, j int) bool {
 		a, b := c.before.Model.Parts[i], c.after.Model.Parts[j]
-		if a.Skin != scene.None && b.Skin != scene.None {
-			return true
-		}
-		was, is := &c.before.frames[1+a.Node], &c.after.frames[1+b.Node]
-		return c.nodes.same(was.bone, is.bone) && sameMatrix(&was.matrix, &is.matrix, size)
+		return a.Skin != scene.None && b.Skin != scene.None || c.samePlace(a.Node, b.Node, size)
 	}), "placement")
 	return d
 }

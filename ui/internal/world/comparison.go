@@ -186,6 +186,8 @@ func itemOf(in *Instance, kind diff.Kind, index int) Item {
 		return Item{Kind: MaterialItem, Index: index}
 	case diff.Bone:
 		return Item{Kind: NodeItem, Index: index}
+	case diff.Shape:
+		return Item{Kind: ShapeItem, Index: index}
 	case diff.Texture:
 		if textures := diff.Textures(in.Model); index >= 0 && index < len(textures) {
 			return Item{Kind: ImageItem, Index: slices.Index(in.Items.Images, textures[index])}
