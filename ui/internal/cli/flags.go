@@ -342,6 +342,9 @@ func (f *flags) check() error {
 	if at := f.lookAt; at.Eye != nil && at.Target != nil && *at.Eye == *at.Target {
 		return usagef("--eye and --target are the same point")
 	}
+	if f.camera != "" && (f.placesCamera() || f.ortho) {
+		return usagef("--camera takes the place and the projection from the file, so it goes with none of --eye, --target and --ortho")
+	}
 	if f.scenario != "" && (f.clip != "" || len(f.inputs) > 0) {
 		return usagef("--scenario replays a whole run, so it goes with neither --clip nor --trigger, --velocity and the like")
 	}
@@ -378,6 +381,9 @@ func (f *flags) modelCommands() (then, last []world.Command) {
 	}
 	if f.placesCamera() {
 		last = append(last, f.lookAt)
+	}
+	if f.camera != "" {
+		last = append(last, world.LookThroughNamed{Name: f.camera})
 	}
 	return then, last
 }

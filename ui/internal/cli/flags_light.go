@@ -17,6 +17,7 @@ type lightFlags struct {
 	hasQuality   bool
 	panoramaFile string
 	lookAt       world.LookAt
+	camera       string
 }
 
 func (f *flags) registerLight(add func(name, placeholder, usage string, parse func(string) error)) {
@@ -48,6 +49,10 @@ func (f *flags) registerLight(add func(name, placeholder, usage string, parse fu
 	addNumber("bloom", "AMOUNT", "spread the highlights, from 0 to 1 (default 0)", 0, 1,
 		func(strength float32) world.Command { return world.SetBloom{Strength: strength} })
 
+	add("camera", "NAME", "look through the file's own camera with this name, or by number as @N", func(text string) error {
+		f.camera = text
+		return unless(text != "", "it must name a camera")
+	})
 	add("eye", "X,Y,Z", "where the camera is, in the coordinates that info gives", point(&f.lookAt.Eye))
 	add("target", "X,Y,Z", "what the camera looks at (default: the model's middle)", point(&f.lookAt.Target))
 	addNumber("fov", "DEGREES", fmt.Sprintf("the vertical field of view (default %g)", scene.NewCamera().FieldOfView), world.MinFieldOfView, world.MaxFieldOfView,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -32,6 +33,32 @@ func (c LookThrough) apply(w *World) error {
 	w.through = fileCamera{in.ID, c.Camera, w.View.Camera}
 	w.framing.automatic = false
 	return nil
+}
+
+// LookThroughNamed is LookThrough for a camera's name, its node's name, or "@N".
+type LookThroughNamed struct{ Name string }
+
+func (c LookThroughNamed) apply(w *World) error {
+	in := w.Active()
+	if in == nil {
+		return ErrNoModel
+	}
+	if index, numbered := scene.IndexRef(c.Name); numbered && index < len(in.Model.Cameras) {
+		return LookThrough{index}.apply(w)
+	}
+	var names, nodes []string
+	for i, camera := range in.Model.Cameras {
+		names = append(names, in.Model.CameraName(i))
+		nodes = append(nodes, in.Model.Nodes[camera.Node].Name)
+	}
+	if found := slices.Index(slices.Concat(names, nodes), c.Name); found >= 0 {
+		return LookThrough{found % len(names)}.apply(w)
+	}
+	if names == nil {
+		return fmt.Errorf("%s has no cameras of its own", in.Model.Name)
+	}
+	const mostListed = 12
+	return fmt.Errorf("%s has no camera %q; among its %d are %q", in.Model.Name, c.Name, len(names), names[:min(len(names), mostListed)])
 }
 
 // LookingThrough returns which of the active model's cameras the view follows, or scene.None.
