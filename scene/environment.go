@@ -9,6 +9,7 @@ import (
 // A Panorama is the radiance from all directions, as an equirectangular image in linear light.
 type Panorama struct {
 	Name          string
+	Path          string // of its file, if it has one
 	Width, Height int
 	Radiance      []mgl32.Vec3 // by row, from the top
 	// Neutral marks one that only stands in for ambient light. Beside a rig's lights, the classic equation takes it as even.

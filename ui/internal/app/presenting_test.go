@@ -1,6 +1,8 @@
 package app
 
 import (
+	"fmt"
+	"os"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -54,4 +56,25 @@ func TestCroppingKeepsWhatTheGuideHolds(t *testing.T) {
 	w = dolly()
 	b.must(w.Do(world.LookFrom{Viewpoint: world.Front}, world.SetGuide{Aspect: 0.5}))
 	wantProjected(t, w, 1, mgl32.Vec3{1, 0, 0}, mgl32.Vec2{0.4, 0}) // framed to 0.8 of the guide's width
+}
+
+func TestASavedEnvironmentComesBack(t *testing.T) {
+	b := startIn(t, t.TempDir(), false)
+	b.must(os.WriteFile(b.path("sky.hdr"), []byte("#?RADIANCE\n\n-Y 1 +X 2\n\x80\x00\x00\x80\x00\x00\x80\x7f"), 0o644))
+	view := &b.World.View
+	describe := func() string {
+		return fmt.Sprintf("%s %v %v %v %v %v %v", view.Environment.Panorama.Name, view.Environment.Rotation, view.Environment.Blur,
+			view.Background.Kind == scene.EnvironmentBackground, view.ToneMap == scene.AgXToneMap, view.Exposure, view.Bloom)
+	}
+	b.do(InWorld(world.SetPanorama{Panorama: world.Environments[3].Value()}))
+	plain := EnvironmentOf(view)
+	b.do(OpenEnvironment{b.path("sky.hdr")}, InWorld(world.TurnEnvironment{Degrees: 30}, world.BlurEnvironment{Blur: 0.5},
+		world.SetToneMap{ToneMap: scene.AgXToneMap}, world.SetExposure{Stops: -2}, world.SetBloom{Strength: 0.25}))
+	b.await("the file", func() bool { return view.Environment.Panorama.Name == "sky.hdr" })
+	outdoors := EnvironmentOf(view)
+
+	b.do(RestoreEnvironment{plain})
+	want(t, "a painted one", describe(), "overcast 0 0 false false 0 0")
+	b.do(RestoreEnvironment{outdoors})
+	b.await("the file again", func() bool { return describe() == "sky.hdr 30 0.5 true true -2 0.25" })
 }

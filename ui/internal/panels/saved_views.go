@@ -7,6 +7,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"plinth/scene"
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/settings"
 	"plinth/ui/internal/world"
@@ -85,8 +86,9 @@ func (p *savedViews) drawCameraTools() {
 // drawRigs is a row of the Lights panel, whose copy of the lighting it changes.
 func (p *savedViews) drawRigs(lighting *scene.Lighting) {
 	rigs, current := p.host.Saved.Rigs, scene.None
-	for i := range rigs {
-		if rigs[i].Lighting == *lighting {
+	environment := app.EnvironmentOf(&p.world.View)
+	for i, rig := range rigs {
+		if rig.Lighting == *lighting && (rig.Environment == nil || *rig.Environment == environment) {
 			current = i
 		}
 	}
@@ -95,6 +97,9 @@ func (p *savedViews) drawRigs(lighting *scene.Lighting) {
 		imgui.SetNextItemWidth(-widgets.ButtonWidth("Save…") - imgui.CurrentStyle().ItemSpacing().X)
 		if chosen, changed := p.ui.Combo("##rigs", len(rigs), current, func(i int) string { return rigs[i].Name }); changed {
 			*lighting = rigs[chosen].Lighting
+			if saved := rigs[chosen].Environment; saved != nil {
+				p.send(app.RestoreEnvironment{Saved: *saved})
+			}
 		}
 		p.ui.Mark("rigs")
 		imgui.SameLine()
@@ -103,7 +108,7 @@ func (p *savedViews) drawRigs(lighting *scene.Lighting) {
 		p.show(true)
 	}
 	p.ui.Mark("save rig")
-	p.ui.Tooltip("Keep these lights under a name, for any model")
+	p.ui.Tooltip("Keep these lights, the environment and the exposure under a name, for any model")
 }
 
 func (p *savedViews) show(ofRigs bool) {
@@ -121,7 +126,7 @@ func (p *savedViews) draw() {
 			p.drawSaved(rig.Name, func(s *settings.Saved) { s.ForgetRig(rig.Name) })
 		}
 		if name, confirmed := p.askName(); confirmed {
-			rig := settings.Rig{Name: name, Lighting: p.world.View.Lighting}
+			rig := settings.Rig{Name: name, Lighting: p.world.ActiveView().Lighting, Environment: new(app.EnvironmentOf(&p.world.View))}
 			p.remember(func(s *settings.Saved) { s.SaveRig(rig) })
 		}
 	})

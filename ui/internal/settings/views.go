@@ -27,6 +27,19 @@ type Camera struct {
 type Rig struct {
 	Name     string         `json:"name"`
 	Lighting scene.Lighting `json:"lighting"`
+	// Environment is nil in a rig that leaves it as it is.
+	Environment *Environment `json:"environment,omitempty"`
+}
+
+// An Environment is a rig's panorama, and how its light is shown. Choices have their names on the command line.
+type Environment struct {
+	Panorama   string  `json:"panorama"` // or the path of a file
+	Rotation   float32 `json:"rotation,omitempty"`
+	Background bool    `json:"background,omitempty"`
+	Blur       float32 `json:"blur,omitempty"`
+	ToneMap    string  `json:"tone_map"`
+	Exposure   float32 `json:"exposure,omitempty"`
+	Bloom      float32 `json:"bloom,omitempty"`
 }
 
 // CamerasOf returns those of an asset.

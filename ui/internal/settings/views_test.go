@@ -8,7 +8,8 @@ import (
 // Users have files like this one.
 const withSavedViews = `{"version": 1, "saved": {
 "cameras": [{"name": "hero", "path": "/a.glb", "asset": "a.glb", "camera": {"Target": [1, 2, 3], "Yaw": 4, "Pitch": 5, "Roll": 6, "Distance": 7, "FieldOfView": 8}}],
-"light_rigs": [{"name": "dusk", "lighting": {"Ambient": [0.5, 0, 0], "Lights": [{"On": true, "Intensity": 2}], "FollowCamera": true}}]}}`
+"light_rigs": [{"name": "dusk", "lighting": {"Ambient": [0.5, 0, 0], "Lights": [{"On": true, "Intensity": 2}], "FollowCamera": true}},
+{"name": "yard", "lighting": {}, "environment": {"panorama": "/yard.hdr", "rotation": 1, "background": true, "blur": 0.5, "tone_map": "agx", "exposure": -2, "bloom": 0.25}}]}}`
 
 func TestSavedViewsAreRead(t *testing.T) {
 	s, err := fileWith(t, withSavedViews).Load()
@@ -19,6 +20,9 @@ func TestSavedViewsAreRead(t *testing.T) {
 	got := fmt.Sprint(c.Target, c.Yaw, c.Pitch, c.Roll, c.Distance, c.FieldOfView, rig.Ambient, rig.Lights[0].Intensity, rig.FollowCamera)
 	if want := "[1 2 3] 4 5 6 7 8 [0.5 0 0] 2 true"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+	if got, want := fmt.Sprint(s.Saved.Rigs[0].Environment, s.Saved.Rigs[1].Environment), "<nil> &{/yard.hdr 1 true 0.5 agx -2 0.25}"; got != want {
+		t.Errorf("the environments are %s, want %s", got, want)
 	}
 }
 

@@ -68,7 +68,7 @@ func TestASharedPictureIsWhatTheGuideHoldsWithoutTheSelection(t *testing.T) {
 func TestNamedCamerasAndRigsOutlastTheWindow(t *testing.T) {
 	d := newDesk(t)
 	model := d.write("a.gltf", []byte(filmedSquare))
-	d.launch(model)
+	d.launch(model, "--environment", "overcast", "--exposure", "1")
 	d.drag("picture", 1, 60, 30)
 	d.click("camera")
 	d.clickAt("field of view", 0.8)
@@ -89,7 +89,7 @@ func TestNamedCamerasAndRigsOutlastTheWindow(t *testing.T) {
 	d.click("rigs")
 	d.click("option moody")
 	d.await("what was saved", func(s snapshot) bool {
-		return s.View.Camera == saved.Camera && s.View.Lighting == saved.Lighting && s.View.Lighting != scene.StudioLighting()
+		return s.View.Camera == saved.Camera && s.View.Lighting == saved.Lighting && s.View.Lighting != scene.StudioLighting() && s.View.Exposure == 1
 	})
 	d.click("save rig")
 	d.click("forget moody")
