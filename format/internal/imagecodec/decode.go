@@ -41,6 +41,10 @@ type codec struct {
 	matches func(data []byte) bool
 	size    func(data []byte) (width, height int, err error)
 	decode  func(data []byte) (image.Image, error)
+
+	// A format may have intact and opaque, which tell Encoded's fields of those names, and then also a faster decoder.
+	intact, opaque func(data []byte) bool
+	vectorised     func(data []byte, into *image.NRGBA) (decoded bool)
 }
 
 func library(name string, config func(io.Reader) (image.Config, error), decode func(io.Reader) (image.Image, error), magic ...string) codec {
@@ -57,19 +61,23 @@ func library(name string, config func(io.Reader) (image.Config, error), decode f
 	}
 }
 
+func own(name string, matches func([]byte) bool, size func([]byte) (int, int, error), decode func([]byte) (image.Image, error)) codec {
+	return codec{name: name, matches: matches, size: size, decode: decode}
+}
+
 var codecs = []codec{
-	{"PNG", isPNG, pngSize, decodePNG},
-	checked(library("JPEG", jpeg.DecodeConfig, jpeg.Decode, "\xff\xd8")),
+	pngCodec(),
+	jpegCodec(),
 	library("GIF", gif.DecodeConfig, gif.Decode, "GIF8"),
-	checked(codec{"BMP", isBMP, bmpSize, decodeBMP}),
+	checked(own("BMP", isBMP, bmpSize, decodeBMP)),
 	library("WebP", webp.DecodeConfig, webp.Decode, "RIFF"),
 	library("TIFF", tiff.DecodeConfig, tiff.Decode, "II*\x00", "MM\x00*"),
-	{"DDS", isDDS, ddsSize, decodeDDS},
-	{"KTX2", ktx2.Matches, ktx2.Size, ktx2.Decode},
-	{"PSD", isPSD, psdSize, decodePSD},
-	{"PCX", isPCX, pcxSize, decodePCX},
-	{"ICO", isICO, icoSize, decodeICO},
-	{"TGA", isTGA, tgaSize, decodeTGA}, // last, since it has no magic
+	own("DDS", isDDS, ddsSize, decodeDDS),
+	own("KTX2", ktx2.Matches, ktx2.Size, ktx2.Decode),
+	own("PSD", isPSD, psdSize, decodePSD),
+	own("PCX", isPCX, pcxSize, decodePCX),
+	own("ICO", isICO, icoSize, decodeICO),
+	tgaCodec(), // last, since it has no magic
 }
 
 // checked refuses a large image with more pixels than its bytes can hold, which its decoder would allocate unseen. In a
@@ -94,8 +102,8 @@ type Decoder struct {
 }
 
 // A few bytes can stand for a large image of one colour. A model may have usualGrowth bytes of pixels for each byte of
-// an image's file, and maxExcess more in all: enough for one image of the largest size.
-const usualGrowth, maxExcess = 256, 1 << 30
+// an image's file, and maxExcess more in all: enough for 32 masks of 4096x4096.
+const usualGrowth, maxExcess = 256, 2 << 30
 
 // reserve accounts for pixels that are about to be made from so many bytes.
 func (d *Decoder) reserve(pixelBytes, fileBytes int) error {
@@ -110,50 +118,55 @@ func (d *Decoder) reserve(pixelBytes, fileBytes int) error {
 	return err
 }
 
-// Decode knows the format by its content, whatever the file was called.
+// Decode is Open, and then the image's Decode.
 func (d *Decoder) Decode(data []byte) (*image.NRGBA, error) {
+	encoded, err := d.Open(data)
+	if err != nil {
+		return nil, err
+	}
+	return encoded.Decode()
+}
+
+// Open knows the format by its content, whatever the file was called.
+func (d *Decoder) Open(data []byte) (*Encoded, error) {
 	i := slices.IndexFunc(codecs, func(c codec) bool { return c.matches(data) })
 	if i < 0 {
 		return nil, fault.Unsupported("it is not a PNG, JPEG, GIF, BMP, WebP, TIFF, DDS, KTX2, PSD, PCX, ICO or TGA image")
 	}
-	decoded, err := d.decode(codecs[i], data)
-	if isUnsupported(err) {
-		return nil, fault.Unsupported("%s image: %w", codecs[i].name, err)
-	}
+	c := codecs[i]
+	size, err := d.admit(c, data)
 	if err != nil {
-		return nil, fault.Corrupt("%s image: %w", codecs[i].name, err)
+		return nil, c.fault(err)
 	}
-	return toNRGBA(decoded), nil
+	intact := c.intact != nil && c.intact(data)
+	return &Encoded{Size: size, Intact: intact, Opaque: intact && c.opaque(data), codec: c, data: data}, nil
 }
 
-// isUnsupported knows the errors by which the libraries' decoders refuse a valid image.
-func isUnsupported(err error) bool {
-	return errors.As(err, new(png.UnsupportedError)) || errors.As(err, new(jpeg.UnsupportedError)) || errors.As(err, new(tiff.UnsupportedError))
+// fault knows the errors by which the libraries' decoders refuse a valid image.
+func (c codec) fault(err error) error {
+	if errors.As(err, new(png.UnsupportedError)) || errors.As(err, new(jpeg.UnsupportedError)) || errors.As(err, new(tiff.UnsupportedError)) {
+		return fault.Unsupported("%s image: %w", c.name, err)
+	}
+	return fault.Corrupt("%s image: %w", c.name, err)
 }
 
-func (d *Decoder) decode(c codec, data []byte) (image.Image, error) {
+// admit returns the size of an image that is within the limits.
+func (d *Decoder) admit(c codec, data []byte) (image.Point, error) {
 	width, height, err := c.size(data)
 	if err != nil {
-		return nil, err
+		return image.Point{}, err
 	}
 	if width <= 0 || height <= 0 || width > math.MaxInt32 || height > math.MaxInt32 {
-		return nil, fmt.Errorf("its size is %dx%d", width, height)
+		return image.Point{}, fmt.Errorf("its size is %dx%d", width, height)
 	}
 	if err := limit.Check(int64(max(width, height)), d.Limits.ImageSide, "pixels a side"); err != nil {
-		return nil, err
+		return image.Point{}, err
 	}
 	bytesEach := 4
 	if c.name == "TIFF" || c.name == "PSD" || c.name == "PNG" && data[pngDepthAt] == 16 {
 		bytesEach = 12 // it may be decoded in 16 bits first
 	}
-	if err := d.reserve(bytesEach*width*height, len(data)); err != nil {
-		return nil, err
-	}
-	decoded, err := c.decode(data)
-	if err == nil && decoded.Bounds().Empty() {
-		err = errors.New("it has no pixels")
-	}
-	return decoded, err
+	return image.Pt(width, height), d.reserve(bytesEach*width*height, len(data))
 }
 
 // toNRGBA keeps the colour under transparent pixels, which is data in a specular map.

@@ -2,35 +2,81 @@ package imagecodec
 
 import (
 	"bytes"
+	"encoding/binary"
+	"hash/crc32"
 	"image"
 	"image/png"
+	"iter"
 )
 
 const (
 	// pngStart is all that comes before the size, which the depth and the colour type follow.
 	pngStart               = "\x89PNG\r\n\x1a\n\x00\x00\x00\x0dIHDR"
 	pngDepthAt, pngColorAt = 24, 25
+	pngHasAlpha            = 4 // a bit of the colour type
 )
+
+func pngCodec() codec {
+	return codec{name: "PNG", matches: isPNG, size: pngSize, decode: decodePNG, intact: pngIsIntact, opaque: pngIsOpaque, vectorised: vectorisedPNG}
+}
 
 func isPNG(data []byte) bool { return bytes.HasPrefix(data, []byte("\x89PNG")) }
 
+// pngSize refuses more pixels than the file can inflate to, which a decoder would allocate unseen.
 func pngSize(data []byte) (width, height int, err error) {
 	config, err := png.DecodeConfig(bytes.NewReader(data))
-	if err == nil && !bytes.HasPrefix(data, []byte(pngStart)) {
-		err = png.FormatError("it does not begin with its header")
-	}
-	return config.Width, config.Height, err
-}
-
-// decodePNG first refuses more pixels than the file can inflate to, which the library would allocate unseen.
-func decodePNG(data []byte) (image.Image, error) {
-	width, height, err := pngSize(data)
 	if err != nil {
-		return nil, err
+		return 0, 0, err
+	}
+	if !bytes.HasPrefix(data, []byte(pngStart)) {
+		return 0, 0, png.FormatError("it does not begin with its header")
 	}
 	channels := map[byte]int{0: 1, 2: 3, 3: 1, 4: 2, 6: 4}[data[pngColorAt]]
-	if width/8*channels*int(data[pngDepthAt]) > maxInflation*len(data)/max(1, height) {
-		return nil, errTooShort
+	if config.Width/8*channels*int(data[pngDepthAt]) > maxInflation*len(data)/config.Height {
+		return 0, 0, errTooShort
+	}
+	return config.Width, config.Height, nil
+}
+
+func decodePNG(data []byte) (image.Image, error) {
+	if _, _, err := pngSize(data); err != nil {
+		return nil, err
 	}
 	return png.Decode(bytes.NewReader(data))
+}
+
+// pngChunks yields the type of each chunk, and its bytes from that to the checksum, up to one that is cut off.
+func pngChunks(data []byte) iter.Seq2[string, []byte] {
+	const signature, overhead = 8, 12
+	return func(yield func(string, []byte) bool) {
+		for rest := data[signature:]; len(rest) >= overhead; {
+			end := int64(binary.BigEndian.Uint32(rest)) + overhead
+			if end > int64(len(rest)) || !yield(string(rest[4:8]), rest[4:end]) {
+				return
+			}
+			rest = rest[end:]
+		}
+	}
+}
+
+func pngIsIntact(data []byte) bool {
+	for kind, chunk := range pngChunks(data) {
+		sumAt := len(chunk) - 4
+		if crc32.ChecksumIEEE(chunk[:sumAt]) != binary.BigEndian.Uint32(chunk[sumAt:]) {
+			return false
+		}
+		if kind == "IEND" {
+			return true
+		}
+	}
+	return false
+}
+
+func pngIsOpaque(data []byte) bool {
+	for kind := range pngChunks(data) {
+		if kind == "tRNS" {
+			return false
+		}
+	}
+	return data[pngColorAt]&pngHasAlpha == 0
 }

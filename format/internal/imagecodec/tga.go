@@ -11,9 +11,36 @@ import (
 const (
 	tgaHeaderSize = 18
 	tgaPalette    = 1
+	tgaTrueColor  = 2
 	tgaGrey       = 3
 	tgaRunLength  = 8 // added to the image type
 )
+
+func tgaCodec() codec {
+	return codec{name: "TGA", matches: isTGA, size: tgaSize, decode: decodeTGA, intact: tgaIsIntact, opaque: func(data []byte) bool { return data[16] == 24 }}
+}
+
+// tgaIsIntact vouches only for true colour, since any index of a palette may be wrong.
+func tgaIsIntact(data []byte) bool {
+	width, height, _ := tgaSize(data)
+	at, size := tgaHeaderSize+int(data[0]), (int(data[16])+7)/8
+	if data[1] != 0 || data[2]&^tgaRunLength != tgaTrueColor {
+		return false
+	}
+	if data[2]&tgaRunLength == 0 {
+		return at+width*height*size <= len(data)
+	}
+	missing := width * height
+	for missing > 0 && at < len(data) {
+		count, stored := int(data[at]&0x7f)+1, 1
+		if data[at]&0x80 == 0 {
+			stored = count
+		}
+		missing -= count
+		at += 1 + stored*size
+	}
+	return missing <= 0 && at <= len(data)
+}
 
 func isTGA(data []byte) bool {
 	return len(data) >= tgaHeaderSize && data[1] <= 1 &&
@@ -45,7 +72,12 @@ func decodeTGA(data []byte) (image.Image, error) {
 		return nil, errCutOff
 	}
 
-	out := image.NewNRGBA(image.Rect(0, 0, width, height))
+	out := newPixels(image.Pt(width, height))
+	if kind == tgaTrueColor && size >= 3 && descriptor&0x10 == 0 {
+		copyTGARows(out, pixels, size, descriptor&0x20 == 0)
+		fillUnusedAlpha(out)
+		return out, nil
+	}
 	for i := range width * height {
 		pixel := pixels[i*size:][:size]
 		if kind == tgaPalette {
@@ -69,6 +101,23 @@ func decodeTGA(data []byte) (image.Image, error) {
 	}
 	fillUnusedAlpha(out)
 	return out, nil
+}
+
+// copyTGARows is the usual case, of 24 or 32 bits from left to right.
+func copyTGARows(out *image.NRGBA, pixels []byte, size int, bottomUp bool) {
+	width, height := out.Rect.Dx(), out.Rect.Dy()
+	for row := range height {
+		y, from := row, pixels[row*width*size:]
+		if bottomUp {
+			y = height - 1 - row
+		}
+		for to := out.Pix[y*out.Stride:][:out.Stride]; len(to) >= 4; to, from = to[4:], from[size:] {
+			to[0], to[1], to[2], to[3] = from[2], from[1], from[0], 255
+			if size == 4 {
+				to[3] = from[3]
+			}
+		}
+	}
 }
 
 // unpackTGA grows its result as it goes, so a header that lies costs nothing.

@@ -1,0 +1,113 @@
+package imagecodec
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/jpeg"
+	"image/png"
+	"io"
+	"math/rand/v2"
+	"testing"
+
+	"plinth/format/internal/limit"
+)
+
+func open(t testing.TB, data string) *Encoded {
+	t.Helper()
+	opened, err := (&Decoder{Limits: limit.Default()}).Open([]byte(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return opened
+}
+
+func encodeJPEG(w io.Writer, img image.Image) error {
+	return jpeg.Encode(w, img, &jpeg.Options{Quality: 92})
+}
+
+// speckled is a gradient with that much noise.
+func speckled(into draw.Image, noise int, translucent bool) image.Image {
+	random, size := rand.New(rand.NewPCG(1, 2)), into.Bounds().Size()
+	for i := range size.X * size.Y {
+		x, y := i%size.X, i/size.X
+		c := color.NRGBA{uint8(200*x/size.X + random.IntN(noise)), uint8(200*y/size.Y + random.IntN(noise)), 90, 255}
+		if translucent {
+			c.A = uint8(i)
+		}
+		into.Set(x, y, c)
+	}
+	return into
+}
+
+func TestEveryPNGDecodesAsByTheStandardLibrary(t *testing.T) {
+	rect := image.Rect(0, 0, 67, 45)
+	palette := color.Palette{color.NRGBA{9, 8, 7, 0}, color.NRGBA{200, 0, 90, 128}, color.NRGBA{0, 200, 90, 255}}
+	for name, c := range map[string]struct {
+		image  image.Image
+		opaque bool
+	}{
+		"RGB":          {speckled(image.NewNRGBA(rect), 50, false), true},
+		"RGBA":         {speckled(image.NewNRGBA(rect), 50, true), false},
+		"16-bit RGBA":  {speckled(image.NewNRGBA64(rect), 50, true), false},
+		"grey":         {speckled(image.NewGray(rect), 50, false), true},
+		"16-bit grey":  {speckled(image.NewGray16(rect), 50, false), true},
+		"with a tRNS":  {speckled(image.NewPaletted(rect, palette), 50, true), false},
+		"with no tRNS": {speckled(image.NewPaletted(rect, palette[2:]), 50, false), true},
+	} {
+		data := encoded(png.Encode, c.image)
+		want, _ := png.Decode(bytes.NewReader([]byte(data)))
+		opened := open(t, data)
+		got, err := opened.Decode()
+		if err != nil || !bytes.Equal(got.Pix, toNRGBA(want).Pix) || !opened.Intact || opened.Opaque != c.opaque {
+			t.Errorf("%s: it differs, or got %v, intact %v, opaque %v", name, err, opened.Intact, opened.Opaque)
+		}
+	}
+}
+
+func TestAJPEGDecodesToWhatWasEncoded(t *testing.T) {
+	want := speckled(image.NewNRGBA(image.Rect(0, 0, 131, 77)), 1, false).(*image.NRGBA)
+	got, err := open(t, encoded(encodeJPEG, want)).Decode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range want.Pix {
+		if difference := int(got.Pix[i]) - int(want.Pix[i]); max(difference, -difference) > 6 {
+			t.Fatalf("byte %d is %d, want about %d", i, got.Pix[i], want.Pix[i])
+		}
+	}
+}
+
+func TestACutOrChangedFileIsNotIntact(t *testing.T) {
+	picture := speckled(image.NewNRGBA(image.Rect(0, 0, 64, 64)), 50, false)
+	asPNG := encoded(png.Encode, picture)
+	for name, data := range map[string]string{
+		"PNG": asPNG, "JPEG": encoded(encodeJPEG, picture),
+		"TGA": tga(2, 24, 0, "", "\xff\x00\x00\x00\x00\xff"), "TGA in runs": tga(10, 24, 0, "", "\x00\x01\x02\x03\x80\x04\x05\x06"),
+	} {
+		if whole, cut := open(t, data), open(t, data[:len(data)-2]); !whole.Intact || !whole.Opaque || cut.Intact {
+			t.Errorf("%s: whole, it is intact: %v, and opaque: %v; cut, it is intact: %v", name, whole.Intact, whole.Opaque, cut.Intact)
+		}
+	}
+	changed := []byte(asPNG)
+	changed[len(changed)/2]++
+	opened := open(t, string(changed))
+	if _, err := opened.Decode(); opened.Intact || err == nil {
+		t.Errorf("a PNG with a changed byte is intact: %v, and gives %v", opened.Intact, err)
+	}
+}
+
+func BenchmarkDecode4K(b *testing.B) {
+	picture := speckled(image.NewNRGBA(image.Rect(0, 0, 4096, 4096)), 12, false).(*image.NRGBA)
+	fast := &png.Encoder{CompressionLevel: png.BestSpeed}
+	for name, data := range map[string]string{"JPEG": encoded(encodeJPEG, picture), "PNG": encoded(fast.Encode, picture), "TGA": string(EncodeTGA(picture))} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if _, err := open(b, data).Decode(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
