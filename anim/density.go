@@ -17,10 +17,10 @@ func TexelDensity(model *scene.Model, pose *scene.Pose, materials *scene.Materia
 	for i, visible := range VisibleParts(model, materials) {
 		part := model.Parts[i]
 		mesh, use := &model.Meshes[part.Mesh], model.MaterialOf(part.Mesh, materials.Variant).Maps[scene.DiffuseMap]
-		if !visible || use.Image == nil || use.Image.Pixels == nil || use.UVSet >= len(mesh.UVs) || len(mesh.UVs[use.UVSet]) == 0 {
+		if !visible || use.Image == nil || use.Image.Size().X == 0 || use.UVSet >= len(mesh.UVs) || len(mesh.UVs[use.UVSet]) == 0 {
 			continue
 		}
-		size, uvs := use.Image.Pixels.Rect.Size(), mesh.UVs[use.UVSet]
+		size, uvs := use.Image.Size(), mesh.UVs[use.UVSet]
 		perUV := float64(size.X) * float64(size.Y)
 		if use.Transform != nil {
 			perUV *= math.Abs(float64(use.Transform.Mat2().Det()))

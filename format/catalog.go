@@ -40,6 +40,9 @@ type Options struct {
 	// Thorough also looks for the problems that do not come up in loading: keys that nothing reads, and what a
 	// package relies on that the engine will not do.
 	Thorough bool
+	// StreamTextures leaves images of over 1024x1024 texels encoded, for a renderer to decode when a picture needs them: see
+	// scene.Image.Stream. Damage that only decoding shows is then found late.
+	StreamTextures bool
 	// InstalledGames are files of game definitions to try when no open catalogue has any that fit an asset.
 	InstalledGames []string
 	// Retargeter carries over the clips of the files of animations that an asset lists. With none, they move the nodes
@@ -69,6 +72,7 @@ type Catalog struct {
 	options     Options
 	packages    []*pack.Package
 	definitions []ded.Source
+	origins     texture.Origins
 }
 
 // An Asset is a model that can be loaded, from any goroutine.
@@ -178,9 +182,7 @@ func IsImage(name string) bool {
 // the packages and the game definitions of the other catalogues.
 func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog) (model *scene.Model, err error) {
 	defer recoverAsError(a.file.String(), &err)
-	job := reading.NewJob(ctx, a.file, a.limits)
-	job.Thorough, job.Relinked = a.catalog.options.Thorough, a.relinked
-	job.Scene, job.SparseTargets = a.scene, a.catalog.options.SparseTargets
+	job := a.newJob(ctx)
 	if progress != nil {
 		job.Progress = progress
 	}
@@ -209,7 +211,7 @@ func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog)
 	if err := geometry.CheckExtent(job, model); err != nil {
 		return nil, err
 	}
-	if err := texture.Resolve(job, model); err != nil {
+	if err := texture.Resolve(job, model, &a.catalog.origins); err != nil {
 		return nil, err
 	}
 	geometry.Finish(model)
@@ -221,6 +223,14 @@ func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog)
 	}
 	model.Diagnostics = job.Diagnostics
 	return model, nil
+}
+
+func (a *Asset) newJob(ctx context.Context) *reading.Job {
+	job := reading.NewJob(ctx, a.file, a.limits)
+	job.Thorough, job.StreamTextures = a.catalog.options.Thorough, a.catalog.options.StreamTextures
+	job.SparseTargets = a.catalog.options.SparseTargets
+	job.Relinked, job.Scene = a.relinked, a.scene
+	return job
 }
 
 // Audit looks for faulty geometry in a model that the asset has loaded. It goes over every triangle, so it is apart from

@@ -165,6 +165,10 @@ func (t Target) run(job *writing.Job) (data []byte, err error) {
 	if info, err := os.Stat(job.Folder); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("there is no folder %s", job.Folder)
 	}
+	job.Source, err = withPixels(job.Source)
+	if err != nil {
+		return nil, err
+	}
 	axes, model := mgl32.Ident4(), job.Source
 	if t.quakeAxes {
 		axes = geometry.QuakeAxes()

@@ -46,7 +46,7 @@ func hasCustomShader(model *scene.Model) bool {
 	return slices.ContainsFunc(model.Passes, func(p scene.Pass) bool { return p.Custom != nil })
 }
 
-func (c *customShaders) uploadImages(own *preparedImages) error {
+func (c *customShaders) reserveImages(own *preparedImages, fill *atlas.Fill) error {
 	var all preparedImages
 	for kind, texel := range [scene.LightMap][]byte{{255, 255, 255, 255}, {128, 128, 255, 255}, {0, 0, 0, 0}, {0, 0, 0, 0}} {
 		c.defaults[kind] = &scene.Image{Pixels: &image.NRGBA{Pix: texel, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}}
@@ -55,14 +55,14 @@ func (c *customShaders) uploadImages(own *preparedImages) error {
 	}
 	all.sources = append(all.sources, own.sources...)
 	all.chains = append(all.chains, own.chains...)
-	return c.images.upload(atlas.NewSinglePage(), &all)
+	return c.images.reserve(atlas.NewSinglePage(), &all, fill)
 }
 
-func (r *Renderer) compileCustomShaders(m *Model, images *preparedImages) error {
+func (r *Renderer) compileCustomShaders(m *Model, images *preparedImages, fill *atlas.Fill) error {
 	if !hasCustomShader(m.source) {
 		return nil
 	}
-	if err := m.custom.uploadImages(images); err != nil {
+	if err := m.custom.reserveImages(images, fill); err != nil {
 		return err
 	}
 	if len(m.diagnostics) == 0 {
@@ -155,7 +155,7 @@ func (c *customShaders) bindMaps(program *customProgram, kinds []scene.MapKind, 
 	const slots = 4
 	var bounds [4 * slots]float32
 	for slot, kind := range kinds[:min(len(kinds), slots)] {
-		region := c.images.regionOf[cmp.Or(material.Maps[kind].Image, c.defaults[kind])]
+		region := c.images.regionOf(cmp.Or(material.Maps[kind].Image, c.defaults[kind]))
 		for i, texels := range [4]int{region.Corner().X, region.Corner().Y, region.Size.X, region.Size.Y} {
 			bounds[4*slot+i] = float32(texels) / engineAtlasSide
 		}

@@ -14,6 +14,8 @@ type Frame struct {
 	scene.View
 	// SamePose promises that the instances and the floor are as in the frame before, so the shadow can stay.
 	SamePose bool
+	// Progressive draws streamed maps as far as they have arrived, and waits for none: see Renderer.RequestMaps.
+	Progressive bool
 	// CatchShadows shows cast shadows on the floor of a gradient backdrop even without the Shadow overlay.
 	CatchShadows bool
 	// Scale multiplies the widths of lines and the size of letters, for a dense screen. 0 counts as 1.

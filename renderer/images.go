@@ -7,115 +7,115 @@ import (
 
 	"plinth/renderer/internal/atlas"
 	"plinth/renderer/internal/gpu"
-	"plinth/renderer/internal/parallel"
+	"plinth/renderer/internal/streaming"
 	"plinth/scene"
 )
 
-// preparedImages holds each image of a model once, with its mip levels.
-type preparedImages struct {
-	sources []*scene.Image
-	chains  []*atlas.MipChain
-}
-
-// prepareImages makes the mip levels of the main maps, or of those of the lobes, on all cores.
-func prepareImages(model *scene.Model, ofLobes bool) (p preparedImages) {
-	options := map[*scene.Image]atlas.Options{}
-	for m := range model.Materials {
-		material := &model.Materials[m]
-		for kind, use := range material.AllMaps() {
-			if (kind >= scene.MapKinds) != ofLobes {
-				continue
-			}
-			wanted, listed := options[use.Image]
-			if !listed {
-				p.sources = append(p.sources, use.Image)
-			}
-			// A stage may add its colours, or show them where it is clear.
-			seeThrough := (material.Script == nil || material.Alpha == scene.Mask) && kind == scene.DiffuseMap && material.Alpha != scene.Opaque && !use.Image.Opaque
-			options[use.Image] = atlas.Options{
-				Mips: wanted.Mips || !use.NoMips, AlphaIsCoverage: wanted.AlphaIsCoverage || seeThrough, SRGB: wanted.SRGB || material.Linear && material.HoldsColor(kind),
-			}
-		}
-	}
-	if !ofLobes {
-		p.addStageImages(model, options)
-	}
-	p.chains = make([]*atlas.MipChain, len(p.sources))
-	parallel.For(len(p.sources), func(i int) {
-		wanted := options[p.sources[i]]
-		if ofLobes {
-			wanted.MaxSide = atlas.SideOnOnePage(len(p.sources))
-		}
-		p.chains[i] = atlas.NewMipChain(p.sources[i].Pixels, wanted)
-	})
-	return p
-}
-
-func (p *preparedImages) addStageImages(model *scene.Model, options map[*scene.Image]atlas.Options) {
-	for m := range model.Materials {
-		for _, frame := range model.Materials[m].Script.Maps() {
-			if _, listed := options[frame.Image]; !listed {
-				p.sources = append(p.sources, frame.Image)
-				options[frame.Image] = atlas.Options{Mips: true}
-			}
-		}
-	}
-}
-
 // residentImages are a model's images in an atlas.
 type residentImages struct {
-	atlas    *atlas.Atlas
-	sources  []*scene.Image
-	regions  []*atlas.Region
-	regionOf map[*scene.Image]*atlas.Region
+	atlas   *atlas.Atlas
+	sources []*scene.Image
+	// uploaded has a stand-in for each image that is streamed.
+	uploaded map[*scene.Image]*atlas.Region
+	streamer *streaming.Streamer
+	streamed map[*scene.Image]*streaming.Map
 }
 
-func (r *residentImages) upload(to *atlas.Atlas, images *preparedImages) error {
-	regions, err := to.Add(images.chains)
+// reserve finds room for the images, and leaves the copying to the fill.
+func (r *residentImages) reserve(in *atlas.Atlas, images *preparedImages, fill *atlas.Fill) error {
+	shapes := make([]atlas.Shape, len(images.chains))
+	for i, chain := range images.chains {
+		shapes[i] = chain.Shape()
+	}
+	regions, err := in.Reserve(shapes)
 	if err != nil {
 		return err
 	}
-	*r = residentImages{to, images.sources, regions, make(map[*scene.Image]*atlas.Region, len(regions))}
+	r.atlas, r.sources, r.uploaded = in, images.sources, make(map[*scene.Image]*atlas.Region, len(regions))
 	for i, region := range regions {
-		r.regionOf[images.sources[i]] = region
+		r.uploaded[images.sources[i]] = region
+		fill.Add(region, images.chains[i])
 	}
 	return nil
 }
 
-func (r *residentImages) release() {
-	if r.atlas != nil {
-		r.atlas.Remove(r.regions)
+func (r *residentImages) stream(streamer *streaming.Streamer, images *preparedImages) {
+	r.streamer, r.streamed = streamer, map[*scene.Image]*streaming.Map{}
+	for _, source := range images.sources {
+		if options, isStreamed := images.streamed[source]; isStreamed {
+			r.streamed[source] = streamer.Acquire(source, options)
+		}
 	}
+}
+
+func (r *residentImages) release() {
+	var regions []*atlas.Region
+	for _, source := range r.sources {
+		regions = append(regions, r.uploaded[source])
+		if streamed := r.streamed[source]; streamed != nil {
+			r.streamer.Release(streamed)
+		}
+	}
+	if r.atlas != nil {
+		r.atlas.Remove(regions)
+	}
+}
+
+// regionOf returns nil for an image that is not among them.
+func (r *residentImages) regionOf(source *scene.Image) *atlas.Region {
+	if region := r.streamed[source].Region(); region != nil {
+		return region
+	}
+	return r.uploaded[source]
+}
+
+// whole reports whether no picture could need more of them.
+func (r *residentImages) whole() bool {
+	for _, streamed := range r.streamed {
+		if !streamed.Whole() {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *residentImages) bytes() (total int) {
+	for _, source := range r.sources {
+		total += r.regionOf(source).Bytes()
+	}
+	return total
 }
 
 // pages returns those that hold any of the images, in the order of first use.
 func (r *residentImages) pages() (pages []*atlas.Page) {
-	for _, region := range r.regions {
-		if !slices.Contains(pages, region.Page) {
-			pages = append(pages, region.Page)
+	for _, source := range r.sources {
+		if page := r.regionOf(source).Page; !slices.Contains(pages, page) {
+			pages = append(pages, page)
 		}
 	}
 	return pages
 }
 
 func (r *residentImages) appendReductionWarning(diagnostics []scene.Diagnostic, model *scene.Model) []scene.Diagnostic {
-	reduced, worst := 0, 0
-	for i, region := range r.regions {
-		if region.Dropped > 0 {
+	var worst *scene.Image
+	reduced, mostDropped := 0, 0
+	for _, source := range r.sources {
+		dropped := r.regionOf(source).Dropped
+		if dropped > 0 {
 			reduced++
 		}
-		if region.Dropped > r.regions[worst].Dropped {
-			worst = i
+		if dropped > mostDropped {
+			worst, mostDropped = source, dropped
 		}
 	}
 	if reduced == 0 {
 		return diagnostics
 	}
-	full, shown := r.sources[worst].Pixels.Rect.Size(), r.regions[worst].Size
+	full, shown := worst.Size(), r.regionOf(worst).Size
 	return append(diagnostics, scene.Diagnostic{
 		Severity: scene.Warning, Code: "texture-memory", Where: model.Name,
 		Message: fmt.Sprintf("graphics memory is short, so the top mip levels of %d of %d maps are left out: %q is %dx%d, and is drawn at %dx%d",
-			reduced, len(r.regions), r.sources[worst].Name, full.X, full.Y, shown.X, shown.Y),
+			reduced, len(r.sources), worst.Name, full.X, full.Y, shown.X, shown.Y),
 		Remedy: "Close other models or programs and open it again, or use smaller maps.",
 	})
 }

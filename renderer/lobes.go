@@ -64,7 +64,7 @@ func (t *materialTable) bindLobes(binding *materialBinding, m *Model, material *
 	p := material.Physical
 	record := newLobeRecord(p)
 	for kind, use := range material.AllMaps() {
-		if region := m.lobeImages.regionOf[use.Image]; kind >= scene.MapKinds && region != nil {
+		if region := m.lobeImages.regionOf(use.Image); kind >= scene.MapKinds && region != nil {
 			record.maps[kind-scene.MapKinds] = newMapRecord(new(t.filtered(*use)), region)
 			binding.lobePage = region.Page
 			binding.shading |= lobeMaps | mips | specularLobe.when(kind == scene.SpecularWeightMap || kind == scene.SpecularColorMap)

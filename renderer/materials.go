@@ -152,7 +152,7 @@ func (t *materialTable) writeRow(section *tableSection, mesh int) {
 	*row, *binding = newMaterialRow(material), materialBinding{shading: unlit.when(m.unlitMeshes[mesh])}
 	for kind := range material.Maps {
 		use := t.filtered(material.Maps[kind])
-		region := m.images.regionOf[use.Image]
+		region := m.images.regionOf(use.Image)
 		row.maps[kind] = newMapRecord(&use, region)
 		if region != nil {
 			binding.pages[kind] = region.Page

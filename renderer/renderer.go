@@ -20,6 +20,7 @@ import (
 	"plinth/renderer/internal/atlas"
 	"plinth/renderer/internal/geometry"
 	"plinth/renderer/internal/gpu"
+	"plinth/renderer/internal/streaming"
 	"plinth/scene"
 )
 
@@ -31,6 +32,9 @@ type Renderer struct {
 
 	programs     *gpu.ProgramCache
 	atlas        *atlas.Atlas
+	streamer     *streaming.Streamer
+	footprints   footprintMeter
+	mapsRefined  bool // Refine has the levels that it needs
 	geometry     *geometry.Pools
 	environments environmentCache
 
@@ -61,6 +65,7 @@ func New() (*Renderer, error) {
 		programs: &gpu.ProgramCache{DefineNames: featureNames}, atlas: atlas.NewShared(), geometry: &geometry.Pools{},
 		tints: newTints(), noVertices: gpu.NewVertexArray(),
 	}
+	r.streamer = streaming.New(r.atlas)
 	r.overlays = newOverlays(r.programs)
 	r.adaptToSoftware()
 	r.pipelines = [2]*pipeline{newPipeline(r), newPipeline(r)}
@@ -86,6 +91,7 @@ func (r *Renderer) Release() {
 	for i := range r.pipelines {
 		r.pipelines[i].release()
 	}
+	r.footprints.release()
 	r.environments.release()
 	r.uniforms.buffer.Release()
 	r.overlays.release()
@@ -96,6 +102,10 @@ func (r *Renderer) Release() {
 
 // Draw replaces the target's picture. At scene.HighQuality it accumulates all the frames before it returns.
 func (r *Renderer) Draw(target *Target, frame *Frame) (Stats, error) {
+	if err := r.awaitMaps(target, frame); err != nil {
+		return Stats{}, err
+	}
+	r.mapsRefined = false
 	for i := range r.pipelines {
 		r.pipelines[i].accumulator.restart(r.effort.frames)
 	}
@@ -108,6 +118,12 @@ func (r *Renderer) Draw(target *Target, frame *Frame) (Stats, error) {
 func (r *Renderer) Refine(target *Target, frame *Frame) (done bool, err error) {
 	high := *frame
 	high.Quality, high.SamePose = scene.HighQuality, true
+	if high.accumulates() && !r.mapsRefined {
+		r.mapsRefined = true
+		if err := r.awaitMaps(target, &high); err != nil {
+			return true, err
+		}
+	}
 	if a := &r.pipelines[0].accumulator; high.accumulates() && !a.done() {
 		_, err = r.drawSides(target, &high, (*pipeline).refine)
 		return a.done() || err != nil, err

@@ -22,6 +22,8 @@ type Sheet struct {
 	Channel Channel
 	// Center is the texture coordinate at the picture's middle, and Reach the half extent from there to the edges.
 	Center, Reach mgl32.Vec2
+	// Progressive is Frame's, but the sheet requests its levels itself.
+	Progressive bool
 }
 
 // A Channel is the part of an image that a sheet shows.
@@ -40,6 +42,9 @@ var uvLayoutProgram = gpu.ProgramKey{Vertex: "sheet.vert.glsl", Fragment: "color
 
 // DrawSheet replaces the target's picture. The meshes' edges are drawn over it.
 func (r *Renderer) DrawSheet(target *Target, m *Model, sheet Sheet, meshes []int) (err error) {
+	if err := r.requestSheetImage(target.Size(), m, &sheet); err != nil {
+		return err
+	}
 	gl.Disable(gl.SCISSOR_TEST)
 	target.framebuffer.BindAndClear()
 	r.drawSheetImage(m, &sheet)
@@ -48,6 +53,23 @@ func (r *Renderer) DrawSheet(target *Target, m *Model, sheet Sheet, meshes []int
 	}
 	target.framebuffer.Resolve()
 	return errors.Join(err, r.programs.TakeError(), gpu.Error("drawing a texture"))
+}
+
+func (r *Renderer) requestSheetImage(size image.Point, m *Model, sheet *Sheet) error {
+	streamed := m.images.streamed[sheet.Map.Image]
+	if streamed == nil || sheet.Page != scene.None {
+		return nil
+	}
+	texels := sheet.Map.Image.Size()
+	footprint := 2 * min(sheet.Reach[0]*float32(texels.X)/float32(size.X), sheet.Reach[1]*float32(texels.Y)/float32(size.Y))
+	if sheet.Map.NoMips {
+		footprint = 0
+	}
+	streamed.Need(footprint)
+	if sheet.Progressive {
+		return nil
+	}
+	return r.streamer.Finish()
 }
 
 func (s *Sheet) window() mgl32.Vec4 { return s.Center.Vec4(s.Reach[0], s.Reach[1]) }
@@ -65,7 +87,7 @@ func (r *Renderer) drawSheetImage(m *Model, sheet *Sheet) {
 		packed = packRegion(image.Point{}, m.PageSize(sheet.Page), 1, &scene.Map{Nearest: true, WrapU: scene.Clamp, WrapV: scene.Clamp})
 	} else {
 		outsideOpacity = 0.16
-		if region := m.images.regionOf[sheet.Map.Image]; region != nil {
+		if region := m.images.regionOf(sheet.Map.Image); region != nil {
 			sharp := sheet.Map
 			sharp.Nearest = true
 			page, packed = region.Page, newMapRecord(&sharp, region).region

@@ -52,7 +52,7 @@ func (l *drawList) addStages(item drawItem, common *drawState, script *scene.Sha
 			state.queue = blendedQueue
 		}
 		if frame := stage.Frame(s, seconds); frame != nil {
-			use, region := *frame, instance.Model.images.regionOf[frame.Image]
+			use, region := *frame, instance.Model.images.regionOf(frame.Image)
 			if l.materials.filter != scene.AutoFilter {
 				use.Nearest = l.materials.filter == scene.NearestFilter
 			}

@@ -38,9 +38,7 @@ func (m *Model) Storage() Storage {
 	if m.geometry != nil {
 		s.GeometryBytes = m.geometry.Bytes()
 	}
-	for _, region := range slices.Concat(m.images.regions, m.custom.images.regions) {
-		s.TextureBytes += region.Bytes()
-	}
+	s.TextureBytes = m.images.bytes() + m.custom.images.bytes()
 	for i := range m.cubes {
 		s.TextureBytes += len(m.source.Game.Reflections[i].Image.Pixels.Pix) * 4 / 3 // with its mip levels
 	}
@@ -62,10 +60,10 @@ func (m *Model) page(index int) *atlas.Page {
 	return nil
 }
 
-// Tile returns where an image's top level lies, on one of the pages that Storage counts. The rectangle is empty for an
-// image that is not there. It can change when any model is uploaded or released.
+// Tile returns where the finest level that is there of an image lies, on one of the pages that Storage counts. The
+// rectangle is empty for an image that is not there. It can change when any model is uploaded or released, or a map arrives.
 func (m *Model) Tile(picture *scene.Image) (page int, texels image.Rectangle) {
-	region := m.images.regionOf[picture]
+	region := m.images.regionOf(picture)
 	if region == nil {
 		return 0, image.Rectangle{}
 	}

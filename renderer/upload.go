@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"plinth/renderer/internal/atlas"
 	"plinth/renderer/internal/geometry"
 	"plinth/renderer/internal/gpu"
 	"plinth/renderer/internal/overlay"
@@ -27,6 +28,7 @@ type Upload struct {
 	prepared *Prepared
 	model    *Model
 	geometry *geometry.Upload // nil once all of it is there
+	maps     *atlas.Fill      // nil until then
 	err      error
 }
 
@@ -51,35 +53,48 @@ func (r *Renderer) BeginUpload(prepared *Prepared) *Upload {
 
 // Advance sends slices until that much time has passed, and at least one. It reports whether only Finish is left.
 func (u *Upload) Advance(budget time.Duration) (done bool) {
-	for began := time.Now(); u.geometry != nil; {
-		u.sendGeometry()
+	for began := time.Now(); !u.done(); {
+		u.step()
 		if time.Since(began) >= budget {
 			break
 		}
 	}
-	return u.geometry == nil
+	return u.done()
 }
 
-func (u *Upload) sendGeometry() {
-	done, err := u.geometry.Step()
-	if err := errors.Join(err, gpu.Error("loading its meshes")); err != nil {
+func (u *Upload) done() bool { return u.err != nil || u.maps != nil && u.maps.Done() }
+
+func (u *Upload) step() {
+	var err error
+	switch {
+	case u.geometry != nil:
+		err = u.sendGeometry()
+	case u.maps == nil:
+		u.maps = &atlas.Fill{}
+		err = u.renderer.reserveMaps(u.model, u.prepared, u.maps)
+	default:
+		u.maps.Step()
+		err = gpu.Error("loading its maps")
+	}
+	if err != nil {
 		u.fail(err)
 	}
+}
+
+func (u *Upload) sendGeometry() error {
+	done, err := u.geometry.Step()
 	if done {
 		u.geometry = nil
 	}
+	return errors.Join(err, gpu.Error("loading its meshes"))
 }
 
 // Finish sends all that is left, and hands the model over.
 func (u *Upload) Finish() (*Model, error) {
-	for u.geometry != nil {
-		u.sendGeometry()
+	for !u.done() {
+		u.step()
 	}
 	if u.err != nil {
-		return nil, u.err
-	}
-	if err := u.renderer.uploadMaps(u.model, u.prepared); err != nil {
-		u.fail(err)
 		return nil, u.err
 	}
 	model := u.model
@@ -99,7 +114,10 @@ func (u *Upload) Release() {
 	*u = Upload{err: errUploadEnded}
 }
 
-func (r *Renderer) uploadMaps(m *Model, prepared *Prepared) error {
+func (r *Renderer) reserveMaps(m *Model, prepared *Prepared, fill *atlas.Fill) error {
+	if err := errors.Join(prepared.images.err, prepared.lobeImages.err); err != nil {
+		return err
+	}
 	if game := m.source.Game; game != nil {
 		for _, reflection := range game.Reflections {
 			m.cubes = append(m.cubes, gpu.NewCubeMap(reflection.Image.Pixels))
@@ -108,15 +126,16 @@ func (r *Renderer) uploadMaps(m *Model, prepared *Prepared) error {
 	if err := gpu.Error("loading its reflections"); err != nil {
 		return err
 	}
-	if err := m.images.upload(r.atlas, &prepared.images); err != nil {
+	if err := m.images.reserve(r.atlas, &prepared.images, fill); err != nil {
 		return err
 	}
-	if err := m.lobeImages.upload(r.atlas, &prepared.lobeImages); err != nil {
+	if err := m.lobeImages.reserve(r.atlas, &prepared.lobeImages, fill); err != nil {
 		return err
 	}
 	m.diagnostics = m.images.appendReductionWarning(m.diagnostics, m.source)
 	m.diagnostics = m.lobeImages.appendReductionWarning(m.diagnostics, m.source)
-	if err := r.compileCustomShaders(m, &prepared.images); err != nil {
+	m.images.stream(r.streamer, &prepared.images)
+	if err := r.compileCustomShaders(m, &prepared.images, fill); err != nil {
 		return err
 	}
 	return gpu.Error("loading its maps")

@@ -1,8 +1,6 @@
 package scene
 
 import (
-	"image"
-
 	"github.com/go-gl/mathgl/mgl32"
 )
 
@@ -103,18 +101,6 @@ type Map struct {
 	Nearest      bool        // magnify with nearest-neighbour filtering
 	NoMips       bool        // minify without mipmaps
 	Transform    *mgl32.Mat3 // applied to (u, v, 1); nil for none
-}
-
-// An Image is a decoded texture. Maps that use the same file share one.
-type Image struct {
-	Name   string // as the model gave it
-	Source string // where it was found; empty for a placeholder
-	Pixels *image.NRGBA
-	// File is the PNG or JPEG file that has exactly these pixels, if there is one. An export copies it.
-	File   []byte
-	Opaque bool // no pixel has any transparency
-	// GreenDown marks a normal map whose green points down the image (DirectX's convention), as one made from heights does.
-	GreenDown bool
 }
 
 // A Variant is a named choice of materials: a package's material, or a skin of a classic game model.

@@ -3,7 +3,6 @@ package geometry
 
 import (
 	"fmt"
-	"image"
 	"math"
 	"slices"
 
@@ -198,15 +197,19 @@ func Finish(model *scene.Model) {
 			material.Alpha = scene.Opaque
 		}
 		// In the formats that do not say whether alpha is opacity, an image with none at all shows that it is not.
-		if material.Alpha == scene.Blend && !material.Linear && diffuse != nil && !diffuse.Opaque && invisible(diffuse.Pixels) {
+		if material.Alpha == scene.Blend && !material.Linear && diffuse != nil && Invisible(diffuse) {
 			material.Alpha = scene.Opaque
 		}
 	}
 }
 
-func invisible(pixels *image.NRGBA) bool {
-	for i := 3; i < len(pixels.Pix); i += 4 {
-		if pixels.Pix[i] != 0 {
+// Invisible reports whether an image is known to be clear all over.
+func Invisible(image *scene.Image) bool {
+	if image.Opaque || image.Pixels == nil {
+		return false
+	}
+	for i := 3; i < len(image.Pixels.Pix); i += 4 {
+		if image.Pixels.Pix[i] != 0 {
 			return false
 		}
 	}

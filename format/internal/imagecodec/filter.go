@@ -3,7 +3,6 @@ package imagecodec
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"image"
 	"image/color"
 	"math"
@@ -13,11 +12,8 @@ import (
 
 // The filters return new images, since their inputs may be shared.
 
-// Multiply lays the second image over the first with a multiply blend. Where it is transparent, it does nothing.
-func Multiply(base, over *image.NRGBA) (*image.NRGBA, error) {
-	if base.Rect != over.Rect {
-		return nil, fmt.Errorf("images of %dx%d and %dx%d cannot be multiplied", base.Rect.Dx(), base.Rect.Dy(), over.Rect.Dx(), over.Rect.Dy())
-	}
+// Multiply lays the second image over a first of its size with a multiply blend. Where it is transparent, it does nothing.
+func Multiply(base, over *image.NRGBA) *image.NRGBA {
 	out := image.NewNRGBA(base.Rect)
 	for i := 0; i < len(out.Pix); i += 4 {
 		alpha := int(over.Pix[i+3])
@@ -27,7 +23,7 @@ func Multiply(base, over *image.NRGBA) (*image.NRGBA, error) {
 		}
 		out.Pix[i+3] = base.Pix[i+3]
 	}
-	return out, nil
+	return out
 }
 
 // Desaturate gives each pixel its lightness: halfway between its largest and smallest channel.

@@ -37,8 +37,8 @@ type Job struct {
 	Limits  limit.Limits
 	// Engine is set for a model that a package names, which is imported as the Doomsday engine would.
 	Engine bool
-	// Thorough and SparseTargets are format.Options'.
-	Thorough, SparseTargets bool
+	// Thorough, SparseTargets and StreamTextures are format.Options'.
+	Thorough, SparseTargets, StreamTextures bool
 	// Relinked holds files to use in the place of images, by the names that the model gives those.
 	Relinked map[string]vfs.Path
 	// Scene picks one of a file's scenes; nil is its default one.

@@ -30,6 +30,8 @@ const (
 	// Models pack to a tenth or so.
 	usualGrowth           = 100
 	spareInAll, spareEach = 128 << 20, 8 << 20
+	// A map of one colour packs to a thousandth. The larger ones are 4096x4096 with mip levels, uncompressed.
+	ordinaryImageBytes, spareForImages = 96 << 20, 3 << 29
 	// Opening an archive counts as unpacking that much, since many entries can share the bytes of one inner archive.
 	archiveCost, entryCost = 32 << 10, 1 << 10
 )
@@ -102,7 +104,7 @@ func openArchive(p Path) (*archive, error) {
 	if err := p.checkSeal(); err != nil {
 		return nil, err
 	}
-	p.recordRead()
+	p.recordRead(false)
 	data, err := p.tree.section(p.name)
 	if err != nil {
 		return nil, withoutPath(err)
@@ -247,12 +249,21 @@ func (a *archive) charge(name string, size int64) error {
 	if err := limit.Check(a.store.unpacked+size, a.store.limits.UnpackedBytes, "bytes unpacked from archives"); err != nil {
 		return err
 	}
-	if err := a.store.limits.CheckExpansion(a.store.unpacked+size, spareInAll+usualGrowth*a.store.packed, fmt.Sprintf("bytes unpacked from archives of %d bytes", a.store.packed)); err != nil {
+	if err := a.store.limits.CheckExpansion(a.store.unpacked+size, spareInAll+a.store.imageSpare+usualGrowth*a.store.packed, fmt.Sprintf("bytes unpacked from archives of %d bytes", a.store.packed)); err != nil {
 		return err
 	}
 	a.counted[name] = true
 	a.store.unpacked += size
 	return nil
+}
+
+// allowForImage lets an image of an ordinary size be unpacked, however small its packed form is.
+func (a *archive) allowForImage(name string, size int64) {
+	a.store.mutex.Lock()
+	defer a.store.mutex.Unlock()
+	if !a.counted[name] && size <= ordinaryImageBytes {
+		a.store.imageSpare = min(a.store.imageSpare+size, spareForImages)
+	}
 }
 
 func (a *archive) checkGrowth(size int64) error {

@@ -34,7 +34,7 @@ func (p Path) open(isImage bool) (*File, error) {
 	if edit, edited := p.store.edits[p.String()]; edited {
 		return InMemory(edit.Data), nil
 	}
-	p.recordRead()
+	p.recordRead(isImage)
 	entry, err := p.Stat()
 	if err != nil {
 		return nil, err
@@ -45,7 +45,9 @@ func (p Path) open(isImage bool) (*File, error) {
 	if err := cmp.Or(p.checkSeal(), limit.Check(entry.Size, p.store.limits.FileBytes, "bytes in one file")); err != nil {
 		return nil, err
 	}
-	if a, inArchive := p.tree.(*archive); inArchive && !isImage {
+	if a, inArchive := p.tree.(*archive); inArchive && isImage {
+		a.allowForImage(p.name, entry.Size)
+	} else if inArchive {
 		if err := a.checkGrowth(entry.Size); err != nil {
 			return nil, err
 		}

@@ -57,10 +57,12 @@ type Store struct {
 	listings map[string]*listing
 	archives map[string]*archive
 	unpacked int64
-	packed   int64 // the size of the outermost archives
-	seen     dependencies
-	traced   map[string]bool // nil outside a trace
-	edits    map[string]Edit // by the file's name for messages
+	// imageSpare is how much of that is excused as images.
+	imageSpare int64
+	packed     int64 // the size of the outermost archives
+	seen       dependencies
+	traced     map[string]bool // nil outside a trace
+	edits      map[string]Edit // by the file's name for messages
 }
 
 type listing struct {

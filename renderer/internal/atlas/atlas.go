@@ -9,8 +9,6 @@
 package atlas
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -71,6 +69,7 @@ type Region struct {
 	Dropped int
 
 	block image.Rectangle
+	apart bool
 }
 
 // Corner returns that of the top level, inside its gutter.
@@ -87,60 +86,6 @@ func (a *Atlas) Bytes() (total int) {
 	return total
 }
 
-// Add uploads images, and returns a region for each. While memory is short, the largest lose their top level.
-func (a *Atlas) Add(images []*MipChain) ([]*Region, error) {
-	chains, dropped := slices.Clone(images), make([]int, len(images))
-	for {
-		regions := make([]*Region, len(chains))
-		for i, chain := range chains {
-			block := image.Rectangle{Max: blockSize(chain.Size(), chain.Mips)}
-			regions[i] = &Region{Size: chain.Size(), Levels: len(chain.levels), Dropped: dropped[i], block: block}
-		}
-		err := a.allocate(regions)
-		if err == nil {
-			for i, region := range regions {
-				region.upload(chains[i])
-			}
-			return regions, nil
-		}
-		a.Remove(regions)
-		gl.Finish() // the driver frees a deleted texture only once it has done with it
-		if !errors.Is(err, gpu.ErrOutOfMemory) || !dropTopLevels(chains, dropped) {
-			return nil, err
-		}
-	}
-}
-
-// dropTopLevels halves the largest images, until a quarter of the texels are saved. It reports whether any could be.
-func dropTopLevels(chains []*MipChain, dropped []int) bool {
-	texels := func(chain *MipChain) int { return area(chain.Size()) }
-	total := 0
-	for _, chain := range chains {
-		total += texels(chain)
-	}
-	saved := 0
-	for 4*saved < total {
-		largest := slices.MaxFunc(chains, func(a, b *MipChain) int { return cmp.Compare(texels(a), texels(b)) })
-		if texels(largest) == 1 {
-			break
-		}
-		i := slices.Index(chains, largest)
-		chains[i] = largest.withoutTopLevel()
-		dropped[i]++
-		saved += texels(largest) - texels(chains[i])
-	}
-	return saved > 0
-}
-
-func (r *Region) upload(chain *MipChain) {
-	for i, level := range chain.levels {
-		corner := r.Corner().Add(levelOffset(r.Size, i))
-		for _, tile := range level.tiles {
-			r.Page.Write(image.Rectangle{Max: tile.pixels.Rect.Size()}.Add(corner).Add(tile.offset), gl.RGBA, tile.pixels.Pix)
-		}
-	}
-}
-
 // allocate gives each region a place. The small ones stay on one page where they can, since a draw binds one page for
 // each kind of map.
 func (a *Atlas) allocate(regions []*Region) error {
@@ -149,7 +94,7 @@ func (a *Atlas) allocate(regions []*Region) error {
 	for _, region := range regions {
 		size := region.block.Size()
 		texels += area(size)
-		if area(size) <= a.MaxSharedTexels && max(size.X, size.Y) <= a.PageSide {
+		if !region.apart && area(size) <= a.MaxSharedTexels && max(size.X, size.Y) <= a.PageSide {
 			small = append(small, region)
 		}
 	}

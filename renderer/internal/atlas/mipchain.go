@@ -38,7 +38,7 @@ func NewMipChain(pixels *image.NRGBA, options Options) *MipChain {
 	for options.MaxSide > 0 && max(pixels.Rect.Dx(), pixels.Rect.Dy()) > options.MaxSide {
 		pixels = downsample(pixels, options)
 	}
-	for !blockSize(pixels.Rect.Size(), options.Mips).In(image.Rect(0, 0, maxTextureSide+1, maxTextureSide+1)) {
+	for !fitsAPage(pixels.Rect.Size(), options.Mips) {
 		pixels = downsample(pixels, options)
 	}
 	chain := &MipChain{Options: options}
@@ -53,6 +53,9 @@ func NewMipChain(pixels *image.NRGBA, options Options) *MipChain {
 
 // Size returns that of the top level.
 func (c *MipChain) Size() image.Point { return c.levels[0].pixels.Rect.Size() }
+
+// Shape returns the room that it needs.
+func (c *MipChain) Shape() Shape { return Shape{Size: c.Size(), Mips: c.Mips} }
 
 func (c *MipChain) withoutTopLevel() *MipChain {
 	if len(c.levels) > 1 {

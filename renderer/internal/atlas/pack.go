@@ -44,6 +44,11 @@ func blockSize(size image.Point, mips bool) image.Point {
 	return block.Add(image.Pt(2*gutter, 2*gutter))
 }
 
+func fitsAPage(size image.Point, mips bool) bool {
+	block := blockSize(size, mips)
+	return max(block.X, block.Y) <= maxTextureSide
+}
+
 func area(size image.Point) int { return size.X * size.Y }
 
 // A packing places blocks on pages.

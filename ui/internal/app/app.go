@@ -77,6 +77,7 @@ type Command interface{ apply(a *App) error }
 
 // New returns an App with nothing open.
 func New(config Config) *App {
+	config.Options.StreamTextures = config.Prepare != nil
 	a := &App{
 		World:        world.New(world.Config{Interactive: config.Interactive, Drawn: config.Prepare != nil}),
 		Tessellation: anim.Tessellation{Divisions: anim.DefaultDivisions},

@@ -151,7 +151,7 @@ func (CancelLoading) apply(a *App) error {
 	a.Library.CancelLoads()
 	a.queue.commands = nil
 	for _, source := range a.sources {
-		source.reloadDue = false
+		source.reloadDue, source.filesDue = false, false
 	}
 	return nil
 }

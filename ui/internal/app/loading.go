@@ -73,6 +73,7 @@ func (j *loadJob) show(result library.Result) error {
 		a.openDocument(source, result)
 	} else {
 		source.Document, source.reloadDue = earlier.Document, earlier.reloadDue
+		source.filesDue = earlier.filesDue && !j.TryTextures
 		source.Document.SetJoined(result.Joined)
 	}
 	source.reloadDue = source.reloadDue || source.Document.Outdates(source.Loaded)
@@ -128,7 +129,7 @@ func (j *loadJob) audited(faults []scene.Diagnostic) {
 func (j *loadJob) ended(superseded bool) {
 	a := j.app
 	if j.Reload && !superseded && len(j.Paths) > 0 && a.sources[j.target.id] == j.target {
-		j.target.reloadDue = false // it has failed, and would again
+		j.target.reloadDue, j.target.filesDue = j.target.reloadDue && j.TryTextures, false // it has failed, and would again
 	}
 	a.loadWhatIsDue()
 	a.watch(j.shown != nil && len(a.Failures) == 0)
@@ -141,7 +142,7 @@ func (a *App) loadWhatIsDue() {
 	if a.Library.LoadCount() > 0 {
 		return
 	}
-	if source := a.findSource(func(s *Source) bool { return s.reloadDue }); source != nil {
+	if source := a.findSource(func(s *Source) bool { return s.reloadDue || s.filesDue }); source != nil {
 		a.reload(source)
 		return
 	}
@@ -166,8 +167,9 @@ func (a *App) reload(source *Source) {
 		path = key.Path
 	}
 	paths := append([]string{path}, a.Library.Dependencies(path)...)
-	source.reloadDue = true
-	a.load(&loadJob{Request: library.Request{Paths: paths, Asset: key.Asset, AllClips: true, Reload: true}, target: source})
+	source.reloadDue = source.reloadDue || !source.filesDue
+	request := library.Request{Paths: paths, Asset: key.Asset, AllClips: true, Reload: true, TryTextures: !source.reloadDue}
+	a.load(&loadJob{Request: request, target: source})
 }
 
 // watch follows the files of all instances. With rescan, it looks at once whether they have changed since they were read.
@@ -184,7 +186,7 @@ func (a *App) watch(rescan bool) {
 func (a *App) filesChanged(stale []*format.Catalog) {
 	for _, source := range a.sources {
 		if slices.ContainsFunc(source.Catalogs, func(c *format.Catalog) bool { return slices.Contains(stale, c) }) {
-			source.reloadDue = true
+			source.filesDue = true
 			a.Failures = nil
 		}
 	}

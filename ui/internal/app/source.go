@@ -18,10 +18,13 @@ type Source struct {
 	*library.Loaded
 	Document *document.Document
 
-	id           world.InstanceID
-	reloadDue    bool
+	id        world.InstanceID
+	reloadDue bool
+	// filesDue says that files have changed on disk. If they are only textures, less than a reload will do.
+	filesDue     bool
 	tessellation anim.Tessellation // that was last asked for
 	diagnostics  []scene.Diagnostic
+	mapProblems  []scene.Diagnostic
 
 	checkedStates []scene.State
 	stateProblems []scene.Diagnostic
@@ -107,7 +110,7 @@ func (a *App) ProblemsOf(instance *world.Instance) []scene.Diagnostic {
 		source.checkedStates, source.stateProblems = states, append(anim.CheckStates(model, states), analysis.CheckLoops(model, states)...)
 	}
 	deformers, scripts := instance.Problems()
-	problems := slices.Concat(deformers, source.diagnostics, source.stateProblems)
+	problems := slices.Concat(deformers, source.mapProblems, source.diagnostics, source.stateProblems)
 	for _, failure := range scripts {
 		if !slices.Contains(problems, failure) { // trying the scripts out may have found it first
 			problems = append(problems, failure)
@@ -133,4 +136,17 @@ func (a *App) AssetProblems() []scene.Diagnostic {
 	return slices.DeleteFunc(a.Problems(), func(d scene.Diagnostic) bool {
 		return d.Where != file && slices.Contains(source.Entry.Catalog.Diagnostics, d)
 	})
+}
+
+// SetMapProblems lists what went wrong with an instance's streamed maps, after it had loaded.
+type SetMapProblems struct {
+	ID       world.InstanceID
+	Problems []scene.Diagnostic
+}
+
+func (c SetMapProblems) apply(a *App) error {
+	if source := a.sources[c.ID]; source != nil {
+		source.mapProblems = c.Problems
+	}
+	return nil
 }

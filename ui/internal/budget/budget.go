@@ -124,8 +124,8 @@ func Measure(model *scene.Model) Usage {
 	usage.Materials = len(used)
 	for material := range used {
 		for _, use := range material.AllMaps() {
-			if use.Image.Pixels != nil && !images[use.Image] {
-				size := use.Image.Pixels.Rect.Size()
+			if !images[use.Image] {
+				size := use.Image.Size()
 				images[use.Image], usage.TextureSize = true, max(usage.TextureSize, size.X, size.Y)
 				usage.TextureBytes += 4 * size.X * size.Y * 4 / 3
 			}

@@ -156,6 +156,10 @@ func (p *program) withViewport(ctx context.Context, paths []string, size image.P
 			return err
 		}
 		p.printProblems(a, scene.Warning)
-		return use(a, v)
+		err := use(a, v)
+		for _, instance := range a.World.Instances {
+			p.printDiagnostics(v.MapProblems(instance), scene.Warning)
+		}
+		return err
 	})
 }

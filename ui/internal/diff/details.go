@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"reflect"
@@ -109,7 +108,11 @@ func sameValue(a, b reflect.Value) bool {
 func sameStruct(a, b reflect.Value) bool {
 	if was, isImage := reflect.TypeAssert[scene.Image](a); isImage {
 		is, _ := reflect.TypeAssert[scene.Image](b)
-		return was.Name == is.Name && bytes.Equal(was.Pixels.Pix, is.Pixels.Pix)
+		if was.Name != is.Name || was.Size() != is.Size() {
+			return false
+		}
+		count, err := changedTexels(&was, &is)
+		return err == nil && count == 0
 	}
 	for i := range a.NumField() {
 		if field := a.Type().Field(i); field.IsExported() && field.Type != reflect.TypeFor[scene.Origin]() && !sameValue(a.Field(i), b.Field(i)) {

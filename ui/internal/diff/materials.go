@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"image"
 	"slices"
 
 	"plinth/scene"
@@ -26,31 +25,50 @@ func Textures(model *scene.Model) (images []*scene.Image) {
 
 func (c *comparer) matchImages() matching {
 	return match(c.before.images, c.after.images, func(image **scene.Image) string { return (*image).Name }, func(pair Pair) bool {
-		return bytes.Equal(c.before.images[pair.Before].Pixels.Pix, c.after.images[pair.After].Pixels.Pix)
+		return sameTexels(c.before.images[pair.Before], c.after.images[pair.After])
 	})
 }
 
 func (c *comparer) listTextures() {
 	size := func(s *side, i int) string {
-		return fmt.Sprintf("%dx%d", s.images[i].Pixels.Rect.Dx(), s.images[i].Pixels.Rect.Dy())
+		return fmt.Sprintf("%dx%d", s.images[i].Size().X, s.images[i].Size().Y)
 	}
 	c.list(lister{
 		kind:    Texture,
 		name:    func(s *side, i int) string { return s.images[i].Name },
 		summary: size,
 		differences: func(pair Pair) (d details) {
-			a, b := c.before.images[pair.Before].Pixels, c.after.images[pair.After].Pixels
-			if a.Rect.Size() != b.Rect.Size() {
+			a, b := c.before.images[pair.Before], c.after.images[pair.After]
+			if a.Size() != b.Size() {
 				d.add("size %s → %s", size(c.before, pair.Before), size(c.after, pair.After))
-			} else if count := changedTexels(a, b); count > 0 {
-				d.add("%d of %d texels", count, a.Rect.Dx()*a.Rect.Dy())
+			} else if count, err := changedTexels(a, b); err != nil {
+				d.add("cannot be compared: %v", err)
+			} else if count > 0 {
+				d.add("%d of %d texels", count, a.Size().X*a.Size().Y)
 			}
 			return d
 		},
 	}, c.images.pairs())
 }
 
-func changedTexels(a, b *image.NRGBA) (count int) {
+func sameTexels(a, b *scene.Image) bool {
+	if a.Pixels != nil && b.Pixels != nil {
+		return bytes.Equal(a.Pixels.Pix, b.Pixels.Pix)
+	}
+	// Decoding each pair that might match would take too long. Texels that are only saved differently list no change.
+	return a.Stream != nil && b.Stream != nil && a.Stream.Digest == b.Stream.Digest
+}
+
+// changedTexels compares images of one size.
+func changedTexels(before, after *scene.Image) (count int, err error) {
+	if sameTexels(before, after) {
+		return 0, nil
+	}
+	a, beforeErr := before.Decode()
+	b, afterErr := after.Decode()
+	if err := cmp.Or(beforeErr, afterErr); err != nil {
+		return 0, err
+	}
 	length := 4 * a.Rect.Dx()
 	for y := range a.Rect.Dy() {
 		was, is := a.Pix[y*a.Stride:][:length], b.Pix[y*b.Stride:][:length]
@@ -63,7 +81,7 @@ func changedTexels(a, b *image.NRGBA) (count int) {
 			}
 		}
 	}
-	return count
+	return count, nil
 }
 
 func (s *side) materialName(material int) string {

@@ -27,6 +27,8 @@ type Request struct {
 	Current *Loaded
 	// Reload says that the result takes the place of an earlier version of itself.
 	Reload bool
+	// TryTextures first tries whether reading the changed textures of Current is enough.
+	TryTextures bool
 
 	Tessellation anim.Tessellation
 	Snapshot     Snapshot

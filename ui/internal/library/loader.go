@@ -39,6 +39,9 @@ func (l *loader) run() {
 		l.deliver(Result{Loaded: l.Current.clone(), Updates: true, NewClip: scene.None})
 		return
 	}
+	if l.TryTextures && l.rereadTextures() {
+		return
+	}
 	entries := l.openAll()
 	if l.AllClips && len(entries) < len(l.Paths) && (len(entries) == 0 || entries[0].Path != l.Paths[0]) {
 		return // the animations' model did not open
@@ -79,6 +82,23 @@ func (l *loader) run() {
 	}
 	result.Loaded = model
 	l.deliver(result)
+}
+
+// rereadTextures reports whether that was enough.
+func (l *loader) rereadTextures() bool {
+	loaded := l.Current.clone()
+	loaded.Source = loaded.Asset.RereadTextures(l.reading, loaded.Source, loaded.Catalogs...)
+	if loaded.Source == nil {
+		return false
+	}
+	loaded.Entry = new(*loaded.Entry) // its thumbnails are of the old textures
+	l.post(func(library *Library) {
+		if i := slices.Index(library.Entries, l.Current.Entry); i >= 0 {
+			library.Entries[i] = loaded.Entry
+		}
+	})
+	l.deliver(Result{Loaded: loaded, Updates: true, NewClip: scene.None})
+	return true
 }
 
 // firstNewClip returns the first clip that joining has added or replaced.

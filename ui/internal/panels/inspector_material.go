@@ -40,7 +40,7 @@ func (p *inspectorPanel) inspectMaterial(m *scene.Material) {
 			imgui.SetCursorScreenPos(top.Add(imgui.Vec2{X: p.ui.Units(78)}))
 			imgui.BeginGroup()
 			p.link("", world.Item{Kind: world.ImageItem, Index: slices.Index(p.instance.Items.Images, use.Image)}, "")
-			p.ui.Muted(fmt.Sprintf("%s, UV set %d", widgets.FormatSize(use.Image.Pixels.Rect.Size()), use.UVSet))
+			p.ui.Muted(fmt.Sprintf("%s, UV set %d", widgets.FormatSize(use.Image.Size()), use.UVSet))
 			p.ui.Muted(samplingOf(*use))
 			imgui.EndGroup()
 			imgui.SetCursorScreenPos(top)
@@ -118,15 +118,17 @@ func samplingOf(use scene.Map) string {
 }
 
 func (p *inspectorPanel) inspectImage(img *scene.Image) {
-	size := img.Pixels.Rect.Size()
+	size := img.Size()
 	width := imgui.ContentRegionAvail().X
 	p.drawThumbnail("image", scene.Map{Image: img}, imgui.Vec2{X: width, Y: min(p.ui.Units(200), width*float32(size.Y)/float32(size.X))})
 	p.props.Property("Size", widgets.FormatSize(size))
-	p.props.Property("Memory", widgets.FormatBytes(len(img.Pixels.Pix)))
-	p.props.Property("Opaque", widgets.FormatBool(img.Opaque))
+	p.props.Property("Memory", widgets.FormatBytes(4*size.X*size.Y))
+	if img.Opaque || img.Pixels != nil { // nothing has looked at the alpha of the rest
+		p.props.Property("Opaque", widgets.FormatBool(img.Opaque))
+	}
 	p.props.Property("Source", cmp.Or(img.Source, "Not found; this is a placeholder"))
 	if page, texels := p.host.Graphics.Model(p.instance).Tile(img); !texels.Empty() {
-		p.props.Property("In the atlas", fmt.Sprintf("Page %d, at %d, %d", page+1, texels.Min.X, texels.Min.Y))
+		p.props.Property("In the atlas", fmt.Sprintf("Page %d, at %d, %d, as %s", page+1, texels.Min.X, texels.Min.Y, widgets.FormatSize(texels.Size())))
 	}
 	p.drawMeshLinks("Used by")
 }
@@ -140,7 +142,7 @@ func (p *inspectorPanel) drawThumbnail(slot string, use scene.Map, box imgui.Vec
 	}
 	p.ui.Mark("thumbnail " + slot)
 	p.ui.Tooltip("Show it with the UV layout")
-	texels := use.Image.Pixels.Rect.Size()
+	texels := use.Image.Size()
 	scale := min(box.X/float32(texels.X), box.Y/float32(texels.Y))
 	size := imgui.Vec2{X: scale * float32(texels.X), Y: scale * float32(texels.Y)}
 	half := mgl32.Vec2{0.5, 0.5}

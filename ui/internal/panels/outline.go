@@ -61,7 +61,7 @@ func newOutline(in *world.Instance) *outline {
 	list("Skins", world.VariantItem, len(in.Skins()) > 1, func(int) string { return "" })
 	o.addFrames(in)
 	list("Materials", world.MaterialItem, false, func(int) string { return "" })
-	list("Textures", world.ImageItem, false, func(i int) string { return widgets.FormatSize(in.Items.Images[i].Pixels.Rect.Size()) })
+	list("Textures", world.ImageItem, false, func(i int) string { return widgets.FormatSize(in.Items.Images[i].Size()) })
 	o.relist()
 	return o
 }

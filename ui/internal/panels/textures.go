@@ -35,6 +35,8 @@ type textureView struct {
 	pan     mgl32.Vec2 // of the image's middle, in UV
 	zoom    float32    // each step of 1 doubles the size
 
+	pointedAt decodedImage
+
 	followed world.Item
 	meshes   []int // that are laid out
 	revision int   // of the subject, when they were listed
@@ -194,7 +196,7 @@ func (p *texturesPanel) drawSheet(choice sheetChoice) {
 	if choice.page != scene.None {
 		texels = cmp.Or(p.host.Graphics.Model(p.instance).PageSize(choice.page), texels) // pages can merge as models leave
 	} else if choice.use.Image != nil {
-		texels = choice.use.Image.Pixels.Rect.Size()
+		texels = choice.use.Image.Size()
 	}
 	// span is the size on screen of UV 0 to 1.
 	span := func() imgui.Vec2 {
@@ -285,8 +287,11 @@ func (p *texturesPanel) describeTexel(choice sheetChoice, texels image.Point, uv
 	}
 	text := fmt.Sprintf("UV %.3f, %.3f", uv[0], uv[1])
 	if img := choice.use.Image; img != nil && texel.In(image.Rectangle{Max: texels}) {
-		c := img.Pixels.NRGBAAt(texel.X, texel.Y)
-		text += fmt.Sprintf("    %d, %d    #%02x%02x%02x%02x", texel.X, texel.Y, c.R, c.G, c.B, c.A)
+		text += fmt.Sprintf("    %d, %d", texel.X, texel.Y)
+		if pixels := p.pointedAt.pixelsOf(img); pixels != nil {
+			c := pixels.NRGBAAt(texel.X, texel.Y)
+			text += fmt.Sprintf("    #%02x%02x%02x%02x", c.R, c.G, c.B, c.A)
+		}
 	}
 	return text
 }

@@ -48,6 +48,7 @@ type catalogCopy struct {
 
 func newWorker(config Config, attach Attach) *worker {
 	runtime.LockOSThread()
+	config.Options.StreamTextures = true
 	w := &worker{config: config, digests: newDigester(config.Cache), copies: map[*library.Entry]*catalogCopy{}}
 	w.detach, w.startErr = attach()
 	if w.startErr == nil {
@@ -179,7 +180,7 @@ func (w *worker) draw(ctx context.Context, source *scene.Model) (*image.NRGBA, [
 	if err != nil {
 		return nil, nil, err
 	}
-	problems = slices.DeleteFunc(slices.Concat(problems, deformers), func(d scene.Diagnostic) bool { return d.Code == "texture-memory" })
+	problems = slices.DeleteFunc(slices.Concat(problems, deformers, w.viewport.MapProblems(stage.Instances[0])), func(d scene.Diagnostic) bool { return d.Code == "texture-memory" })
 	return target.Read(), problems, nil
 }
 

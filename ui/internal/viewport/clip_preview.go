@@ -46,7 +46,7 @@ func (p *ClipPreview) Draw(w *world.World, in *world.Instance, clip, side int) (
 		return 0, err
 	}
 	p.main.rendererShared, p.aside.rendererShared = true, true
-	target, err := p.aside.DrawAtMost(p.stage, image.Pt(side, side), 0, scene.DraftQuality)
+	target, err := p.aside.Preview(p.stage, image.Pt(side, side), 0, scene.DraftQuality)
 	if err != nil || target == nil {
 		return 0, err
 	}

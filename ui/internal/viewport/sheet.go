@@ -19,6 +19,7 @@ type sheet struct {
 // picture.
 func (v *Viewport) Sheet(slot string, model *renderer.Model, size image.Point, wanted renderer.Sheet, meshes []int) (texture uint32, err error) {
 	kept := v.sheets[slot]
+	wanted.Progressive = true
 	if kept.target.Size() != size {
 		kept.target.Release()
 		delete(v.sheets, slot)

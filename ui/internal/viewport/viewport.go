@@ -29,6 +29,7 @@ type Viewport struct {
 	// What was drawn last.
 	key     frameKey
 	refined bool
+	maps    mapRequests
 	// rendererShared says that another viewport has drawn with the renderer since.
 	rendererShared bool
 	instances      []instanceCache
@@ -37,10 +38,11 @@ type Viewport struct {
 
 // A frameKey is all but the instances that decides what a target shows.
 type frameKey struct {
-	view    scene.View
-	size    image.Point
-	samples int
-	quality scene.Quality // that it was drawn at, which may be below the view's
+	view        scene.View
+	size        image.Point
+	samples     int
+	quality     scene.Quality // that it was drawn at, which may be below the view's
+	progressive bool
 }
 
 // Start makes the renderer.
@@ -97,7 +99,7 @@ func (v *Viewport) samePoses(w *world.World) bool {
 
 // Stale reports whether the world has changed since it was last drawn, at any number of samples.
 func (v *Viewport) Stale(w *world.World, size image.Point) bool {
-	return frameKey{w.View, size, v.key.samples, v.key.quality} != v.key || !v.samePoses(w)
+	return frameKey{w.View, size, v.key.samples, v.key.quality, v.key.progressive} != v.key || !v.samePoses(w)
 }
 
 // Draw returns the world's picture. It draws only if that has changed.
@@ -111,6 +113,9 @@ func (v *Viewport) Refine() (err error) {
 		v.refined = true
 		return nil
 	}
+	if arrived, err := v.mapsForRefining(); !arrived {
+		return err
+	}
 	v.refined, err = v.Renderer.Refine(v.targets[v.key.samples], &v.frame)
 	return err
 }
@@ -119,15 +124,25 @@ func (v *Viewport) Refine() (err error) {
 func (v *Viewport) Refined() bool { return v.refined }
 
 // DrawAtMost is Draw with a limit on the quality.
-func (v *Viewport) DrawAtMost(w *world.World, size image.Point, samples int, limit scene.Quality) (target *renderer.Target, err error) {
+func (v *Viewport) DrawAtMost(w *world.World, size image.Point, samples int, limit scene.Quality) (*renderer.Target, error) {
+	return v.draw(w, frameKey{w.View, size, samples, min(w.View.Quality, limit), false})
+}
+
+// Preview is DrawAtMost for a window. It waits for no map, and Sharpen brings those that it lacks.
+func (v *Viewport) Preview(w *world.World, size image.Point, samples int, limit scene.Quality) (*renderer.Target, error) {
+	return v.draw(w, frameKey{w.View, size, samples, min(w.View.Quality, limit), true})
+}
+
+func (v *Viewport) draw(w *world.World, key frameKey) (target *renderer.Target, err error) {
+	size, samples := key.size, key.samples
 	target = v.targets[samples]
-	key, samePoses := frameKey{w.View, size, samples, min(w.View.Quality, limit)}, v.samePoses(w)
+	samePoses := v.samePoses(w) && !v.maps.Changed
 	if key == v.key && samePoses {
 		return target, nil
 	}
 	before := v.key.view
 	v.key = key // also when it fails, so that one failure is reported once
-	v.refined = true
+	v.refined, v.maps.Changed = true, false
 	if err := v.collectInstances(w); err != nil {
 		return nil, err
 	}
@@ -139,7 +154,8 @@ func (v *Viewport) DrawAtMost(w *world.World, size image.Point, samples int, lim
 			return nil, err
 		}
 	}
-	v.frame.Scale = v.Scale
+	v.maps.noteFrame(key.progressive)
+	v.frame.Scale, v.frame.Progressive = v.Scale, key.progressive
 	v.frame.Quality, v.frame.CatchShadows = key.quality, v.CatchShadows
 	v.frame.SamePose = samePoses && !v.rendererShared && before.Show == w.View.Show && before.Floor == w.View.Floor &&
 		before.Background == w.View.Background && before.Camera.FirstPerson == w.View.Camera.FirstPerson

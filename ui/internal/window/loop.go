@@ -121,14 +121,15 @@ func (l *loop) wait() {
 	defer func() { l.waiting = false }()
 	_, loading := l.app.Library.Loading()
 	shown := l.window.GetAttrib(glfw.Iconified) == glfw.False
+	sharpening, uploading := l.viewport.Sharpening()
 	l.framesToDraw--
 	switch {
-	case l.export != nil || l.app.Quitting || shown && l.pacer.refining:
+	case l.export != nil || l.app.Quitting || shown && (l.pacer.refining || uploading):
 		glfw.PollEvents()
 	case shown && (l.framesToDraw > 0 || l.moving() || l.panels.Busy()):
 		time.Sleep(minFrameTime - time.Since(l.frameBegan))
 		glfw.PollEvents()
-	case loading || shown && l.pacer.unfinished || time.Since(l.lastInput) < idleDelay || time.Since(l.lastChanged) < idleDelay || l.panels.Announcing():
+	case loading || shown && (l.pacer.unfinished || sharpening) || time.Since(l.lastInput) < idleDelay || time.Since(l.lastChanged) < idleDelay || l.panels.Announcing():
 		glfw.WaitEventsTimeout(idlePollInterval.Seconds())
 	case shown && l.panels.Thumbnails.Busy():
 		glfw.WaitEventsTimeout(thumbnailInterval.Seconds())
@@ -200,6 +201,7 @@ func (l *loop) render(area image.Rectangle) {
 		l.panels.NoteFrameTime(time.Since(l.frameBegan))
 		l.pacer.noteFrame(l.app.World.Active(), time.Since(l.frameBegan))
 	}
+	l.sharpen()
 }
 
 // toFramebuffer converts from the window's coordinates to pixels that count from the bottom.

@@ -6,6 +6,7 @@ import (
 
 	"plinth/renderer"
 	"plinth/scene"
+	"plinth/ui/internal/app"
 	"plinth/ui/internal/world"
 )
 
@@ -50,11 +51,27 @@ func (l *loop) drawPaced(size image.Point) (*renderer.Target, error) {
 	if moving && software {
 		samples = 0
 	}
-	target, err := l.viewport.DrawAtMost(w, size, samples, limit)
+	target, err := l.viewport.Preview(w, size, samples, limit)
 	l.pacer.unfinished = err == nil && (moving || world.Refines(w) && w.Active() != nil && !l.viewport.Refined())
-	l.pacer.refining = l.pacer.unfinished && !moving && min(time.Since(l.lastChanged), time.Since(l.lastInput)) > refineDelay
+	sharpening, _ := l.viewport.Sharpening()
+	l.pacer.refining = l.pacer.unfinished && !moving && !sharpening && min(time.Since(l.lastChanged), time.Since(l.lastInput)) > refineDelay
 	if l.pacer.refining {
 		err = l.viewport.Refine()
 	}
 	return target, err
+}
+
+// sharpen comes after the frame is shown, so that a model's first one waits for no map.
+func (l *loop) sharpen() {
+	changed, err := l.viewport.Sharpen()
+	if err != nil {
+		l.send(app.Fail{Err: err})
+	}
+	if !changed {
+		return
+	}
+	l.framesToDraw = max(l.framesToDraw, 2)
+	for _, instance := range l.app.World.Instances {
+		l.send(app.SetMapProblems{ID: instance.ID, Problems: l.viewport.MapProblems(instance)})
+	}
 }

@@ -53,13 +53,13 @@ func (at surfacePoint) alpha(mesh *scene.Mesh, material *scene.Material, offset 
 			alpha -= material.Color[3] * at.barycentric[i] * (1 - mesh.Colors[v][3])
 		}
 	}
-	if use.Image == nil {
+	if use.Image == nil || use.Image.Pixels == nil { // a translucent one keeps its pixels
 		return alpha
 	}
 	if use.Transform != nil {
 		uv = use.Transform.Mul3x1(uv.Vec3(1)).Vec2()
 	}
-	uv, size := uv.Add(offset), use.Image.Pixels.Rect.Size()
+	uv, size := uv.Add(offset), use.Image.Size()
 	return alpha * float32(use.Image.Pixels.NRGBAAt(texelAt(uv[0], size.X, use.WrapU), texelAt(uv[1], size.Y, use.WrapV)).A) / 255
 }
 

@@ -1,0 +1,220 @@
+package streaming
+
+import (
+	"runtime"
+	"slices"
+	"time"
+
+	"plinth/renderer/internal/atlas"
+	"plinth/renderer/internal/gpu"
+	"plinth/scene"
+)
+
+// maxDecoders bounds the memory of whole images, at 64 MiB for each of 4096x4096.
+const maxDecoders = 6
+
+// A Streamer owns the maps of one atlas. It belongs to the thread that has the context.
+type Streamer struct {
+	atlas    *atlas.Atlas
+	maps     []*Map
+	decoders chan struct{} // holds a token for each that is at work
+	arrivals chan struct{}
+}
+
+// New returns a streamer with no maps.
+func New(into *atlas.Atlas) *Streamer {
+	return &Streamer{atlas: into, decoders: make(chan struct{}, min(runtime.GOMAXPROCS(0), maxDecoders)), arrivals: make(chan struct{}, 1)}
+}
+
+// Acquire returns the map of an image that has a stream. Each call needs one to Release.
+func (s *Streamer) Acquire(image *scene.Image, options atlas.Options) *Map {
+	id, file := identity{image.Stream.Digest, options}, fileKey{image.Name, image.Source}
+	if i := slices.IndexFunc(s.maps, func(m *Map) bool { return m.identity == id }); i >= 0 {
+		s.maps[i].users++
+		s.maps[i].stream = image.Stream // or the bytes of two models' files would be kept
+		return s.maps[i]
+	}
+	added := &Map{identity: id, stream: image.Stream, file: file, users: 1, level: noLevel, wanted: noLevel}
+	if i := slices.IndexFunc(s.maps, func(m *Map) bool { return m.file == file && m.options == options && m.region != nil }); i >= 0 {
+		added.forerunner = s.maps[i]
+		added.forerunner.users++
+	}
+	s.maps = append(s.maps, added)
+	return added
+}
+
+// Release frees a map with its last user.
+func (s *Streamer) Release(m *Map) {
+	m.users--
+	if m.users > 0 {
+		return
+	}
+	s.maps = slices.DeleteFunc(s.maps, func(other *Map) bool { return other == m })
+	if m.load != nil {
+		m.load.cancelled.Store(true)
+		s.free(m.load.region)
+	}
+	s.free(m.region)
+	s.dropForerunner(m)
+	*m = Map{}
+}
+
+func (s *Streamer) free(region *atlas.Region) {
+	if region != nil {
+		s.atlas.Remove([]*atlas.Region{region})
+	}
+}
+
+func (s *Streamer) dropForerunner(m *Map) {
+	if m.forerunner != nil {
+		s.Release(m.forerunner)
+		m.forerunner = nil
+	}
+}
+
+// Busy reports whether any map lacks levels that are needed.
+func (s *Streamer) Busy() bool { return slices.ContainsFunc(s.maps, (*Map).lacksLevels) }
+
+// Uploading reports whether Advance has work to do at once.
+func (s *Streamer) Uploading() bool { return s.nextDecoded() != nil }
+
+func (s *Streamer) nextDecoded() *Map {
+	i := slices.IndexFunc(s.maps, func(m *Map) bool { return m.load != nil && m.load.fill != nil })
+	if i < 0 {
+		i = slices.IndexFunc(s.maps, func(m *Map) bool { return m.load != nil && m.load.decoded.Load() != nil })
+	}
+	if i < 0 {
+		return nil
+	}
+	return s.maps[i]
+}
+
+// Advance uploads what has been decoded, until that much time has passed, and waits for nothing. It reports whether
+// any map has changed.
+func (s *Streamer) Advance(budget time.Duration) (changed bool, err error) {
+	began := time.Now()
+	err = s.queue()
+	for m := s.nextDecoded(); m != nil && err == nil && time.Since(began) < budget; m = s.nextDecoded() {
+		err = s.step(m)
+		changed = changed || m.load == nil
+	}
+	s.startDecoders()
+	return changed, err
+}
+
+// Finish returns once every map has the levels that are needed.
+func (s *Streamer) Finish() error {
+	for s.Busy() {
+		if _, err := s.Advance(time.Second); err != nil {
+			return err
+		}
+		if !s.Uploading() && slices.ContainsFunc(s.maps, func(m *Map) bool { return m.load != nil }) {
+			<-s.arrivals
+		}
+	}
+	return nil
+}
+
+// queue makes a load for each map that needs one. Those that share a page get their regions now, all in one repacking.
+func (s *Streamer) queue() error {
+	var sharing []*Map
+	var shapes []atlas.Shape
+	for _, m := range s.maps {
+		if m.load != nil || !m.lacksLevels() {
+			continue
+		}
+		m.load = &load{level: m.wanted, shape: m.shapeAt(m.wanted)}
+		if !m.load.shape.Apart {
+			sharing, shapes = append(sharing, m), append(shapes, m.load.shape)
+		}
+	}
+	if len(sharing) == 0 {
+		return nil
+	}
+	regions, err := s.atlas.Reserve(shapes)
+	for i, m := range sharing {
+		if err == nil {
+			m.load.region = regions[i]
+		} else {
+			s.fail(m, err)
+		}
+	}
+	return err
+}
+
+// startDecoders keeps a few loads ahead of the decoders, so that those need not wait for a frame.
+func (s *Streamer) startDecoders() {
+	room := 2 * cap(s.decoders)
+	for _, m := range s.maps {
+		if m.load != nil && m.load.started {
+			room--
+		}
+	}
+	for _, m := range s.maps {
+		if room > 0 && m.load != nil && !m.load.started {
+			m.load.started = true
+			room--
+			go s.decode(m.load, m.stream, m.options)
+		}
+	}
+}
+
+func (s *Streamer) decode(l *load, stream *scene.ImageStream, options atlas.Options) {
+	s.decoders <- struct{}{}
+	defer func() { <-s.decoders }()
+	l.decode(stream, options)
+	select {
+	case s.arrivals <- struct{}{}:
+	default:
+	}
+	// The next image is then decoded into this one's memory. The collector would first let the heap double.
+	runtime.GC()
+}
+
+// step takes a decoded load a little further.
+func (s *Streamer) step(m *Map) error {
+	l := m.load
+	switch result := l.decoded.Load(); {
+	case l.fill != nil:
+		l.fill.Step()
+		if l.fill.Done() {
+			s.show(m)
+			return gpu.Error("loading a map")
+		}
+	case result.err != nil:
+		s.fail(m, result.err)
+	case l.region == nil:
+		regions, err := s.atlas.Reserve([]atlas.Shape{l.shape})
+		if err != nil {
+			s.fail(m, err)
+			return err
+		}
+		l.region = regions[0]
+	default:
+		l.fill = &atlas.Fill{}
+		l.fill.Add(l.region, result.chain)
+		l.decoded.Store(nil)
+	}
+	return nil
+}
+
+// show puts a load's region in the place of the earlier one, unless want of memory has left it the smaller.
+func (s *Streamer) show(m *Map) {
+	kept, dropped := m.load.region, m.region
+	if dropped != nil && texels(dropped.Size) > texels(kept.Size) {
+		kept, dropped = dropped, kept
+		kept.Dropped = m.level - m.load.level
+	}
+	m.region, m.level = kept, m.load.level
+	m.load = nil
+	s.free(dropped)
+	s.dropForerunner(m)
+	s.atlas.Revision++
+}
+
+func (s *Streamer) fail(m *Map, err error) {
+	s.free(m.load.region)
+	m.load, m.Err = nil, err
+	s.dropForerunner(m)
+	s.atlas.Revision++
+}
