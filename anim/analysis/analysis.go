@@ -247,7 +247,7 @@ func (a *Analyzer) Transition(t Transition) Report {
 		report.Feet = append(report.Feet, walk.measure(mgl64.Vec3{}, false))
 	}
 	joints := a.jointMotions(motion, nil)
-	report.Seam = a.seam(motion, joints, t.Start-1, t.Start, mgl64.Vec3{}, false)
+	report.Seam = a.seam(motion, joints, t.Start-1, t.Start, mgl64.Vec3{}, 0)
 	report.Seam.Time = start
 	report.Pops = slices.DeleteFunc(a.pops(motion, joints), func(pop Pop) bool { return math.Abs(pop.Time-start) < 0.5/t.Rate })
 	return report

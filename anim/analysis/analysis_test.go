@@ -136,3 +136,23 @@ func TestLegsAloneWalk(t *testing.T) {
 		wantNear(t, "the slide", report.Feet[0].Slide, 0.05)
 	}
 }
+
+func TestTheStepThatClosesASlowCycleIsNoJump(t *testing.T) {
+	f := figure.New(figure.Mixamo())
+	wheel := f.Arms[0][2]
+	// At 8 frames a second it turns by 30 degrees in each, so 12 frames close the turn, and 10 leave out 60 degrees.
+	for frames, want := range map[int]int{12: 0, 10: 1} {
+		turn := scene.Channel{Node: wheel, Property: scene.Rotation}
+		for frame := range frames {
+			q := mgl32.QuatRotate(mgl32.DegToRad(float32(30*frame)), mgl32.Vec3{1, 0, 0})
+			turn.Times = append(turn.Times, float32(frame)/8)
+			turn.Values = append(turn.Values, q.V[0], q.V[1], q.V[2], q.W)
+		}
+		f.Model.Clips = []scene.Clip{{Name: "turn", Duration: float64(frames) / 8, FrameRate: 8, Cyclic: true, Channels: []scene.Channel{turn}}}
+		loop := scene.NewSequence("turn")
+		loop.Looping = true
+		if got := analysis.CheckLoops(f.Model, []scene.State{{Name: "TURN", Sequences: []scene.Sequence{loop}}}); len(got) != want {
+			t.Errorf("%d frames: got %v, want %d problems", frames, got, want)
+		}
+	}
+}

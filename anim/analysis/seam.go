@@ -128,18 +128,22 @@ func (j *jointMotion) velocity(motion rig.Motion, frame, direction int) (at, spr
 func (a *Analyzer) loopSeam(motion rig.Motion, joints []jointMotion, travel mgl64.Vec3, clip *scene.Clip) Seam {
 	last := len(motion.Times) - 1
 	first, _ := slices.BinarySearch(motion.Times, float32(clip.LoopStart))
-	seam := a.seam(motion, joints, last, min(first, last), travel.Mul(-1), clip.Cyclic)
+	var gap float64
+	if clip.Cyclic {
+		gap = max(clip.Duration-float64(motion.Times[last]), 0)
+	}
+	seam := a.seam(motion, joints, last, min(first, last), travel.Mul(-1), gap)
 	seam.Time = float64(motion.Times[last])
 	return seam
 }
 
-// seam compares the frame before it with the one after. The body's own step between them does not count. In a cyclic clip
-// a frame's time lies between them.
-func (a *Analyzer) seam(motion rig.Motion, joints []jointMotion, before, after int, bodyStep mgl64.Vec3, cyclic bool) (seam Seam) {
+// seam compares the frame before it with the one after. The body's own step between them does not count. The gap is the
+// seconds between them: in a cyclic clip one of its frames, which may span several samples.
+func (a *Analyzer) seam(motion rig.Motion, joints []jointMotion, before, after int, bodyStep mgl64.Vec3, gap float64) (seam Seam) {
 	if len(motion.Times) < 2 {
 		return seam
 	}
-	frame := max(motion.Step(max(0, before-1)), motion.Step(min(after, len(motion.Times)-2)))
+	frame := max(gap, motion.Step(max(0, before-1)), motion.Step(min(after, len(motion.Times)-2)))
 	for i := range joints {
 		j := &joints[i]
 		turn, move := j.change(before, after)
@@ -147,7 +151,7 @@ func (a *Analyzer) seam(motion rig.Motion, joints []jointMotion, before, after i
 		out, outSpread := j.velocity(motion, before, -1)
 		in, inSpread := j.velocity(motion, after, 1)
 		usual := [2]float64{frame * max(out[0].Len(), in[0].Len()), frame * max(out[1].Len(), in[1].Len())}
-		if cyclic {
+		if gap > 0 {
 			jump.Degrees, jump.Distance = max(0, jump.Degrees-1.25*usual[0]), max(0, jump.Distance-1.25*usual[1])
 			usual = [2]float64{}
 		}
