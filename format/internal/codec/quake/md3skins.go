@@ -51,7 +51,11 @@ func (m *md3) skinsNamed(stem string) map[string]map[string]string {
 		images := map[string]string{}
 		for line := range strings.Lines(string(text.Decode(data))) {
 			if surface, image, found := strings.Cut(line, ","); found {
-				images[strings.ToLower(strings.Trim(surface, " \t\""))] = strings.Trim(image, " \t\r\n\"")
+				image = strings.Trim(image, " \t\r\n\"")
+				if image == "" && !m.job.Engine { // the game takes the next word, which is no shader, and so draws nothing
+					image = noDrawShader
+				}
+				images[strings.ToLower(strings.Trim(surface, " \t\""))] = image
 			}
 		}
 		skins[cmp.Or(strings.TrimPrefix(name, "_"), defaultSkin)] = images
