@@ -135,11 +135,12 @@ func TestAPlainImageIsOpaqueAndNoDrawHides(t *testing.T) {
 	model := files{
 		"a.md3": md3("body", "", "", 1), "glass.png": pixels(color.NRGBA{255, 0, 0, 100}), "a.shader": "empty { surfaceparm nodraw }",
 		"a_default.skin": "body,glass.png", "a_gone.skin": "body,textures/common/nodraw", "a_void.skin": "body,empty",
+		"a_without.skin": "body,\r\ntag_head,",
 	}.load(t, "a.md3")
 	wantNoProblem(t, model)
 	wantEqual(t, "alpha", model.MaterialOf(0, 0).Alpha, scene.Opaque)
 	state := anim.NewMaterialState(model)
-	for state.Variant = range 3 {
+	for state.Variant = range 4 {
 		wantEqual(t, model.Variants[state.Variant].Name, anim.VisibleParts(model, state)[0], state.Variant == 0)
 	}
 }
@@ -451,4 +452,14 @@ func TestOnlyAScriptThatChangesKeepsTheClockRunning(t *testing.T) {
 		model := game("models/a/skin { { map textures/red "+statement+" } }").load(t, "models/a/a.md3")
 		wantEqual(t, statement, anim.NewRun(model, 1).Settled(), settled)
 	}
+}
+
+func TestAPlayerDoesNotRepeatItsWeaponsFaults(t *testing.T) {
+	flat := strings.Replace(md2("skin.png", "a"), pack([]uint16{0, 1, 2, 0, 1, 2}), pack([]uint16{0, 1, 1, 0, 1, 2}), 1)
+	all := files{"tris.md2": md2("skin.png", "a"), "weapon.md2": flat, "skin.png": pixels(red)}
+	asset, weapon := loadFrom(t, all, "weapon.md2")
+	wantProblem(t, asset.Audit(t.Context(), weapon), "triangles-degenerate", "weapon.md2")
+	asset, armed := loadFrom(t, all, "tris.md2")
+	wantEqual(t, "its meshes", len(armed.Meshes), 2)
+	wantEqual(t, "its problems", fmt.Sprint(asset.Audit(t.Context(), armed)), "[]")
 }

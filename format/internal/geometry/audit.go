@@ -22,9 +22,10 @@ const fewTriangles, littleArea = 0.01, 0.001
 
 // Audit reports the triangles that have no area or that face the wrong way. It goes over each mesh once.
 func Audit(job *reading.Job, model *scene.Model) {
+	borrowed := borrowedMeshes(model)
 	for i := range model.Meshes {
 		mesh := &model.Meshes[i]
-		if mesh.TriangleCount() == 0 || len(mesh.Patches) > 0 || job.Context.Err() != nil { // a patch may well narrow to a point
+		if borrowed[i] || mesh.TriangleCount() == 0 || len(mesh.Patches) > 0 || job.Context.Err() != nil { // a patch may well narrow to a point
 			continue
 		}
 		s, place := analyze(mesh), fmt.Sprintf("mesh %q", model.MeshName(i))
@@ -47,6 +48,15 @@ func Audit(job *reading.Job, model *scene.Model) {
 			job.Add(flippedFace, where, "it is closed, but some of its faces are wound against their neighbours")
 		}
 	}
+}
+
+// borrowedMeshes are those of a Quake player's weapon. That is a model of its own, whose faults every player would repeat.
+func borrowedMeshes(model *scene.Model) []bool {
+	borrowed := make([]bool, len(model.Meshes))
+	for _, part := range model.Parts {
+		borrowed[part.Mesh] = part.Optional && (model.Format == "md2" || model.Format == "md3")
+	}
+	return borrowed
 }
 
 // occurrences counts triangles or vertices.
