@@ -124,7 +124,10 @@ func (l *layout) dock() {
 	// The viewport is already on screen when the interface is drawn, so nothing may paint behind the panels.
 	imgui.PushStyleColorVec4(imgui.ColWindowBg, imgui.Vec4{})
 	flags := imgui.DockNodeFlagsPassthruCentralNode | imgui.DockNodeFlags(imgui.DockNodeFlagsNoWindowMenuButton|imgui.DockNodeFlagsNoCloseButton)
+	// Four tabs then fit the narrowest column.
+	imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, imgui.Vec2{X: l.ui.Units(5), Y: imgui.CurrentStyle().FramePadding().Y})
 	imgui.DockSpaceOverViewportV(dockSpace, imgui.MainViewport(), flags, imgui.NewEmptyWindowClass())
+	imgui.PopStyleVar()
 	imgui.PopStyleColor()
 }
 

@@ -152,7 +152,7 @@ func (w *workspaces) setTools(windows []string) {
 func (w *workspaces) givesWay(window string) bool {
 	const threeColumnsAndViewport = 1200
 	tabs := &w.current.windows
-	return len(tabs[dockLeft]) > 0 && w.layout.size.X < w.ui.Units(threeColumnsAndViewport) && w.openTools() != nil &&
+	return len(tabs[dockLeft]) > 0 && w.layout.size.X < w.ui.Units(threeColumnsAndViewport) && slices.ContainsFunc(w.openTools(), w.layout.tabs.wasDrawn) &&
 		(slices.Contains(tabs[dockRightTop], window) || slices.Contains(tabs[dockRight], window))
 }
 

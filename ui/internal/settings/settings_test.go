@@ -83,3 +83,22 @@ func TestUpdatesKeepOneAnother(t *testing.T) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
+
+func TestWorkspacesAreStoredOneByOneBesideTheSingleLayout(t *testing.T) {
+	f := fileWith(t, firstVersion)
+	inspect := Workspace{Layout: NewLayout("left", 1), Panels: map[string]bool{"Lights": true, "Setup": false}}
+	for _, changed := range []map[string]Workspace{
+		{"inspect": inspect, "animate": {Layout: NewLayout("right", 1)}},
+		{"present": {Layout: Layout{Panels: "torn", Scale: 1, Checksum: 1}, Panels: map[string]bool{"Clips": false}}},
+		{"animate": {}}, // a reset, which must not bring the single layout back
+		{},
+	} {
+		if err := f.Update(func(s *Settings) { s.SetWorkspaces(changed) }); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want := map[string]Workspace{"inspect": inspect, "animate": {}, "present": {Panels: map[string]bool{"Clips": false}}}
+	if got, err := f.Load(); err != nil || !reflect.DeepEqual(got.Workspaces, want) || got.Layout != (Layout{"abc", 2, 300, 90, 0x352441c2}) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

@@ -36,7 +36,7 @@ func TestADoubleClickTakesAWholeNumber(t *testing.T) {
 	d.press("ctrl+s")
 	d.awaitInFile(lamp+".dei", "opacity = 0.5")
 
-	d.click("tab Lights")
+	d.click("workspace Present")
 	d.doubleClick("Exposure", 0.9)
 	d.xdotool("type", "--", "-1.5")
 	d.press("Return")
@@ -46,7 +46,7 @@ func TestADoubleClickTakesAWholeNumber(t *testing.T) {
 func TestASlidersHandleKeepsClearOfItsNumber(t *testing.T) {
 	d := newDesk(t)
 	d.launch(d.lamp("lamp.dmf"), "--time", "0", "--quality", "draft")
-	d.click("tab Lights")
+	d.click("workspace Present")
 	d.awaitLandmark("Exposure") // at 0, the middle of its range
 	d.settle()
 	blue := func(c color.RGBA) bool { return int(c.B) > int(c.R)+60 }

@@ -25,7 +25,10 @@ func TestEveryWorkspaceHasRoomAtEverySize(t *testing.T) {
 	w.panels = panels.New(w.app, func(command app.Command) { w.must(w.app.Do(command)) }, settings.Settings{})
 	w.panels.Graphics = &w.viewport
 	w.panels.Landmarks = map[string]image.Rectangle{}
-	w.open()
+	// With another model in the view, Models is a tab too.
+	w.open("../../../assets/demo/rigged_lamp.dmf")
+	w.must(w.app.Do(app.Open{Alongside: true}))
+	w.must(w.app.Wait(t.Context()))
 	for _, size := range []image.Point{{1024, 640}, {1280, 800}, {1366, 768}, {1920, 1080}, {3440, 1440}, {3840, 2160}, {1080, 1920}} {
 		imgui.CurrentIO().SetDisplaySize(imgui.Vec2{X: float32(size.X), Y: float32(size.Y)})
 		for _, workspace := range []struct {
@@ -50,8 +53,8 @@ func TestEveryWorkspaceHasRoomAtEverySize(t *testing.T) {
 				}
 			}
 			for name, area := range marks {
-				// A tab has 8 pixels at each side of its title, unless it has been squeezed.
-				if title, isTab := strings.CutPrefix(name, "tab "); isTab && float32(area.Dx()) < imgui.CalcTextSize(title).X+15 {
+				// A tab has 5 pixels at each side of its title, unless it has been squeezed.
+				if title, isTab := strings.CutPrefix(name, "tab "); isTab && float32(area.Dx()) < imgui.CalcTextSize(title).X+9 {
 					t.Errorf("at %v the tab of %s is only %v", size, title, area)
 				}
 			}
