@@ -15,9 +15,8 @@ import (
 
 // show opens the panel, on the clips that were refused last if there are any.
 func (p *boneMapPanel) show() {
-	p.open = true
+	p.workspaces.show(boneMapWindow)
 	p.refused = p.app.Refusal()
-	imgui.SetWindowFocusStr(boneMapWindow)
 }
 
 // drawShowButton leads here from a message.

@@ -14,8 +14,7 @@ import (
 type dockSlot uint8
 
 const (
-	dockLeftTop dockSlot = iota
-	dockLeft
+	dockLeft dockSlot = iota
 	dockRightTop
 	dockRight
 	dockBesideViewport
@@ -33,8 +32,6 @@ type job struct {
 	// anchors stay when they have nothing to show. Each slot has one, or a panel that never leaves, so that the
 	// others come and go as tabs and nothing moves.
 	anchors []string
-	// In a window lower than these, at scale 1, a column's two slots are one.
-	splitLeftFrom, splitRightFrom float32
 	// rightTopHeight gives the height of that slot in a column of some height, at scale 1.
 	rightTopHeight func(column float32) float32
 }
@@ -46,21 +43,19 @@ var (
 			dockRightTop: {outlinerWindow, clipsWindow, libraryWindow, modelsWindow},
 			dockRight:    {inspectorWindow, setupWindow, passesWindow, problemsWindow},
 		},
-		rightTopHeight: func(column float32) float32 { return 0.4 * column },
+		rightTopHeight: outlinerHeight,
 	}
 	animateJob = &job{
 		name: "Animate", tip: "Clips, states and the timeline", key: imgui.KeyF8,
 		windows: [dockSlots][]string{
-			dockLeftTop:     {clipsWindow, libraryWindow},
-			dockLeft:        {outlinerWindow, modelsWindow},
-			dockRightTop:    {inspectorWindow},
-			dockRight:       {setupWindow, passesWindow, gameWindow},
+			dockLeft:        {clipsWindow, libraryWindow},
+			dockRightTop:    {outlinerWindow, modelsWindow},
+			dockRight:       {inspectorWindow, setupWindow, passesWindow, gameWindow},
 			dockBottom:      {statesWindow, stateGraphWindow, blendSpaceWindow},
 			dockBottomRight: {timelineWindow, problemsWindow},
 		},
-		anchors:       []string{clipsWindow, statesWindow, timelineWindow},
-		splitLeftFrom: 720, splitRightFrom: 1300,
-		rightTopHeight: func(column float32) float32 { return 0.55 * column },
+		anchors:        []string{clipsWindow, statesWindow, timelineWindow},
+		rightTopHeight: outlinerHeight,
 	}
 	compareJob = &job{
 		name: "Compare", tip: "Models side by side, and what has changed between two versions", key: imgui.KeyF9,
@@ -68,7 +63,7 @@ var (
 			dockRightTop: {compareWindow, modelsWindow},
 			dockRight:    {inspectorWindow, clipsWindow, libraryWindow},
 		},
-		rightTopHeight: func(column float32) float32 { return 0.5 * column },
+		rightTopHeight: func(column float32) float32 { return max(0.5*column, column-440) },
 	}
 	presentJob = &job{
 		name: "Present", tip: "Lights, pictures and videos", key: imgui.KeyF10,
@@ -82,6 +77,9 @@ var (
 	// dockedJobs are all but Browse, where the browser fills the window.
 	dockedJobs = []*job{inspectJob, animateJob, compareJob, presentJob}
 )
+
+// outlinerHeight leaves the inspector most of a low column, and no more of a high one than it can fill.
+func outlinerHeight(column float32) float32 { return max(0.4*column, column-760) }
 
 // id is its key in the settings.
 func (j *job) id() string { return strings.ToLower(j.name) }

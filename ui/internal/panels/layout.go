@@ -99,7 +99,7 @@ func (l *layout) load() {
 		imgui.LoadIniSettingsFromMemory(rescale(dockNewWindows(w.own.Panels, places), l.ui.Scale()/w.own.Scale))
 	} else {
 		room := l.size.Mul(1 / l.ui.Scale())
-		imgui.LoadIniSettingsFromMemory(rescale(defaultLayout(w.job, places, room), l.ui.Scale()))
+		imgui.LoadIniSettingsFromMemory(rescale(defaultNodes(w.job, places, room).describe(), l.ui.Scale()))
 	}
 	l.loadNow = false
 	l.settleFrames = framesToSettle

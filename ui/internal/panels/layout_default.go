@@ -27,47 +27,47 @@ func stacked(top, bottom dockNode) dockNode {
 	return dockNode{width: top.width, height: top.height + bottom.height, axis: "Y", halves: []dockNode{top, bottom}}
 }
 
-// defaultLayout returns ImGui's description of a job's panels in a main window of some size, both at scale 1. A column
-// is as wide as its widgets need, and grows with a large window for longer names.
-func defaultLayout(j *job, tabs [dockSlots][]string, room imgui.Vec2) string {
+// defaultNodes divides a main window of some size, at scale 1. A column is as wide as its widgets need, and grows with a
+// large window for longer names. What the job leaves empty goes to the viewport.
+func defaultNodes(j *job, tabs [dockSlots][]string, room imgui.Vec2) dockNode {
 	width := max(room.X, 480)
 	height := max(room.Y, 360) - menuBarHeight
-	left := min(mgl32.Clamp(0.15*width, 240, 440), 0.24*width)
-	right := min(mgl32.Clamp(0.18*width, 278, 520), 0.32*width)
-	bottom := min(mgl32.Clamp(0.34*height, 284, 600), 0.39*height)
-	states := max(min(0.47*width, 760), 0.28*width)
+	left := min(mgl32.Clamp(0.14*width, 240, 400), 0.24*width)
+	right := min(mgl32.Clamp(0.18*width, 278, 480), 0.32*width)
+	bottom := min(mgl32.Clamp(0.3*height, 284, 460), 0.39*height)
+	hasBottom := len(j.windows[dockBottom]) > 0
 
-	// What the job leaves empty goes to the viewport and to the other panels.
-	middle := width - right
-	if len(j.windows[dockLeft]) > 0 {
+	middle, upper, toolShare := width-right, height, float32(0.42)
+	if hasBottom {
 		middle -= left
+		upper -= bottom
+		toolShare = 0.32
 	}
-	column := height
-	if len(j.windows[dockBottom]) > 0 {
-		column -= bottom
+	tools := min(max(toolShare*middle, 330), 0.6*middle)
+	center := sideBySide(dockNode{width: middle - tools, height: upper, windows: []string{viewportWindow}}, dockNode{width: tools, height: upper, windows: tabs[dockBesideViewport]})
+	bottomRow := func(width float32) dockNode {
+		states := max(min(0.47*width, 760), 0.3*width)
+		return sideBySide(dockNode{width: states, height: bottom, windows: tabs[dockBottom]}, dockNode{width: width - states, height: bottom, windows: tabs[dockBottomRight]})
 	}
-	tools := min(max(0.42*middle, 330), 0.6*middle)
 
-	twoSlots := func(top, main dockSlot, width, topHeight, splitFrom float32) dockNode {
-		if room.Y < splitFrom {
-			return dockNode{width: width, height: column, windows: slices.Concat(tabs[top], tabs[main])}
-		}
-		return stacked(dockNode{width: width, height: topHeight, windows: tabs[top]}, dockNode{width: width, height: column - topHeight, windows: tabs[main]})
+	// The states and the timeline need this much between them. With less they take the whole width, and the right
+	// column, which is then too low to be split, hands its upper tabs to the left one.
+	const bottomRowWidth = 1180
+	if hasBottom && width-right < bottomRowWidth {
+		lists := dockNode{width: left, height: upper, windows: slices.Concat(tabs[dockLeft], tabs[dockRightTop])}
+		return stacked(sideBySide(lists, sideBySide(center, dockNode{width: right, height: upper, windows: tabs[dockRight]})), bottomRow(width))
 	}
-	center := sideBySide(
-		dockNode{width: middle - tools, height: column, windows: []string{viewportWindow}},
-		dockNode{width: tools, height: column, windows: tabs[dockBesideViewport]})
-	root := stacked(
-		sideBySide(
-			twoSlots(dockLeftTop, dockLeft, left, 0.45*column, j.splitLeftFrom),
-			sideBySide(center, twoSlots(dockRightTop, dockRight, right, j.rightTopHeight(column), j.splitRightFrom))),
-		sideBySide(
-			dockNode{width: states, height: bottom, windows: tabs[dockBottom]},
-			dockNode{width: width - states, height: bottom, windows: tabs[dockBottomRight]}))
+	top := j.rightTopHeight(height)
+	return sideBySide(
+		stacked(sideBySide(dockNode{width: left, height: upper, windows: tabs[dockLeft]}, center), bottomRow(width-right)),
+		stacked(dockNode{width: right, height: top, windows: tabs[dockRightTop]}, dockNode{width: right, height: height - top, windows: tabs[dockRight]}))
+}
 
+// describe returns the nodes as ImGui's settings.
+func (n dockNode) describe() string {
 	var text layoutText
-	fmt.Fprintf(&text.nodes, "[Docking][Data]\nDockSpace ID=0x%08X Pos=0,0 Size=%.0f,%.0f Split=%s\n", uint32(dockSpace), width, height, root.axis)
-	text.addHalves(root, dockSpace)
+	fmt.Fprintf(&text.nodes, "[Docking][Data]\nDockSpace ID=0x%08X Pos=0,0 Size=%.0f,%.0f Split=%s\n", uint32(dockSpace), n.width, n.height, n.axis)
+	text.addHalves(n, dockSpace)
 	return text.windows.String() + text.nodes.String()
 }
 

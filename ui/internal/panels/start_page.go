@@ -23,7 +23,7 @@ func (p *startPage) draw(origin, size imgui.Vec2) {
 	}
 	width := min(p.ui.Units(640), size.X-p.ui.Units(24))
 	rows := float32(max(len(p.host.Recent), 5))
-	height := p.ui.Units(190) + rows*p.ui.Units(24)
+	height := p.ui.Units(166) + rows*p.ui.Units(24)
 	top := max(imgui.CursorScreenPos().Y, origin.Y+0.42*(size.Y-height))
 	height = min(height, origin.Y+size.Y-top)
 	if min(width, height) < 1 {

@@ -153,7 +153,7 @@ func (w *workspaces) givesWay(window string) bool {
 	const threeColumnsAndViewport = 1200
 	tabs := &w.current.windows
 	return len(tabs[dockLeft]) > 0 && w.layout.size.X < w.ui.Units(threeColumnsAndViewport) && slices.ContainsFunc(w.openTools(), w.layout.tabs.wasDrawn) &&
-		(slices.Contains(tabs[dockRightTop], window) || slices.Contains(tabs[dockRight], window))
+		slices.Contains(tabs[dockRight], window)
 }
 
 // drawPanels draws those of the current workspace.

@@ -15,6 +15,7 @@ import (
 
 func TestPastingWithNoTextOnTheClipboard(t *testing.T) {
 	d := newDesk(t).launch("--time", "0")
+	d.click("tab Outliner")
 	d.click("search")
 	d.press("ctrl+v")
 	d.xdotool("type", "no such name")

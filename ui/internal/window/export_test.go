@@ -32,6 +32,7 @@ func TestRelinkATextureAndExportWithIt(t *testing.T) {
 	d.point("picture", 0.5)
 	d.drop(grass)
 	d.await("a word on where to drop it", func(s snapshot) bool { return strings.Contains(s.Failures, "Problems panel") })
+	d.click("problem count")
 	d.point("texture wood", 0.5)
 	d.drop(grass)
 	d.wantShare("the image that was dropped on its problem", 0.03, 0.5, green)

@@ -63,7 +63,7 @@ func newBareWindow(tb testing.TB) *bareWindow {
 		closeContext()
 		runtime.UnlockOSThread()
 	})
-	imgui.CurrentIO().SetDisplaySize(imgui.Vec2{X: 1280, Y: 1200})
+	imgui.CurrentIO().SetDisplaySize(imgui.Vec2{X: 1600, Y: 1200})
 	imgui.CurrentIO().SetBackendFlags(imgui.BackendFlagsRendererHasTextures)
 	w.panels = panels.New(w.app, func(command app.Command) { tb.Errorf("with no input, the panels sent %#v", command) }, settings.Settings{})
 	w.panels.Graphics, w.panels.Landmarks = &w.viewport, map[string]image.Rectangle{}

@@ -201,6 +201,7 @@ func TestADroppedAnimationJoinsTheModelOnView(t *testing.T) {
 	d.must(err)
 	d.drop(d.write("faint.md5anim", content))
 	d.await("the new clip", func(s snapshot) bool { return s.Asset == "model.thing.pip" && s.Clip == "faint" && s.Files == 1 })
+	d.click("tab Outliner")
 	d.click("mesh @0")
 	d.click("mesh @1")
 	d.wantShare("a hidden mesh", 0, 0, orange)

@@ -148,7 +148,7 @@ func (d *desk) places(names ...string) map[string]image.Rectangle {
 func TestPanelsStayWhereTheyAre(t *testing.T) {
 	d := newDesk(t)
 	d.launchQuick(filepath.Join(d.demoCopy(), "pip.md5mesh"), "--time", "0")
-	watched := []string{"tab Clips", "tab Outliner", "tab Inspector", "tab States", "tab Timeline", "clip walk", "search"}
+	watched := []string{"tab Clips", "tab Outliner", "tab Inspector", "tab States", "tab Timeline", "clip walk"}
 	first := d.places(watched...)
 	check := func(after string) {
 		t.Helper()
@@ -164,7 +164,7 @@ func TestPanelsStayWhereTheyAre(t *testing.T) {
 	d.press("ctrl+shift+o")
 	d.answerFileDialog(d.lamp("lamp.dmf"))
 	d.awaitAsset("lamp.dmf")
-	d.awaitLandmarks("empty Clips", "empty States", "empty Timeline", "tab Models", "tab Library", "search")
+	d.awaitLandmarks("empty Clips", "empty States", "empty Timeline", "tab Models", "tab Library")
 	for name, place := range d.places(watched[:5]...) {
 		if name != "picture" && place != first[name] { // the picture has lost the strip that plays
 			t.Errorf("with a still model added, %s has gone from %v to %v", name, first[name], place)
