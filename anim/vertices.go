@@ -1,8 +1,8 @@
 package anim
 
 import (
+	"iter"
 	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -43,7 +43,10 @@ type Measurement struct {
 // Measure counts each visible part once, as posed.
 func Measure(model *scene.Model, pose *scene.Pose, materials *scene.MaterialState) Measurement {
 	result := Measurement{Bounds: scene.EmptyBounds()}
-	eachVisible(model, pose, materials, func(mesh *scene.Mesh, points []mgl32.Vec3) {
+	var points []mgl32.Vec3
+	for part := range drawnParts(model, pose, materials) {
+		mesh := &model.Meshes[part.Mesh]
+		points = Deform(points[:0], model, pose, part)
 		result.Triangles += mesh.TriangleCount()
 		result.Vertices += len(points)
 		for _, index := range mesh.Indices {
@@ -54,7 +57,7 @@ func Measure(model *scene.Model, pose *scene.Pose, materials *scene.MaterialStat
 			cross := b.Sub(a).Cross(c.Sub(a))
 			result.Area += math.Sqrt(cross.Dot(cross)) / 2
 		}
-	})
+	}
 	if len(model.Parts) == 0 {
 		result.Bounds = scene.BoundsOf(Points(model, pose, materials))
 	}
@@ -63,18 +66,11 @@ func Measure(model *scene.Model, pose *scene.Pose, materials *scene.MaterialStat
 
 // Points returns the posed vertices that are drawn or, for a model with no mesh, the positions of its bones.
 func Points(model *scene.Model, pose *scene.Pose, materials *scene.MaterialState) (all []mgl32.Vec3) {
-	eachVisible(model, pose, materials, func(mesh *scene.Mesh, points []mgl32.Vec3) {
-		used := make([]bool, len(points))
-		for _, index := range mesh.Indices {
-			used[index] = true
-		}
-		all = slices.Grow(all, len(points))
-		for v, point := range points {
-			if used[v] {
-				all = append(all, point)
-			}
-		}
-	})
+	for part := range drawnParts(model, pose, materials) {
+		first := len(all)
+		all = Deform(all, model, pose, part)
+		all = all[:first+keepUsed(all[first:], model.Meshes[part.Mesh].Indices)]
+	}
 	for i := range model.Nodes {
 		if len(model.Parts) == 0 && model.Nodes[i].Bone {
 			all = append(all, pose.NodeMatrix(i).Col(3).Vec3())
@@ -83,12 +79,27 @@ func Points(model *scene.Model, pose *scene.Pose, materials *scene.MaterialState
 	return all
 }
 
-func eachVisible(model *scene.Model, pose *scene.Pose, materials *scene.MaterialState, visit func(*scene.Mesh, []mgl32.Vec3)) {
-	var points []mgl32.Vec3
-	for i, visible := range VisibleParts(model, materials) {
-		if part := model.Parts[i]; visible && !pose.Hides(part) {
-			points = Deform(points[:0], model, pose, part)
-			visit(&model.Meshes[part.Mesh], points)
+// keepUsed moves the points that any index names to the front, and returns how many they are.
+func keepUsed(points []mgl32.Vec3, indices []uint32) (count int) {
+	used := make([]bool, len(points))
+	for _, index := range indices {
+		used[index] = true
+	}
+	for v := range points {
+		if used[v] {
+			points[count] = points[v]
+			count++
+		}
+	}
+	return count
+}
+
+func drawnParts(model *scene.Model, pose *scene.Pose, materials *scene.MaterialState) iter.Seq[scene.Part] {
+	return func(yield func(scene.Part) bool) {
+		for i, visible := range VisibleParts(model, materials) {
+			if part := model.Parts[i]; visible && !pose.Hides(part) && !yield(part) {
+				return
+			}
 		}
 	}
 }

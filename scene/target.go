@@ -35,6 +35,9 @@ func (t *Target) Offsets(vertex int) (position, normal mgl32.Vec3) {
 	if !t.Sparse() {
 		return t.Element(vertex)
 	}
+	if uint32(vertex) < t.Vertices[0] || uint32(vertex) > t.Vertices[len(t.Vertices)-1] { // as most are
+		return position, normal
+	}
 	if element, found := slices.BinarySearch(t.Vertices, uint32(vertex)); found {
 		return t.Element(element)
 	}

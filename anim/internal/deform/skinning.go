@@ -24,33 +24,44 @@ func AppendPositions(dst []mgl32.Vec3, model *scene.Model, pose *scene.Pose, par
 	return dst
 }
 
-// morphAndSkin is the fast path, for a mesh with nothing but morph targets and linear blend skinning.
+// morphAndSkin is the fast path, for a mesh with nothing but morph targets and linear blend skinning. It works on plain
+// numbers, which stay in registers where mathgl's vectors do not.
 func (p *PosedPart) morphAndSkin(points []mgl32.Vec3) {
-	mesh, matrices := p.mesh, p.matrices
 	for _, morph := range p.morphs {
-		if morph.Target < len(mesh.Targets) {
-			target := &mesh.Targets[morph.Target]
-			for i, offset := range target.Positions {
-				v := target.VertexOf(i)
-				points[v] = points[v].Add(offset.Mul(morph.Weight))
-			}
+		if morph.Target < len(p.mesh.Targets) {
+			addTarget(points, &p.mesh.Targets[morph.Target], morph.Weight)
 		}
 	}
-	for v, point := range points {
+	for v := range points {
+		point := &points[v]
 		if !p.skinned {
-			points[v] = scene.TransformPoint(&matrices[0], point)
+			point[0], point[1], point[2] = transform(&p.matrices[0], point)
 			continue
 		}
-		var sum mgl32.Vec3
-		for _, set := range mesh.Weights {
-			for k, weight := range set.Weights[v] {
+		var sumX, sumY, sumZ float32
+		for s := range p.mesh.Weights {
+			set := &p.mesh.Weights[s]
+			for k, weight := range &set.Weights[v] {
 				if weight != 0 {
-					sum = sum.Add(scene.TransformPoint(&matrices[set.Joints[v][k]], point).Mul(weight))
+					x, y, z := transform(&p.matrices[set.Joints[v][k]], point)
+					sumX, sumY, sumZ = sumX+x*weight, sumY+y*weight, sumZ+z*weight
 				}
 			}
 		}
-		points[v] = sum
+		point[0], point[1], point[2] = sumX, sumY, sumZ
 	}
+}
+
+func addTarget(points []mgl32.Vec3, target *scene.Target, weight float32) {
+	for i := range target.Positions {
+		point, offset := &points[target.VertexOf(i)], &target.Positions[i]
+		point[0], point[1], point[2] = point[0]+offset[0]*weight, point[1]+offset[1]*weight, point[2]+offset[2]*weight
+	}
+}
+
+func transform(m *mgl32.Mat4, point *mgl32.Vec3) (x, y, z float32) {
+	x, y, z = point[0], point[1], point[2]
+	return m[0]*x + m[4]*y + m[8]*z + m[12], m[1]*x + m[5]*y + m[9]*z + m[13], m[2]*x + m[6]*y + m[10]*z + m[14]
 }
 
 // A PosedPart evaluates single vertices, with all that can move them. It is the reference for shaders/bend.glsl.
