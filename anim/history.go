@@ -53,9 +53,9 @@ func (s *Span) records(a *animator.Animator, t *animator.Track) bool {
 func (h *history) updateSpans(a *animator.Animator) {
 	for i := len(h.open) - 1; i >= 0; i-- {
 		span := &h.open[i]
-		tracks := a.Active()
+		tracks := a.Sequencer.Active()
 		if span.Waiting {
-			tracks = a.Pending()
+			tracks = a.Sequencer.Pending()
 		}
 		if slices.ContainsFunc(tracks, func(t animator.Track) bool { return span.records(a, &t) }) {
 			continue
@@ -66,8 +66,8 @@ func (h *history) updateSpans(a *animator.Animator) {
 		}
 		h.open = slices.Delete(h.open, i, i+1)
 	}
-	h.openSpans(a, a.Active(), false)
-	h.openSpans(a, a.Pending(), true)
+	h.openSpans(a, a.Sequencer.Active(), false)
+	h.openSpans(a, a.Sequencer.Pending(), true)
 }
 
 func (h *history) openSpans(a *animator.Animator, tracks []animator.Track, waiting bool) {

@@ -52,17 +52,17 @@ type (
 
 func (in EnterState) apply(a *animator.Animator)  { a.Trigger(in.State) }
 func (in Damage) apply(a *animator.Animator)      { a.Scripts.Damage(in.Points) }
-func (in SetThing) apply(a *animator.Animator)    { a.Thing = animator.Thing(in.Thing) }
+func (in SetThing) apply(a *animator.Animator)    { a.Body.Thing = animator.Thing(in.Thing) }
 func (in SwitchPass) apply(a *animator.Animator)  { a.Scripts.EnablePass(in.Pass, in.On) }
 func (in SetMaterial) apply(a *animator.Animator) { a.Scripts.SetMaterial(in.Pass, in.Variant) }
 func (in SetValue) apply(a *animator.Animator)    { a.Scripts.SetValue(in.Path, in.Value) }
-func (in SetPace) apply(a *animator.Animator)     { a.Thing.SetSpeed(in.Speed) }
+func (in SetPace) apply(a *animator.Animator)     { a.Body.Thing.SetSpeed(in.Speed) }
 func (in SetVelocity) apply(a *animator.Animator) {
-	a.Thing.SetVelocity(mgl64.Vec2{in.Right, in.Forward})
+	a.Body.Thing.SetVelocity(mgl64.Vec2{in.Right, in.Forward})
 }
-func (in SetTurn) apply(a *animator.Animator)  { a.Turn = in.Degrees }
+func (in SetTurn) apply(a *animator.Animator)  { a.Body.Turn = in.Degrees }
 func (ResetObject) apply(a *animator.Animator) { a.Reset() }
-func (in Shift) apply(a *animator.Animator)    { a.Offset.MoveTo(in.Offset, a.Now(), in.Seconds) }
+func (in Shift) apply(a *animator.Animator)    { a.Body.Offset.MoveTo(in.Offset, a.Now(), in.Seconds) }
 
 func (EnterState) replaces(Input) bool  { return false }
 func (Damage) replaces(Input) bool      { return false }

@@ -25,15 +25,15 @@ type Travel struct {
 }
 
 // BlendSpace returns that of the movement state, or nil. It is only for reading.
-func (r *Run) BlendSpace() *scene.BlendSpace { return r.animator.Blender.BlendSpace() }
+func (r *Run) BlendSpace() *scene.BlendSpace { return r.animator.Sequencer.Blender.BlendSpace() }
 
 // Velocity returns the object's velocity, rightward and forward: as it was set, and as damping has followed that.
 func (r *Run) Velocity() (target, damped mgl64.Vec2) {
-	return r.animator.Thing.Velocity(), r.animator.Blender.Velocity(r.time)
+	return r.animator.Body.Thing.Velocity(), r.animator.Sequencer.Blender.Velocity(r.time)
 }
 
 // Turn returns how many degrees a second the object turns to its left.
-func (r *Run) Turn() float64 { return r.animator.Turn }
+func (r *Run) Turn() float64 { return r.animator.Body.Turn }
 
 // Travel returns where the object is. It moves only as far as the movement state, if there is one, has the whole model.
 func (r *Run) Travel() Travel { return Travel(r.animator.Travel(r.time)) }

@@ -96,9 +96,9 @@ func (p *Poser) PlayClip(clip int, seconds float64, loop bool) {
 
 // PlayRun poses the model by the layers that the run is playing.
 func (p *Poser) PlayRun(run *Run) {
-	p.layers = run.animator.AppendLayers(p.layers[:0], run.time)
+	p.layers = run.animator.Sequencer.AppendLayers(p.layers[:0], run.time)
 	run.animator.Scripts.SpinnerAngles(p.spinnerAngles, run.time)
-	p.evaluate(run.animator.Offset.At(run.time))
+	p.evaluate(run.animator.Body.Offset.At(run.time))
 	// Rule 22: the engine draws the vertices unskinned when a state has started nothing. Until the first trigger, the
 	// model is at rest.
 	if p.model.Game != nil && run.GameState() != "" && len(p.layers)+len(p.model.Spinners) == 0 {

@@ -199,7 +199,7 @@ func (r *Run) FirstState() string { return r.animator.FirstState() }
 func (r *Run) GameState() string { return r.animator.GameState() }
 
 // Thing returns the stand-in for the game's object.
-func (r *Run) Thing() Thing { return Thing(r.animator.Thing) }
+func (r *Run) Thing() Thing { return Thing(r.animator.Body.Thing) }
 
 // Value returns an animated value by its path, such as "skin.uColor.x", before any wrapping.
 func (r *Run) Value(path string) float64 { return r.animator.Scripts.Value(path, r.time) }
@@ -216,7 +216,7 @@ func (r *Run) Settled() bool {
 
 // RootClip returns the clip that plays on the whole model, or scene.None.
 func (r *Run) RootClip() int {
-	active := r.animator.Active()
+	active := r.animator.Sequencer.Active()
 	if i := animator.FindLayer(active, animator.Layer{}); i >= 0 {
 		return active[i].ClipIndex
 	}
@@ -225,15 +225,15 @@ func (r *Run) RootClip() int {
 
 // Lanes returns what plays and what waits on each layer, the whole model's first, and the additive ones last.
 func (r *Run) Lanes() []Lane {
-	active := r.animator.Active()
-	pending := r.animator.Pending()
+	active := r.animator.Sequencer.Active()
+	pending := r.animator.Sequencer.Pending()
 	lanes := make([]Lane, 0, len(active))
 	for i := range active {
 		track := &active[i]
 		lane := Lane{Node: track.Node, Playing: playbackOf(r.animator, track)}
-		lane.Playing.Time = r.animator.TrackTime(track, r.time)
+		lane.Playing.Time = r.animator.Sequencer.TrackTime(track, r.time)
 		if track.Blended {
-			lane.Weights = clipWeights(r.animator.Blender.Weights(track, r.time))
+			lane.Weights = clipWeights(r.animator.Sequencer.Blender.Weights(track, r.time))
 		}
 		if w := animator.FindLayer(pending, track.Layer()); w >= 0 {
 			lane.Waiting = new(playbackOf(r.animator, &pending[w]))

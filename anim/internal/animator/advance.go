@@ -3,24 +3,25 @@ package animator
 import (
 	"slices"
 
+	"plinth/anim/internal/vecmath"
 	"plinth/scene"
 )
 
 // Advance steps one tic (rules 10 to 16).
 func (a *Animator) Advance() {
-	a.travel = a.travelAfter(TicSeconds)
+	a.Body.travel = a.travelAfter(TicSeconds)
 	a.tic++
 	a.Scripts.advanceSpinners(a.Now())
-	a.advanceFades(a.Now())
-	a.Scripts.advancePlayhead(&a.stateTimeline, TicSeconds)
+	a.Sequencer.advanceFades(a.Now())
+	a.Scripts.advancePlayhead(&a.Scripts.stateTimeline, TicSeconds)
 	// Starting a sequence reorders the list, so the tracks are visited by ID, in the order that they had.
 	var idBuffer, stateBuffer [4]int
 	ids, retrigger := idBuffer[:0], stateBuffer[:0]
-	for i := range a.active {
-		ids = append(ids, a.active[i].ID)
+	for i := range a.Sequencer.active {
+		ids = append(ids, a.Sequencer.active[i].ID)
 	}
 	for n := 0; n < len(ids); n++ {
-		t := a.findTrack(ids[n])
+		t := a.Sequencer.findTrack(ids[n])
 		if t == nil {
 			continue
 		}
@@ -28,7 +29,7 @@ func (a *Animator) Advance() {
 			a.advanceSpace(t)
 			continue
 		}
-		if looped := a.advanceTrack(t); looped {
+		if looped := a.Sequencer.advanceTrack(t); looped {
 			state := a.current
 			if a.layered {
 				state = t.state
@@ -38,12 +39,12 @@ func (a *Animator) Advance() {
 			}
 		}
 		a.Scripts.advancePlayhead(&t.playhead, TicSeconds*t.Speed)
-		t = a.findTrack(ids[n]) // a script may have replaced it
+		t = a.Sequencer.findTrack(ids[n]) // a script may have replaced it
 		if t == nil || t.Looping || !t.reachesEnd(t.time) {
 			continue
 		}
 		if successorAdvances := a.finish(t, ""); successorAdvances {
-			ids = append(ids, a.lastID)
+			ids = append(ids, a.Sequencer.lastID)
 		}
 	}
 	a.Scripts.advanceTimelines()
@@ -57,30 +58,6 @@ func (a *Animator) Advance() {
 	a.advanceGameState()
 }
 
-// advanceTrack follows rules 11 and 12.
-func (a *Animator) advanceTrack(t *Track) (looped bool) {
-	t.time += TicSeconds * t.Speed
-	t.elapsed += TicSeconds * t.Speed
-	if !t.Looping || !t.reachesEnd(t.time) {
-		return false
-	}
-	t.time = t.loopStart + max(0, t.time-t.Length)
-	if t.Speed > 1 {
-		t.time = t.wrap(t.time) // it may have looped more than once
-	}
-	t.playhead.rewind(t.time)
-	a.reportTrack(Loop, t, "it reached its end, at %.3g s", t.Length)
-	return true
-}
-
-// leavesLayer reports whether a track that finishes gives its nodes back, rather than hold its last pose.
-func (a *Animator) leavesLayer(t *Track) bool {
-	if a.final != scene.None {
-		return false
-	}
-	return t.Additive || t.Node != "" && slices.ContainsFunc(a.active, func(other Track) bool { return other.ID != t.ID && !other.Additive })
-}
-
 // finish follows rule 14, and reports whether a sequence started that gets this tic's time too. The cause is empty for one
 // that has reached its end.
 func (a *Animator) finish(t *Track, cause string) (successorAdvances bool) {
@@ -89,8 +66,8 @@ func (a *Animator) finish(t *Track, cause string) (successorAdvances bool) {
 	layer := t.Layer()
 	clipName := a.ClipName(t)
 	stateName := a.StateName(t)
-	removed := a.leavesLayer(t)
-	waiting := FindLayer(a.pending, layer)
+	removed := a.final == scene.None && a.Sequencer.leavesLayer(t)
+	waiting := FindLayer(a.Sequencer.pending, layer)
 	next := ""
 	if t.state != scene.None && !t.held && waiting < 0 {
 		next = a.states[t.state].Next
@@ -98,16 +75,16 @@ func (a *Animator) finish(t *Track, cause string) (successorAdvances bool) {
 	switch {
 	case t.held:
 	case cause != "":
-		a.reportTrack(Finish, t, "%s", cause)
+		a.Sequencer.reportTrack(Finish, t, "%s", cause)
 	case removed || waiting >= 0 || next != "":
-		a.reportTrack(Finish, t, "it reached its end, at %.3g s", t.Length)
+		a.Sequencer.reportTrack(Finish, t, "it reached its end, at %.3g s", t.Length)
 	default:
-		a.reportTrack(Finish, t, "it reached its end, at %.3g s, and holds its last pose", t.Length)
+		a.Sequencer.reportTrack(Finish, t, "it reached its end, at %.3g s, and holds its last pose", t.Length)
 	}
 	t.held = true
 	t.yields = t.yields || next != ""
 	if removed {
-		a.fadeOutLayer(*t, a.Now(), t.Blend)
+		a.Sequencer.fadeOutLayer(*t, a.Now(), t.Blend)
 	}
 	if next != "" {
 		a.leadOn(next)
@@ -116,9 +93,28 @@ func (a *Animator) finish(t *Track, cause string) (successorAdvances bool) {
 	if waiting < 0 {
 		return false
 	}
-	successor := a.pending[waiting]
-	a.pending = deleteLayer(a.pending, layer)
+	successor := a.Sequencer.pending[waiting]
+	a.Sequencer.pending = deleteLayer(a.Sequencer.pending, layer)
 	successor.Duration = -1 // rule 9: a sequence that had to wait loses its duration key
-	started := a.start(successor, "it was waiting, and "+clipName+" has finished")
+	started := a.Sequencer.start(successor, "it was waiting, and "+clipName+" has finished")
 	return started && removed
+}
+
+// advanceSpace steps the shared phase, and runs the timeline of the heaviest clip over what that has passed.
+func (a *Animator) advanceSpace(t *Track) {
+	point := heaviest(a.Sequencer.Blender.space.Weights(t.velocity))
+	sequence, length := a.Sequencer.Blender.sequenceAt(point), a.Sequencer.Blender.lengthAt(point)
+	from := vecmath.Wrap(t.phase+sequence.Phase, 1) * length
+	passed := (t.phaseAfter(TicSeconds) - t.phase) * length
+	if t.advancePhase() {
+		a.Sequencer.reportTrack(Loop, t, "its cycle ended, after %.3g s", t.Length)
+	}
+	if sequence.Timeline == nil {
+		return
+	}
+	for _, due := range sequence.Timeline.Scripts {
+		if due.At <= length && vecmath.Wrap(due.At-from+Epsilon, length) < passed {
+			a.Scripts.runScript(sequence.Timeline, "of the sequence", due)
+		}
+	}
 }

@@ -34,8 +34,8 @@ func (h *ScriptHost) addBindings() {
 	method("thing", nil, nil, func([]script.Value) (script.Value, error) { return thing, nil })
 	method("playingSequences", nil, nil, func([]script.Value) (script.Value, error) {
 		clips := &script.Array{}
-		for i := range a.active {
-			clips.Items = append(clips.Items, script.Number(a.active[i].ClipIndex))
+		for i := range a.Sequencer.active {
+			clips.Items = append(clips.Items, script.Number(a.Sequencer.active[i].ClipIndex))
 		}
 		return clips, nil
 	})
@@ -58,22 +58,22 @@ func (h *ScriptHost) newThingRecord() *script.Record {
 		return &script.Array{Items: []script.Value{script.Number(v[0]), script.Number(v[1]), script.Number(v[2])}}
 	}
 	zero := func() script.Value { return script.Number(0) }
-	getter("health", nil, func() script.Value { return script.Number(h.animator.Thing.Health) })
-	getter("height", nil, func() script.Value { return script.Number(h.animator.Thing.Height) })
+	getter("health", nil, func() script.Value { return script.Number(h.animator.Body.Thing.Health) })
+	getter("height", nil, func() script.Value { return script.Number(h.animator.Body.Thing.Height) })
 	getter("id", nil, func() script.Value { return script.Number(1) })
 	getter("type", nil, func() script.Value {
 		id := script.AsText(h.record.Get("ID"))
 		return script.Text(strings.ToUpper(id[strings.LastIndexByte(id, '.')+1:]))
 	})
-	getter("state", nil, func() script.Value { return script.Text(h.animator.gameState) })
+	getter("state", nil, func() script.Value { return script.Text(h.animator.game.name) })
 	getter("pos", nil, func() script.Value { return vector(mgl32.Vec3{}) })
-	getter("mom", nil, func() script.Value { return vector(h.animator.Thing.Momentum) })
+	getter("mom", nil, func() script.Value { return vector(h.animator.Body.Thing.Momentum) })
 	getter("armor", nil, zero)
 	getter("power", []string{"type"}, zero)
 	owner.Set("startSound", &script.Native{
 		Parameters: []string{"id", "volume"}, Defaults: []script.Value{script.Number(1)},
 		Call: func(arguments []script.Value) (script.Value, error) {
-			h.animator.reportScript("sound: %s", script.AsText(arguments[0]))
+			h.report("sound: %s", script.AsText(arguments[0]))
 			return nil, nil
 		},
 	})
@@ -95,10 +95,10 @@ func (a *Animator) startFromScript(arguments []script.Value) error {
 		return fmt.Errorf("the model has no clip %q", sequence.Clip)
 	}
 	if a.final != scene.None {
-		a.reportTrack(Skip, &t, "%s is final, so a script cannot start it", a.states[a.final].Name)
+		a.Sequencer.reportTrack(Skip, &t, "%s is final, so a script cannot start it", a.states[a.final].Name)
 		return nil
 	}
 	a.layered = a.layered || sequence.Node != ""
-	a.start(t, "a script started it")
+	a.Sequencer.start(t, "a script started it")
 	return nil
 }

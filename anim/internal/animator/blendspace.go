@@ -3,7 +3,6 @@ package animator
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -129,10 +128,10 @@ func (b *Blender) refreshMix(t *Track, now float64) {
 }
 
 func (a *Animator) refreshMixes() {
-	for _, tracks := range [3][]Track{a.fading, a.active, a.pending} {
+	for _, tracks := range [3][]Track{a.Sequencer.fading, a.Sequencer.active, a.Sequencer.pending} {
 		for i := range tracks {
 			if tracks[i].mixes() {
-				a.Blender.refreshMix(&tracks[i], a.Now())
+				a.Sequencer.Blender.refreshMix(&tracks[i], a.Now())
 			}
 		}
 	}
@@ -156,25 +155,6 @@ func (t *Track) advancePhase() (looped bool) {
 	}
 	t.phase = vecmath.Wrap(max(0, t.phase-1), 1)
 	return true
-}
-
-// advanceSpace steps the shared phase, and runs the timeline of the heaviest clip over what that has passed.
-func (a *Animator) advanceSpace(t *Track) {
-	point := heaviest(a.Blender.space.Weights(t.velocity))
-	sequence, length := a.Blender.sequenceAt(point), a.Blender.lengthAt(point)
-	from := vecmath.Wrap(t.phase+sequence.Phase, 1) * length
-	passed := (t.phaseAfter(TicSeconds) - t.phase) * length
-	if t.advancePhase() {
-		a.reportTrack(Loop, t, "its cycle ended, after %.3g s", t.Length)
-	}
-	if sequence.Timeline == nil {
-		return
-	}
-	for _, due := range sequence.Timeline.Scripts {
-		if due.At <= length && vecmath.Wrap(due.At-from+Epsilon, length) < passed {
-			a.Scripts.runScript(sequence.Timeline, "of the sequence", due)
-		}
-	}
 }
 
 // mixAt returns a track's weights at a moment between the latest tic and the next.
@@ -225,34 +205,44 @@ func (b *Blender) named(weights mix) (clips [3]ClipWeight) {
 
 // reportMix tells of the weights that the velocity leads to, after any damping.
 func (a *Animator) reportMix(event string, t *Track, reason string) {
-	weights := a.Blender.space.Weights(a.Blender.velocity.to)
-	clips := a.Blender.named(weights)
+	weights := a.Sequencer.Blender.space.Weights(a.Sequencer.Blender.velocity.to)
+	clips := a.Sequencer.Blender.named(weights)
 	var shares []string
 	for _, w := range clips {
 		if w.Weight > 0 {
 			shares = append(shares, fmt.Sprintf("%s %.3g%%", w.Clip, 100*w.Weight))
 		}
 	}
-	a.report(Decision{
-		Event: event, State: scene.MovementState, Clip: a.model.ClipName(a.Blender.space.Points[heaviest(weights)].Clip), Node: t.Node, Priority: t.Priority,
-		Reason: fmt.Sprintf("%sthe velocity %s gives %s", reason, formatVelocity(a.Blender.velocity.to), strings.Join(shares, ", ")), Weights: clips,
+	a.decisions.report(Decision{
+		Event: event, State: scene.MovementState, Clip: a.model.ClipName(a.Sequencer.Blender.space.Points[heaviest(weights)].Clip), Node: t.Node, Priority: t.Priority,
+		Reason: fmt.Sprintf("%sthe velocity %s gives %s", reason, formatVelocity(a.Sequencer.Blender.velocity.to), strings.Join(shares, ", ")), Weights: clips,
 	})
 }
 
 func formatVelocity(v mgl64.Vec2) string { return fmt.Sprintf("<%.4g, %.4g>", v[0], v[1]) }
 
-// updateSpace enters the movement at the start, unless something has the whole model, and whenever the velocity changes
-// while it neither plays nor waits.
-func (a *Animator) updateSpace(first, changed bool) {
-	a.refreshMixes()
-	mixes := func(t Track) bool { return t.mixes() }
-	switch playing := slices.IndexFunc(a.active, mixes); {
-	case playing >= 0 && changed:
-		a.reportMix(Blend, &a.active[playing], "")
-	case playing >= 0:
-	case first && FindLayer(a.active, Layer{}) < 0 && a.final == scene.None:
-		a.enterGameState(scene.MovementState, "nothing else has the whole model", false)
-	case !first && changed && !slices.ContainsFunc(a.pending, mixes):
-		a.enterGameState(scene.MovementState, "the velocity has become "+formatVelocity(a.Blender.velocity.to), false)
+func (s *Sequencer) refreshMixes() {
+	for _, tracks := range [3][]Track{s.fading, s.active, s.pending} {
+		for i := range tracks {
+			if tracks[i].mixes() {
+				s.Blender.refreshMix(&tracks[i], s.clock.Now())
+			}
+		}
 	}
+}
+
+// reportMix tells of the weights that the velocity leads to, after any damping.
+func (s *Sequencer) reportMix(event string, t *Track, reason string) {
+	weights := s.Blender.space.Weights(s.Blender.velocity.to)
+	clips := s.Blender.named(weights)
+	var shares []string
+	for _, w := range clips {
+		if w.Weight > 0 {
+			shares = append(shares, fmt.Sprintf("%s %.3g%%", w.Clip, 100*w.Weight))
+		}
+	}
+	s.decisions.report(Decision{
+		Event: event, State: scene.MovementState, Clip: s.model.ClipName(s.Blender.space.Points[heaviest(weights)].Clip), Node: t.Node, Priority: t.Priority,
+		Reason: fmt.Sprintf("%sthe velocity %s gives %s", reason, formatVelocity(s.Blender.velocity.to), strings.Join(shares, ", ")), Weights: clips,
+	})
 }

@@ -7,16 +7,17 @@ import (
 	"plinth/scene"
 )
 
-// A Checkpoint is all that an animator was at one tic. Scripts point into their animator, so only that one can return to it.
+// A Checkpoint is all that an animator was at one tic. An animator's parts point into it, so only that one can return.
 type Checkpoint struct {
-	animator  Animator
-	timelines []playhead
+	animator Animator
 
-	machine  script.Machine
-	values   *script.Snapshot
-	tweens   []tween
-	passes   [][2]script.Value // whether each is enabled, and its material
-	problems []scene.Diagnostic
+	stateTimeline playhead
+	timelines     []playhead
+	machine       script.Machine
+	values        *script.Snapshot
+	tweens        []tween
+	passes        [][2]script.Value // whether each is enabled, and its material
+	problems      []scene.Diagnostic
 }
 
 // Tic returns when it was made.
@@ -28,18 +29,15 @@ func (c *Checkpoint) Size() int { return c.values.Size() }
 // detached returns a copy that shares no list of tracks.
 func (a *Animator) detached() Animator {
 	copied := *a
-	copied.active = slices.Clone(a.active)
-	copied.pending = slices.Clone(a.pending)
-	copied.fading = slices.Clone(a.fading)
-	copied.timelines = nil
+	copied.Sequencer.trackSet = a.Sequencer.clone()
 	return copied
 }
 
 // Checkpoint saves the animator.
 func (a *Animator) Checkpoint() *Checkpoint {
 	h := a.Scripts
-	c := &Checkpoint{animator: a.detached(), machine: h.machine, values: h.snapshot(), problems: slices.Clip(h.problems)}
-	for _, p := range a.timelines {
+	c := &Checkpoint{animator: a.detached(), stateTimeline: h.stateTimeline, machine: h.machine, values: h.snapshot(), problems: slices.Clip(h.problems)}
+	for _, p := range h.timelines {
 		c.timelines = append(c.timelines, *p)
 	}
 	for _, v := range h.tweens {
@@ -65,10 +63,11 @@ func (h *ScriptHost) snapshot() *script.Snapshot {
 // Restore goes back, or on, to one of its own checkpoints.
 func (a *Animator) Restore(c *Checkpoint) {
 	*a = c.animator.detached()
-	for _, p := range c.timelines {
-		a.timelines = append(a.timelines, &p)
-	}
 	h := a.Scripts
+	h.stateTimeline, h.timelines = c.stateTimeline, nil
+	for _, p := range c.timelines {
+		h.timelines = append(h.timelines, &p)
+	}
 	h.machine = c.machine
 	h.problems = c.problems
 	if h.latestSnapshot != c.values {

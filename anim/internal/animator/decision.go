@@ -1,9 +1,5 @@
 package animator
 
-import (
-	"fmt"
-)
-
 // The kinds of decision, which anim.Event documents.
 const (
 	Trigger = "trigger"
@@ -31,31 +27,23 @@ type Decision struct {
 
 // A reporter passes decisions on, and counts those of the latest tic.
 type reporter struct {
-	report     func(Decision)
+	clock      *clock
+	receiver   func(Decision)
 	tic, count int
 }
 
-func (a *Animator) report(decision Decision) {
-	r := &a.decisions
-	if r.tic != a.tic {
-		r.tic = a.tic
+func (r *reporter) report(decision Decision) {
+	if r.tic != r.clock.tic {
+		r.tic = r.clock.tic
 		r.count = 0
 	}
 	r.count++
-	decision.Time = a.Now()
-	r.report(decision)
+	decision.Time = r.clock.Now()
+	r.receiver(decision)
 }
 
-func (a *Animator) reportTrack(event string, t *Track, format string, args ...any) {
-	a.report(Decision{
-		Event: event, State: a.StateName(t), Clip: a.ClipName(t), Node: t.Node, Priority: t.Priority, Reason: fmt.Sprintf(format, args...),
-	})
-}
-
-// reportScript leaves out what is past a generous count, since a script can print in a loop on every tic.
-func (a *Animator) reportScript(format string, args ...any) {
+// flooded reports whether the latest tic has had a generous count of decisions.
+func (r *reporter) flooded() bool {
 	const maxPerTic = 64
-	if a.decisions.tic != a.tic || a.decisions.count < maxPerTic {
-		a.report(Decision{Event: Script, State: a.gameState, Reason: fmt.Sprintf(format, args...)})
-	}
+	return r.tic == r.clock.tic && r.count >= maxPerTic
 }

@@ -9,11 +9,46 @@ import (
 // maxInstantStates ends a cycle of states that all last no time.
 const maxInstantStates = 256
 
+// A gameState is the one that the game's object is in, and how long the game keeps it there.
+type gameState struct {
+	timing   *scene.Timing // nil leaves each state until the next trigger
+	name     string
+	ticsLeft int // 0 or less for ever
+}
+
+// begin starts a state's tics, and returns the one that it passes on to at once, if any.
+func (g *gameState) begin(name string) (next string) {
+	if g.timing == nil {
+		return ""
+	}
+	state, known := g.timing.States[name]
+	if known {
+		g.ticsLeft = state.Tics
+	}
+	if g.ticsLeft != 0 || state.Next == name {
+		return ""
+	}
+	return state.Next
+}
+
+// tick counts a tic off the state, and returns the one that it leads to when that was its last. One that leads to itself
+// is not triggered again.
+func (g *gameState) tick() (next string) {
+	if g.ticsLeft <= 0 {
+		return ""
+	}
+	g.ticsLeft--
+	if next := g.timing.States[g.name].Next; g.ticsLeft == 0 && next != g.name {
+		return next
+	}
+	return ""
+}
+
 // Trigger enters a state.
 func (a *Animator) Trigger(state string) { a.enterGameState(state, "the state was entered", false) }
 
 // GameState returns the name of the state that the game is in, which may have no sequences.
-func (a *Animator) GameState() string { return a.gameState }
+func (a *Animator) GameState() string { return a.game.name }
 
 // enterGameState triggers a state, and with the game's timing also those that it passes on to at once.
 func (a *Animator) enterGameState(name, reason string, timed bool) {
@@ -22,43 +57,30 @@ func (a *Animator) enterGameState(name, reason string, timed bool) {
 			a.refuse(name, reason)
 			return
 		}
-		a.gameState = name
-		a.ticsLeft = -1
+		a.game.name, a.game.ticsLeft = name, -1
 		if state := a.findState(name); state >= 0 {
-			a.stateTimeline = playhead{timeline: a.states[state].Timeline}
+			a.Scripts.stateTimeline = playhead{timeline: a.states[state].Timeline}
 		}
-		ended := a.releaseEnded(name)
+		var ended []int
+		if !a.ending { // two states that end and lead to one another would do so for ever
+			ended = a.Sequencer.releaseEnded(name)
+		}
 		a.enter(name, reason, timed)
 		a.finishEnded(ended, name)
-		if a.timing == nil {
+		next := a.game.begin(name)
+		if next == "" {
 			return
 		}
-		state, known := a.timing.States[name]
-		if known {
-			a.ticsLeft = state.Tics
-		}
-		if a.ticsLeft != 0 || state.Next == "" || state.Next == name {
-			return
-		}
-		reason = name + " lasts no time, and leads to it"
-		name = state.Next
+		name, reason, timed = next, name+" lasts no time, and leads to it", true
 		a.leadOn(name)
-		timed = true
 	}
-	a.ticsLeft = -1
+	a.game.ticsLeft = -1
 }
 
-// advanceGameState counts a tic off the state. One that leads to itself is not triggered again.
 func (a *Animator) advanceGameState() {
-	if a.ticsLeft <= 0 {
-		return
-	}
-	a.ticsLeft--
-	if a.ticsLeft > 0 {
-		return
-	}
-	if state := a.timing.States[a.gameState]; state.Next != "" && state.Next != a.gameState {
-		a.leadOn(state.Next)
-		a.enterGameState(state.Next, fmt.Sprintf("%s has lasted its %d tics, and leads to it", a.gameState, state.Tics), true)
+	name := a.game.name
+	if next := a.game.tick(); next != "" {
+		a.leadOn(next)
+		a.enterGameState(next, fmt.Sprintf("%s has lasted its %d tics, and leads to it", name, a.game.timing.States[name].Tics), true)
 	}
 }

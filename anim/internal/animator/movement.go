@@ -3,8 +3,7 @@ package animator
 import (
 	"fmt"
 	"math"
-
-	"github.com/go-gl/mathgl/mgl32"
+	"slices"
 
 	"plinth/scene"
 )
@@ -12,25 +11,21 @@ import (
 // noGait stands for a speed below that of every movement sequence.
 var noGait = math.Inf(-1)
 
-// SetSpeed sets the speed of the game's object, and keeps its direction.
-func (t *Thing) SetSpeed(speed float64) {
-	direction := mgl32.Vec3{0, -1, 0} // south, which it faces
-	if momentum := t.Momentum; momentum.Len() > 0 {
-		direction = momentum.Normalize()
-	}
-	t.Momentum = direction.Mul(float32(speed))
+// A movementState is the state whose sequences the object's speed chooses among.
+type movementState struct {
+	state     int // or scene.None
+	sequences []scene.Sequence
+	begun     bool    // it has been updated once
+	gait      float64 // the minSpeed of the sequences that fitted the speed at the latest update
 }
 
-// currentGait returns the highest minSpeed that the object's speed reaches.
-func (a *Animator) currentGait() float64 {
-	const tolerance = 1 + 1e-6 // the momentum is a float32
-	speed := float64(a.Thing.Momentum.Len()) * tolerance
+// gaitAt returns the highest minSpeed that a speed reaches.
+func (m *movementState) gaitAt(speed float32) float64 {
+	const tolerance = 1 + 1e-6 // for the rounding of a float32
 	gait := noGait
-	if a.movement != scene.None {
-		for _, sequence := range a.states[a.movement].Sequences {
-			if sequence.MinSpeed <= speed {
-				gait = max(gait, sequence.MinSpeed)
-			}
+	for _, sequence := range m.sequences {
+		if sequence.MinSpeed <= float64(speed)*tolerance {
+			gait = max(gait, sequence.MinSpeed)
 		}
 	}
 	return gait
@@ -39,42 +34,45 @@ func (a *Animator) currentGait() float64 {
 // UpdateMovement enters the movement state when the speed calls for another sequence. It follows all of a tic's inputs.
 // The speed that a run begins with gives way to a state that it begins with.
 func (a *Animator) UpdateMovement() {
-	first, changed := !a.begun, a.Blender.follow(a.Thing.Velocity(), a.Now())
-	a.begun = true
-	if a.Blender.space != nil {
+	first, changed := !a.movement.begun, a.Sequencer.Blender.follow(a.Body.Thing.Velocity(), a.Now())
+	a.movement.begun = true
+	if a.Sequencer.Blender.space != nil {
 		a.updateSpace(first, changed)
 		return
 	}
-	gait := a.currentGait()
-	if gait != a.gait && gait != noGait && (a.tic > 0 || a.gameState == "") {
-		a.enterGameState(scene.MovementState, fmt.Sprintf("the speed, %g, is %g or more", a.Thing.Momentum.Len(), gait), false)
+	gait := a.movement.gaitAt(a.Body.Thing.Momentum.Len())
+	if gait != a.movement.gait && gait != noGait && (a.tic > 0 || a.game.name == "") {
+		a.enterGameState(scene.MovementState, fmt.Sprintf("the speed, %g, is %g or more", a.Body.Thing.Momentum.Len(), gait), false)
 	}
-	a.gait = gait
+	a.movement.gait = gait
 }
 
-// An OffsetTween translates the whole model at an even pace.
-type OffsetTween struct {
-	from, to        mgl32.Vec3
-	start, duration float64
-}
-
-func (t *OffsetTween) finished(seconds float64) bool {
-	return t.duration <= 0 || seconds >= t.start+t.duration
-}
-
-// At returns the whole model's translation at a time.
-func (t *OffsetTween) At(seconds float64) mgl32.Vec3 {
-	if t.finished(seconds) {
-		return t.to
+// updateSpace enters the movement at the start, unless something has the whole model, and whenever the velocity changes
+// while it neither plays nor waits.
+func (a *Animator) updateSpace(first, changed bool) {
+	a.Sequencer.refreshMixes()
+	mixes := func(t Track) bool { return t.mixes() }
+	switch playing := slices.IndexFunc(a.Sequencer.active, mixes); {
+	case playing >= 0 && changed:
+		a.Sequencer.reportMix(Blend, &a.Sequencer.active[playing], "")
+	case playing >= 0:
+	case first && FindLayer(a.Sequencer.active, Layer{}) < 0 && a.final == scene.None:
+		a.enterGameState(scene.MovementState, "nothing else has the whole model", false)
+	case !first && changed && !slices.ContainsFunc(a.Sequencer.pending, mixes):
+		a.enterGameState(scene.MovementState, "the velocity has become "+formatVelocity(a.Sequencer.Blender.velocity.to), false)
 	}
-	return t.from.Add(t.to.Sub(t.from).Mul(float32(max(0, seconds-t.start) / t.duration)))
 }
 
-// MoveTo translates the whole model to an offset, over some seconds from now.
-func (t *OffsetTween) MoveTo(offset mgl32.Vec3, now, seconds float64) {
-	from := t.from
-	if t.start < now { // one that replaces another of its tic must end up as if that had never been
-		from = t.At(now)
+// Travel returns where the velocity and the turning have taken the object, between the latest tic and the next.
+func (a *Animator) Travel(seconds float64) Travel { return a.travelAfter(a.sinceTic(seconds)) }
+
+// travelAfter lets the velocity carry the object as far as the movement has its layer.
+func (a *Animator) travelAfter(seconds float64) Travel {
+	mobility := 1.0
+	if a.movement.state != scene.None {
+		mobility = a.Sequencer.shareOf(a.movement.state)
+	} else if a.final != scene.None {
+		mobility = 0
 	}
-	*t = OffsetTween{from: from, to: offset, start: now, duration: seconds}
+	return a.Body.travelAfter(seconds, a.Sequencer.Blender.Velocity(a.Now()), mobility, a.final == scene.None)
 }

@@ -2,6 +2,7 @@ package animator
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"plinth/anim/internal/vecmath"
@@ -23,6 +24,9 @@ type ScriptHost struct {
 	tweens   []*tween          // all of them
 	problems []scene.Diagnostic
 
+	stateTimeline playhead
+	timelines     []*playhead // those that scripts began
+
 	// firstSnapshot is of the scripts' values at the first checkpoint. The latest is nil once a script has run since.
 	firstSnapshot, latestSnapshot *script.Snapshot
 }
@@ -32,7 +36,7 @@ type spinnerVariables struct{ angle, speed tween }
 func newScriptHost(a *Animator) *ScriptHost {
 	model := a.model
 	h := &ScriptHost{animator: a, record: &script.Record{}, values: map[string]*tween{}}
-	h.machine = script.Machine{Random: a.draw, Print: func(line string) { a.reportScript("print: %s", line) }}
+	h.machine = script.Machine{Random: a.draw, Print: func(line string) { h.report("print: %s", line) }}
 	h.spinners = make([]spinnerVariables, len(model.Spinners))
 	for i, spinner := range model.Spinners {
 		h.spinners[i] = spinnerVariables{angle: tween{to: spinner.Angle}, speed: tween{to: spinner.Speed}}
@@ -90,9 +94,16 @@ func (h *ScriptHost) notifyStateChange(state string) {
 
 // Damage takes points off the thing's health, and calls onDamage.
 func (h *ScriptHost) Damage(points float64) {
-	h.animator.Thing.Health -= points
-	h.animator.reportScript("damage of %g leaves a health of %g", points, h.animator.Thing.Health)
+	h.animator.Body.Thing.Health -= points
+	h.report("damage of %g leaves a health of %g", points, h.animator.Body.Thing.Health)
 	h.call("onDamage", script.Number(points), nil)
+}
+
+// report leaves out what floods a tic, since a script can print in a loop on every one.
+func (h *ScriptHost) report(format string, args ...any) {
+	if a := h.animator; !a.decisions.flooded() {
+		a.decisions.report(Decision{Event: Script, State: a.game.name, Reason: fmt.Sprintf(format, args...)})
+	}
 }
 
 func (h *ScriptHost) reportError(err error) {
@@ -101,7 +112,7 @@ func (h *ScriptHost) reportError(err error) {
 	if !failed {
 		return
 	}
-	h.animator.reportScript("error: %v", failure)
+	h.report("error: %v", failure)
 	problem := scene.Diagnostic{
 		Severity: scene.Error, Code: "script-error", Message: failure.Message, Remedy: "Correct the script; the others are not affected.",
 		Where: scene.Origin{File: failure.Place.File, Line: failure.Place.Line}.String(),
@@ -130,8 +141,11 @@ func (h *ScriptHost) SpinnerAngles(dst []float64, seconds float64) {
 	}
 }
 
-// settled reports whether no value is changing.
+// settled reports whether no value is changing, and no timeline of its own has a script left.
 func (h *ScriptHost) settled(now float64) bool {
+	if len(h.timelines) > 0 || !h.stateTimeline.exhausted() {
+		return false
+	}
 	for _, v := range h.values {
 		if v.at(now) != v.to {
 			return false

@@ -38,7 +38,7 @@ func (h *ScriptHost) advancePlayhead(p *playhead, seconds float64) {
 	}
 	timeline := p.timeline
 	owner := "of the sequence"
-	if p == &h.animator.stateTimeline {
+	if p == &h.stateTimeline {
 		owner = "of the state"
 	}
 	for _, due := range timeline.Scripts[first:p.next] {
@@ -47,18 +47,18 @@ func (h *ScriptHost) advancePlayhead(p *playhead, seconds float64) {
 }
 
 func (h *ScriptHost) runScript(timeline *scene.Timeline, owner string, due scene.TimedScript) {
-	h.animator.reportScript("the timeline %s runs its script at %g s", cmp.Or(timeline.Name, owner), due.At)
+	h.report("the timeline %s runs its script at %g s", cmp.Or(timeline.Name, owner), due.At)
 	h.run(due.Program)
 }
 
 // advanceTimelines follows rule 15.
 func (h *ScriptHost) advanceTimelines() {
-	for _, p := range slices.Clone(h.animator.timelines) {
-		if slices.Contains(h.animator.timelines, p) {
+	for _, p := range slices.Clone(h.timelines) {
+		if slices.Contains(h.timelines, p) {
 			h.advancePlayhead(p, TicSeconds)
 		}
 	}
-	h.animator.timelines = slices.DeleteFunc(h.animator.timelines, (*playhead).exhausted)
+	h.timelines = slices.DeleteFunc(h.timelines, (*playhead).exhausted)
 }
 
 // controlTimeline stops a shared timeline, and then perhaps starts it afresh.
@@ -67,9 +67,9 @@ func (h *ScriptHost) controlTimeline(name string, start bool) error {
 	if timeline == nil {
 		return fmt.Errorf("there is no timeline %q", name)
 	}
-	h.animator.timelines = slices.DeleteFunc(h.animator.timelines, func(p *playhead) bool { return p.timeline == timeline })
+	h.timelines = slices.DeleteFunc(h.timelines, func(p *playhead) bool { return p.timeline == timeline })
 	if start {
-		h.animator.timelines = append(h.animator.timelines, &playhead{timeline: timeline})
+		h.timelines = append(h.timelines, &playhead{timeline: timeline})
 	}
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"plinth/anim/internal/pose"
 	"plinth/anim/internal/vecmath"
 	"plinth/scene"
 )
@@ -100,59 +99,9 @@ func (t *Track) weight(now float64) float64 {
 	return (now - t.startTime) / t.Blend
 }
 
-func (a *Animator) sinceTic(seconds float64) float64 { return max(0, seconds-a.Now()) }
-
-// TrackTime returns a track's time at a moment between the latest tic and the next.
-func (a *Animator) TrackTime(t *Track, seconds float64) float64 {
-	return t.timeAfter(a.sinceTic(seconds))
-}
-
-// AppendLayers appends what plays at a moment between the latest tic and the next, in the order that pose.Mixer takes.
-func (a *Animator) AppendLayers(layers []pose.Layer, seconds float64) []pose.Layer {
-	first := len(layers)
-	for _, tracks := range [2][]Track{a.fading, a.active} {
-		for i := range tracks {
-			t := &tracks[i]
-			weight := t.weight(max(seconds, t.startTime))
-			switch {
-			case t.Additive:
-			case t.Blended:
-				layers = a.Blender.appendMix(layers, t, weight, a.Now(), seconds)
-			default:
-				layers = append(layers, a.layerAt(t, weight, seconds))
-			}
-		}
-	}
-	slices.SortStableFunc(layers[first:], func(x, y pose.Layer) int { return x.Root - y.Root }) // parents come before their children
-	for i := range a.fading {
-		layers = a.appendAdditive(layers, &a.fading[i], seconds, a.fading[i+1:], a.active)
-	}
-	for i := range a.active {
-		layers = a.appendAdditive(layers, &a.active[i], seconds, nil, nil)
-	}
-	return layers
-}
-
-func (a *Animator) layerAt(t *Track, weight, seconds float64) pose.Layer {
-	layer := pose.Layer{Clip: t.ClipIndex, Root: t.rootNode, Looping: t.Looping, Weight: float32(weight), Additive: t.Additive}
-	if t.ClipIndex != scene.None {
-		layer.Seconds = t.clipTime(a.sinceTic(seconds), a.model.Clips[t.ClipIndex].Duration)
-	}
-	return layer
-}
-
-// appendAdditive gives an additive track the weight that the later ones on its layer leave it.
-func (a *Animator) appendAdditive(layers []pose.Layer, t *Track, seconds float64, fading, active []Track) []pose.Layer {
-	if !t.Additive || t.ClipIndex == scene.None {
-		return layers
-	}
-	weight := t.weight(max(seconds, t.startTime))
-	for _, later := range [2][]Track{fading, active} {
-		for i := range later {
-			if later[i].Layer() == t.Layer() {
-				weight *= 1 - later[i].weight(max(seconds, later[i].startTime))
-			}
-		}
-	}
-	return append(layers, a.layerAt(t, weight, seconds))
+// stop makes a track end where it is.
+func (t *Track) stop() {
+	t.Looping = false
+	t.Length = t.time
+	t.playhead = playhead{}
 }

@@ -23,6 +23,10 @@ func (s *trackSet) Active() []Track { return s.active }
 // Pending returns the tracks that wait. They are only for reading.
 func (s *trackSet) Pending() []Track { return s.pending }
 
+func (s *trackSet) clone() trackSet {
+	return trackSet{active: slices.Clone(s.active), pending: slices.Clone(s.pending), fading: slices.Clone(s.fading), lastID: s.lastID}
+}
+
 func (s *trackSet) findTrack(id int) *Track {
 	if i := slices.IndexFunc(s.active, func(t Track) bool { return t.ID == id }); i >= 0 {
 		return &s.active[i]
