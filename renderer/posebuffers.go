@@ -185,16 +185,31 @@ func (b *poseBuffers) addMorphs(meshes *geometry.Allocation, slot geometry.Slot,
 		}
 	}
 	firstSparse := len(b.parts)
+	b.addSparseWeights(targets, weights)
+	table, offsetBase := meshes.SparseTargets(slot.Mesh)
+	b.parts[head] = [4]int32{int32(firstSparse - head - 1), int32(len(b.parts) - firstSparse), int32(table), int32(offsetBase)}
+	return int32(head)
+}
+
+// addSparseWeights lists the run of targets that holds all the sparse ones with weight, so that the shader can index it.
+func (b *poseBuffers) addSparseWeights(targets []scene.Target, weights []scene.MorphWeight) {
+	sparse := func(target int) bool { return target < len(targets) && targets[target].Sparse() }
+	first, end := len(targets), 0
 	for _, weight := range weights {
-		if weight.Target < len(targets) && targets[weight.Target].Sparse() {
-			b.parts = append(b.parts, [4]int32{int32(weight.Target), floatBits(weight.Weight)})
+		if sparse(weight.Target) {
+			first, end = min(first, weight.Target), max(end, weight.Target+1)
 		}
 	}
-	sparse := b.parts[firstSparse:]
-	slices.SortFunc(sparse, func(x, y [4]int32) int { return int(x[0] - y[0]) })
-	table, offsetBase := meshes.SparseTargets(slot.Mesh)
-	b.parts[head] = [4]int32{int32(firstSparse - head - 1), int32(len(sparse)), int32(table), int32(offsetBase)}
-	return int32(head)
+	base := len(b.parts) - first
+	for target := first; target < end; target++ {
+		b.parts = append(b.parts, [4]int32{int32(target)})
+	}
+	for _, weight := range weights {
+		if sparse(weight.Target) { // which may be there twice
+			bits := &b.parts[base+weight.Target][1]
+			*bits = floatBits(math.Float32frombits(uint32(*bits)) + weight.Weight)
+		}
+	}
 }
 
 // addDualQuaternions writes what shaders/dual_quaternion.glsl reads. The joints are split in the model's own space,

@@ -6,7 +6,7 @@
 // each entry follow the table.
 //
 // In uParts, a part's list is a head; the dense targets that have weight, as (first texel less twice the slot's first
-// vertex, weight); and the sparse ones in ascending order, as (target, weight).
+// vertex, weight); and every target from the first sparse one that has weight to the last, as (target, weight).
 
 struct MorphRecord {
     int denseCount, sparseCount;
@@ -66,14 +66,17 @@ void morphVertex(PartRecord part, inout vec3 position, inout vec3 normal) {
         return;
     }
     findEntries(part, morphs);
-    int target = -1;  // of the present entry
-    for (int i = 0; i < morphs.sparseCount && morphs.entry < morphs.end; i++) {
-        ivec2 morph = texelFetch(uParts, part.morphs + 1 + morphs.denseCount + i).xy;
-        if (target < morph.x) {
-            target = seekEntry(morphs, morph.x);
+    int weights = part.morphs + 1 + morphs.denseCount;
+    int firstTarget = texelFetch(uParts, weights).x;
+    seekEntry(morphs, firstTarget);
+    for (int entry = morphs.entry; entry < morphs.end; entry++) {
+        int index = tableWord(morphs, entry) - firstTarget;
+        if (index >= morphs.sparseCount) {
+            break;
         }
-        if (target == morph.x) {
-            addOffsets(morphs.offsetBase + 2 * morphs.entry, intBitsToFloat(morph.y), position, normal);
+        float weight = intBitsToFloat(texelFetch(uParts, weights + index).y);
+        if (weight != 0.0) {
+            addOffsets(morphs.offsetBase + 2 * entry, weight, position, normal);
         }
     }
 }
