@@ -57,7 +57,7 @@ func (m *footprintMeter) measure(r *Renderer, size image.Point, frame *Frame) er
 	defer m.forget(instances)
 	m.list.build(instances, &frame.View, listOptions{atlasRevision: r.atlas.Revision, aspect: aspect})
 	toClip := frame.Camera.Projection(aspect, scene.EmptyBounds()).Mul4(frame.Camera.View())
-	if err := m.draw(r.programs, size, toClip); err != nil {
+	if err := m.draw(r.programs, size, toClip, frame.Quality); err != nil {
 		return err
 	}
 	for i := range m.list.draws {
@@ -76,7 +76,7 @@ func (m *footprintMeter) forget(instances []Instance) {
 	clear(m.list.materials.sections)
 }
 
-func (m *footprintMeter) draw(programs *gpu.ProgramCache, picture image.Point, toClip mgl32.Mat4) error {
+func (m *footprintMeter) draw(programs *gpu.ProgramCache, picture image.Point, toClip mgl32.Mat4, quality scene.Quality) error {
 	rows := m.list.materials.usedRows
 	size := image.Pt(footprintColumns, rows/footprintColumns+1)
 	if err := m.table.Ensure(gpu.FramebufferSpec{Size: size, Format: gl.RGBA32F}); err != nil {
@@ -105,6 +105,7 @@ func (m *footprintMeter) draw(programs *gpu.ProgramCache, picture image.Point, t
 		program.SetVec2("uHalfPicture", float32(picture.X)/2, float32(picture.Y)/2)
 		program.SetVec2("uTableSize", float32(size.X), float32(size.Y))
 		program.SetInt("uUVSets", uvSets)
+		program.SetBool("uDraft", quality == scene.DraftQuality)
 		m.list.submit(program, d, d.all)
 	}
 	m.widths = resized(m.widths, size.X*size.Y)

@@ -28,6 +28,9 @@ type ImageStream struct {
 	Digest uint64
 	// Decode may be called from any goroutine.
 	Decode func() (*image.NRGBA, error)
+	// Scan, unless it is nil, spares the memory of the whole image. It passes bands of that many rows from the top, each
+	// in the memory of the one before; the last also has the rows that are left over. If it fails, Decode may not.
+	Scan func(rows int, use func(band *image.NRGBA)) (ok bool)
 }
 
 // Size returns the width and the height in texels.

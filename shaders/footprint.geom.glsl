@@ -7,6 +7,7 @@ layout(points, max_vertices = 1) out;
 uniform vec2 uHalfPicture; // in pixels
 uniform vec2 uTableSize;
 uniform int uUVSets;
+uniform bool uDraft;
 
 in vec3 vClip[];
 in vec4 vUV01[], vUV23[];
@@ -23,8 +24,13 @@ vec2 uvOf(int corner, int set) {
     return (set & 1) == 0 ? pair.xy : pair.zw;
 }
 
-// From the singular values of the derivative of the texture coordinates by the pixels.
+// Takes the derivative of the texture coordinates by the pixels. A draft's width is that of sampleMap, and any other
+// comes from the singular values.
 float footprintWidth(mat2 derivative) {
+    if (uDraft) {
+        float x = length(derivative[0]), y = length(derivative[1]);
+        return max(min(x, y), 0.5 * max(x, y));
+    }
     float squares = dot(derivative[0], derivative[0]) + dot(derivative[1], derivative[1]);
     float area = abs(determinant(derivative));
     float longer = 0.5 * (sqrt(squares + 2.0 * area) + sqrt(max(squares - 2.0 * area, 0.0)));

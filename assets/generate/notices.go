@@ -13,7 +13,7 @@ import (
 
 const noticesHead = `Plinth contains the software below, under these licences.
 
-Assimp (BSD 3-clause), libjpeg-turbo (IJG and BSD 3-clause) and libspng (BSD 2-clause) are not contained: a build that
+Assimp (BSD 3-clause), libjpeg-turbo (IJG and BSD 3-clause) and libdeflate (MIT) are not contained: a build that
 uses them loads the system's libraries. The Windows program also contains the runtimes of GCC and MinGW-w64, whose
 notices come with it in a file of their own.
 `

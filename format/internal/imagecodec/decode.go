@@ -22,6 +22,7 @@ import (
 	"plinth/format/internal/fault"
 	"plinth/format/internal/ktx2"
 	"plinth/format/internal/limit"
+	"plinth/format/internal/scanline"
 )
 
 // Extensions lists those of the images that can be decoded, in the order in which a look-up tries them.
@@ -44,7 +45,7 @@ type codec struct {
 
 	// A format may have intact and opaque, which tell Encoded's fields of those names, and then also a faster decoder.
 	intact, opaque func(data []byte) bool
-	vectorised     func(data []byte, into *image.NRGBA) (decoded bool)
+	scan           func(data []byte, size image.Point) scanline.Reader
 }
 
 func library(name string, config func(io.Reader) (image.Config, error), decode func(io.Reader) (image.Image, error), magic ...string) codec {

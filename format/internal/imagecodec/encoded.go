@@ -5,6 +5,7 @@ import (
 	"image"
 
 	"plinth/format/internal/alloc"
+	"plinth/format/internal/scanline"
 )
 
 // An Encoded is an image whose header has been read, and is within the limits.
@@ -22,9 +23,10 @@ type Encoded struct {
 // Decode makes the pixels anew at each call.
 func (e *Encoded) Decode() (*image.NRGBA, error) {
 	// Go's decoders take what is damaged or rare, since they mend what they can and say what is wrong with the rest.
-	if e.Intact && e.codec.vectorised != nil {
+	if reader := e.scanlines(); reader != nil {
+		defer reader.Close()
 		pixels := newPixels(e.Size)
-		if e.codec.vectorised(e.data, pixels) {
+		if reader.Read(pixels.Pix) {
 			return pixels, nil
 		}
 	}
@@ -36,6 +38,35 @@ func (e *Encoded) Decode() (*image.NRGBA, error) {
 		return nil, e.codec.fault(err)
 	}
 	return toNRGBA(decoded), nil
+}
+
+// Scan is scene.ImageStream's.
+func (e *Encoded) Scan(rows int, use func(band *image.NRGBA)) bool {
+	reader := e.scanlines()
+	if reader == nil {
+		return false
+	}
+	defer reader.Close()
+	band := newPixels(image.Pt(e.Size.X, min(2*rows-1, e.Size.Y)))
+	for top := 0; top < e.Size.Y; top = band.Rect.Max.Y {
+		band.Rect = image.Rect(0, top, e.Size.X, top+rows)
+		if e.Size.Y-top < 2*rows {
+			band.Rect.Max.Y = e.Size.Y
+		}
+		band.Pix = band.Pix[:band.Rect.Dy()*band.Stride]
+		if !reader.Read(band.Pix) {
+			return false
+		}
+		use(band)
+	}
+	return true
+}
+
+func (e *Encoded) scanlines() scanline.Reader {
+	if !e.Intact || e.codec.scan == nil {
+		return nil
+	}
+	return e.codec.scan(e.data, e.Size)
 }
 
 func newPixels(size image.Point) *image.NRGBA {

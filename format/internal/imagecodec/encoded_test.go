@@ -2,6 +2,9 @@ package imagecodec
 
 import (
 	"bytes"
+	"compress/zlib"
+	"encoding/binary"
+	"hash/crc32"
 	"image"
 	"image/color"
 	"image/draw"
@@ -12,6 +15,7 @@ import (
 	"testing"
 
 	"plinth/format/internal/limit"
+	"plinth/format/internal/scanline"
 )
 
 func open(t testing.TB, data string) *Encoded {
@@ -66,12 +70,71 @@ func TestEveryPNGDecodesAsByTheStandardLibrary(t *testing.T) {
 	}
 }
 
+// randomPNG has random bytes under each of the five filters in turn, in two chunks.
+func randomPNG(random *rand.Rand, width, height int, depth, colorType byte) string {
+	var stream bytes.Buffer
+	packer := zlib.NewWriter(&stream)
+	for y := range height {
+		row := []byte{byte((y + width) % 5)}
+		for range width * pngChannels[colorType] * int(depth) / 8 {
+			row = append(row, byte(random.Uint32()))
+		}
+		_, _ = packer.Write(row) // it goes to memory
+	}
+	_ = packer.Close()
+	header := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32([]byte("IHDR"), uint32(width)), uint32(height))
+	file := []byte(pngStart[:8])
+	for _, chunk := range []string{string(append(header, depth, colorType, 0, 0, 0)), "IDAT" + stream.String()[:3], "IDAT" + stream.String()[3:], "IEND"} {
+		file = append(binary.BigEndian.AppendUint32(file, uint32(len(chunk)-4)), chunk...)
+		file = binary.BigEndian.AppendUint32(file, crc32.ChecksumIEEE([]byte(chunk)))
+	}
+	return string(file)
+}
+
+// wantScanned checks that the bands are as promised, and together the image. A build with no libraries has none.
+func wantScanned(t *testing.T, opened *Encoded, want *image.NRGBA) {
+	t.Helper()
+	var joined []byte
+	scanned := opened.Scan(4, func(band *image.NRGBA) {
+		last := band.Rect.Max.Y == want.Rect.Dy()
+		if band.Rect.Min.Y*want.Stride != len(joined) || !last && band.Rect.Dy() != 4 || last && band.Rect.Dy() < min(4, want.Rect.Dy()) {
+			t.Errorf("of %v, a band is %v", want.Rect, band.Rect)
+		}
+		joined = append(joined, band.Pix...)
+	})
+	if scanned != scanline.Available || scanned && !bytes.Equal(joined, want.Pix) {
+		t.Errorf("an image of %v was scanned: %v, or its bands differ from it", want.Rect, scanned)
+	}
+}
+
+func TestEveryFilterAndLayoutOfPNGIsScannedAsTheStandardLibraryDecodesIt(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for i := range 80 {
+		data := randomPNG(random, 1+random.IntN(40), 1+random.IntN(30), []byte{8, 16}[i%2], []byte{0, 2, 4, 6}[i/2%4])
+		want, err := png.Decode(bytes.NewReader([]byte(data)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantScanned(t, open(t, data), toNRGBA(want))
+	}
+}
+
+func TestAJPEGThatIsDamagedInsideIsNotMadeUp(t *testing.T) {
+	whole := encoded(encodeJPEG, speckled(image.NewNRGBA(image.Rect(0, 0, 128, 128)), 50, false))
+	opened := open(t, whole[:len(whole)/2]+"\xff\xd9")
+	if _, err := opened.Decode(); err == nil || opened.Scan(16, func(*image.NRGBA) {}) {
+		t.Errorf("with half its blocks, it is scanned, or decoding gives %v", err)
+	}
+}
+
 func TestAJPEGDecodesToWhatWasEncoded(t *testing.T) {
 	want := speckled(image.NewNRGBA(image.Rect(0, 0, 131, 77)), 1, false).(*image.NRGBA)
-	got, err := open(t, encoded(encodeJPEG, want)).Decode()
+	opened := open(t, encoded(encodeJPEG, want))
+	got, err := opened.Decode()
 	if err != nil {
 		t.Fatal(err)
 	}
+	wantScanned(t, opened, got)
 	for i := range want.Pix {
 		if difference := int(got.Pix[i]) - int(want.Pix[i]); max(difference, -difference) > 6 {
 			t.Fatalf("byte %d is %d, want about %d", i, got.Pix[i], want.Pix[i])

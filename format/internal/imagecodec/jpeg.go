@@ -2,12 +2,16 @@ package imagecodec
 
 import (
 	"bytes"
+	"image"
 	"image/jpeg"
+
+	"plinth/format/internal/scanline"
 )
 
 func jpegCodec() codec {
 	c := checked(library("JPEG", jpeg.DecodeConfig, jpeg.Decode, "\xff\xd8"))
-	c.intact, c.vectorised = jpegIsIntact, vectorisedJPEG
+	c.intact = jpegIsIntact
+	c.scan = func(data []byte, size image.Point) scanline.Reader { return scanline.OpenJPEG(data, size.X, size.Y) }
 	c.opaque = func([]byte) bool { return true }
 	return c
 }

@@ -7,17 +7,24 @@ import (
 	"image"
 	"image/png"
 	"iter"
+
+	"plinth/format/internal/alloc"
+	"plinth/format/internal/scanline"
 )
 
 const (
 	// pngStart is all that comes before the size, which the depth and the colour type follow.
 	pngStart               = "\x89PNG\r\n\x1a\n\x00\x00\x00\x0dIHDR"
 	pngDepthAt, pngColorAt = 24, 25
+	pngInterlaceAt         = 28
+	pngPaletted            = 3
 	pngHasAlpha            = 4 // a bit of the colour type
 )
 
+var pngChannels = map[byte]int{0: 1, 2: 3, pngPaletted: 1, 4: 2, 6: 4} // by colour type
+
 func pngCodec() codec {
-	return codec{name: "PNG", matches: isPNG, size: pngSize, decode: decodePNG, intact: pngIsIntact, opaque: pngIsOpaque, vectorised: vectorisedPNG}
+	return codec{name: "PNG", matches: isPNG, size: pngSize, decode: decodePNG, intact: pngIsIntact, opaque: pngIsOpaque, scan: scanPNG}
 }
 
 func isPNG(data []byte) bool { return bytes.HasPrefix(data, []byte("\x89PNG")) }
@@ -31,8 +38,7 @@ func pngSize(data []byte) (width, height int, err error) {
 	if !bytes.HasPrefix(data, []byte(pngStart)) {
 		return 0, 0, png.FormatError("it does not begin with its header")
 	}
-	channels := map[byte]int{0: 1, 2: 3, 3: 1, 4: 2, 6: 4}[data[pngColorAt]]
-	if config.Width/8*channels*int(data[pngDepthAt]) > maxInflation*len(data)/config.Height {
+	if config.Width/8*pngChannels[data[pngColorAt]]*int(data[pngDepthAt]) > maxInflation*len(data)/config.Height {
 		return 0, 0, errTooShort
 	}
 	return config.Width, config.Height, nil
@@ -61,7 +67,7 @@ func pngChunks(data []byte) iter.Seq2[string, []byte] {
 
 func pngIsIntact(data []byte) bool {
 	for kind, chunk := range pngChunks(data) {
-		sumAt := len(chunk) - 4
+		sumAt := len(chunk) - crc32.Size
 		if crc32.ChecksumIEEE(chunk[:sumAt]) != binary.BigEndian.Uint32(chunk[sumAt:]) {
 			return false
 		}
@@ -79,4 +85,20 @@ func pngIsOpaque(data []byte) bool {
 		}
 	}
 	return data[pngColorAt]&pngHasAlpha == 0
+}
+
+func scanPNG(data []byte, size image.Point) scanline.Reader {
+	if !scanline.Available || data[pngInterlaceAt] != 0 || data[pngColorAt] == pngPaletted {
+		return nil
+	}
+	stream := alloc.Make[byte](len(data))[:0]
+	for kind, chunk := range pngChunks(data) {
+		switch kind {
+		case "tRNS":
+			return nil
+		case "IDAT":
+			stream = append(stream, chunk[len(kind):len(chunk)-crc32.Size]...)
+		}
+	}
+	return scanline.OpenPNG(scanline.PNG{Width: size.X, Height: size.Y, Channels: pngChannels[data[pngColorAt]], Depth: int(data[pngDepthAt]), Stream: stream})
 }

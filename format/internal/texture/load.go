@@ -200,7 +200,7 @@ func (l *loader) open(name, source string, data []byte) (*scene.Image, error) {
 		made.File = data
 	}
 	if l.streams(encoded.Size) {
-		made.Stream = &scene.ImageStream{Size: encoded.Size, Digest: digest(data), Decode: recovering(encoded.Decode)}
+		made.Stream = &scene.ImageStream{Size: encoded.Size, Digest: digest(data), Decode: recovering(encoded.Decode), Scan: encoded.Scan}
 	}
 	if made.Stream == nil || !encoded.Intact {
 		pixels, err := encoded.Decode()

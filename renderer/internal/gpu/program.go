@@ -132,6 +132,15 @@ func (p *Program) Components(uniform string) int {
 // SetInt sets an int.
 func (p *Program) SetInt(name string, value int) { gl.Uniform1i(p.Location(name), int32(value)) }
 
+// SetBool sets a bool.
+func (p *Program) SetBool(name string, value bool) {
+	if value {
+		p.SetInt(name, 1)
+	} else {
+		p.SetInt(name, 0)
+	}
+}
+
 // SetFloat sets a float.
 func (p *Program) SetFloat(name string, value float32) { gl.Uniform1f(p.Location(name), value) }
 

@@ -29,12 +29,20 @@ func (l *load) decode(stream *scene.ImageStream, options atlas.Options) {
 	if l.cancelled.Load() {
 		return
 	}
-	var result decoded
-	pixels, err := stream.Decode()
-	if err == nil {
-		options.MaxSide = max(l.shape.Size.X, l.shape.Size.Y)
-		result.chain = atlas.NewMipChain(pixels, options)
+	options.MaxSide = max(l.shape.Size.X, l.shape.Size.Y)
+	chain, err := decodeChain(stream, options)
+	l.decoded.Store(&decoded{chain, err})
+}
+
+func decodeChain(stream *scene.ImageStream, options atlas.Options) (*atlas.MipChain, error) {
+	if stream.Scan != nil {
+		if chain := atlas.ScanMipChain(stream.Size, stream.Scan, options); chain != nil {
+			return chain, nil
+		}
 	}
-	result.err = err
-	l.decoded.Store(&result)
+	pixels, err := stream.Decode()
+	if err != nil {
+		return nil, err
+	}
+	return atlas.NewMipChain(pixels, options), nil
 }

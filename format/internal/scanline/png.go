@@ -1,0 +1,53 @@
+//go:build cgo && !windows && !gocodecs
+
+package scanline
+
+/*
+#cgo pkg-config: libdeflate
+#include <libdeflate.h>
+#include "unfilter.h"
+
+static int inflate_all(const void *in, size_t in_size, void *out, size_t out_size) {
+	struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+	int ok = inflater && libdeflate_zlib_decompress(inflater, in, in_size, out, out_size, NULL) == LIBDEFLATE_SUCCESS;
+	libdeflate_free_decompressor(inflater);
+	return ok;
+}
+*/
+import "C"
+
+import (
+	"unsafe"
+
+	"plinth/format/internal/alloc"
+)
+
+type pngReader struct {
+	width, channels, sampleBytes int
+	stride                       int
+	// rest begins with the row before the next, which at first is all zero. Each row begins with its filter.
+	rest []byte
+}
+
+// OpenPNG returns nil unless the stream inflates to exactly the image's rows.
+func OpenPNG(file PNG) Reader {
+	if file.Depth < 8 || len(file.Stream) == 0 {
+		return nil
+	}
+	r := &pngReader{width: file.Width, channels: file.Channels, sampleBytes: file.Depth / 8}
+	r.stride = 1 + r.width*r.channels*r.sampleBytes
+	r.rest = alloc.Make[byte]((1+file.Height)*r.stride + C.UNFILTER_OVERREAD)
+	if C.inflate_all(unsafe.Pointer(&file.Stream[0]), C.size_t(len(file.Stream)), unsafe.Pointer(&r.rest[r.stride]), C.size_t(file.Height*r.stride)) == 0 {
+		return nil
+	}
+	return r
+}
+
+func (r *pngReader) Read(rows []byte) bool {
+	count := len(rows) / (4 * r.width)
+	filtered := r.rest[:(1+count)*r.stride]
+	r.rest = r.rest[count*r.stride:]
+	return C.unfilter_rows((*C.uint8_t)(&filtered[0]), (*C.uint8_t)(&rows[0]), C.size_t(count), C.size_t(r.width), C.int(r.channels), C.int(r.sampleBytes)) != 0
+}
+
+func (*pngReader) Close() {}
