@@ -76,7 +76,8 @@ var classicHostiles = []hostile{
 	{"Half-Life submodels that share their triangles", "a.mdl", "corners in all its meshes", func(testing.TB) files {
 		all := studioFiles(newTerrain(5000), 3, 0)
 		model := all["a.mdl"]
-		submodel := model[strings.Index(model, padded("head", 64)):][:112]
+		_, counts, _ := strings.Cut(model, padded("head", 64))
+		submodel := padded("", 64) + counts[:48]
 		return all.with(files{"a.mdl": withTable(model+strings.Repeat(submodel, 5000), studioBodyPartsAt, 1, pack(padded("", 64), 5000, 1, len(model)))})
 	}},
 

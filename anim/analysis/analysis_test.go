@@ -148,7 +148,7 @@ func TestTheStepThatClosesASlowCycleIsNoJump(t *testing.T) {
 			turn.Times = append(turn.Times, float32(frame)/8)
 			turn.Values = append(turn.Values, q.V[0], q.V[1], q.V[2], q.W)
 		}
-		f.Model.Clips = []scene.Clip{{Name: "turn", Duration: float64(frames) / 8, FrameRate: 8, Cyclic: true, Channels: []scene.Channel{turn}}}
+		f.Clips = []scene.Clip{{Name: "turn", Duration: float64(frames) / 8, FrameRate: 8, Cyclic: true, Channels: []scene.Channel{turn}}}
 		loop := scene.NewSequence("turn")
 		loop.Looping = true
 		if got := analysis.CheckLoops(f.Model, []scene.State{{Name: "TURN", Sequences: []scene.Sequence{loop}}}); len(got) != want {
