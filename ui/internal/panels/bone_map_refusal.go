@@ -9,6 +9,7 @@ import (
 
 	"plinth/scene"
 	"plinth/ui/internal/app"
+	"plinth/ui/internal/library"
 	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/world"
 )
@@ -34,7 +35,7 @@ func (p *boneMapPanel) followRefusal() {
 	if p.refused == nil {
 		return
 	}
-	joined := slices.IndexFunc(p.instance.Model.Joins, func(j scene.Join) bool { return j.Path == p.refused.Join.Path })
+	joined := slices.IndexFunc(p.instance.Model.Joins, func(j scene.Join) bool { return library.SamePath(j.Path, p.refused.Join.Path) })
 	if joined >= 0 {
 		p.join = joined
 	}

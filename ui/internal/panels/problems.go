@@ -64,12 +64,12 @@ func (p *problemsPanel) draw() {
 			if i > 0 {
 				imgui.Separator()
 			}
-			p.drawProblem(d)
-			if slices.Contains(boneMapCodes, d.Code) {
+			if slices.Contains(boneMapCodes, d.Code) { // first, since a long message would push it out of sight
 				imgui.PushIDInt(int32(i))
-				p.boneMap.drawShowButton("Bone map")
+				p.boneMap.drawShowButton("Open the bone map…")
 				imgui.PopID()
 			}
+			p.drawProblem(d)
 		}
 	})
 }

@@ -125,7 +125,8 @@ func TestTheInspectorDescribesTheAssetAsItIsNow(t *testing.T) {
 	d.await("the map", func(s snapshot) bool { return s.View.Shading == scene.SpecularMapShading })
 	d.press("ctrl+f")
 	d.xdotool("type", "steel")
-	d.awaitLandmark("row steel")
+	d.click("row steel")
+	d.awaitLandmark("section Metal-roughness map")
 }
 
 // worm writes a clip that moves a chain of two bones of those names.
@@ -162,4 +163,19 @@ func TestClipsThatDoNotFitLeadToTheBoneMap(t *testing.T) {
 	d.click("Open the bone map")
 	d.awaitLandmark("driver of spine_01")
 	d.awaitGone("partial join")
+}
+
+func TestAListedFileThatDoesNotFitLeadsToTheBoneMap(t *testing.T) {
+	d := newDesk(t)
+	d.figure("giant.glb")
+	d.worm("worm.gltf", "front", "rear")
+	d.write("giant.glb.dei", []byte(`asset model.thing.giant { animations <"worm.gltf"> }`))
+	t.Chdir(d.home)
+	d.launch("giant.glb", "--quality", "draft")
+	d.click("problem count")
+	d.click("Open the bone map…")
+	d.click("Pair its bones…")
+	d.click("driver of spine_01")
+	d.click("choice rear")
+	d.awaitLandmark("side by side")
 }

@@ -4,6 +4,9 @@ package window
 
 import (
 	"image"
+	"os"
+	"path/filepath"
+	"regexp"
 	"runtime/debug"
 	"strings"
 	"testing"
@@ -76,4 +79,28 @@ func TestAResizeIsDrawnFromWithinTheWaitForEvents(t *testing.T) {
 	before := d.now().Refreshes
 	d.xdotool("windowsize", d.window(), 1280, 800)
 	d.await("a larger one, drawn by the callback", func(s snapshot) bool { return s.Refreshes > before && s.Landmarks["picture"].Dx() > small.Dx() })
+}
+
+// An action's keyName gets its system's names where it is drawn, and any other text must ask for them.
+func TestEveryKeyInThePanelsIsNamedForItsSystem(t *testing.T) {
+	files, _ := filepath.Glob("../panels/*.go")
+	namesAKey, found := regexp.MustCompile(`"[^"]*\b(Ctrl\b|Alt\+)`), 0
+	for _, file := range files {
+		source, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(source)) {
+			if !namesAKey.MatchString(line) {
+				continue
+			}
+			found++
+			if !strings.Contains(line, "keyName") && !strings.Contains(line, "widgets.KeyNames(") {
+				t.Errorf("%s would say Ctrl or Alt on macOS: %s", file, strings.TrimSpace(line))
+			}
+		}
+	}
+	if found == 0 {
+		t.Error("no text names a key")
+	}
 }
