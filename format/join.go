@@ -83,6 +83,7 @@ func JoinWith(model, source *scene.Model, retargeter Retargeter, pairs []scene.B
 	}
 	parameters.report(&report)
 	join.Bones = withIdleBones(join.Bones, source)
+	join.Unmatched = countUnmatched(join.Bones, source)
 	joined.Joins, joined.Diagnostics = append(slices.Clone(model.Joins), join), report.Diagnostics
 	return &joined, nil
 }
@@ -99,6 +100,23 @@ func withIdleBones(pairs []scene.BonePair, source *scene.Model) []scene.BonePair
 		}
 	}
 	return pairs
+}
+
+// countUnmatched passes over bones that only hold still, as the ends of chains do.
+func countUnmatched(pairs []scene.BonePair, source *scene.Model) (count int) {
+	moved := map[string]bool{}
+	for _, clip := range source.Clips {
+		for _, channel := range clip.Channels {
+			name, width := source.Nodes[channel.Node].Name, len(channel.Values)/len(channel.Times)
+			moved[name] = moved[name] || !slices.Equal(channel.Values[width:], channel.Values[:len(channel.Values)-width])
+		}
+	}
+	for _, pair := range pairs {
+		if pair.Target == "" && moved[pair.Source] {
+			count++
+		}
+	}
+	return count
 }
 
 // fitClips returns the source's clips, with channels for the model's nodes.

@@ -78,4 +78,6 @@ type Join struct {
 	Method string
 	// Bones is the whole bone map.
 	Bones []BonePair
+	// Unmatched counts the file's bones that its clips move, and that drive nothing.
+	Unmatched int
 }

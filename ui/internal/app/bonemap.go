@@ -104,17 +104,12 @@ func (a *App) tellOfJoining(source, earlier *Source) {
 		return
 	}
 	join := joins[len(joins)-1]
-	idle := 0
-	for _, pair := range join.Bones {
-		if pair.Target == "" {
-			idle++
-		}
-	}
 	listed := slices.Contains(source.Document.Setup.Animations, join.Name) // so the artist has settled on it
 	byHand := len(source.Document.Setup.BonePairs(join.Name)) > 0
 	switch {
-	case idle > 0 && !listed && !byHand:
-		a.PartialJoin = fmt.Sprintf("The clips of %s were added, but %s has nothing for %d of their bones to drive.", join.Name, source.Model.Name, idle)
+	case join.Unmatched > 0 && !listed && !byHand:
+		a.PartialJoin = fmt.Sprintf("The clips of %s were added, but %s has no match for %d of the bones that they move.",
+			join.Name, source.Model.Name, join.Unmatched)
 	case join.Method != "" && !byHand:
 		a.notice = "The clips of " + join.Name + " were retargeted. Animation > Bone map shows how."
 	}
