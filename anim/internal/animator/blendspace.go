@@ -127,11 +127,11 @@ func (b *Blender) refreshMix(t *Track, now float64) {
 	t.time = t.phase * t.Length
 }
 
-func (a *Animator) refreshMixes() {
-	for _, tracks := range [3][]Track{a.Sequencer.fading, a.Sequencer.active, a.Sequencer.pending} {
+func (s *Sequencer) refreshMixes() {
+	for _, tracks := range [3][]Track{s.fading, s.active, s.pending} {
 		for i := range tracks {
 			if tracks[i].mixes() {
-				a.Sequencer.Blender.refreshMix(&tracks[i], a.Now())
+				s.Blender.refreshMix(&tracks[i], s.clock.Now())
 			}
 		}
 	}
@@ -204,34 +204,6 @@ func (b *Blender) named(weights mix) (clips [3]ClipWeight) {
 }
 
 // reportMix tells of the weights that the velocity leads to, after any damping.
-func (a *Animator) reportMix(event string, t *Track, reason string) {
-	weights := a.Sequencer.Blender.space.Weights(a.Sequencer.Blender.velocity.to)
-	clips := a.Sequencer.Blender.named(weights)
-	var shares []string
-	for _, w := range clips {
-		if w.Weight > 0 {
-			shares = append(shares, fmt.Sprintf("%s %.3g%%", w.Clip, 100*w.Weight))
-		}
-	}
-	a.decisions.report(Decision{
-		Event: event, State: scene.MovementState, Clip: a.model.ClipName(a.Sequencer.Blender.space.Points[heaviest(weights)].Clip), Node: t.Node, Priority: t.Priority,
-		Reason: fmt.Sprintf("%sthe velocity %s gives %s", reason, formatVelocity(a.Sequencer.Blender.velocity.to), strings.Join(shares, ", ")), Weights: clips,
-	})
-}
-
-func formatVelocity(v mgl64.Vec2) string { return fmt.Sprintf("<%.4g, %.4g>", v[0], v[1]) }
-
-func (s *Sequencer) refreshMixes() {
-	for _, tracks := range [3][]Track{s.fading, s.active, s.pending} {
-		for i := range tracks {
-			if tracks[i].mixes() {
-				s.Blender.refreshMix(&tracks[i], s.clock.Now())
-			}
-		}
-	}
-}
-
-// reportMix tells of the weights that the velocity leads to, after any damping.
 func (s *Sequencer) reportMix(event string, t *Track, reason string) {
 	weights := s.Blender.space.Weights(s.Blender.velocity.to)
 	clips := s.Blender.named(weights)
@@ -246,3 +218,5 @@ func (s *Sequencer) reportMix(event string, t *Track, reason string) {
 		Reason: fmt.Sprintf("%sthe velocity %s gives %s", reason, formatVelocity(s.Blender.velocity.to), strings.Join(shares, ", ")), Weights: clips,
 	})
 }
+
+func formatVelocity(v mgl64.Vec2) string { return fmt.Sprintf("<%.4g, %.4g>", v[0], v[1]) }
