@@ -114,6 +114,7 @@ func TestTheInspectorDescribesTheAssetAsItIsNow(t *testing.T) {
 	d.press("Home")
 	d.awaitLandmark("fact Size: 1 × 1 × 0")
 
+	d.click("tab Outliner")
 	row := d.now().Landmarks["row ."]
 	name := image.Rect(row.Min.X+row.Dx()/4, row.Min.Y, row.Min.X+row.Dx()/2, row.Max.Y)
 	if ink := d.shareIn(name, func(c color.RGBA) bool { return c.R > 150 }); ink > 0 || row.Empty() {
