@@ -41,6 +41,8 @@ type snapshot struct {
 	Browsing browsingTimes
 	// Refreshes counts the frames that were drawn from within the wait for events.
 	Refreshes int
+	// FirstModelAt is when the first frame that had a model was shown.
+	FirstModelAt time.Time
 
 	Inspection  inspection
 	Deformation deformation
@@ -70,6 +72,7 @@ func TestMain(m *testing.M) {
 	}
 	encoder, frame := json.NewEncoder(os.Stdout), 0
 	var browsing browsingTimes
+	var firstModelAt time.Time
 	observe := func(a *app.App, landmarks map[string]image.Rectangle) {
 		frame++
 		s := snapshot{Frame: frame, Landmarks: landmarks, Files: len(a.Library.Entries), Failures: fmt.Sprint(a.Failures), View: a.World.View}
@@ -85,6 +88,10 @@ func TestMain(m *testing.M) {
 				s.Clip = instance.Model.ClipName(instance.Playback.Clip)
 			}
 		}
+		if s.Asset != "" && firstModelAt.IsZero() {
+			firstModelAt = time.Now()
+		}
+		s.FirstModelAt = firstModelAt
 		if s.Asset == crashingAsset {
 			panic("a fault on the main thread")
 		}
