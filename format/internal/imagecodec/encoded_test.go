@@ -91,8 +91,8 @@ func randomPNG(random *rand.Rand, width, height int, depth, colorType byte) stri
 	return string(file)
 }
 
-// wantScanned checks that the bands are as promised, and together the image. A build with no libraries has none.
-func wantScanned(t *testing.T, opened *Encoded, want *image.NRGBA) {
+// wantScanned checks that the bands are as promised, and together the image. A build with no reader has none.
+func wantScanned(t *testing.T, opened *Encoded, want *image.NRGBA, hasReader bool) {
 	t.Helper()
 	var joined []byte
 	scanned := opened.Scan(4, func(band *image.NRGBA) {
@@ -102,7 +102,7 @@ func wantScanned(t *testing.T, opened *Encoded, want *image.NRGBA) {
 		}
 		joined = append(joined, band.Pix...)
 	})
-	if scanned != scanline.Available || scanned && !bytes.Equal(joined, want.Pix) {
+	if scanned != hasReader || scanned && !bytes.Equal(joined, want.Pix) {
 		t.Errorf("an image of %v was scanned: %v, or its bands differ from it", want.Rect, scanned)
 	}
 }
@@ -115,7 +115,7 @@ func TestEveryFilterAndLayoutOfPNGIsScannedAsTheStandardLibraryDecodesIt(t *test
 		if err != nil {
 			t.Fatal(err)
 		}
-		wantScanned(t, open(t, data), toNRGBA(want))
+		wantScanned(t, open(t, data), toNRGBA(want), scanline.HasPNG)
 	}
 }
 
@@ -134,7 +134,7 @@ func TestAJPEGDecodesToWhatWasEncoded(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantScanned(t, opened, got)
+	wantScanned(t, opened, got, scanline.HasJPEG)
 	for i := range want.Pix {
 		if difference := int(got.Pix[i]) - int(want.Pix[i]); max(difference, -difference) > 6 {
 			t.Fatalf("byte %d is %d, want about %d", i, got.Pix[i], want.Pix[i])

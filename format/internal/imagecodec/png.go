@@ -88,7 +88,7 @@ func pngIsOpaque(data []byte) bool {
 }
 
 func scanPNG(data []byte, size image.Point) scanline.Reader {
-	if !scanline.Available || data[pngInterlaceAt] != 0 || data[pngColorAt] == pngPaletted {
+	if !scanline.HasPNG || data[pngInterlaceAt] != 0 || data[pngColorAt] == pngPaletted {
 		return nil
 	}
 	stream := alloc.Make[byte](len(data))[:0]

@@ -58,8 +58,8 @@ import (
 	"unsafe"
 )
 
-// Available says whether this build has the libraries.
-const Available = true
+// HasJPEG says whether this build reads any.
+const HasJPEG = true
 
 type jpegReader struct {
 	state *C.jpeg_reader

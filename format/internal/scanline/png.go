@@ -1,26 +1,14 @@
-//go:build cgo && !windows && !gocodecs
+//go:build cgo
 
 package scanline
 
-/*
-#cgo pkg-config: libdeflate
-#include <libdeflate.h>
-#include "unfilter.h"
-
-static int inflate_all(const void *in, size_t in_size, void *out, size_t out_size) {
-	struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-	int ok = inflater && libdeflate_zlib_decompress(inflater, in, in_size, out, out_size, NULL) == LIBDEFLATE_SUCCESS;
-	libdeflate_free_decompressor(inflater);
-	return ok;
-}
-*/
+// #include "unfilter.h"
 import "C"
 
-import (
-	"unsafe"
+import "plinth/format/internal/alloc"
 
-	"plinth/format/internal/alloc"
-)
+// HasPNG says whether this build reads any.
+const HasPNG = true
 
 type pngReader struct {
 	width, channels, sampleBytes int
@@ -37,7 +25,7 @@ func OpenPNG(file PNG) Reader {
 	r := &pngReader{width: file.Width, channels: file.Channels, sampleBytes: file.Depth / 8}
 	r.stride = 1 + r.width*r.channels*r.sampleBytes
 	r.rest = alloc.Make[byte]((1+file.Height)*r.stride + C.UNFILTER_OVERREAD)
-	if C.inflate_all(unsafe.Pointer(&file.Stream[0]), C.size_t(len(file.Stream)), unsafe.Pointer(&r.rest[r.stride]), C.size_t(file.Height*r.stride)) == 0 {
+	if !inflate(r.rest[r.stride:][:file.Height*r.stride], file.Stream) {
 		return nil
 	}
 	return r

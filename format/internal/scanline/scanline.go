@@ -1,6 +1,6 @@
 // Package scanline decodes the usual JPEG and PNG files row by row, with vectorised libraries. It refuses what is rare or
-// damaged, and says nothing of why: that is for Go's own decoders. A build without cgo, for Windows, or with the tag
-// gocodecs refuses everything.
+// damaged, and says nothing of why: that is for Go's own decoders. A build for Windows, or with the tag gocodecs, has
+// neither libjpeg-turbo nor libdeflate: it refuses every JPEG, and inflates in Go.
 package scanline
 
 // A Reader gives an image's rows from the top, with 8 bits each of red, green, blue and straight alpha.

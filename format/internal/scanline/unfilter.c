@@ -1,5 +1,3 @@
-//go:build cgo && !windows && !gocodecs
-
 #include <string.h>
 
 #include "unfilter.h"
