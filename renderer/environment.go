@@ -23,6 +23,16 @@ var (
 	})
 )
 
+// Prefilter convolves a panorama ahead of time, for its Prefiltered field. It needs no context. The result holds for this
+// version of the renderer only.
+func Prefilter(panorama scene.Panorama) ([]byte, error) {
+	if err := checkEnvironment(&panorama); err != nil {
+		return nil, err
+	}
+	panorama.Prefiltered = nil
+	return ibl.New(&panorama).Convolved(), nil
+}
+
 type filteredPanorama struct {
 	panorama *scene.Panorama
 	filtered *ibl.Environment

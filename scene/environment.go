@@ -14,6 +14,8 @@ type Panorama struct {
 	Radiance      []mgl32.Vec3 // by row, from the top
 	// Neutral marks one that only stands in for ambient light. Beside a rig's lights, the classic equation takes it as even.
 	Neutral bool
+	// Prefiltered may hold what renderer.Prefilter has returned for this radiance, which spares the renderer that work.
+	Prefiltered []byte
 }
 
 // PanoramaDirection returns the direction that a panorama shows at (u, v). Its middle is +X, and v runs down from +Y.

@@ -23,7 +23,7 @@ const (
 	Levels = RoughnessLevels + 1
 )
 
-// A small panorama has less detail to keep, and must be ready sooner: the built-in ones are filtered at each start.
+// A small panorama has less detail to keep.
 const smallWidth = 512
 
 var (
@@ -54,7 +54,7 @@ type Source struct {
 	SolidAngle float32
 }
 
-// New prefilters a panorama, on all cores.
+// New prefilters a panorama, on all cores. If the panorama comes with its convolved levels, it takes those.
 func New(panorama *scene.Panorama) *Environment {
 	sides := largeSides
 	if panorama.Width <= smallWidth {
@@ -66,13 +66,19 @@ func New(panorama *scene.Panorama) *Environment {
 	e.fill(0, func(direction mgl32.Vec3) mgl32.Vec3 { return lookUp(sharp, direction) })
 
 	cells := newTree(sharp)
+	if !e.setConvolved(panorama.Prefiltered) {
+		e.convolve(cells)
+	}
+	e.Harmonics, e.Keys, e.sampler = cells.harmonics(), cells.keys(), cells.newSampler()
+	return e
+}
+
+func (e *Environment) convolve(cells *tree) {
 	for level := 1; level < RoughnessLevels; level++ {
 		roughness := float32(level) / (RoughnessLevels - 1)
 		e.fill(level, func(direction mgl32.Vec3) mgl32.Vec3 { return cells.convolveGGX(direction, roughness*roughness) })
 	}
 	e.fill(IrradianceLevel, cells.convolveCosine)
-	e.Harmonics, e.Keys, e.sampler = cells.harmonics(), cells.keys(), cells.newSampler()
-	return e
 }
 
 // layOut puts the mirror's level at the left, and the others in a column beside it.

@@ -1,12 +1,18 @@
 package world
 
 import (
+	"embed"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/scene"
 )
+
+//go:generate go run ../prefilter
+
+//go:embed prefiltered
+var prefiltered embed.FS
 
 // Environments lists the built-in panoramas, the default first. Each is painted when it is first asked for.
 var Environments = []Choice[func() *scene.Panorama]{
@@ -20,6 +26,7 @@ var Environments = []Choice[func() *scene.Panorama]{
 func painted(name string, width int, radiance func(direction mgl32.Vec3) mgl32.Vec3) func() *scene.Panorama {
 	return sync.OnceValue(func() *scene.Panorama {
 		p := &scene.Panorama{Name: name, Width: width, Height: width / 2, Neutral: name == "studio"}
+		p.Prefiltered, _ = prefiltered.ReadFile("prefiltered/" + name + ".bin") // a new one has none until it is generated
 		around := make([]mgl32.Vec3, width)
 		for x := range around {
 			around[x] = scene.PanoramaDirection((float32(x)+0.5)/float32(width), 0.5)
