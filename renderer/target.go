@@ -99,6 +99,9 @@ func (t *Target) Read() *image.NRGBA {
 	// Blending onto a transparent background leaves premultiplied alpha. A glow has none, and gets the
 	// least that can carry it.
 	for pixel := picture.Pix; len(pixel) >= 4; pixel = pixel[4:] {
+		if pixel[3] == 255 {
+			continue
+		}
 		pixel[3] = max(pixel[0], pixel[1], pixel[2], pixel[3])
 		if alpha := int(pixel[3]); alpha > 0 && alpha < 255 {
 			for c := range 3 {
