@@ -102,15 +102,15 @@ func TestAKeptBackdropLooksAsAFreshOneDoes(t *testing.T) {
 	} {
 		change()
 		poser.Rest()
-		var pictures [2]*image.NRGBA
+		var pictures [4]*image.NRGBA // plain; and then drawn, kept and copied
 		for k := range pictures {
-			b.setSoftware(k == 0)
+			b.setSoftware(k > 0)
 			_, err = b.renderer.Draw(target, &frame)
 			b.must(err)
 			pictures[k] = target.Read()
-		}
-		if pixels := differing(pictures[0], pictures[1]); pixels > 0 {
-			t.Errorf("after change %d, %d pixels differ", i, pixels)
+			if pixels := differing(pictures[0], pictures[k]); pixels > 0 {
+				t.Errorf("in frame %d after change %d, %d pixels differ", k, i, pixels)
+			}
 		}
 	}
 }

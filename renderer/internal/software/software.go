@@ -66,17 +66,26 @@ type BackdropKey struct {
 // A BackdropCache keeps the backdrop while the camera stands still, since the grid costs as much as a character.
 type BackdropCache struct {
 	image gpu.Framebuffer
-	key   BackdropKey
+	key   BackdropKey // of the latest frame
+	seen  bool        // there has been a frame
+	kept  bool        // the image has its backdrop
 }
 
-// CopyTo fills a target without multisampling, and binds it. It calls draw first, if the key has changed.
+// CopyTo fills a target without multisampling, and binds it. A backdrop is kept only once it has come twice,
+// which that of a lone picture or of a moving camera never does. Until then it is drawn.
 func (c *BackdropCache) CopyTo(target *gpu.Framebuffer, key BackdropKey, draw func()) error {
+	if !c.seen || c.key != key {
+		c.key, c.seen, c.kept = key, true, false
+		target.Bind()
+		draw()
+		return nil
+	}
 	defer target.Bind()
-	if c.image.Size != target.Size || c.key != key {
+	if !c.kept {
 		if err := c.image.Ensure(gpu.FramebufferSpec{Size: target.Size, Format: target.Format}); err != nil {
 			return err
 		}
-		c.key = key
+		c.kept = true
 		c.image.Bind()
 		draw()
 	}
