@@ -37,10 +37,20 @@ var mortonBits = func() (table [1 << cellBits]uint32) {
 	return table
 }()
 
-// normalOf is not of unit length. It is written out, since mathgl's vectors go through memory.
-func normalOf(a, b, c *mgl32.Vec3) (x, y, z float32) {
-	ux, uy, uz, vx, vy, vz := b[0]-a[0], b[1]-a[1], b[2]-a[2], c[0]-a[0], c[1]-a[1], c[2]-a[2]
-	return uy*vz - uz*vy, uz*vx - ux*vz, ux*vy - uy*vx
+// A vector is kept in registers, as mathgl's arrays are not. Its methods are small enough to be inlined.
+type vector struct{ x, y, z float32 }
+
+// from returns the way from an origin to a point, scaled.
+func from(origin vector, point *mgl32.Vec3, scale float32) vector {
+	return vector{(point[0] - origin.x) * scale, (point[1] - origin.y) * scale, (point[2] - origin.z) * scale}
+}
+
+func (a vector) sub(b vector) vector { return vector{a.x - b.x, a.y - b.y, a.z - b.z} }
+
+func (a vector) dot(b vector) float32 { return a.x*b.x + a.y*b.y + a.z*b.z }
+
+func (a vector) cross(b vector) vector {
+	return vector{a.y*b.z - a.z*b.y, a.z*b.x - a.x*b.z, a.x*b.y - a.y*b.x}
 }
 
 // dominantAxis returns which of the six directions along the axes is nearest.
@@ -58,19 +68,10 @@ func dominantAxis(x, y, z float32) uint32 {
 // Split returns the mesh's triangles in a new order, and the clusters that they make in it. The box is the mesh's.
 func Split(mesh *scene.Mesh, box scene.Bounds) (indices []uint32, clusters []Cluster) {
 	points, triangles, size := mesh.Positions, len(mesh.Indices)/3, box.Size()
+	// Lengths are measured in cells, so that their fourth powers stay within a float32.
 	scale := (1<<cellBits - 0.01) / max(size[0], size[1], size[2])
 	keys := make([]uint32, triangles)
-	parallel.Ranges(triangles, func(first, end int) {
-		for t := first; t < end; t++ {
-			corners := mesh.Indices[3*t : 3*t+3]
-			a := &points[corners[0]]
-			key := dominantAxis(normalOf(a, &points[corners[1]], &points[corners[2]])) * cells
-			for axis := range 3 {
-				key |= mortonBits[int((a[axis]-box.Min[axis])*scale)&(len(mortonBits)-1)] << axis
-			}
-			keys[t] = key
-		}
-	})
+	parallel.Ranges(triangles, func(first, end int) { sortKeys(keys[first:end], points, mesh.Indices[3*first:], box.Min, scale) })
 	next := make([]uint32, 6*cells+1) // by key: where its next triangle goes
 	for _, key := range keys {
 		next[key+1] += 3
@@ -86,38 +87,56 @@ func Split(mesh *scene.Mesh, box scene.Bounds) (indices []uint32, clusters []Clu
 	clusters = make([]Cluster, (triangles+Size-1)/Size)
 	parallel.Ranges(len(clusters), func(first, end int) {
 		for i := first; i < end; i++ {
-			clusters[i] = boundCluster(points, indices[3*Size*i:min(3*Size*(i+1), len(indices))])
+			clusters[i] = boundCluster(points, indices[3*Size*i:min(3*Size*(i+1), len(indices))], scale)
 		}
 	})
 	return indices, clusters
 }
 
-func boundCluster(points []mgl32.Vec3, indices []uint32) Cluster {
-	var normals [Size][3]float32
-	var sumX, sumY, sumZ float32
+// sortKeys order triangles by the way they face, and then by their first corner's cell.
+func sortKeys(keys []uint32, points []mgl32.Vec3, indices []uint32, corner mgl32.Vec3, scale float32) {
+	const last = len(mortonBits) - 1
+	origin := vector{corner[0], corner[1], corner[2]}
+	for t := range keys {
+		corners := indices[3*t : 3*t+3]
+		a := from(origin, &points[corners[0]], scale)
+		normal := from(origin, &points[corners[1]], scale).sub(a).cross(from(origin, &points[corners[2]], scale).sub(a))
+		cell := mortonBits[int(a.x)&last] | mortonBits[int(a.y)&last]<<1 | mortonBits[int(a.z)&last]<<2
+		keys[t] = dominantAxis(normal.x, normal.y, normal.z)*cells | cell
+	}
+}
+
+func boundCluster(points []mgl32.Vec3, indices []uint32, scale float32) Cluster {
+	// The middle of a few corners is a good enough centre, and the radius then takes a comparison that seldom holds.
+	center := scene.BoundsOf([]mgl32.Vec3{points[indices[0]], points[indices[len(indices)/2]], points[indices[len(indices)-1]]}).Center()
+	origin := vector{center[0], center[1], center[2]}
+	var normals [Size]vector
+	var square float32
 	count := 0
 	for corners := indices; len(corners) >= 3; corners = corners[3:] {
-		x, y, z := normalOf(&points[corners[0]], &points[corners[1]], &points[corners[2]])
-		if length := math.Sqrt(float64(x)*float64(x) + float64(y)*float64(y) + float64(z)*float64(z)); length > 0 {
-			inverse := float32(1 / length)
-			x, y, z = x*inverse, y*inverse, z*inverse
-			normals[count], sumX, sumY, sumZ = [3]float32{x, y, z}, sumX+x, sumY+y, sumZ+z
+		a := from(origin, &points[corners[0]], scale)
+		b := from(origin, &points[corners[1]], scale)
+		c := from(origin, &points[corners[2]], scale)
+		if a.dot(a) > square || b.dot(b) > square || c.dot(c) > square {
+			square = max(a.dot(a), b.dot(b), c.dot(c))
+		}
+		normals[count] = b.sub(a).cross(c.sub(a))
+		if normals[count].dot(normals[count]) > 0 {
 			count++
 		}
 	}
-	// The middle of a few corners is a good enough centre, and the radius then takes a comparison that seldom holds.
-	center := scene.BoundsOf([]mgl32.Vec3{points[indices[0]], points[indices[len(indices)/2]], points[indices[len(indices)-1]]}).Center()
-	var square float64
-	for _, index := range indices {
-		p := &points[index]
-		if x, y, z := float64(p[0]-center[0]), float64(p[1]-center[1]), float64(p[2]-center[2]); x*x+y*y+z*z > square {
-			square = x*x + y*y + z*z
-		}
+	var sum vector
+	for i, n := range normals[:count] {
+		inverse := 1 / float32(math.Sqrt(float64(n.dot(n))))
+		n = vector{n.x * inverse, n.y * inverse, n.z * inverse}
+		normals[i] = n
+		sum = vector{sum.x + n.x, sum.y + n.y, sum.z + n.z}
 	}
-	cluster := Cluster{center: center, radius: float32(math.Sqrt(square)), axis: mgl32.Vec3{sumX, sumY, sumZ}.Normalize(), sine: 2}
+	cluster := Cluster{center: center, radius: float32(math.Sqrt(float64(square))) / scale, axis: mgl32.Vec3{sum.x, sum.y, sum.z}.Normalize(), sine: 2}
+	axis := vector{cluster.axis[0], cluster.axis[1], cluster.axis[2]}
 	cosine := float32(1)
 	for _, n := range normals[:count] {
-		if along := n[0]*cluster.axis[0] + n[1]*cluster.axis[1] + n[2]*cluster.axis[2]; !(along >= cosine) {
+		if along := n.dot(axis); !(along >= cosine) {
 			cosine = along
 		}
 	}
