@@ -3,6 +3,7 @@ package imagecodec
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -153,14 +154,14 @@ func (c codec) fault(err error) error {
 
 // admit returns the size of an image that is within the limits.
 func (d *Decoder) admit(c codec, data []byte) (image.Point, error) {
-	width, height, err := c.size(data)
-	if err != nil {
-		return image.Point{}, err
+	width, height, sizeErr := c.size(data)
+	if sizeErr != nil && !errors.Is(sizeErr, errTooShort) {
+		return image.Point{}, sizeErr
 	}
 	if width <= 0 || height <= 0 || width > math.MaxInt32 || height > math.MaxInt32 {
 		return image.Point{}, fmt.Errorf("its size is %dx%d", width, height)
 	}
-	if err := limit.Check(int64(max(width, height)), d.Limits.ImageSide, "pixels a side"); err != nil {
+	if err := cmp.Or(limit.Check(int64(max(width, height)), d.Limits.ImageSide, "pixels a side"), sizeErr); err != nil {
 		return image.Point{}, err
 	}
 	bytesEach := 4

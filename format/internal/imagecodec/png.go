@@ -39,7 +39,7 @@ func pngSize(data []byte) (width, height int, err error) {
 		return 0, 0, png.FormatError("it does not begin with its header")
 	}
 	if config.Width/8*pngChannels[data[pngColorAt]]*int(data[pngDepthAt]) > maxInflation*len(data)/config.Height {
-		return 0, 0, errTooShort
+		return config.Width, config.Height, errTooShort
 	}
 	return config.Width, config.Height, nil
 }
