@@ -3,6 +3,7 @@ package renderer
 import (
 	"fmt"
 	"image/color"
+	"math"
 	"slices"
 	"testing"
 
@@ -57,6 +58,12 @@ func TestEachMap(t *testing.T) {
 	b.want("green flipped, lit from below", toTop, flipped, 153, 153, 153)
 	toTop.Materials[0].Maps[scene.NormalMap].Image.GreenDown = true
 	b.want("normals made from heights, lit from below", toTop, litFrom(0, -1, 0), 153, 153, 153)
+
+	// A quarter turn of the UVs shows the image turned clockwise, so that its right side is at the bottom.
+	toRight.Materials[0].Maps[scene.NormalMap].Transform = new(scene.UVTransform(mgl32.Vec2{}, math.Pi/2, mgl32.Vec2{3, 2}))
+	b.want("a rotated map, lit from below", toRight, litFrom(0, -1, 0), 153, 153, 153)
+	toRight.Materials[0].Maps[scene.NormalMap].Transform = new(mgl32.Scale2D(-2, 1))
+	b.want("a mirrored map, lit from the left", toRight, litFrom(-1, 0, 0), 153, 153, 153)
 
 	shiny := squares(material(func(m *scene.Material) {
 		m.Color, m.Specular, m.Glossiness = mgl32.Vec4{0, 0, 0, 1}, mgl32.Vec3{1, 1, 0.5}, 10

@@ -80,6 +80,12 @@ func TestEachLobeUnderALight(t *testing.T) {
 			withMap(m, p, scene.ClearcoatMap, flat(204, 0, 0, 255))
 			withMap(m, p, scene.ClearcoatRoughnessMap, flat(0, 153, 0, 255))
 		}, (1-0.032)*base + 0.032*specGGX(0.2025, angle)},
+		{"a clearcoat whose normals a mirrored map turns to the light", func(m *scene.Material, p *scene.Physical) {
+			p.Clearcoat, p.ClearcoatRoughness = 0.8, 0.6
+			leftward := flat(96, 128, 251, 255) // by half of the light's angle
+			leftward.Transform = new(mgl32.Scale2D(-1, 1))
+			withMap(m, p, scene.ClearcoatNormalMap, leftward)
+		}, (1-0.032)*base + 0.032*specD(0.36, 1)/(4*NoH*math.Hypot(NoH, 0.36*sinH))*NoH/NoL},
 		{"sheen over black", func(m *scene.Material, p *scene.Physical) {
 			m.Color, p.SpecularWeight, p.SheenColor, p.SheenRoughness = mgl32.Vec4{3: 1}, 0, grey(0.8), 1
 		}, 0.8 * 3 * sinH / (2 * math.Pi) / 4},

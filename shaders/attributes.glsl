@@ -19,8 +19,10 @@ vec2 uvOfSet(uint set) {
     return set == 0u ? aUV0 : set == 1u ? aUV1 : set == 2u ? aUV2 : aUV3;
 }
 
+int firstMapTexel(int row, int kind) { return row + 5 + 3 * kind; }
+
 void fetchMap(int row, int kind, out uvec4 region, out vec2 uv) {
-    int first = row + 5 + 3 * kind;
+    int first = firstMapTexel(row, kind);
     region = texelFetch(uMaterials, first);
     uv = uvOfSet(region.w >> 8);
 #ifdef UV_TRANSFORM

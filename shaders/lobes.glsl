@@ -31,9 +31,11 @@ vec4 lobeFloats(int texel) {
     return uintBitsToFloat(texelFetch(uLobes, vLobes + texel));
 }
 
+int firstLobeMapTexel(int kind) { return FACTOR_TEXELS + 3 * kind; }
+
 vec4 lobeMap(int kind, vec4 absent) {
 #ifdef LOBE_MAPS
-    int first = FACTOR_TEXELS + 3 * kind;
+    int first = firstLobeMapTexel(kind);
     uvec4 region = texelFetch(uLobes, vLobes + first);
     vec4 sets = (region.w >> 9) == 0u ? vUVSets[0] : vUVSets[1];
     vec2 uv = mat2(lobeFloats(first + 1)) * ((region.w & 256u) == 0u ? sets.xy : sets.zw) + lobeFloats(first + 2).xy;
@@ -70,7 +72,11 @@ Lobes sampleLobes(Surface s) {
     vec4 coat = lobeFloats(3);
     l.clearcoat = coat.x * lobeMap(CLEARCOAT_MAP).r;
     l.clearcoatRoughness = coat.y * lobeMap(CLEARCOAT_ROUGHNESS_MAP).g;
-    l.clearcoatNormal = mappedNormal(s.meshNormal, lobeMap(CLEARCOAT_NORMAL_MAP, FLAT_NORMAL).xyz, coat.zw);
+#ifdef LOBE_MAPS
+    vec3 mapped = decodeNormal(lobeMap(CLEARCOAT_NORMAL_MAP, FLAT_NORMAL).xyz, coat.zw);
+    mapped = transformNormal(mapped, lobeFloats(firstLobeMapTexel(CLEARCOAT_NORMAL_MAP) + 1));
+    l.clearcoatNormal = safeNormalize(tangentFrame(s.meshNormal) * mapped);
+#endif
 #endif
 #ifdef SHEEN
     vec4 sheen = lobeFloats(4);

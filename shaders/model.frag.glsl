@@ -85,7 +85,11 @@ Surface sampleSurface(out float mapAlpha) {
 #endif
 #ifdef NORMAL_MAP
     vec4 normalMap = filterMap(uNormalPage, uTexelSizes[1], vNormalRegion, vNormalUV, FLAT_NORMAL, false);
-    s.N = mappedNormal(s.meshNormal, normalMap.xyz, vOptions.xy);
+    vec3 mapped = decodeNormal(normalMap.xyz, vOptions.xy);
+#ifdef UV_TRANSFORM
+    mapped = transformNormal(mapped, vNormalTransform);
+#endif
+    s.N = safeNormalize(tangentFrame(s.meshNormal) * mapped);
 #endif
     s.normalSpread = normalSpread(s.N);
 #ifdef REFLECTION

@@ -43,6 +43,9 @@ void main() {
 #ifdef NORMAL_MAP
     fetchMap(row, 1, vNormalRegion, vNormalUV);
 #endif
+#if defined(NORMAL_MAP) && defined(UV_TRANSFORM)
+    vNormalTransform = materialFloats(firstMapTexel(row, 1) + 1);
+#endif
 #if defined(NORMAL_MAP) || defined(LOBES)
     vTangent = vec4(safeNormalize(vertex.linear * aTangent.xyz), aTangent.w * vertex.handedness);
 #endif

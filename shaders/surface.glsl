@@ -82,8 +82,14 @@ mat3 tangentFrame(vec3 meshNormal) {
     return mat3(T * faceSign(), B, meshNormal);
 }
 
-vec3 mappedNormal(vec3 meshNormal, vec3 texel, vec2 scale) {
-    return safeNormalize(tangentFrame(meshNormal) * ((texel * 2.0 - 1.0) * vec3(scale * vec2(1, uAmbient.w), 1)));
+// Returns a normal map's texel in the map's own tangent space.
+vec3 decodeNormal(vec3 texel, vec2 scale) { return (texel * 2.0 - 1.0) * vec3(scale * vec2(1, uAmbient.w), 1); }
+
+// Tangents follow the mesh's UVs, so the slopes of a map must turn and mirror with its texture transform. Its scale leaves
+// them as steep. The matrix takes v downward, and a normal's y points up.
+vec3 transformNormal(vec3 normal, vec4 matrix) {
+    vec2 u = safeNormalize(vec3(matrix.x, -matrix.y, 0)).xy, v = safeNormalize(vec3(-matrix.z, matrix.w, 0)).xy;
+    return vec3(dot(u, normal.xy), dot(v, normal.xy), normal.z);
 }
 #endif
 

@@ -40,6 +40,9 @@ VARYING vec2 vDiffuseUV;
 flat VARYING uvec4 vNormalRegion;
 VARYING vec2 vNormalUV;
 #endif
+#if defined(NORMAL_MAP) && defined(UV_TRANSFORM)
+flat VARYING vec4 vNormalTransform;  // the matrix of its texture transform
+#endif
 #ifdef SPECULAR_MAP
 flat VARYING uvec4 vSpecularRegion;
 VARYING vec2 vSpecularUV;
