@@ -49,7 +49,7 @@ func (a *accumulator) release() {
 	*a = accumulator{}
 }
 
-// reflectionSamples is how many a frame takes of each lobe, as in shaders/physical.glsl.
+// reflectionSamples is how many a frame takes of each lobe, as in shaders/reflection_lobe.glsl.
 const reflectionSamples = 16
 
 // sobol returns a point of Sobol's sequence, in 16 bits. The first 2, 4, 8 and so on are each spread evenly over the square.

@@ -134,6 +134,25 @@ func TestARoughMetalAveragesItsLobe(t *testing.T) {
 	}
 }
 
+// The sun is one texel, so it is nearly a directional light. What scatters between facets adds under 5% at these alphas.
+func TestASunsHighlightConvergesToItsLobe(t *testing.T) {
+	b := newBench(t)
+	const column, row, radiance = 80, 31, 1000
+	sky := panoramaOf(func(_, _, _ float64) mgl32.Vec3 { return grey(0) })
+	sky.Radiance[row*sky.Width+column] = grey(radiance)
+	texel := 2 * math.Pi / float64(sky.Width)
+	for _, alpha := range []float64{0.04, 0.16} {
+		metal := squares(pbr(func(m *scene.Material, _ *scene.Physical) { m.Metalness, m.Roughness = 1, float32(math.Sqrt(alpha)) }))
+		for _, degrees := range []float32{0, 10, 20} {
+			view := within(sky, scene.HighQuality)
+			view.Environment.Rotation = degrees
+			angle := math.Pi/2 - (column+0.5-64)*texel + float64(mgl32.DegToRad(degrees))
+			want := shown(radiance * texel * texel * specGGX(alpha, angle) * math.Cos(angle))
+			b.wantGreyNear(fmt.Sprint("alpha ", alpha, ", turned by ", degrees), b.draw(metal, view), 16, 16, want, 1+0.03*want)
+		}
+	}
+}
+
 func TestToneMapsAndExposure(t *testing.T) {
 	b := newBench(t)
 	aces := func(radiance float64) float32 { // both matrices leave grey as it is

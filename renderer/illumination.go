@@ -28,7 +28,7 @@ type illuminationUniforms struct {
 	pixelSize, random mgl32.Vec2
 	sobol             [2]int32
 	occlusionRadius   float32
-	_                 float32
+	sourceDensity     float32
 }
 
 // illumination is what the passes have worked out of a frame's light.
@@ -79,6 +79,9 @@ func (p *setupPass) chooseLighting() {
 
 func (light *illumination) setEnvironment(e *ibl.Environment) {
 	light.environment = e
+	if e.Sunny {
+		light.sourceDensity = (shadowCount - scene.LightCount) * e.SampleDensity()
+	}
 	width, height := float32(e.Size.X), float32(e.Size.Y)
 	for level, area := range e.Areas {
 		middle, reach := area.Min.Add(area.Max), float32(area.Dx()-1)/2

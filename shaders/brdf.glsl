@@ -34,13 +34,17 @@ float specularGGX(vec3 N, vec3 V, vec3 L, float alpha2) {
     return DV.x / DV.y;
 }
 
-// The same with a roughness along each of the tangent and the bitangent. V and L are in that frame.
-float specularAnisotropic(vec3 V, vec3 L, vec2 alpha) {
-    vec3 stretched = safeNormalize(V + L) / vec3(alpha, 1);
+// D_GGX with a roughness along each of the tangent and the bitangent. h is in that frame.
+float D_Anisotropic(vec3 h, vec2 alpha) {
+    vec3 stretched = safeNormalize(h) / vec3(alpha, 1);
     float lengthSquared = max(dot(stretched, stretched), 1e-4);
-    float D = 1.0 / (alpha.x * alpha.y * lengthSquared * lengthSquared);
+    return 1.0 / (alpha.x * alpha.y * lengthSquared * lengthSquared);
+}
+
+// specularGGX for the same. V and L are in that frame.
+float specularAnisotropic(vec3 V, vec3 L, vec2 alpha) {
     float lambdas = max(L.z, 0.0) * length(V * vec3(alpha, 1)) + max(V.z, 1e-4) * length(L * vec3(alpha, 1));
-    return D * 0.5 / lambdas;
+    return D_Anisotropic(V + L, alpha) * 0.5 / lambdas;
 }
 
 // The Charlie distribution of Estevez and Kulla, with Ashikhmin's visibility, times pi.

@@ -19,6 +19,7 @@ layout(std140) uniform Illumination {
     vec2 uRandom;                      // differs for each accumulated frame
     ivec2 uSobol;                      // likewise, in 16 bits
     float uOcclusionRadius;
+    float uSourceDensity;              // sources in a steradian, for each unit of luminance; 0 where there is no sun
 };
 
 float distanceAtDepth(float depth) {

@@ -41,6 +41,8 @@ type Environment struct {
 	Harmonics [9]mgl32.Vec3
 	// Keys are the few compact sources that give much of the light, strongest first.
 	Keys []Source
+	// Sunny says that it has a sun or a lamp: light so compact that samples of a lobe would seldom find it.
+	Sunny bool
 
 	sampler sampler
 }
@@ -70,6 +72,7 @@ func New(panorama *scene.Panorama) *Environment {
 		e.convolve(cells)
 	}
 	e.Harmonics, e.Keys, e.sampler = cells.harmonics(), cells.keys(), cells.newSampler()
+	e.Sunny = cells.hasSun()
 	return e
 }
 

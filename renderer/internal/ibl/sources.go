@@ -47,9 +47,23 @@ type sampler struct {
 	cumulative []float32 // of their probabilities
 }
 
+// byLuminance is the share of the samples that is drawn so. The rest is drawn evenly, or the side that faces away from a
+// sun would get none.
+const byLuminance = 0.5
+
+// SampleDensity returns the probability density of Sample's directions, for each unit of their luminance. It leaves out
+// those that are drawn evenly.
+func (e *Environment) SampleDensity() float32 {
+	return byLuminance / (4 * math.Pi * Luminance(e.Harmonics[0]))
+}
+
+func (t *tree) hasSun() bool {
+	const minContrast = 30 // against the mean radiance
+	mean := t.totalLuminance() / (4 * math.Pi)
+	return slices.ContainsFunc(t[3], func(c cell) bool { return Luminance(c.power) > minContrast*mean*c.solidAngle })
+}
+
 func (t *tree) newSampler() sampler {
-	// The rest is drawn evenly, or the side that faces away from a sun would get no samples.
-	const byLuminance = 0.5
 	s, total := sampler{cells: t[3]}, t.totalLuminance()
 	var sum float64
 	for _, c := range s.cells {
