@@ -57,10 +57,14 @@ func shapePoints(in *Instance) (points []mgl32.Vec3) {
 		corners := hitbox.Box.Transformed(in.Pose().NodeMatrix(hitbox.Node)).Corners()
 		points = append(points, corners[:]...)
 	}
+	const cylinder = 3
 	origin := in.Model.Origin
 	for _, shape := range in.Model.Shapes {
 		half := cmp.Or(shape.HalfSize, mgl32.Vec3{1, 1, 1}.Mul(shape.Radius))
 		box := scene.BoundsOf([]mgl32.Vec3{half.Mul(-1), half})
+		if len(shape.Points) > 0 && shape.Type != cylinder { // a hull does not use its size
+			box = scene.BoundsOf(nil)
+		}
 		for _, point := range shape.Points {
 			box.Add(point.Position)
 		}
