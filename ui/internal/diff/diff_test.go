@@ -111,6 +111,7 @@ func TestAnotherExportOfTheSameModelHasNoChanges(t *testing.T) {
 	joints := after.Skins[0].Joints
 	joints[0], joints[1] = joints[1], joints[0] // which leaves the reversed vertices' joint numbers as they are
 	after.Materials[0], after.Materials[1] = after.Materials[1], after.Materials[0]
+	after.Materials[1].Maps[scene.DiffuseMap].Image.Name = "skin" // embedded
 	body.Material, after.Meshes[1].Material = 1, 0
 	copy(after.Clips[0].Channels[0].Values[4:], []float32{-0.6, 0, 0, -0.8})
 	if got := describe(rig(), after); got != "" {

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"plinth/scene"
 )
@@ -23,8 +25,13 @@ func Textures(model *scene.Model) (images []*scene.Image) {
 	return images
 }
 
+// matchImages leaves out folders and extensions, which an image loses when it is embedded.
 func (c *comparer) matchImages() matching {
-	return match(c.before.images, c.after.images, func(image **scene.Image) string { return (*image).Name }, func(pair Pair) bool {
+	stem := func(image **scene.Image) string {
+		name := path.Base(strings.ReplaceAll((*image).Name, `\`, "/"))
+		return strings.TrimSuffix(name, path.Ext(name))
+	}
+	return match(c.before.images, c.after.images, stem, func(pair Pair) bool {
 		return sameTexels(c.before.images[pair.Before], c.after.images[pair.After])
 	})
 }
