@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -122,6 +123,29 @@ func TestTheEnvironmentLiesAsDocumented(t *testing.T) {
 	b.want("the background is -Z", squares(), view, shown(0.5), shown(0.5), shown(0.2))
 	view.Environment.Blur, view.Lighting.Ambient = 0.2, grey(0.1)
 	b.want("and stays so when it is blurred, and the ambient light is low", squares(), view, shown(0.5), shown(0.5), shown(0.2))
+}
+
+// A cosine lobe keeps two thirds of the first band, and a quarter of the second.
+func TestIrradianceTurnsWithTheEnvironment(t *testing.T) {
+	b := newBench(t)
+	first := func(x, y, z float64) float64 { return 0.1*x + 0.05*y - 0.07*z }
+	second := func(x, y, z float64) float64 { return 0.15*x*y - 0.2*y*z + 0.3*z*x + 0.17*(x*x-z*z) }
+	tilted := squares(lambertian(1))
+	normal := mgl32.Vec3{0.48, 0.6, 0.64}
+	tilted.Meshes[0].Normals = slices.Repeat([]mgl32.Vec3{normal}, len(tilted.Meshes[0].Positions))
+	for _, tint := range []mgl32.Vec3{{1, 1, 1}, {1, 0.6, 0.3}} {
+		panorama := panoramaOf(func(x, y, z float64) mgl32.Vec3 { return tint.Mul(float32(0.5 + first(x, y, z) + second(x, y, z))) })
+		for _, degrees := range []float32{0, 35, 100, 230} {
+			x, y, z := mgl32.Rotate3DY(mgl32.DegToRad(-degrees)).Mul3x1(normal).Elem()
+			level := 0.5 + first(float64(x), float64(y), float64(z))*2/3 + second(float64(x), float64(y), float64(z))/4
+			for quality := range scene.HighQuality {
+				view := within(panorama, quality)
+				view.Environment.Rotation = degrees
+				b.want(fmt.Sprint(tint, " turned by ", degrees, " at quality ", quality), tilted, view,
+					shown(level), shown(level*float64(tint[1])), shown(level*float64(tint[2])))
+			}
+		}
+	}
 }
 
 // A rough metal's lobe is NoL / (1 + NoL) when it is seen head on, whose mean NoL is (ln 2 - 1/2) / (1 - ln 2).

@@ -69,6 +69,7 @@ const (
 	lightPool
 	staged // it is a stage of a shader script
 	glossy // a draft cannot do without the panorama's detail
+	greyEnvironment
 )
 
 var featureNames = strings.Fields(`DIFFUSE_MAP NORMAL_MAP SPECULAR_MAP EMISSION_MAP LIGHT_MAP MIPS UV_TRANSFORM VERTEX_COLOR
@@ -76,7 +77,7 @@ var featureNames = strings.Fields(`DIFFUSE_MAP NORMAL_MAP SPECULAR_MAP EMISSION_
 	REFLECTION FOG GHOST BEND JOINT_OFFSETS DEPTH_ONLY DEFERRED DUAL_QUATERNIONS MIXED_SHADING MIXED_LIGHTS
 	LOBES LOBE_MAPS SPECULAR_LOBE CLEARCOAT SHEEN ANISOTROPY IRIDESCENCE TRANSMISSION DIFFUSE_TRANSMISSION
 	ENVIRONMENT CLASSIC_EVEN_AMBIENT NO_LIGHTS DETAILED CAST_SHADOWS ACCUMULATED LINEAR_LIGHT ACES AGX NO_TONE_MAP GRADED PEELED MULTISAMPLED LIGHT_POOL
-	STAGE GLOSSY`)
+	STAGE GLOSSY GREY_ENVIRONMENT`)
 
 const (
 	// vertexFeatures move vertices.
@@ -90,7 +91,7 @@ const (
 	toneCurve   = aces | agx | noToneMap
 	// lightingFeatures change nothing of a surface that is not lit.
 	lightingFeatures = specularMap | emissionMap | specular | physical | specularGloss | pointLights | reflection | fog | mixedLights |
-		opaqueLobes | glossy | environment | evenAmbient | noLights | castShadows
+		opaqueLobes | glossy | environment | greyEnvironment | evenAmbient | noLights | castShadows
 )
 
 func (f features) when(condition bool) features {

@@ -74,6 +74,7 @@ func (p *setupPass) chooseLighting() {
 	lights := p.added&environment != 0 && (p.added&evenAmbient == 0 || p.list.uses(physical|mixedShading))
 	if lights || p.frame.showsEnvironment() {
 		light.setEnvironment(p.environments.bind(view.Environment.Panorama))
+		p.added |= greyEnvironment.when(p.added&detailed == 0 && light.environment.Harmonics.Grey())
 	}
 }
 
@@ -87,7 +88,7 @@ func (light *illumination) setEnvironment(e *ibl.Environment) {
 		middle, reach := area.Min.Add(area.Max), float32(area.Dx()-1)/2
 		light.environmentLevels[level] = mgl32.Vec4{float32(middle.X) / 2 / width, float32(middle.Y) / 2 / height, reach / width, reach / height}
 	}
-	for i, factor := range e.Harmonics {
+	for i, factor := range e.Harmonics.Turned(light.environmentTurn.Elem()) {
 		light.harmonics[i] = factor.Vec4(0)
 	}
 }

@@ -130,7 +130,7 @@ func (l *drawList) materialOf(item *drawItem) *scene.Material {
 }
 
 // deferredFrameFeatures are those of a frame that need no position.
-const deferredFrameFeatures = environment | evenAmbient | noLights | toneCurve | graded
+const deferredFrameFeatures = environment | greyEnvironment | evenAmbient | noLights | toneCurve | graded
 
 // canDefer reports whether a draw is a dense mesh of one plain material, such as a scan or a sculpt, whose pixels need
 // nothing but their normal to be lit.

@@ -22,13 +22,19 @@ vec3 environmentLevel(vec2 at, int level) {
     return textureLod(uEnvironment, area.xy + area.zw * at, 0.0).rgb;
 }
 
+// A grey panorama, as the studio is, takes a third of the arithmetic.
+#ifdef GREY_ENVIRONMENT
+#define HARMONIC(i) uHarmonics[i].r
+#else
+#define HARMONIC(i) uHarmonics[i].rgb
+#endif
+
 // The mean radiance under a GGX lobe around R.
 vec3 environmentRadiance(vec3 R, float roughness) {
     vec2 at = octahedral(R);
     float level = roughness * LAST_ROUGHNESS_LEVEL;
 #if !defined(DETAILED) && !defined(GLOSSY)
-    vec3 d = toEnvironment(R) * (1.5 - 0.5 * roughness);
-    return max(uHarmonics[0].rgb + uHarmonics[1].rgb * d.x + uHarmonics[2].rgb * d.y + uHarmonics[3].rgb * d.z, 0.0);
+    return vec3(max(HARMONIC(0) + (HARMONIC(1) * R.x + HARMONIC(2) * R.y + HARMONIC(3) * R.z) * (1.5 - 0.5 * roughness), 0.0));
 #elif defined(DETAILED)
     float below = min(floor(level), LAST_ROUGHNESS_LEVEL - 1.0);
     return mix(environmentLevel(at, int(below)), environmentLevel(at, int(below) + 1), level - below);
@@ -42,10 +48,9 @@ vec3 environmentIrradiance(vec3 N) {
 #ifdef DETAILED
     return environmentLevel(octahedral(N), IRRADIANCE_LEVEL);
 #else
-    vec3 d = toEnvironment(N);
-    return max(uHarmonics[0].rgb + uHarmonics[1].rgb * d.x + uHarmonics[2].rgb * d.y + uHarmonics[3].rgb * d.z +
-        uHarmonics[4].rgb * (d.x * d.y) + uHarmonics[5].rgb * (d.y * d.z) + uHarmonics[6].rgb * (d.z * d.x) +
-        uHarmonics[7].rgb * (d.x * d.x - d.z * d.z) + uHarmonics[8].rgb * (3.0 * d.y * d.y - 1.0), 0.0);
+    return vec3(max(HARMONIC(0) + HARMONIC(1) * N.x + HARMONIC(2) * N.y + HARMONIC(3) * N.z +
+        HARMONIC(4) * (N.x * N.y) + HARMONIC(5) * (N.y * N.z) + HARMONIC(6) * (N.z * N.x) +
+        HARMONIC(7) * (N.x * N.x - N.z * N.z) + HARMONIC(8) * (3.0 * N.y * N.y - 1.0), 0.0));
 #endif
 }
 #else

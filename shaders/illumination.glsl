@@ -10,7 +10,7 @@ layout(std140) uniform Illumination {
     vec4 uShadowFilter[SHADOW_COUNT];  // the map's side in the world where w is 1; the filter's radius and a texel, as
                                        // shares of the side; and the layer, or -1 for no shadow
     vec4 uEnvironmentLevel[10];        // the texture coordinates of its middle, and from there to its corner
-    vec4 uHarmonics[9];
+    vec4 uHarmonics[9];                // in world space
     vec2 uEnvironmentTurn;             // the cosine and sine of its rotation
     float uExposure;                   // a factor
     int uShadowEnd;                    // past the last that is in use

@@ -33,12 +33,10 @@ var (
 
 // An Environment is a prefiltered panorama.
 type Environment struct {
-	Size   image.Point
-	Texels []mgl32.Vec4
-	Areas  [Levels]image.Rectangle
-	// Harmonics give irradiance over pi, roughly, as the factors of 1, x, y, z, xy, yz, zx, xx - zz and 3yy - 1.
-	// The first is the mean radiance.
-	Harmonics [9]mgl32.Vec3
+	Size      image.Point
+	Texels    []mgl32.Vec4
+	Areas     [Levels]image.Rectangle
+	Harmonics Harmonics
 	// Keys are the few compact sources that give much of the light, strongest first.
 	Keys []Source
 	// Sunny says that it has a sun or a lamp: light so compact that samples of a lobe would seldom find it.

@@ -123,18 +123,6 @@ func (t *tree) convolveCosine(normal mgl32.Vec3) mgl32.Vec3 {
 	return mgl32.Vec3{red, green, blue}.Mul(1 / weight)
 }
 
-// harmonics projects on the spherical harmonics of the first three bands, which a cosine lobe scales by 1, 2/3 and 1/4.
-func (t *tree) harmonics() (factors [9]mgl32.Vec3) {
-	scales := [9]float32{1, 2, 2, 2, 15.0 / 4, 15.0 / 4, 15.0 / 4, 15.0 / 16, 5.0 / 16}
-	for _, c := range t[2] {
-		x, y, z := c.direction.Elem()
-		for i, basis := range [9]float32{1, x, y, z, x * y, y * z, z * x, x*x - z*z, 3*y*y - 1} {
-			factors[i] = factors[i].Add(c.power.Mul(basis * scales[i] / (4 * math.Pi)))
-		}
-	}
-	return factors
-}
-
 func (t *tree) totalLuminance() (total float32) {
 	for _, c := range t[0] {
 		total += Luminance(c.power)
