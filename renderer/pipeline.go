@@ -2,9 +2,10 @@ package renderer
 
 import (
 	"math"
+	"slices"
 )
 
-// A step is one call of a pass. It sets the blend, depth and cull state that it needs. From clearTarget on, it finds
+// A step is one call of a pass. It sets the blend, depth and cull state that it needs. From bindTarget on, it finds
 // the target bound, and leaves it so.
 type step func()
 
@@ -40,11 +41,13 @@ func newPipeline(r *Renderer) *pipeline {
 		ghosts    = &ghostPass{state}
 		overlays  = &overlayPass{state, debug}
 	)
-	background := backdrop.draw
+	// The background covers every pixel, so only the depth is cleared.
+	background := []step{setup.bindTarget, backdrop.draw, setup.clearDepth}
 	if r.software {
-		background = (&softwarePass{state, backdrop}).draw
+		saving := &softwarePass{state, backdrop}
+		background = []step{setup.bindTarget, saving.drawCachedBackdrop, setup.clearDepth, saving.drawDeferred, saving.drawDepthPrepass}
 	}
-	p.drawing = []step{
+	p.drawing = slices.Concat([]step{
 		setup.buildDrawList,
 		setup.chooseLighting,
 		p.shadowMaps.plan,
@@ -53,14 +56,13 @@ func newPipeline(r *Renderer) *pipeline {
 		overlays.build,
 		setup.setCamera,
 		occlusion.draw,
-		setup.clearTarget,
-		background,
+	}, background, []step{
 		surfaces.drawOpaque,
 		debug.drawHeatMaps,
 		surfaces.drawLinearLight,
 		surfaces.drawBlended,
-	}
-	p.presenting = []step{setup.setCamera, setup.clearTarget, p.mean.draw}
+	})
+	p.presenting = []step{setup.setCamera, setup.bindTarget, setup.clearDepth, p.mean.draw}
 	p.finishing = []step{
 		bloom.draw,
 		ghosts.draw,

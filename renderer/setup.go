@@ -2,6 +2,8 @@ package renderer
 
 import (
 	"github.com/go-gl/mathgl/mgl32"
+
+	"plinth/renderer/internal/gpu"
 )
 
 // A setupPass readies what the other passes draw with: the draw list, the lighting, the camera and the target.
@@ -35,7 +37,9 @@ func (p *setupPass) setCamera() {
 	light.upload()
 }
 
-func (p *setupPass) clearTarget() { p.target.framebuffer.BindAndClear() }
+func (p *setupPass) bindTarget() { p.target.framebuffer.Bind() }
+
+func (p *setupPass) clearDepth() { gpu.ClearDepth() }
 
 func (p *setupPass) resolveTarget() { p.target.framebuffer.Resolve() }
 

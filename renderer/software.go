@@ -20,12 +20,6 @@ type softwarePass struct {
 	backdrop *backdropPass
 }
 
-func (p *softwarePass) draw() {
-	p.drawCachedBackdrop()
-	p.drawDeferred()
-	p.drawDepthPrepass()
-}
-
 // softwareBuffers is what a target keeps for those passes.
 type softwareBuffers struct {
 	software.Buffers

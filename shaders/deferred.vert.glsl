@@ -10,10 +10,9 @@ uniform int uMaterialRow;
 
 void main() {
     gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 1, 1);
-    // Under lights that have only a direction, any point on the line of sight will do. This one lies a unit from the eye,
-    // and is given from there, so that a model far from the origin loses no precision.
     mat3 toCamera = mat3(uViewProjection) * mat3(uCameraAxes);
-    vPosition = mat3(uCameraAxes) * vec3(uEye.w * gl_Position.xy / vec2(toCamera[0].x, toCamera[1].y), -1);
+    vToEye = mat3(uCameraAxes) * vec3(-uEye.w * gl_Position.xy / vec2(toCamera[0].x, toCamera[1].y), 1);
+    vPosition = vec3(0);  // the lights have only a direction
     vNormal = vec3(0);
 
     int row = uMaterialRow * ROW_TEXELS;

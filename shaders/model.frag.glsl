@@ -77,12 +77,11 @@ Surface sampleSurface(out float mapAlpha) {
 #if defined(DEFERRED) && !defined(SHOW_NORMALS)
     s.N = texelFetch(uImage, ivec2(gl_FragCoord.xy), 0).xyz * 2.0 - 1.0;
     s.meshNormal = s.N;
-    s.V = -normalize(vPosition);
 #else
     s.meshNormal = meshNormal();
     s.N = s.meshNormal;
-    s.V = safeNormalize(uEye.xyz - vPosition * uEye.w);
 #endif
+    s.V = safeNormalize(vToEye);
 #ifdef NORMAL_MAP
     vec4 normalMap = filterMap(uNormalPage, uTexelSizes[1], vNormalRegion, vNormalUV, FLAT_NORMAL, false);
     vec3 mapped = decodeNormal(normalMap.xyz, vOptions.xy);

@@ -66,4 +66,5 @@ void main() {
 #ifdef STAGE
     applyStage(part, vertex);
 #endif
+    vToEye = uEye.xyz - vPosition * uEye.w;
 }

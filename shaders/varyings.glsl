@@ -4,6 +4,7 @@
 
 VARYING vec3 vPosition;
 VARYING vec3 vNormal;
+VARYING vec3 vToEye;  // not of unit length
 
 flat VARYING vec4 vColor;     // diffuse, and alpha
 flat VARYING vec4 vSpecular;  // colour and glossiness; or metalness, roughness

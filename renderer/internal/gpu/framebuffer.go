@@ -184,6 +184,12 @@ func Clear(color mgl32.Vec4) {
 	gl.Clear(gl.COLOR_BUFFER_BIT)
 }
 
+// ClearDepth makes all of the bound framebuffer as far as can be.
+func ClearDepth() {
+	gl.DepthMask(true)
+	gl.Clear(gl.DEPTH_BUFFER_BIT)
+}
+
 // ClearArea is Clear for an area of it.
 func ClearArea(area image.Rectangle, color mgl32.Vec4) {
 	Scissor(area)
