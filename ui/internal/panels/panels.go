@@ -90,10 +90,10 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 	timeline := &timelinePanel{shared: ctx, log: decisionLog{ctx}, scenarios: scenarioList{shared: ctx}, analysis: studies.analysis}
 	const needsClips = "This needs a model with clips."
 	p.docked = []dockedPanel{
-		{panel: &libraryPanel{shared: ctx, browser: p.browser}, window: libraryWindow, slot: dockRightTop},
-		{panel: &modelsPanel{ctx, files}, window: modelsWindow, slot: dockRightTop, whenEmpty: "Two versions are being compared."},
 		{panel: outliner, window: outlinerWindow, slot: dockLeft},
 		{panel: &clipsPanel{shared: ctx}, window: clipsWindow, slot: dockRightTop, whenEmpty: "This model has no clips. Drop a file of animations on the window."},
+		{panel: &libraryPanel{shared: ctx, browser: p.browser}, window: libraryWindow, slot: dockRightTop},
+		{panel: &modelsPanel{ctx, files}, window: modelsWindow, slot: dockRightTop, whenEmpty: "Two versions are being compared."},
 		{panel: p.inspector, window: inspectorWindow, slot: dockRight},
 		{panel: &setupPanel{shared: ctx, chooser: widgets.NewChooser(ctx.ui), files: files}, window: setupWindow, slot: dockRight},
 		{panel: &passesPanel{ctx}, window: passesWindow, slot: dockRight, whenEmpty: "Only a package or a shader script has passes."},

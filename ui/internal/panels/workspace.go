@@ -28,6 +28,9 @@ func newWorkspace(j *job, stored settings.Settings) *workspace {
 	}
 	w := &workspace{job: j, own: saved.Layout, chosen: map[string]bool{}}
 	maps.Copy(w.chosen, saved.Panels)
+	if !found && j == inspectJob { // the outliner's place there may never have been on view, and so has no front tab
+		w.fronts = []string{outlinerWindow}
+	}
 	if squashed(w.own) {
 		w.own = settings.Layout{}
 	}

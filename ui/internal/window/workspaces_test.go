@@ -261,6 +261,23 @@ func TestStoredLayoutsOfVersion1(t *testing.T) {
 	d.launchQuick("--time", "0").awaitPictureAt(usual)
 }
 
+// The first release wrote the file after the states were made 60 pixels higher and the lights were dragged out.
+func TestAFloatingPanelOfVersion1(t *testing.T) {
+	d := newDesk(t)
+	stored, err := os.ReadFile("testdata/settings-v1-floating.json")
+	d.must(err)
+	d.write(settingsName, stored)
+	lights := image.Rect(387, 108, 387+278, 108+431)
+	s := d.launchQuick("--time", "0").now()
+	if s.Landmarks["tab States"].Min.Y != 800-344 || s.Landmarks["tab Lights"].Min != lights.Min {
+		t.Errorf("the states are at %v, and the lights at %v", s.Landmarks["tab States"], s.Landmarks["tab Lights"])
+	}
+	d.press("F7")
+	d.await("the outliner in front, and the lights still afloat", func(s snapshot) bool {
+		return s.shows("in workspace Inspect") && s.shows("row hips") && s.shows("Exposure") && s.Landmarks["Exposure"].In(lights)
+	})
+}
+
 func TestTheStartPage(t *testing.T) {
 	d := newDesk(t)
 	d.launchQuick(d.lamp("a ## 100%.dmf"))
