@@ -55,7 +55,7 @@ func (r *meshReader) read(index int, nodeName string) []int {
 			mesh.Targets[t].Name = extras.TargetNames[t]
 		}
 		mesh.Extras = meshExtras
-		if extrasOf(p.primitiveJSON.Extras) != "" {
+		if extrasOf(p.Extras) != "" {
 			r.leaveUnread("the extras of primitives")
 		}
 		made = append(made, len(r.model.Meshes))
