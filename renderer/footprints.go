@@ -31,6 +31,10 @@ const (
 // filterWidths holds, by quality, the least share of a pixel's footprint that shaders/filtering.glsl takes a level for.
 var filterWidths = [...]float32{scene.DraftQuality: 1, scene.NormalQuality: 0.75 * 0.625, scene.HighQuality: 0.4 * 0.625}
 
+func footprintProgram(f features) gpu.ProgramKey {
+	return gpu.ProgramKey{Vertex: "footprint.vert.glsl", Geometry: "footprint.geom.glsl", Fragment: "colored.frag.glsl", Defines: uint64(f & vertexFeatures)}
+}
+
 func (m *footprintMeter) release() {
 	if m.list != nil {
 		m.list.release()
@@ -95,9 +99,7 @@ func (m *footprintMeter) draw(programs *gpu.ProgramCache, picture image.Point, t
 		if d.primitive != scene.Triangles {
 			continue
 		}
-		program := programs.Use(gpu.ProgramKey{
-			Vertex: "footprint.vert.glsl", Geometry: "footprint.geom.glsl", Fragment: "colored.frag.glsl", Defines: uint64(d.features & vertexFeatures),
-		})
+		program := programs.Use(footprintProgram(d.features))
 		if program == nil {
 			return programs.TakeError()
 		}

@@ -52,7 +52,7 @@ func TestEveryProgramIsStandardGLSL(t *testing.T) {
 		for _, mode := range []features{0, unlit, showNormals, shadow, ghost, depthOnly} {
 			keys = append(keys, modelProgram((f | mode).needed()))
 		}
-		keys = append(keys, debugProgram(f), vertexVectorsProgram(f))
+		keys = append(keys, debugProgram(f), vertexVectorsProgram(f), footprintProgram(f))
 	}
 	programs, read := gpu.ProgramCache{DefineNames: featureNames}, map[string]bool{}
 	for _, key := range keys {
