@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 
 	"plinth/scene"
@@ -15,7 +16,10 @@ import (
 func (d *desk) doubleClick(landmark string, across float64) {
 	d.Helper()
 	d.point(landmark, across)
+	// On a busy machine, one frame between the clicks could take longer than a double-click may.
+	d.must(d.child.Process.Signal(syscall.SIGSTOP))
 	d.xdotool("click", "--repeat", 2, "--delay", 30, 1)
+	d.must(d.child.Process.Signal(syscall.SIGCONT))
 	d.settle()
 }
 
