@@ -28,6 +28,8 @@ const (
 	unseenWidth = 1e30
 )
 
+var unseenWidths = mgl32.Vec4{unseenWidth, unseenWidth, unseenWidth, unseenWidth}
+
 // filterWidths holds, by quality, the least share of a pixel's footprint that shaders/filtering.glsl takes a level for.
 var filterWidths = [...]float32{scene.DraftQuality: 1, scene.NormalQuality: 0.75 * 0.625, scene.HighQuality: 0.4 * 0.625}
 
@@ -88,7 +90,7 @@ func (m *footprintMeter) draw(programs *gpu.ProgramCache, picture image.Point, t
 	}
 	gl.Disable(gl.SCISSOR_TEST)
 	m.table.Bind()
-	gl.ClearBufferfv(gl.COLOR, 0, &[]float32{unseenWidth, unseenWidth, unseenWidth, unseenWidth}[0])
+	gl.ClearBufferfv(gl.COLOR, 0, &unseenWidths[0])
 	gpu.Blending(gl.ONE, gl.ONE).Set()
 	gl.BlendEquation(gl.MIN)
 	gl.PointSize(1)

@@ -16,7 +16,8 @@ func (r *Renderer) RequestMaps(size image.Point, frame *Frame) error {
 
 // MapProgress tells how the requested levels are coming along.
 type MapProgress struct {
-	// Changed says that some have arrived, so that pictures are to be drawn again.
+	// Changed says that some have arrived or failed since the last call, also for a frame that waited, so that
+	// pictures are to be drawn again.
 	Changed bool
 	// Pending says that more are to come, and Uploading that some of those only wait for another call.
 	Pending, Uploading bool
@@ -24,8 +25,8 @@ type MapProgress struct {
 
 // AdvanceMaps uploads what other goroutines have decoded of the requested levels, until that much time has passed.
 func (r *Renderer) AdvanceMaps(budget time.Duration) (MapProgress, error) {
-	changed, err := r.streamer.Advance(budget)
-	return MapProgress{Changed: changed, Pending: r.streamer.Busy(), Uploading: r.streamer.Uploading()}, err
+	err := r.streamer.Advance(budget)
+	return MapProgress{Changed: r.streamer.TakeChanged(), Pending: r.streamer.Busy(), Uploading: r.streamer.Uploading()}, err
 }
 
 // awaitMaps returns once the atlas has all that a frame needs, unless that is content with less.

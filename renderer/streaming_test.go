@@ -225,3 +225,45 @@ func TestWhatGoesWrongWithAStreamedMapIsTold(t *testing.T) {
 	s.frame.Camera.Distance = 0.01
 	wantTold(s, "texture-memory", "is 2048x2048, and is drawn at 512x512")
 }
+
+func TestAMapThatMemoryWasShortForIsTriedAgainWhenItsModelIsOpenedAgain(t *testing.T) {
+	b := newBench(t)
+	img, _ := streamOf(blocks(1024), 1)
+	open := func() *stagedModel {
+		s := b.stage(withDiffuse(scene.Map{Image: img}))
+		s.frame.Camera.Distance = 0.01
+		s.picture()
+		return s
+	}
+	// With its levels, a map of 1024 takes 6 MiB, and one of 512 takes 1.5.
+	b.renderer.SetTextureBudget(2 << 20)
+	open().wantSide("at first", img, 512)
+	still := open()
+	still.wantSide("while memory is still short", img, 512)
+	if told := still.model.MapDiagnostics(); len(told) != 1 {
+		t.Errorf("while memory is still short: got %+v", told)
+	}
+	b.renderer.SetTextureBudget(0)
+	again := open()
+	again.wantSide("once there is room", img, 1024)
+	if told := again.model.MapDiagnostics(); len(told) != 0 {
+		t.Errorf("once there is room: got %+v", told)
+	}
+}
+
+func TestASteadyFrameWithAStreamedMapAllocatesNothing(t *testing.T) {
+	b := newBench(t)
+	img, _ := streamOf(blocks(1024), 1)
+	s := b.stage(withDiffuse(scene.Map{Image: img}))
+	s.picture()
+	allocations := testing.AllocsPerRun(10, func() {
+		_, drawErr := b.renderer.Draw(s.target, &s.frame)
+		_, advanceErr := b.renderer.AdvanceMaps(time.Millisecond)
+		if drawErr != nil || advanceErr != nil {
+			t.Fatal(drawErr, advanceErr)
+		}
+	})
+	if allocations > 0 {
+		t.Errorf("a frame allocates %v times", allocations)
+	}
+}

@@ -1,6 +1,5 @@
 // A vertex's place in the picture and its texture coordinates, for footprint.geom.glsl.
 
-#include "frame.glsl"
 #include "deform.glsl"
 #include "attributes.glsl"
 

@@ -3,11 +3,13 @@
 package streaming
 
 import (
+	"errors"
 	"image"
 	"math"
 	"math/bits"
 
 	"plinth/renderer/internal/atlas"
+	"plinth/renderer/internal/gpu"
 	"plinth/scene"
 )
 
@@ -65,6 +67,17 @@ func (m *Map) Need(footprint float32) {
 // Whole reports whether it has all the levels that it will ever have.
 func (m *Map) Whole() bool {
 	return m.level == 0 || m.Err != nil || m.region != nil && m.region.Dropped > 0
+}
+
+// retry lets it have the levels that memory was short for, which may since have been freed.
+func (m *Map) retry() {
+	if errors.Is(m.Err, gpu.ErrOutOfMemory) {
+		m.Err = nil
+	}
+	if m.region != nil {
+		m.level += m.region.Dropped
+		m.region.Dropped = 0
+	}
 }
 
 func (m *Map) lacksLevels() bool { return m.wanted < m.level && !m.Whole() }

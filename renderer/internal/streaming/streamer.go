@@ -19,6 +19,7 @@ type Streamer struct {
 	maps     []*Map
 	decoders chan struct{} // holds a token for each that is at work
 	arrivals chan struct{}
+	changed  bool // some map has, since TakeChanged
 }
 
 // New returns a streamer with no maps.
@@ -32,6 +33,7 @@ func (s *Streamer) Acquire(image *scene.Image, options atlas.Options) *Map {
 	if i := slices.IndexFunc(s.maps, func(m *Map) bool { return m.identity == id }); i >= 0 {
 		s.maps[i].users++
 		s.maps[i].stream = image.Stream // or the bytes of two models' files would be kept
+		s.maps[i].retry()
 		return s.maps[i]
 	}
 	added := &Map{identity: id, stream: image.Stream, file: file, users: 1, level: noLevel, wanted: noLevel}
@@ -89,23 +91,28 @@ func (s *Streamer) nextDecoded() *Map {
 	return s.maps[i]
 }
 
-// Advance uploads what has been decoded, until that much time has passed, and waits for nothing. It reports whether
-// any map has changed.
-func (s *Streamer) Advance(budget time.Duration) (changed bool, err error) {
+// TakeChanged reports whether any map has arrived or failed since the last call.
+func (s *Streamer) TakeChanged() bool {
+	changed := s.changed
+	s.changed = false
+	return changed
+}
+
+// Advance uploads what has been decoded, until that much time has passed, and waits for nothing.
+func (s *Streamer) Advance(budget time.Duration) error {
 	began := time.Now()
-	err = s.queue()
+	err := s.queue()
 	for m := s.nextDecoded(); m != nil && err == nil && time.Since(began) < budget; m = s.nextDecoded() {
 		err = s.step(m)
-		changed = changed || m.load == nil
 	}
 	s.startDecoders()
-	return changed, err
+	return err
 }
 
 // Finish returns once every map has the levels that are needed.
 func (s *Streamer) Finish() error {
 	for s.Busy() {
-		if _, err := s.Advance(time.Second); err != nil {
+		if err := s.Advance(time.Second); err != nil {
 			return err
 		}
 		if !s.Uploading() && slices.ContainsFunc(s.maps, func(m *Map) bool { return m.load != nil }) {
@@ -208,13 +215,17 @@ func (s *Streamer) show(m *Map) {
 	m.region, m.level = kept, m.load.level
 	m.load = nil
 	s.free(dropped)
-	s.dropForerunner(m)
-	s.atlas.Revision++
+	s.noteChange(m)
 }
 
 func (s *Streamer) fail(m *Map, err error) {
 	s.free(m.load.region)
 	m.load, m.Err = nil, err
+	s.noteChange(m)
+}
+
+func (s *Streamer) noteChange(m *Map) {
 	s.dropForerunner(m)
 	s.atlas.Revision++
+	s.changed = true
 }

@@ -46,11 +46,12 @@ func (p *ClipPreview) Draw(w *world.World, in *world.Instance, clip, side int) (
 		return 0, err
 	}
 	p.main.rendererShared, p.aside.rendererShared = true, true
+	p.aside.maps.Changed = true // the main viewport's Sharpen brings them, also for a clip that stands still
 	target, err := p.aside.Preview(p.stage, image.Pt(side, side), 0, scene.DraftQuality)
 	if err != nil || target == nil {
 		return 0, err
 	}
-	return target.Texture(), nil
+	return target.Texture(), p.aside.requestMaps()
 }
 
 func (p *ClipPreview) begin(w *world.World, in *world.Instance, clip int) error {

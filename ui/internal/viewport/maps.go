@@ -17,21 +17,31 @@ type mapRequests struct {
 	// due says that the latest preview has not asked yet, and refining that it has asked for what high quality needs.
 	due, refining bool
 	latest        time.Time
+	// inherited says that a model has come whose maps had problems already, for another that has them too.
+	inherited bool
 }
 
 func (m *mapRequests) noteFrame(progressive bool) { m.due, m.refining = progressive, false }
 
-// Sharpen takes the maps of the latest preview and of the sheets a step further. It reports whether any has changed.
+// requestMaps asks for what the latest preview needs, unless it is too soon.
+func (v *Viewport) requestMaps() error {
+	if !v.maps.due || time.Since(v.maps.latest) < requestInterval {
+		return nil
+	}
+	v.maps.due, v.maps.latest = false, time.Now()
+	return v.Renderer.RequestMaps(v.key.size, &v.frame)
+}
+
+// Sharpen takes the maps of the previews and of the sheets a step further. It reports whether any has changed, or
+// MapProblems may have.
 func (v *Viewport) Sharpen() (changed bool, err error) {
-	if v.maps.due && time.Since(v.maps.latest) >= requestInterval {
-		v.maps.due, v.maps.latest = false, time.Now()
-		if err := v.Renderer.RequestMaps(v.key.size, &v.frame); err != nil {
-			return false, err
-		}
+	if err := v.requestMaps(); err != nil {
+		return false, err
 	}
 	undrawn := v.maps.Changed
 	v.maps.MapProgress, err = v.Renderer.AdvanceMaps(uploadBudget)
-	changed = v.maps.Changed
+	changed = v.maps.Changed || v.maps.inherited
+	v.maps.inherited = false
 	if changed {
 		v.invalidateSheets()
 	}

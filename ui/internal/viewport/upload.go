@@ -45,6 +45,7 @@ func (u *upload) Finish() ([]scene.Diagnostic, error) {
 	v.models[u.model].Release()
 	v.models[u.model] = uploaded
 	v.invalidateSheets()
+	v.maps.inherited = v.maps.inherited || len(uploaded.MapDiagnostics()) > 0
 	return uploaded.Diagnostics(), nil
 }
 
