@@ -85,5 +85,6 @@ func (p *program) drawAsset(ctx context.Context, a *app.App, v *viewport.Viewpor
 	if err != nil {
 		return nil, err
 	}
-	return target.Read(), nil
+	shown := a.World.Active()
+	return target.Read(), a.Do(app.SetMapProblems{ID: shown.ID, Problems: v.MapProblems(shown)})
 }

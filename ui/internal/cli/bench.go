@@ -82,8 +82,12 @@ func (p *program) bench(ctx context.Context, w *world.World, v *viewport.Viewpor
 		began := time.Now()
 		w.Advance(benchStep)
 		err := w.Do(world.Orbit{Yaw: 1})
-		if err == nil {
+		switch {
+		case err != nil:
+		case frame < 0:
 			_, err = v.Draw(w, size, p.flags.samples)
+		default: // as in the window, whose frames do not each measure what their maps need
+			_, err = v.Preview(w, size, p.flags.samples, scene.HighQuality)
 		}
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return benchResult{}, err
