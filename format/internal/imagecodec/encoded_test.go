@@ -70,17 +70,23 @@ func TestEveryPNGDecodesAsByTheStandardLibrary(t *testing.T) {
 	}
 }
 
-// randomPNG has random bytes under each of the five filters in turn, in two chunks.
+// randomPNG has random bytes under each of the five filters in turn.
 func randomPNG(random *rand.Rand, width, height int, depth, colorType byte) string {
+	var rows []byte
+	for y := range height {
+		rows = append(rows, byte((y+width)%5))
+		for range width * pngChannels[colorType] * int(depth) / 8 {
+			rows = append(rows, byte(random.Uint32()))
+		}
+	}
+	return pngOfRows(rows, width, height, depth, colorType)
+}
+
+// pngOfRows has the filtered rows in two chunks.
+func pngOfRows(rows []byte, width, height int, depth, colorType byte) string {
 	var stream bytes.Buffer
 	packer := zlib.NewWriter(&stream)
-	for y := range height {
-		row := []byte{byte((y + width) % 5)}
-		for range width * pngChannels[colorType] * int(depth) / 8 {
-			row = append(row, byte(random.Uint32()))
-		}
-		_, _ = packer.Write(row) // it goes to memory
-	}
+	_, _ = packer.Write(rows) // it goes to memory
 	_ = packer.Close()
 	header := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32([]byte("IHDR"), uint32(width)), uint32(height))
 	file := []byte(pngStart[:8])
@@ -116,6 +122,17 @@ func TestEveryFilterAndLayoutOfPNGIsScannedAsTheStandardLibraryDecodesIt(t *test
 			t.Fatal(err)
 		}
 		wantScanned(t, open(t, data), toNRGBA(want), scanline.HasPNG)
+	}
+}
+
+func TestAPNGWhoseRowsAreWrongUnderRightChecksumsIsRefused(t *testing.T) {
+	for name, rows := range map[string]string{ // of 1x2 grey pixels
+		"no rows": "", "a byte too few": "\x00\x07\x00", "a byte too many": "\x00\x07\x00\x08\x00", "a sixth filter": "\x00\x07\x05\x08",
+	} {
+		opened := open(t, pngOfRows([]byte(rows), 1, 2, 8, 0))
+		if _, err := opened.Decode(); err == nil || opened.Scan(16, func(*image.NRGBA) {}) {
+			t.Errorf("with %s, it is scanned, or decoding gives %v", name, err)
+		}
 	}
 }
 
