@@ -4,6 +4,7 @@ package cluster
 
 import (
 	"math"
+	"runtime"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -72,18 +73,7 @@ func Split(mesh *scene.Mesh, box scene.Bounds) (indices []uint32, clusters []Clu
 	scale := (1<<cellBits - 0.01) / max(size[0], size[1], size[2])
 	keys := make([]uint32, triangles)
 	parallel.Ranges(triangles, func(first, end int) { sortKeys(keys[first:end], points, mesh.Indices[3*first:], box.Min, scale) })
-	next := make([]uint32, 6*cells+1) // by key: where its next triangle goes
-	for _, key := range keys {
-		next[key+1] += 3
-	}
-	for key := 1; key < len(next); key++ {
-		next[key] += next[key-1]
-	}
-	indices = make([]uint32, 3*triangles)
-	for t, key := range keys {
-		*(*[3]uint32)(indices[next[key]:]) = [3]uint32(mesh.Indices[3*t:])
-		next[key] += 3
-	}
+	indices = sorted(mesh.Indices, keys)
 	clusters = make([]Cluster, (triangles+Size-1)/Size)
 	parallel.Ranges(len(clusters), func(first, end int) {
 		for i := first; i < end; i++ {
@@ -104,6 +94,38 @@ func sortKeys(keys []uint32, points []mgl32.Vec3, indices []uint32, corner mgl32
 		cell := mortonBits[int(a.x)&last] | mortonBits[int(a.y)&last]<<1 | mortonBits[int(a.z)&last]<<2
 		keys[t] = dominantAxis(normal.x, normal.y, normal.z)*cells | cell
 	}
+}
+
+// sorted is a stable counting sort of the triangles. Each worker takes a run of them, and has counts of its own.
+func sorted(indices, keys []uint32) []uint32 {
+	const keyCount = 6 * cells
+	const maxWorkers = 8
+	workers := min(1+len(keys)/keyCount, runtime.GOMAXPROCS(0), maxWorkers) // fewer triangles would not pay for their counts
+	firstOf := func(worker int) int { return len(keys) * worker / workers }
+	next := make([][keyCount]uint32, workers) // where a worker's next triangle of each key goes
+	parallel.For(workers, func(worker int) {
+		counts := &next[worker]
+		for _, key := range keys[firstOf(worker):firstOf(worker+1)] {
+			counts[key] += 3
+		}
+	})
+	var total uint32
+	for key := range keyCount {
+		for worker := range next {
+			count := next[worker][key]
+			next[worker][key] = total
+			total += count
+		}
+	}
+	out := make([]uint32, total)
+	parallel.For(workers, func(worker int) {
+		places := &next[worker]
+		for t, end := firstOf(worker), firstOf(worker+1); t < end; t++ {
+			*(*[3]uint32)(out[places[keys[t]]:]) = [3]uint32(indices[3*t:])
+			places[keys[t]] += 3
+		}
+	})
+	return out
 }
 
 func boundCluster(points []mgl32.Vec3, indices []uint32, scale float32) Cluster {

@@ -1,8 +1,10 @@
 package cluster
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -58,6 +60,21 @@ func TestAClusterBoundsItsTrianglesAtAnyScale(t *testing.T) {
 		if narrow < len(indices)/3/2 {
 			t.Errorf("size %g: only %d triangles are in clusters that can face away", size, narrow)
 		}
+	}
+}
+
+func TestTheSortIsStableAcrossWorkers(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	keys := make([]uint32, 450_001)
+	indices := make([]uint32, 3*len(keys))
+	for i := range indices {
+		indices[i] = uint32(i)
+		keys[i/3] = random.Uint32N(6 * cells)
+	}
+	want := slices.Clone(indices)
+	slices.SortFunc(want, func(a, b uint32) int { return cmp.Or(cmp.Compare(keys[a/3], keys[b/3]), cmp.Compare(a, b)) })
+	if !slices.Equal(sorted(indices, keys), want) {
+		t.Error("the triangles are not in the order of their keys, and then of the file")
 	}
 }
 
