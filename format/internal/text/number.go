@@ -1,7 +1,9 @@
 package text
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -33,7 +35,13 @@ func NumberAt(data []byte, start int) (value float64, end int) {
 	digits, decimals := at-first, 0
 	if at < len(data) && (data[at] == '.' || data[at] == ',') {
 		at++
-		for first = at; at < len(data) && data[at]-'0' <= 9; at++ {
+		first = at
+		if at+8 <= len(data) {
+			some, count := LeadingDigits(binary.LittleEndian.Uint64(data[at:]))
+			whole = whole*wholePowersOfTen[count] + some
+			at += count
+		}
+		for ; at < len(data) && data[at]-'0' <= 9; at++ {
 			whole = whole*10 + uint64(data[at]-'0')
 		}
 		decimals = at - first
@@ -60,6 +68,19 @@ func NumberAt(data []byte, start int) (value float64, end int) {
 		return 0, start
 	}
 	return value, at
+}
+
+var wholePowersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
+
+// LeadingDigits reads the digits that eight bytes begin with, all at once. The first byte is the lowest.
+func LeadingDigits(word uint64) (value uint64, count int) {
+	const ones = 0x0101010101010101
+	word ^= '0' * ones
+	count = bits.TrailingZeros64((word+0x76*ones|word)&(0x80*ones)) >> 3
+	// The rest is shifted out, and the digits are joined in pairs, fours and eights.
+	word = (word << uint(64-8*count) * (1 + 10<<8)) >> 8 & 0x00ff00ff00ff00ff
+	word = (word * (1 + 100<<16)) >> 16 & 0x0000ffff0000ffff
+	return (word * (1 + 10000<<32)) >> 32, count
 }
 
 // exponentAt takes the index of an "e". If no digit follows, the number ends there.

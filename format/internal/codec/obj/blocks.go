@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
-	"math/bits"
 	"slices"
 
 	"plinth/format/internal/text"
@@ -165,7 +164,10 @@ func (b *block) scanFaceVertices(s *statement, at int) (next int) {
 			return 0
 		}
 		if at < len(data) && data[at] == '/' {
-			c.uv, at = indexAt(data, at+1)
+			at++
+			if at < len(data) && data[at] != '/' {
+				c.uv, at = indexAt(data, at)
+			}
 			if at < len(data) && data[at] == '/' {
 				c.normal, at = indexAt(data, at+1)
 			}
@@ -183,14 +185,8 @@ func (b *block) scanFaceVertices(s *statement, at int) (next int) {
 // indexAt takes no bytes where there is no index, or one that is 0 or too large.
 func indexAt(data []byte, start int) (index int32, end int) {
 	if start+8 <= len(data) {
-		// Eight bytes at once: find the first that is no digit, and then join the digits in pairs, fours and eights.
-		const ones = 0x0101010101010101
-		word := binary.LittleEndian.Uint64(data[start:]) ^ '0'*ones
-		if length := bits.TrailingZeros64((word+0x76*ones|word)&(0x80*ones)) / 8; uint(length-1) < 7 && data[start] != '0' {
-			word <<= uint(64-8*length) & 63
-			word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
-			word = (word*100 + word>>16) & 0x0000ffff0000ffff
-			return int32(word*10000 + word>>32), start + length
+		if value, count := text.LeadingDigits(binary.LittleEndian.Uint64(data[start:])); count < 8 && value > 0 {
+			return int32(value), start + count
 		}
 	}
 	at, sign := start, int32(1)
