@@ -152,6 +152,7 @@ func (p *program) whileLoading(paths []string, use func(*app.App, *viewport.View
 // withViewport hands the loaded files and a context to a function.
 func (p *program) withViewport(ctx context.Context, paths []string, size image.Point, use func(*app.App, *viewport.Viewport) error) error {
 	return p.whileLoading(paths, func(a *app.App, v *viewport.Viewport) error {
+		v.WarmUp(a.World.View, size, p.flags.samples)
 		if err := cmp.Or(a.Do(app.InWorld(world.Resize{Aspect: float32(size.X) / float32(size.Y)})), a.Wait(ctx)); err != nil {
 			return err
 		}

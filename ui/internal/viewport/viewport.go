@@ -146,13 +146,9 @@ func (v *Viewport) draw(w *world.World, key frameKey) (target *renderer.Target, 
 	if err := v.collectInstances(w); err != nil {
 		return nil, err
 	}
-	if target.Size() != size {
-		target.Release()
-		target, err = renderer.NewTarget(size.X, size.Y, samples)
-		v.targets[samples] = target
-		if err != nil {
-			return nil, err
-		}
+	target, err = v.targetFor(size, samples)
+	if err != nil {
+		return nil, err
 	}
 	v.maps.noteFrame(key.progressive)
 	v.frame.Scale, v.frame.Progressive = v.Scale, key.progressive
@@ -164,4 +160,23 @@ func (v *Viewport) draw(w *world.World, key frameKey) (target *renderer.Target, 
 	v.Stats, err = v.Renderer.Draw(target, &v.frame)
 	v.refined = err != nil || key.quality == scene.HighQuality
 	return target, err
+}
+
+func (v *Viewport) targetFor(size image.Point, samples int) (target *renderer.Target, err error) {
+	if v.targets[samples].Size() != size {
+		v.targets[samples].Release()
+		v.targets[samples], err = renderer.NewTarget(size.X, size.Y, samples)
+	}
+	return v.targets[samples], err
+}
+
+// WarmUp does what a first picture needs apart from its models, while those load: it makes the target, and has the driver
+// start its shader compiler on one pixel of the backdrop. Whatever fails here fails again in Draw, which reports it.
+func (v *Viewport) WarmUp(view scene.View, size image.Point, samples int) {
+	_, _ = v.targetFor(size, samples)
+	if pixel, err := renderer.NewTarget(1, 1, samples); err == nil {
+		view.Quality = scene.DraftQuality
+		_, _ = v.Renderer.Draw(pixel, &renderer.Frame{View: view})
+		pixel.Release()
+	}
 }
