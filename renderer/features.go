@@ -70,6 +70,7 @@ const (
 	staged // it is a stage of a shader script
 	glossy // a draft cannot do without the panorama's detail
 	greyEnvironment
+	vertexNormals // without them, faceNormals are the only ones
 )
 
 var featureNames = strings.Fields(`DIFFUSE_MAP NORMAL_MAP SPECULAR_MAP EMISSION_MAP LIGHT_MAP MIPS UV_TRANSFORM VERTEX_COLOR
@@ -77,7 +78,7 @@ var featureNames = strings.Fields(`DIFFUSE_MAP NORMAL_MAP SPECULAR_MAP EMISSION_
 	REFLECTION FOG GHOST BEND JOINT_OFFSETS DEPTH_ONLY DEFERRED DUAL_QUATERNIONS MIXED_SHADING MIXED_LIGHTS
 	LOBES LOBE_MAPS SPECULAR_LOBE CLEARCOAT SHEEN ANISOTROPY IRIDESCENCE TRANSMISSION DIFFUSE_TRANSMISSION
 	ENVIRONMENT CLASSIC_EVEN_AMBIENT NO_LIGHTS DETAILED CAST_SHADOWS ACCUMULATED LINEAR_LIGHT ACES AGX NO_TONE_MAP GRADED PEELED MULTISAMPLED LIGHT_POOL
-	STAGE GLOSSY GREY_ENVIRONMENT`)
+	STAGE GLOSSY GREY_ENVIRONMENT VERTEX_NORMALS`)
 
 const (
 	// vertexFeatures move vertices.
@@ -104,21 +105,23 @@ func (f features) when(condition bool) features {
 // needed drops the features that the others make pointless, so that fewer programs are compiled.
 func (f features) needed() features {
 	const colorFeatures = lightingFeatures | lightMap | shadingModel | mixedShading | allLobes
+	const anyNormals = normalMap | faceNormals | vertexNormals
+	f &^= vertexNormals.when(f&faceNormals == 0)
 	switch {
 	case f&depthOnly != 0:
 		return f & (depthOnly | vertexFeatures)
 	case f&shadow != 0 && f&alphaTest == 0:
 		return f & (shadow | vertexFeatures)
 	case f&shadow != 0:
-		return f &^ (colorFeatures | normalMap | faceNormals | mips)
+		return f &^ (colorFeatures | anyNormals | mips)
 	case f&ghost != 0:
 		return f &^ (colorFeatures | normalMap | mips)
 	case f&showNormals != 0:
 		return f &^ colorFeatures
 	case f&unlit != 0 && f&transmission != 0:
-		return f&^(lightingFeatures|normalMap|faceNormals) | f&specularMap
+		return f&^(lightingFeatures|anyNormals) | f&specularMap
 	case f&unlit != 0:
-		return f &^ (lightingFeatures | normalMap | faceNormals | allLobes)
+		return f &^ (lightingFeatures | anyNormals | allLobes)
 	default:
 		return f | glossy.when(f&detailed != 0 || f&environment == 0)
 	}

@@ -92,6 +92,21 @@ func TestAMeshWithNoNormalsIsFlat(t *testing.T) {
 	newBench(t).want("lit at an angle", model, litFrom(3, 0, 4), 204, 204, 204)
 }
 
+func TestAMeshKeepsItsNormalsBesideOneWithNone(t *testing.T) {
+	b := newBench(t)
+	for name, model := range map[string]*scene.Model{
+		"plain":    squares(colored(1, 1, 1, 1), colored(1, 1, 1, 1)),
+		"scripted": b.scripted("s { { map $whiteimage rgbGen lightingDiffuse } }", "s", "s"),
+	} {
+		for v := range model.Meshes[0].Normals {
+			model.Meshes[0].Normals[v] = mgl32.Vec3{0.6, 0.529, 0.6}                                       // an MD3 faces +X, and the squares +Z
+			model.Meshes[1].Positions[v] = model.Meshes[1].Positions[v].Mul(1e-3).Add(mgl32.Vec3{9, 9, 9}) // out of sight
+		}
+		model.Meshes[1].Normals = nil
+		b.wantAt(name, b.drawAt(model, litFrom(0, 0, 1), 0), 16, 16, 153, 153, 153)
+	}
+}
+
 func TestTransparentPartsBlendFromBackToFront(t *testing.T) {
 	b := newBench(t)
 	model := squares(colored(0, 0, 1, 1), colored(0, 1, 0, 0.5), colored(1, 0, 0, 0.5))

@@ -51,7 +51,7 @@ func Prepare(model *scene.Model) *Prepared {
 func (t *modelTraits) addMesh(mesh *scene.Mesh) {
 	lacksNormals := len(mesh.Normals) == 0 || slices.Contains(mesh.Normals, mgl32.Vec3{})
 	t.unlitMeshes = append(t.unlitMeshes, lacksNormals && mesh.Primitive != scene.Triangles)
-	t.features |= faceNormals.when(lacksNormals && mesh.Primitive == scene.Triangles) |
+	t.features |= faceNormals.when(lacksNormals && mesh.Primitive == scene.Triangles) | vertexNormals.when(len(mesh.Normals) > 0) |
 		morph.when(len(mesh.Targets) > 0) | skin.when(len(mesh.Weights) > 0) | eightWeights.when(len(mesh.Weights) > 1) |
 		vertexColor.when(slices.ContainsFunc(mesh.Colors, func(c mgl32.Vec4) bool { return c != mgl32.Vec4{1, 1, 1, 1} }))
 }

@@ -129,7 +129,7 @@ const deferredFrameFeatures = environment | greyEnvironment | evenAmbient | noLi
 // canDefer reports whether a draw is a dense mesh of one plain material, such as a scan or a sculpt, whose pixels need
 // nothing but their normal to be lit.
 func (p *softwarePass) canDefer(d *draw) bool {
-	const allowed = vertexFeatures | faceNormals | specular | physical | specularGloss | linear | glossy | deferredFrameFeatures
+	const allowed = vertexFeatures | faceNormals | vertexNormals | specular | physical | specularGloss | linear | glossy | deferredFrameFeatures
 	if p.target.framebuffer.Samples > 0 || p.frame.isDebugView() || d.linearLight || (d.features|p.added)&^allowed != 0 {
 		return false
 	}

@@ -45,7 +45,7 @@ func (l *drawList) addStages(item drawItem, common *drawState, script *scene.Sha
 		s := &script.Stages[i]
 		listed := listedStage{uniforms: stage.Evaluate(script, s, seconds), sprite: sprite}
 		state := drawState{fixedState: common.fixedState, lightRig: common.lightRig}
-		state.features = common.features&(vertexFeatures|faceNormals) | l.lightRigs[common.lightRig].features() | staged | alphaTest | unlit.when(!s.Lit)
+		state.features = common.features&(vertexFeatures|faceNormals|vertexNormals) | l.lightRigs[common.lightRig].features() | staged | alphaTest | unlit.when(!s.Lit)
 		state.blend, state.faces = blendStateOfStage(s), facesOfCull[script.Cull]
 		state.mirrored = state.mirrored && sprite.copyStride == 0
 		if i > 0 || s.Blends() || script.Sort > scene.OpaqueSort {

@@ -55,7 +55,10 @@ float faceSign() { return gl_FrontFacing ? 1.0 : -1.0; }
 
 // Returns the normal of the side that shows.
 vec3 meshNormal() {
-    vec3 N = safeNormalize(vNormal) * faceSign();
+    vec3 N = vec3(0);
+#if defined(VERTEX_NORMALS) || !defined(FACE_NORMALS)
+    N = safeNormalize(vNormal) * faceSign();
+#endif
 #ifdef FACE_NORMALS
     vec3 faceNormal = safeNormalize(cross(safeNormalize(dFdx(vPosition)), safeNormalize(dFdy(vPosition))));
     N = N == vec3(0) ? faceNormal : N;
