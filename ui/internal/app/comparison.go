@@ -3,6 +3,7 @@ package app
 import (
 	"slices"
 
+	"plinth/scene"
 	"plinth/ui/internal/diff"
 	"plinth/ui/internal/world"
 )
@@ -37,7 +38,9 @@ func (c Compare) apply(a *App) error {
 		}
 	}
 	a.Documents.Prune(a.showsDocument)
-	return a.World.Do(world.Compare{})
+	// From any other side one version is nearer, and so looks larger.
+	squareOn := world.Viewpoint{Pitch: scene.NewCamera().Pitch}
+	return a.World.Do(world.Compare{}, world.LookFrom{Viewpoint: squareOn})
 }
 
 // A changeList is what differs between the two versions on view. It is worked out on another goroutine.

@@ -65,3 +65,15 @@ func TestVersionsKeepTheirOriginsAndArePickedOnTheirSide(t *testing.T) {
 	b.open("c.plinth")
 	want(t, "the saved comparison", fmt.Sprint(b.World.Comparison.Mode == world.Wiped, " ", b.Active().Asset.ID), "true b.obj")
 }
+
+func TestBothVersionsAreEquallyFarFromTheCamera(t *testing.T) {
+	b := startIn(t, t.TempDir(), false)
+	b.write("a.obj", square)
+	b.open("a.obj")
+	b.do(world.Orbit{Yaw: 120}, CompareWith{Model: ModelRef{Path: b.write("b.obj", square)}})
+	axes := b.World.View.Camera.Axes()
+	apart := b.World.Instances[1].Position.Sub(b.World.Instances[0].Position).Normalize()
+	if right := apart.Dot(axes.Col(0)); right < 0.9999 {
+		t.Errorf("the later stands along %v, and the picture's right is %v", apart, axes.Col(0))
+	}
+}

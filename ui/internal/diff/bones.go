@@ -114,12 +114,7 @@ func (c *comparer) listBones() {
 		name:    func(s *side, i int) string { return s.Model.Nodes[i].Name },
 		summary: func(s *side, i int) string { return "parent " + s.nodeName(s.boneFrame(i).bone) },
 		differences: func(pair Pair) (d details) {
-			was, is := c.before.boneFrame(pair.Before), c.after.boneFrame(pair.After)
-			if !c.nodes.same(was.bone, is.bone) {
-				d.add("parent %s → %s", c.before.nodeName(was.bone), c.after.nodeName(is.bone))
-			} else if !sameMatrix(&was.matrix, &is.matrix, size) {
-				d = restDetails(scene.Decompose(was.matrix), scene.Decompose(is.matrix), size)
-			}
+			d = c.frameDetails(c.before.boneFrame(pair.Before), c.after.boneFrame(pair.After), size)
 			// A bone that has moved changes the bind pose of all below it, which come later.
 			anyMoved = anyMoved || len(d) > 0
 			a, b := bindsBefore[pair.Before], bindsAfter[pair.After]
@@ -127,6 +122,15 @@ func (c *comparer) listBones() {
 			return d
 		},
 	}, pairs)
+}
+
+func (c *comparer) frameDetails(was, is frame, size float32) (d details) {
+	if !c.nodes.same(was.bone, is.bone) {
+		d.add("parent %s → %s", c.before.nodeName(was.bone), c.after.nodeName(is.bone))
+	} else if !sameMatrix(&was.matrix, &is.matrix, size) {
+		d = restDetails(scene.Decompose(was.matrix), scene.Decompose(is.matrix), size)
+	}
+	return d
 }
 
 func restDetails(was, is scene.Transform, size float32) (d details) {

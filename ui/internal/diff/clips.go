@@ -23,12 +23,33 @@ func (c *comparer) listClips() {
 	before, after := c.before.Model.Clips, c.after.Model.Clips
 	size := c.before.boneLength()
 	differences := func(pair Pair) details { return c.clipDetails(&before[pair.Before], &after[pair.After], size) }
+	clips := match(before, after, func(clip *scene.Clip) string { return clip.Name }, func(pair Pair) bool { return len(differences(pair)) == 0 })
+	const maxRenameTests = 4096 // the search is quadratic
+	tests := 0
+	// A clip that is only renamed is removed and added, and says so.
+	summary := func(s *side, i int) string {
+		length := fmt.Sprintf("%.4g s", s.Model.Clips[i].Duration)
+		// Keys are compared only for the nodes that both versions have, so the clips of another rig would all be alike.
+		if s == c.before || slices.ContainsFunc(after[i].Channels, func(k scene.Channel) bool { return c.nodes.toBefore[k.Node] == scene.None }) {
+			return length
+		}
+		for was := 0; was < len(before) && tests < maxRenameTests; was++ {
+			if clips.toAfter[was] != scene.None || !near(before[was].Duration, after[i].Duration, 1) {
+				continue
+			}
+			tests++
+			if len(differences(Pair{was, i})) == 0 {
+				return length + ", renamed from " + nameOr(before[was].Name, was)
+			}
+		}
+		return length
+	}
 	c.list(lister{
 		kind:        Clip,
 		name:        func(s *side, i int) string { return s.Model.Clips[i].Name },
-		summary:     func(s *side, i int) string { return fmt.Sprintf("%.4g s", s.Model.Clips[i].Duration) },
+		summary:     summary,
 		differences: differences,
-	}, match(before, after, func(clip *scene.Clip) string { return clip.Name }, func(pair Pair) bool { return len(differences(pair)) == 0 }).pairs())
+	}, clips.pairs())
 }
 
 // clipDetails leaves out the keys of nodes that only one version has, or a removed bone would change every clip.

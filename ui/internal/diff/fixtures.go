@@ -24,10 +24,9 @@ func (c *comparer) listNamed(l lister, count func(*side) int) {
 	c.list(l, m.pairs())
 }
 
-// samePlace reports whether two nodes rest alike against their bones.
-func (c *comparer) samePlace(before, after int, size float32) bool {
-	was, is := &c.before.frames[1+before], &c.after.frames[1+after]
-	return c.nodes.same(was.bone, is.bone) && sameMatrix(&was.matrix, &is.matrix, size)
+// placeDetails tells how two nodes rest differently against their bones.
+func (c *comparer) placeDetails(before, after int, size float32) details {
+	return c.frameDetails(c.before.frames[1+before], c.after.frames[1+after], size)
 }
 
 var lightKinds = [...]string{scene.DirectionalLight: "directional", scene.PointLight: "point", scene.SpotLight: "spot"}
@@ -41,7 +40,7 @@ func (c *comparer) listLights() {
 			a, b := &c.before.Model.Lights[pair.Before], &c.after.Model.Lights[pair.After]
 			d.addIf(a.Kind != b.Kind, lightKinds[a.Kind]+" → "+lightKinds[b.Kind])
 			d = append(d, fieldDetails(a, b, "Name", "Node", "Kind", "Extras")...)
-			d.addIf(!c.samePlace(a.Node, b.Node, 1), "placement")
+			d = append(d, c.placeDetails(a.Node, b.Node, 1)...)
 			return d
 		},
 	}, func(s *side) int { return len(s.Model.Lights) })
@@ -65,7 +64,7 @@ func (c *comparer) listCameras() {
 		differences: func(pair Pair) details {
 			a, b := inDegrees(c.before, pair.Before), inDegrees(c.after, pair.After)
 			d := fieldDetails(a, b, "Name", "Node", "Extras")
-			d.addIf(!c.samePlace(a.Node, b.Node, 1), "placement")
+			d = append(d, c.placeDetails(a.Node, b.Node, 1)...)
 			return d
 		},
 	}, func(s *side) int { return len(s.Model.Cameras) })

@@ -55,10 +55,20 @@ func (c *comparer) placementDetails(pair Pair) (d details) {
 		return d
 	}
 	size := scene.BoundsOf(c.before.Model.Meshes[pair.Before].Positions).Radius()
-	d.addIf(!slices.EqualFunc(partsBefore, partsAfter, func(i, j int) bool {
-		a, b := c.before.Model.Parts[i], c.after.Model.Parts[j]
-		return a.Skin != scene.None && b.Skin != scene.None || c.samePlace(a.Node, b.Node, size)
-	}), "placement")
+	moved := 0
+	for i := range partsBefore {
+		a, b := c.before.Model.Parts[partsBefore[i]], c.after.Model.Parts[partsAfter[i]]
+		if a.Skin != scene.None && b.Skin != scene.None {
+			continue
+		}
+		if place := c.placeDetails(a.Node, b.Node, size); len(place) > 0 {
+			moved++
+			d = place
+		}
+	}
+	if moved > 0 && len(partsBefore) > 1 {
+		return details{"placement of " + counted(moved, "instance", "instances")}
+	}
 	return d
 }
 

@@ -97,8 +97,12 @@ func (p *comparePanel) drawChange(change diff.Change) {
 	}
 	status := fmt.Sprint(change.Kind, " ", change.Status)
 	p.ui.Mark(fmt.Sprint("change ", status, " ", change.Name))
-	p.ui.Tooltip(change.Name + "\n" + change.Detail)
+	name := widgets.ElideStart(change.Name, width-widgets.TextWidth(status)-p.ui.Units(8))
+	detail := widgets.ElideEnd(change.Detail, width)
+	if name != change.Name || detail != change.Detail {
+		p.ui.Tooltip(change.Name + "\n" + change.Detail)
+	}
 	p.ui.Paint(at.Add(imgui.Vec2{X: width - widgets.TextWidth(status)}), statusColors[change.Status], status)
-	p.ui.Paint(at, widgets.TextColor, widgets.ElideStart(change.Name, width-widgets.TextWidth(status)-p.ui.Units(8)))
-	p.ui.Paint(at.Add(imgui.Vec2{Y: line}), widgets.MutedColor, widgets.ElideEnd(change.Detail, width))
+	p.ui.Paint(at, widgets.TextColor, name)
+	p.ui.Paint(at.Add(imgui.Vec2{Y: line}), widgets.MutedColor, detail)
 }
