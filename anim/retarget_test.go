@@ -285,3 +285,15 @@ func TestAClipThatShiftsTheShouldersStillFits(t *testing.T) {
 		t.Errorf("it was retargeted %s", method)
 	}
 }
+
+func TestTheSizeOfARetargetedRigAllowsForItsUnit(t *testing.T) {
+	source := figure.New(figure.Mixamo())
+	source.Walk("walk", figure.Gait{Speed: 1})
+	source.Model.MetresPerUnit = 1
+	// Its numbers are 200 times as large, and count centimetres.
+	model := disguised(source.Model, rand.New(rand.NewPCG(2, 2)), 0, 200, func(int) bool { return false })
+	model.MetresPerUnit = 0.01
+	if method := join(t, model, source.Model, anim.RetargetAuto).Joins[0].Method; !strings.Contains(method, " at 2 times the size") {
+		t.Errorf("it is retargeted %s", method)
+	}
+}

@@ -101,9 +101,17 @@ func NewPlan(target, source *rig.Rig, namesakes []int, pairs []scene.BonePair) (
 		p.Method = "by the bones' names"
 		p.linkAlike(byName, false)
 	}
-	p.Method += fmt.Sprintf(", with %d bones and at %.3g times the size", len(p.Pairs()), p.scale)
+	p.Method += fmt.Sprintf(", with %d bones and at %.3g times the size", len(p.Pairs()), p.trueScale())
 	p.sortNodes()
 	return p, nil
+}
+
+// trueScale leaves out the ratio of the two files' units, where both state one.
+func (p *Plan) trueScale() float64 {
+	if ours, theirs := p.target.Model.MetresPerUnit, p.source.Model.MetresPerUnit; ours > 0 && theirs > 0 {
+		return p.scale * ours / theirs
+	}
+	return p.scale
 }
 
 // A boneMap holds, by the target's node, the source's that drives it, or scene.None.
