@@ -76,16 +76,24 @@ type Saved struct {
 	Shared []string
 }
 
-// setupToSave returns the setup with the files of the joined clips, which its states and bone maps may need.
+// setupToSave returns the setup with the files of the joined clips.
 func (d *Document) setupToSave() (setup scene.Setup, animations []string) {
 	setup = d.Setup.Clone()
 	for _, file := range d.Joined {
-		if path, err := d.relativePath(file); err == nil && (len(setup.States) > 0 || setup.FindRetarget(path) != scene.None) {
+		if path, err := d.relativePath(file); err == nil {
 			animations = append(animations, path)
 		}
 	}
 	addAnimations(&setup, animations)
 	return setup, animations
+}
+
+// Savable reports whether a save would write anything: edits, or the names of the files whose clips were joined.
+func (d *Document) Savable() bool {
+	return d.Unsaved() || slices.ContainsFunc(d.Joined, func(file string) bool {
+		_, err := d.relativePath(file)
+		return err == nil
+	})
 }
 
 func addAnimations(setup *scene.Setup, paths []string) {

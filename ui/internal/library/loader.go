@@ -101,14 +101,20 @@ func (l *loader) rereadTextures() bool {
 	return true
 }
 
-// firstNewClip returns the first clip that joining has added or replaced.
+// firstNewClip returns the first clip that joining has added or replaced. It passes over the poses that a library often
+// begins with: a T-pose would look as if the join had failed.
 func firstNewClip(before, after *scene.Model) int {
-	for i, clip := range before.Clips {
-		if len(clip.Channels) > 0 && &clip.Channels[0] != &after.Clips[i].Channels[0] {
-			return i
+	const longestPose = 0.15 // seconds
+	var joined []int
+	for i, clip := range after.Clips {
+		if i >= len(before.Clips) || len(before.Clips[i].Channels) > 0 && &before.Clips[i].Channels[0] != &clip.Channels[0] {
+			joined = append(joined, i)
 		}
 	}
-	return min(len(before.Clips), len(after.Clips)-1)
+	if len(joined) == 0 {
+		return len(after.Clips) - 1
+	}
+	return joined[max(0, slices.IndexFunc(joined, func(i int) bool { return after.Clips[i].Duration > longestPose }))]
 }
 
 // open returns nil after it has reported why.

@@ -52,7 +52,7 @@ func (p *analysisPanel) draw() {
 	p.drawWindow(analysisWindow, func() {
 		in := p.instance
 		if len(in.Model.Clips) == 0 {
-			p.ui.Wrapped(widgets.MutedColor, "This model has no clips. Drop a file of animations on the window.")
+			p.ui.Wrapped(widgets.MutedColor, noClips)
 			return
 		}
 		if clip := p.drawClipChooser(); clip != scene.None {
@@ -75,11 +75,11 @@ func clipOnView(in *world.Instance) int {
 func (p *analysisPanel) drawClipChooser() int {
 	model, clip, name := p.instance.Model, clipOnView(p.instance), "Choose one"
 	if clip != scene.None {
-		name = model.ClipName(clip)
+		name = p.info.clipLabels[clip]
 	}
 	p.ui.Field("Clip")
 	p.chooser.Button("analysed clip", name)
-	if chosen, picked := p.chooser.Popup("analysed clip", len(model.Clips), func(i int) (string, string) { return model.ClipName(i), "" }); picked {
+	if chosen, picked := p.chooser.Popup("analysed clip", len(model.Clips), func(i int) (string, string) { return p.info.clipLabels[i], "" }); picked {
 		p.sendWorld(world.PlayClip{Clip: indexRef(chosen)})
 	}
 	return clip
@@ -107,16 +107,36 @@ func describeSpeed(report *analysis.Report, model *scene.Model) string {
 	if report.Speed() == 0 {
 		return "0: it stands"
 	}
-	text := widgets.FormatBrief(float32(report.Speed())) + " units/s"
-	if model.MetresPerUnit == 1 {
-		text = widgets.FormatBrief(float32(report.Speed())) + " m/s"
-	} else if model.MetresPerUnit > 0 {
+	text := widgets.FormatBrief(float32(report.Speed())) + " " + speedUnit(model)
+	if model.MetresPerUnit > 0 && model.MetresPerUnit != 1 {
 		text += fmt.Sprintf(" (%.2f m/s)", report.Speed()*model.MetresPerUnit)
 	}
 	if report.Travel.Len() > 0 {
 		return text + ", travelling"
 	}
 	return text + ", in place"
+}
+
+func speedUnit(model *scene.Model) string {
+	if model.MetresPerUnit == 1 {
+		return "m/s"
+	}
+	return "units/s"
+}
+
+// describeFoot counts in centimetres, if the file says how long a unit is.
+func describeFoot(foot *analysis.Foot, model *scene.Model) string {
+	length := func(units float64) string {
+		if model.MetresPerUnit > 0 {
+			return fmt.Sprintf("%.1f cm", 100*units*model.MetresPerUnit)
+		}
+		return fmt.Sprintf("%.3g", units)
+	}
+	text := "slides " + length(foot.Slide)
+	if sink := length(foot.Sink); sink != length(0) {
+		text += ", sinks " + sink
+	}
+	return text
 }
 
 func (p *analysisPanel) drawGroundSpeed(report *analysis.Report) {
@@ -131,7 +151,7 @@ func (p *analysisPanel) drawGroundSpeed(report *analysis.Report) {
 	if given {
 		imgui.SetNextItemWidth(imgui.ContentRegionAvail().X - widgets.ButtonWidth("Its own") - imgui.CurrentStyle().ItemSpacing().X)
 	}
-	if widgets.DragNumber("##ground speed", &speed, float32(report.Feet[0].Length/20), 0, 1e9, "%.2f") {
+	if widgets.DragNumber("##ground speed", &speed, float32(report.Feet[0].Length/20), 0, 1e9, "%.2f "+speedUnit(p.instance.Model)) {
 		p.sendWorld(world.SetGroundSpeed{Speed: &speed})
 	}
 	p.ui.Mark("ground speed")
@@ -156,7 +176,7 @@ func (p *analysisPanel) drawOverlayToggle(name string, overlay scene.Overlays, t
 func (p *analysisPanel) drawMovementButtons(clip int, report *analysis.Report) {
 	if p.ui.Button("Set its velocity", "Place the clip in the movement's blend space, at the measured velocity", report.Speed() > 0) {
 		p.sendEdit(document.BlendClips{Clips: []int{clip}, Again: true})
-		p.toast.show(p.instance.Model.ClipName(clip) + " is in the blend space, at its measured velocity.")
+		p.toast.show(p.info.clipLabels[clip] + " is in the blend space, at its measured velocity.")
 	}
 	drawMatchFootfalls(p.shared)
 }
@@ -193,8 +213,9 @@ func (l findingList) row(kind string, index, node int, seconds float64, detail s
 		l.selectItem(item, false)
 	}
 	l.ui.Mark(kind + " " + name)
+	l.ui.Mark(name + ": " + detail)
 	l.ui.Tooltip(name + ": " + detail + "\nClick to go to " + widgets.FormatSeconds(seconds) + ", and select the bone.")
-	detail = widgets.ElideEnd(detail, 0.7*width)
+	detail = widgets.ElideEnd(detail, 0.75*width)
 	l.ui.Paint(at, widgets.TextColor, widgets.ElideStart(name, width-widgets.TextWidth(detail)-l.ui.Units(8)))
 	l.ui.Paint(imgui.Vec2{X: at.X + width - widgets.TextWidth(detail), Y: at.Y}, color, detail)
 }
@@ -215,7 +236,7 @@ func (l findingList) drawFeet() {
 				worst = contact
 			}
 		}
-		l.row("foot", i, foot.Node, worst.To, fmt.Sprintf("slides %.3g, sinks %.2g", foot.Slide, foot.Sink), contactColor(foot, foot.Slide))
+		l.row("foot", i, foot.Node, worst.To, describeFoot(foot, l.instance.Model), contactColor(foot, foot.Slide))
 	}
 }
 

@@ -81,7 +81,7 @@ func (p *blendSpacePanel) drawOffer() {
 	clips := document.MovementClips(in.Model)
 	var names []string
 	for _, clip := range clips {
-		names = append(names, in.Model.ClipName(clip))
+		names = append(names, p.info.clipLabels[clip])
 	}
 	if len(clips) > 0 {
 		if p.ui.Button("Make a blend space", "Of "+strings.Join(names, ", "), true) {
@@ -93,7 +93,7 @@ func (p *blendSpacePanel) drawOffer() {
 }
 
 func (p *blendSpacePanel) drawAddButton() {
-	if clip, picked := p.editor.clips.button("Add a clip…", "It is placed at its measured speed, or else where its name suggests"); picked {
+	if clip, picked := p.editor.clips.button("Add a clip…", movementHint, "It is placed at its measured speed, or else where its name suggests"); picked {
 		p.sendEdit(document.BlendClips{Clips: []int{clip}})
 	}
 }
@@ -183,7 +183,7 @@ func (p *blendSpacePanel) drawPoints(plot *velocityPlot, space *scene.BlendSpace
 			hovered = point.Sequence
 			p.ui.Tooltip(fmt.Sprintf("%s at <%g, %g>. Drag to move it.", name, point.Velocity[0], point.Velocity[1]))
 		}
-		label, textColor := withoutArmature(name), widgets.MutedColor
+		label, textColor := p.info.clipLabels[point.Clip], widgets.MutedColor
 		if weights[i] >= 0.005 {
 			list.AddCircleFilled(at, p.ui.Units(6+12*float32(math.Sqrt(weights[i]))), imgui.ColorU32Vec4(widgets.WithAlpha(color, 0.45)))
 			label = fmt.Sprintf("%s  %.0f%%", label, 100*weights[i])
@@ -236,8 +236,3 @@ func placedAt(state *scene.State, velocity mgl64.Vec2) bool {
 
 // clipColor tells a blend space's sequences apart, here and in the timeline.
 func clipColor(sequence int) imgui.Vec4 { return barColors[sequence%len(barColors)] }
-
-// withoutArmature drops the name that FBX puts before a clip's.
-func withoutArmature(clip string) string {
-	return clip[strings.LastIndexByte(strings.TrimSuffix(clip, "|"), '|')+1:]
-}

@@ -15,7 +15,10 @@ import (
 	"plinth/ui/internal/world"
 )
 
-const boneMapWindow = "Bone map"
+const (
+	boneMapWindow = "Bone map"
+	addClipsTip   = "Add the clips of a file of animations, or retarget those of another character"
+)
 
 // The boneMapPanel shows and edits which bone of a file of animations drives each of the model's.
 type boneMapPanel struct {
@@ -27,6 +30,8 @@ type boneMapPanel struct {
 	followed int
 	// refused is a file of animations that waits for its first pair, or nil.
 	refused *library.Refusal
+	// showsSkeleton says that Side by side has switched the skeleton on, and so switches it off.
+	showsSkeleton bool
 }
 
 // subject returns the model that has joined clips, which stays on the panel when the other character is clicked.
@@ -41,6 +46,10 @@ func (p *boneMapPanel) subject() *world.Instance {
 }
 
 func (p *boneMapPanel) draw() {
+	if p.showsSkeleton && len(p.world.Instances) == 1 && p.app.Library.LoadCount() == 0 {
+		p.showsSkeleton = false
+		p.sendWorld(world.SetOverlays{Show: p.world.View.Show &^ scene.Skeleton})
+	}
 	p.drawWindow(boneMapWindow, func() {
 		p.followRefusal()
 		if p.refused != nil {
@@ -90,12 +99,16 @@ func (p *boneMapPanel) drawPairList(in, source *world.Instance, join scene.Join)
 
 func (p *boneMapPanel) drawClipChooser(in *world.Instance, join scene.Join) {
 	clips, name := slices.DeleteFunc(slices.Clone(join.Clips), func(clip int) bool { return clip == scene.None }), "Play one of its clips"
+	label := in.Model.ClipName
+	if in == p.instance {
+		label = func(clip int) string { return p.info.clipLabels[clip] }
+	}
 	if slices.Contains(clips, in.Playback.Clip) {
-		name = in.Model.ClipName(in.Playback.Clip)
+		name = label(in.Playback.Clip)
 	}
 	p.ui.Field("Clip")
 	p.chooser.Button("joined clip", name)
-	if chosen, picked := p.chooser.Popup("joined clip", len(clips), func(i int) (string, string) { return in.Model.ClipName(clips[i]), "" }); picked {
+	if chosen, picked := p.chooser.Popup("joined clip", len(clips), func(i int) (string, string) { return label(clips[i]), "" }); picked {
 		p.sendTo(in, app.InWorld(world.PlayClip{Clip: indexRef(clips[chosen])}))
 	}
 }
@@ -106,9 +119,13 @@ func (p *boneMapPanel) sendTo(in *world.Instance, command app.Command) {
 }
 
 func (p *boneMapPanel) drawAddButton(in *world.Instance) {
-	if p.ui.Button("Add clips…", "Choose a file of animations, or another character", true) {
-		p.files.askForFile("Add clips", func(path string) { p.sendTo(in, app.AddClipsFrom{Path: path}) })
+	if p.ui.Button("Add clips…", addClipsTip, true) {
+		p.askForClips(in)
 	}
+}
+
+func (p *boneMapPanel) askForClips(in *world.Instance) {
+	p.files.askForFile("Add clips", func(path string) { p.sendTo(in, app.AddClipsFrom{Path: path}) })
 }
 
 func (p *boneMapPanel) keepInStep(in, source *world.Instance, join scene.Join) {
@@ -123,6 +140,7 @@ func (p *boneMapPanel) drawTools(in, source *world.Instance, join scene.Join) {
 		if source != nil {
 			p.send(app.RemoveFromView{ID: source.ID})
 		} else {
+			p.showsSkeleton = p.showsSkeleton || p.world.View.Show&scene.Skeleton == 0
 			p.sendWorld(world.SetOverlays{Show: p.world.View.Show | scene.Skeleton})
 			p.sendTo(in, app.ShowClipSource{Join: p.join})
 		}

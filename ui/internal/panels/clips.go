@@ -3,6 +3,7 @@ package panels
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
@@ -18,19 +19,27 @@ const (
 	// fewClips need no search.
 	fewClips    = 4
 	previewSide = 168
+	noClips     = "This model has no clips. Drop a file of animations on the window, or choose Animation > Add clips."
 )
 
 // The clipsPanel plays one clip on its own, and previews the one under the pointer.
 type clipsPanel struct {
 	*shared
-	search string
-	found  []int
+	boneMap *boneMapPanel
+	search  string
+	found   []int
+	count   int // of the model's clips
+	// revealed is the playing clip that the list last scrolled to.
+	revealed int
 }
 
 func (p *clipsPanel) modelChanged(reloaded bool) {
-	if !reloaded || len(p.instance.Model.Clips) <= fewClips {
+	count := len(p.instance.Model.Clips)
+	if !reloaded || count <= fewClips || count > p.count { // a search would hide the clips that were added
 		p.search = ""
+		p.revealed = scene.None
 	}
+	p.count = count
 	p.find()
 }
 
@@ -69,6 +78,10 @@ func (p *clipsPanel) drawHeader(withoutClip string) {
 	if p.ui.Toggle(withoutClip, p.instance.Playback.Clip == scene.None) {
 		p.sendWorld(world.PlayClip{})
 	}
+	imgui.SameLine()
+	if p.ui.Button("Add…", addClipsTip, true) {
+		p.boneMap.askForClips(p.instance)
+	}
 	if len(p.instance.Model.Clips) > fewClips {
 		imgui.SameLine()
 		p.drawSearch()
@@ -92,6 +105,7 @@ func (p *clipsPanel) drawList() {
 	if len(p.found) == 0 {
 		p.ui.Muted("No clip has these words.")
 	}
+	p.revealPlaying()
 	p.ui.Rows(len(p.found), func(row int) {
 		i := p.found[row]
 		if p.ui.ListItem(p.info.clipLabels[i], widgets.FormatSeconds(in.Model.Clips[i].Duration), in.Playback.Clip == i) {
@@ -102,6 +116,19 @@ func (p *clipsPanel) drawList() {
 			p.showPreview(i)
 		}
 	})
+}
+
+// revealPlaying scrolls to a clip that has begun to play out of sight, as one that was just added does.
+func (p *clipsPanel) revealPlaying() {
+	playing := p.instance.Playback.Clip
+	if playing == p.revealed {
+		return
+	}
+	p.revealed = playing
+	row, line := slices.Index(p.found, playing), imgui.TextLineHeightWithSpacing()
+	if top := float32(row) * line; row >= 0 && (top+line < imgui.ScrollY() || top > imgui.ScrollY()+imgui.WindowHeight()) {
+		imgui.SetScrollYFloat(max(0, top-imgui.WindowHeight()/2))
+	}
 }
 
 // showPreview puts it beside the list, which so stays in sight.
@@ -133,5 +160,10 @@ func (p *clipsPanel) drawPreview(clip int) {
 	imgui.WindowDrawList().AddImageRoundedV(*ref, imgui.ItemRectMin(), imgui.ItemRectMax(), imgui.Vec2{Y: 1}, imgui.Vec2{X: 1}, math.MaxUint32, p.ui.Units(4), 0)
 	if name := p.instance.Model.ClipName(clip); name != p.info.clipLabels[clip] { // --clip and states need all of it
 		p.ui.Muted(name)
+	}
+	for _, join := range p.instance.Model.Joins {
+		if slices.Contains(join.Clips, clip) {
+			p.ui.Muted("From " + widgets.ElideStart(join.Name, side-widgets.TextWidth("From ")))
+		}
 	}
 }

@@ -43,7 +43,7 @@ func (p *curvesPanel) draw() {
 		if key != p.plotted {
 			p.plotted, p.curves = key, world.StudyOf(p.world, in).Curves(key.clip, key.item)
 		}
-		clip := in.Model.ClipName(key.clip)
+		clip := p.info.clipLabels[key.clip]
 		switch {
 		case len(p.curves) > 0 && key.item.Kind != world.NoItem:
 			p.ui.Wrapped(widgets.TextColor, in.Items.Name(key.item)+" in "+clip)

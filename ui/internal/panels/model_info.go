@@ -3,6 +3,7 @@ package panels
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"plinth/anim"
@@ -18,6 +19,8 @@ type modelInfo struct {
 
 	partsOf    [][]int // by mesh
 	clipLabels []string
+	// labeller words a text that names clips with their labels.
+	labeller   *strings.Replacer
 	has        modelFeatures
 	activeItem itemInfo
 	measured   measurement
@@ -50,6 +53,7 @@ func newModelInfo(a *app.App, in *world.Instance) modelInfo {
 		info.partsOf[part.Mesh] = append(info.partsOf[part.Mesh], i)
 	}
 	info.clipLabels = world.ClipLabels(m)
+	info.labeller = world.ClipLabeller(m, info.clipLabels)
 	has := &info.has
 	has.bones = m.BoneCount()
 	has.tags = slices.ContainsFunc(m.Nodes, func(n scene.Node) bool { return n.Tag })

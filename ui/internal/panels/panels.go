@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/format"
+	"plinth/scene"
 	"plinth/ui/internal/app"
 	"plinth/ui/internal/panels/widgets"
 	"plinth/ui/internal/settings"
@@ -91,7 +92,7 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 	const needsClips = "This needs a model with clips."
 	p.docked = []dockedPanel{
 		{panel: outliner, window: outlinerWindow, slot: dockLeft},
-		{panel: &clipsPanel{shared: ctx}, window: clipsWindow, slot: dockRightTop, whenEmpty: "This model has no clips. Drop a file of animations on the window."},
+		{panel: &clipsPanel{shared: ctx, boneMap: studies.boneMap}, window: clipsWindow, slot: dockRightTop, whenEmpty: noClips},
 		{panel: &libraryPanel{shared: ctx, browser: p.browser}, window: libraryWindow, slot: dockRightTop},
 		{panel: &modelsPanel{ctx, files}, window: modelsWindow, slot: dockRightTop, whenEmpty: "Two versions are being compared."},
 		{panel: p.inspector, window: inspectorWindow, slot: dockRight},
@@ -129,6 +130,14 @@ func New(a *app.App, send func(app.Command), stored settings.Settings) *Panels {
 	p.menus.browser = p.browser
 	palette.eachAction = p.menus.eachAction
 	return p
+}
+
+// BorrowedOverlays are those that panels show for a while, and that are so no preference to store.
+func (p *Panels) BorrowedOverlays() scene.Overlays {
+	if p.menus.studies.boneMap.showsSkeleton {
+		return scene.Footprints | scene.Skeleton
+	}
+	return scene.Footprints
 }
 
 // Fit comes before each frame. It sizes the interface for the monitor and the window.

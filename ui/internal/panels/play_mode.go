@@ -212,10 +212,15 @@ func (p *playMode) drawLegend(bindings []binding, gamepad bool) {
 		for _, line := range lines {
 			width = max(width, widgets.TextWidth(line[0]))
 		}
+		room := min(p.ui.Units(190), max(p.ui.Units(90), float32(area.Dx())/5)) // so that it keeps off the character
 		for _, line := range lines {
 			p.ui.Colored(widgets.WaitingColor, line[0])
 			imgui.SameLineV(width+p.ui.Units(22), 0)
-			p.ui.Text(widgets.ElideStart(line[1], p.ui.Units(190)))
+			if line[0] == "" { // a sentence
+				p.ui.Text(line[1])
+			} else {
+				p.ui.Text(widgets.ElideStart(line[1], room))
+			}
 		}
 		p.ui.Mark("play legend")
 		if final := p.instance.Playback.Run.FinalState(); final != scene.None {

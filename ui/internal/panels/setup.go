@@ -39,7 +39,7 @@ func (p *setupPanel) draw() {
 			p.drawSurface()
 		}
 		imgui.Separator()
-		if p.ui.Toggle("Save the edits", p.source.Document.Unsaved()) {
+		if p.ui.Toggle("Save the edits", p.source.Document.Savable()) {
 			p.send(app.Save{})
 		}
 	})

@@ -39,6 +39,7 @@ func (s studyPanels) actions() []action {
 	return []action{
 		s.analysis.toggleAction("Analysis", "Measure the feet's slide, the speed, the loop's seam and pops", hasClips, s.analysis.toggle),
 		s.curves.toggleAction("Curves", "Plot the keys of the selected bone or morph target", hasClips, s.curves.toggle),
+		{name: "Add clips…", tip: addClipsTip, disabled: in == nil, run: func() { s.boneMap.askForClips(in) }},
 		s.boneMap.toggleAction("Bone map", "See and change how another character's clips are retargeted", in != nil, s.boneMap.toggle),
 	}
 }

@@ -92,7 +92,9 @@ func (p *stateGraphPanel) draw() {
 			p.ui.Colored(l.color, "→ "+l.legend)
 			imgui.SameLine()
 		}
-		p.ui.Muted(widgets.ElideEnd("  Click triggers, right-click edits, drag connects.", imgui.ContentRegionAvail().X))
+		const hint = "Click triggers, right-click edits, drag connects."
+		p.ui.Muted(widgets.ElideEnd("  "+hint, imgui.ContentRegionAvail().X))
+		p.ui.Tooltip(hint)
 	})
 }
 

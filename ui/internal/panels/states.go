@@ -126,7 +126,7 @@ func (p *statesPanel) drawStateList(states []scene.State) {
 
 func (p *statesPanel) drawTools() {
 	in := p.instance
-	if clip, picked := p.editor.clips.button("Add a state…", "Choose the clip that it plays"); picked {
+	if clip, picked := p.editor.clips.button("Add a state…", "Which clip does the new state play?", "Choose the clip that it plays"); picked {
 		p.sendEdit(document.AddStates{Clips: []int{clip}})
 		p.shownState = revealLast
 	}
@@ -136,7 +136,7 @@ func (p *statesPanel) drawTools() {
 		p.sendEdit(document.AddStates{Clips: unused})
 	}
 	imgui.SameLine()
-	if clip, picked := p.editor.clips.button("Movement…", "Add a clip that the object's velocity mixes in, such as an idle, a walk or a run"); picked {
+	if clip, picked := p.editor.clips.button("Movement…", movementHint, "Add a clip that the object's velocity mixes in, such as an idle, a walk or a run"); picked {
 		p.sendEdit(document.AddSequence{State: scene.MovementState, Clip: clip})
 	}
 	undo, _ := p.source.Document.History.Names()
@@ -146,7 +146,7 @@ func (p *statesPanel) drawTools() {
 		p.send(app.Undo{})
 	}
 	imgui.SameLine()
-	if p.ui.Toggle("Save", p.source.Document.Unsaved()) {
+	if p.ui.Toggle("Save", p.source.Document.Savable()) {
 		p.send(app.Save{})
 	}
 	p.ui.Mark("save")
@@ -163,8 +163,8 @@ var sequenceColumns = []struct {
 	name, tip string
 	width     float32
 }{
-	{"State", "Click one to edit it in the inspector.", -2},
-	{"Sequence", "They take their turns from the top, until one starts. Click one for all its keys.", -3},
+	{"State", "Click one to edit it in the inspector.", -4},
+	{"Sequence", "They take their turns from the top, until one starts. Click one for all its keys.", -5},
 	{"Priority", "A sequence waits while one of higher priority plays.", 80},
 	{"Chance", "The probability of being taken when its turn comes. It is not a weight.", 52},
 	{"Fade", "Seconds of cross-fade from what played before.", 52},
@@ -176,11 +176,12 @@ const revealLast = -2
 
 func (p *statesPanel) drawSequences(states []scene.State) {
 	imgui.TableSetupScrollFreeze(0, 1)
+	narrow := imgui.WindowWidth() < p.ui.Units(500) // so names need the room
 	for _, c := range sequenceColumns {
 		switch {
 		case c.width < 0:
 			imgui.TableSetupColumnV(c.name, imgui.TableColumnFlagsWidthStretch, -c.width, 0)
-		case c.name == "Fade" && imgui.WindowWidth() < p.ui.Units(500): // names need the room, and the inspector has it too
+		case narrow && (c.name == "Fade" || c.name == "Chance" && !slices.ContainsFunc(states, hasChance)): // the inspector has them too
 			imgui.TableSetupColumnV(c.name, imgui.TableColumnFlagsDisabled, 0, 0)
 		default:
 			imgui.TableSetupColumnV(c.name, imgui.TableColumnFlagsWidthFixed, p.ui.Units(c.width), 0)
@@ -221,6 +222,12 @@ func (p *statesPanel) drawSequences(states []scene.State) {
 		}
 		imgui.PopID()
 	}
+}
+
+// hasChance reports whether a state chooses among sequences, or may play none.
+func hasChance(state scene.State) bool {
+	uncertain := slices.ContainsFunc(state.Sequences, func(s scene.Sequence) bool { return s.Chance < 1 })
+	return uncertain || len(state.Sequences) > 1 && state.Name != scene.MovementState
 }
 
 // cell fills a column with a name, and reports whether it was clicked.
@@ -282,7 +289,7 @@ func (p *statesPanel) drawSequence(state *scene.State, stateIndex, index int, la
 	}
 	imgui.TableNextColumn()
 	selectedState, selected := p.editor.selected()
-	if p.cell("##sequence", name, sequenceDetail(state, edited), color, selectedState == stateIndex && selected == index) {
+	if p.cell("##sequence", p.info.labeller.Replace(name), sequenceDetail(state, edited), color, selectedState == stateIndex && selected == index) {
 		p.editor.selectState(state, index)
 	}
 	p.ui.Mark("sequence" + landmark)

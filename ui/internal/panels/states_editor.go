@@ -246,7 +246,7 @@ func (p *stateEditor) drawSequenceList(state *scene.State) {
 			p.selectState(state, i)
 		}
 	})
-	if clip, picked := p.clips.button("Add a sequence…", "Choose its clip"); picked {
+	if clip, picked := p.clips.button("Add a sequence…", sequenceHint, "Choose its clip"); picked {
 		p.sendEdit(document.AddSequence{State: state.Name, Clip: clip})
 	}
 }
@@ -282,16 +282,23 @@ type clipChooser struct {
 	ctx *shared
 }
 
-// popup draws the one of that id, if it is open.
-func (c *clipChooser) popup(id string) (clip int, picked bool) {
+const (
+	movementHint = "Choose an idle, a walk or a run, one at a time"
+	sequenceHint = "Which clip does the sequence play?"
+)
+
+// popup draws the one of that id, if it is open. Its hint says what the clip is for.
+func (c *clipChooser) popup(id, hint string) (clip int, picked bool) {
 	model := c.ctx.instance.Model
-	return c.Popup(id, len(model.Clips), func(i int) (string, string) { return model.ClipName(i), widgets.FormatSeconds(model.Clips[i].Duration) })
+	return c.PopupWithHint(id, hint, len(model.Clips), func(i int) (string, string) {
+		return c.ctx.info.clipLabels[i], widgets.FormatSeconds(model.Clips[i].Duration)
+	})
 }
 
 // button opens a list of the clips, and returns the one that is chosen from it.
-func (c *clipChooser) button(label, tip string) (clip int, picked bool) {
+func (c *clipChooser) button(label, hint, tip string) (clip int, picked bool) {
 	if c.ctx.ui.Button(label, tip, len(c.ctx.instance.Model.Clips) > 0) {
 		imgui.OpenPopupStr(label)
 	}
-	return c.popup(label)
+	return c.popup(label, hint)
 }

@@ -62,7 +62,7 @@ func (p *stateEditor) drawSequence(state *scene.State, stateIndex, index int) {
 	name, _ := clipOf(model, s)
 	p.ui.Field("Clip")
 	p.clips.Button("sequence clip", name)
-	if clip, picked := p.clips.popup("sequence clip"); picked {
+	if clip, picked := p.clips.popup("sequence clip", sequenceHint); picked {
 		s.Clip = model.ClipRef(clip)
 	}
 	if blended {

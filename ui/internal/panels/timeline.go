@@ -158,7 +158,7 @@ func (p *timelinePanel) drawTools() {
 		}
 		p.ui.Tooltip("Let the character travel, keep it in place, or have the camera follow it")
 	}
-	if in.Playback.Gaits().Any() {
+	if in.Playback.Gaits().Any() && in.Playback.Clip == scene.None { // a clip on its own has a speed of its own
 		fastest := max(1, 1.5*in.Playback.Gaits().TopSpeed())
 		if in.Playback.Run.BlendSpace() != nil {
 			fastest = cmp.Or(in.Playback.Gaits().TopSpeed(), 1)

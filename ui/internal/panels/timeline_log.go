@@ -35,7 +35,7 @@ const maxDecisions = 500
 func (p *decisionLog) draw() {
 	in := p.instance
 	if in.Playback.Clip != scene.None {
-		p.ui.Wrapped(widgets.MutedColor, in.Model.ClipName(in.Playback.Clip)+" plays on its own. Click a state to go back to the states.")
+		p.ui.Wrapped(widgets.MutedColor, p.info.clipLabels[in.Playback.Clip]+" plays on its own. Click a state to go back to the states.")
 		return
 	}
 	if final := in.Playback.Run.FinalState(); final != scene.None {
@@ -49,7 +49,7 @@ func (p *decisionLog) draw() {
 	}
 	for _, lane := range in.Playback.Run.Lanes() {
 		if lane.Waiting != nil {
-			p.ui.Wrapped(widgets.WaitingColor, lane.Waiting.Clip+" waits: "+lane.Waiting.Reason)
+			p.ui.Wrapped(widgets.WaitingColor, p.info.labeller.Replace(lane.Waiting.Clip+" waits: "+lane.Waiting.Reason))
 		}
 	}
 	decisions := in.Playback.Run.Decisions()
@@ -86,7 +86,7 @@ func (p *decisionLog) drawRows(decisions []anim.Decision) {
 				color = widgets.ErrorColor
 			}
 		} else if verb, ofSequence := verbs[d.Event]; ofSequence {
-			instance = cmp.Or(d.Clip, d.State) + " " + verb.text
+			instance = cmp.Or(p.info.labeller.Replace(d.Clip), d.State) + " " + verb.text
 			color = verb.color
 		}
 		imgui.BeginGroup()
@@ -94,11 +94,12 @@ func (p *decisionLog) drawRows(decisions []anim.Decision) {
 		imgui.SameLineV(p.ui.Units(66), 0)
 		p.ui.Colored(color, instance+":")
 		imgui.SameLine()
-		shown := widgets.ElideEnd(d.Reason, imgui.ContentRegionAvail().X)
+		reason := p.info.labeller.Replace(d.Reason)
+		shown := widgets.ElideEnd(reason, imgui.ContentRegionAvail().X)
 		p.ui.Muted(shown)
 		imgui.EndGroup()
-		if shown != d.Reason {
-			p.ui.Tooltip(instance + ": " + d.Reason)
+		if shown != reason {
+			p.ui.Tooltip(instance + ": " + reason)
 		}
 	})
 	if following {

@@ -178,7 +178,7 @@ func (p *timelinePanel) drawBar(c *chart, span *anim.Span, low, high imgui.Vec2)
 			}
 		}
 	}
-	label := withoutArmature(span.Clip)
+	label := p.info.labeller.Replace(span.Clip)
 	if span.Reason != "" {
 		label += fmt.Sprintf("  p%d", span.Priority)
 	}
@@ -209,7 +209,7 @@ func (p *timelinePanel) drawWeights(c *chart, span *anim.Span, decisions []anim.
 			if w.Weight > 0 {
 				height := float32(w.Weight) * (to.Y - from.Y)
 				widgets.FillRect(imgui.Vec2{X: from.X, Y: top}, imgui.Vec2{X: to.X, Y: top + height}, clipColor(w.Sequence), 0)
-				shares = append(shares, fmt.Sprintf("%s %.0f%%", withoutArmature(w.Clip), 100*w.Weight))
+				shares = append(shares, fmt.Sprintf("%s %.0f%%", p.info.labeller.Replace(w.Clip), 100*w.Weight))
 				top += height
 			}
 		}

@@ -78,7 +78,7 @@ func (l *loop) currentSettings() settings.Settings {
 	s := settings.Settings{Window: geometryOf(l.window), Preferences: l.panels.Preferences}
 	var overlays []string
 	for _, overlay := range world.Overlays {
-		if l.app.World.View.Show&overlay.Value&^scene.Footprints != 0 { // those come and go with the Analysis panel
+		if l.app.World.View.Show&overlay.Value&^l.panels.BorrowedOverlays() != 0 {
 			overlays = append(overlays, overlay.Name)
 		}
 	}

@@ -3,11 +3,15 @@
 package window
 
 import (
+	"fmt"
 	"image/color"
 	"math"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"plinth/scene"
 )
 
 // figure returns a copy of one of the files that cli's tests describe.
@@ -26,6 +30,7 @@ func TestAFindingLeadsToItsMomentAndBone(t *testing.T) {
 	d.launch(d.figure("walker.glb"), "--clip", "limp", "--time", "0.3", "--quality", "draft")
 	d.click("analyse")
 	d.awaitLandmark("fact Ground speed: 0.6 m/s, in place")
+	d.awaitLandmark("LeftFoot: slides 8.0 cm")
 	d.click("foot LeftFoot")
 	d.await("the end of the slide", func(s snapshot) bool {
 		return math.Abs(s.Time-0.7) < 1e-3 && !s.Landmarks["fact Name: LeftFoot"].Empty()
@@ -59,6 +64,46 @@ func TestABoneMapIsEditedBesideBothCharacters(t *testing.T) {
 		saved, _ := os.ReadFile(giant + ".dei")
 		return strings.Contains(string(saved), "bones <Hips, spine_01>")
 	})
+
+	d.await("the skeleton", func(s snapshot) bool { return s.View.Show&scene.Skeleton != 0 })
+	d.click("side by side")
+	d.await("the skeleton to go", func(s snapshot) bool { return s.View.Show&scene.Skeleton == 0 })
+	d.click("side by side")
+	d.await("the skeleton again", func(s snapshot) bool { return s.View.Show&scene.Skeleton != 0 && !s.Loading })
+	d.quit()
+	stored, err := os.ReadFile(filepath.Join(d.home, settingsName))
+	d.must(err)
+	if strings.Contains(string(stored), "skeleton") {
+		t.Errorf("the skeleton has become a preference:\n%s", stored)
+	}
+}
+
+func TestAddedClipsPlayShowAndAreSaved(t *testing.T) {
+	// The library has more poses than the list has room for, and then a motion of one second.
+	const clip = `{"name": "Root|%s", "samplers": [{"input": %d, "output": %d}], "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}`
+	var clips []string
+	for i := range 60 {
+		clips = append(clips, fmt.Sprintf(clip, fmt.Sprint("pose ", i), 2, 3))
+	}
+	clips = append(clips, fmt.Sprintf(clip, "sway", 0, 1))
+	d := newDesk(t)
+	library := d.write("library.gltf", []byte(`{"asset": {"version": "2.0"}, "nodes": [{"name": "Hips"}], "animations": [`+strings.Join(clips, ",")+`],
+		"accessors": [{"bufferView": 0, "byteOffset": 8, "componentType": 5126, "count": 2, "type": "SCALAR"},
+			{"bufferView": 0, "byteOffset": 12, "componentType": 5126, "count": 2, "type": "VEC3"},
+			{"bufferView": 0, "componentType": 5126, "count": 1, "type": "SCALAR"}, {"bufferView": 0, "componentType": 5126, "count": 1, "type": "VEC3"}],
+		"bufferViews": [{"buffer": 0, "byteLength": 36}],
+		"buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]}`))
+	walker := d.figure("walker.glb")
+	d.launch(walker, "--quality", "draft")
+	d.click("Add…")
+	d.answerFileDialog(library)
+	d.awaitClips("Root|sway")
+	d.press("space")
+	d.awaitLandmark("clip Root|sway")
+	d.press("ctrl+s")
+	d.awaitInFile(walker+".dei", `animations <"library.gltf">`)
+	d.choose("Add a state…", "sway")
+	d.await("its state", func(s snapshot) bool { return len(s.States) == 1 && s.States[0].Sequences[0].Clip == "Root|sway" })
 }
 
 func TestMorphTargetsShowTheirOffsetsAndMix(t *testing.T) {

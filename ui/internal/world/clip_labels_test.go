@@ -26,3 +26,14 @@ func TestClipLabelsLeaveOutTheArmature(t *testing.T) {
 		}
 	}
 }
+
+func TestEachFilesClipsLoseTheirOwnPrefixInAnyText(t *testing.T) {
+	model := &scene.Model{Joins: []scene.Join{{Clips: []int{2, scene.None, 3}}}}
+	for _, name := range []string{"Hero|Idle", "Hero|Walk", "Root|Idle fast", "Root|Idle"} {
+		model.Clips = append(model.Clips, scene.Clip{Name: name})
+	}
+	got := ClipLabeller(model, ClipLabels(model)).Replace("Hero|Idle, Hero|Walk, Root|Idle fast and Root|Idle")
+	if want := "Hero|Idle, Walk, Idle fast and Root|Idle"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

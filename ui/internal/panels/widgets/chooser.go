@@ -19,6 +19,11 @@ func NewChooser(ui *UI) *Chooser { return &Chooser{ui: ui, clipper: imgui.NewLis
 // Popup draws the popup of that id, if it is open. Enter takes its first line. Each line's landmark is
 // "choice" and its name.
 func (c *Chooser) Popup(id string, count int, line func(i int) (name, detail string)) (chosen int, picked bool) {
+	return c.PopupWithHint(id, "Type to search", count, line)
+}
+
+// PopupWithHint is for a list whose button does not say what is to be chosen.
+func (c *Chooser) PopupWithHint(id, hint string, count int, line func(i int) (name, detail string)) (chosen int, picked bool) {
 	if !beginFramedPopup(id) {
 		return 0, false
 	}
@@ -29,7 +34,7 @@ func (c *Chooser) Popup(id string, count int, line func(i int) (name, detail str
 	}
 	width := c.ui.Units(300)
 	imgui.SetNextItemWidth(width)
-	imgui.InputTextWithHint("##search", "Type to search", &c.search, 0, nil)
+	imgui.InputTextWithHint("##search", hint, &c.search, 0, nil)
 	c.ui.Mark("search choices")
 	var shown []int
 	for i := range count {

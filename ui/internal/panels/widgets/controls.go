@@ -102,7 +102,7 @@ const LabelWidth = 88
 // ValueColumn continues the line after a label. A long label pushes its value along.
 func (ui *UI) ValueColumn() {
 	labelEnd := imgui.ItemRectMax().X - imgui.WindowPos().X
-	imgui.SameLineV(max(ui.Units(LabelWidth), labelEnd+ui.Units(3)), 0)
+	imgui.SameLineV(max(ui.Units(LabelWidth), labelEnd+ui.Units(8)), 0)
 }
 
 // Field begins a line with a label, and gives the next widget the rest of it.
