@@ -53,7 +53,7 @@ $(APIDIFF):
 	mv bin/apidiff $@
 
 # Runs Plinth against F3D and VTK. docs/performance.md explains these variables.
-ROOT ?= bin/trixie
+ROOT ?= /var/cache/plinth-bench
 MODELS ?= bin/bench
 ROUNDS ?= 3
 ROBOT ?= $(if $(PLINTH_CORPUS),$(PLINTH_CORPUS)/fbx/Quaternius-Robot/Robot.fbx)
