@@ -8,7 +8,7 @@ PREFIX ?= /usr/local
 DIST ?= dist
 export GO PREFIX DESTDIR DIST DLLS
 
-.PHONY: build run test race lint api bench install uninstall deb windows app clean
+.PHONY: build run test race lint api bench pictures install uninstall deb windows app clean
 
 build:
 	@.ci/packages build
@@ -51,6 +51,11 @@ $(LINT):
 $(APIDIFF):
 	GOBIN='$(CURDIR)/bin' $(GO) install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
 	mv bin/apidiff $@
+
+# Makes the manual's pictures again, from the demo.
+pictures: build
+	@.ci/packages pictures
+	@.ci/pictures
 
 # Runs Plinth against F3D and VTK. docs/performance.md explains these variables.
 ROOT ?= /var/cache/plinth-bench

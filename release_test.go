@@ -139,6 +139,7 @@ func testDeb(t *testing.T) {
 		}
 	}
 	contains(t, read(t, dist, "root/usr/share/applications/plinth.desktop"), "\nExec=/usr/bin/plinth %F\n")
+	checkLinks(t, os.DirFS(filepath.Join(dist, "root/usr/share/doc/plinth")))
 	contains(t, read(t, dist, "root/usr/share/doc/plinth/copyright"), "The Plinth authors", "Omar Cornut")
 	contains(t, shell(t, `"$1/root/usr/bin/plinth" --version`, dist), "plinth ")
 }

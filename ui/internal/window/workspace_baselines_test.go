@@ -17,11 +17,8 @@ import (
 // layoutTolerance lets a label or the model's shading change, but not a panel move.
 var layoutTolerance = baseline.Tolerance{Mean: 1, Outlier: 24, OutlierShare: 0.005}
 
-// checkBaseline compares the window, at half its size.
-func (d *desk) checkBaseline(name string, size image.Point) {
-	d.Helper()
-	d.xdotool("mousemove", size.X-2, 2) // where nothing lights up
-	d.settle()
+// screen returns the top left of what the X server shows.
+func (d *desk) screen(size image.Point) *image.RGBA {
 	reply, err := xproto.GetImage(d.x, xproto.ImageFormatZPixmap, xproto.Drawable(d.root), 0, 0, uint16(size.X), uint16(size.Y), 1<<24-1).Reply()
 	d.must(err)
 	screen := image.NewRGBA(image.Rectangle{Max: size})
@@ -29,6 +26,15 @@ func (d *desk) checkBaseline(name string, size image.Point) {
 		pixel := reply.Data[4*i:]
 		screen.SetRGBA(i%size.X, i/size.X, color.RGBA{R: pixel[2], G: pixel[1], B: pixel[0], A: 255})
 	}
+	return screen
+}
+
+// checkBaseline compares the window, at half its size.
+func (d *desk) checkBaseline(name string, size image.Point) {
+	d.Helper()
+	d.xdotool("mousemove", size.X-2, 2) // where nothing lights up
+	d.settle()
+	screen := d.screen(size)
 	small := image.NewRGBA(image.Rectangle{Max: size.Div(2)})
 	draw.BiLinear.Scale(small, small.Rect, screen, screen.Rect, draw.Src, nil)
 	baseline.Check(d, name, small, layoutTolerance)

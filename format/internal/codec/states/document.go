@@ -1,5 +1,5 @@
 // Package states writes a model's states as JSON, and as a JavaScript module that plays them. It also reads that JSON,
-// which a GLB carries in its extras. docs/states-json.md describes it.
+// which a GLB carries in its extras. docs/states-export.md describes it.
 package states
 
 import (
