@@ -2,6 +2,7 @@ package panels
 
 import (
 	"image"
+	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
@@ -21,6 +22,8 @@ type Host struct {
 
 	// Exporting, while an export runs, is how much of it is done.
 	Exporting *float64
+	// AwaitingMaps is since when the picture has lacked maps that are on their way, or zero.
+	AwaitingMaps time.Time
 
 	// Modifiers are those that were held at the press of this frame's key. ImGui's own are those at the end of a frame,
 	// by when a quick Ctrl+O may have let go of Ctrl.

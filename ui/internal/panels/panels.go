@@ -182,7 +182,7 @@ func (p *Panels) Draw() Requests {
 		}
 	}
 	p.layout.endFrame()
-	ctx.requests.Unsettled = p.layout.settling()
+	ctx.requests.Unsettled = ctx.requests.Unsettled || p.layout.settling()
 	ctx.ui.EndFrame()
 	return ctx.requests
 }

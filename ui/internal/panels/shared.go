@@ -87,5 +87,7 @@ func (p *shared) noteTab(name string, inFront bool) {
 
 // dialog draws a modal window, unless a question is to be answered first: two would close one another in turn.
 func (p *shared) dialog(title string, wanted bool, width float32, content func()) {
-	p.ui.Modal(title, wanted && p.app.Question == nil, width, content)
+	if p.ui.Modal(title, wanted && p.app.Question == nil, width, content) {
+		p.requests.Unsettled = true
+	}
 }

@@ -27,19 +27,26 @@ func (t *toast) show(text string) { *t = toast{text, time.Now().Add(4 * time.Sec
 
 // draw shows what is loading, what failed, and the latest notice.
 func (p *messages) draw(origin, size imgui.Vec2) {
-	width := min(p.ui.Units(560), size.X-p.ui.Units(24))
+	widest := min(p.ui.Units(560), size.X-p.ui.Units(24))
 	imgui.SetCursorScreenPos(imgui.Vec2{X: origin.X, Y: origin.Y + p.ui.Units(44)})
 	imgui.Dummy(imgui.Vec2{})
-	card := func(id string, color imgui.Vec4, content func()) {
+	sizedCard := func(id string, width float32, color imgui.Vec4, content func()) {
 		imgui.SetCursorPosX((size.X - width) / 2)
 		imgui.PushStyleColorVec4(imgui.ColChildBg, color)
 		imgui.SetNextWindowSizeConstraints(imgui.Vec2{}, imgui.Vec2{X: width, Y: 0.7 * size.Y})
 		if imgui.BeginChildStrV(id, imgui.Vec2{X: width}, imgui.ChildFlagsAutoResizeY|imgui.ChildFlagsAlwaysUseWindowPadding, 0) {
+			p.requests.Unsettled = p.requests.Unsettled || imgui.IsWindowAppearing() // it has no height yet
 			content()
 		}
 		imgui.EndChild()
 		p.ui.Mark(id)
 		imgui.PopStyleColor()
+	}
+	card := func(id string, color imgui.Vec4, content func()) { sizedCard(id, widest, color, content) }
+	// A line covers no more of the model than its words need.
+	line := func(id, text string) {
+		width := min(widest, widgets.TextWidth(text)+2*imgui.CurrentStyle().WindowPadding().X+p.ui.Units(2))
+		sizedCard(id, width, widgets.WithAlpha(widgets.PanelColor, 0.95), func() { p.ui.Wrapped(widgets.TextColor, text) })
 	}
 	progress, loading := p.app.Library.Loading()
 	// A card that flashed at every save would only be in the way.
@@ -55,7 +62,11 @@ func (p *messages) draw(origin, size imgui.Vec2) {
 	if time.Now().After(p.toast.expires) || p.toast.text == "" {
 		p.toast.text = ""
 	} else {
-		card("notice", widgets.WithAlpha(widgets.PanelColor, 0.95), func() { p.ui.Wrapped(widgets.TextColor, p.toast.text) })
+		line("notice", p.toast.text)
+	}
+	// Grey clay that stays would pass for a fault of the model.
+	if since := p.host.AwaitingMaps; !since.IsZero() && time.Since(since) > time.Second && !loading {
+		line("awaiting maps", "Loading textures…")
 	}
 }
 

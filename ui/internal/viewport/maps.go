@@ -54,6 +54,9 @@ func (v *Viewport) Sharpening() (pending, ready bool) {
 	return v.maps.due || v.maps.Pending, v.maps.Uploading
 }
 
+// AwaitingMaps reports whether any levels that were asked for have yet to arrive.
+func (v *Viewport) AwaitingMaps() bool { return v.maps.Pending }
+
 // mapsForRefining reports whether the levels that high quality needs are there.
 func (v *Viewport) mapsForRefining() (arrived bool, err error) {
 	if !v.frame.Progressive || v.maps.refining {

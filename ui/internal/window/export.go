@@ -46,6 +46,10 @@ func (l *loop) previewExport(size image.Point) *renderer.Target {
 }
 
 func (l *loop) advanceExport() {
+	if l.panels.Exporting == nil { // its dialog shows first, since one step can take seconds
+		l.panels.Exporting = new(0.0)
+		return
+	}
 	var err error
 	for began := time.Now(); err == nil && !l.export.Done() && time.Since(began) < exportTimeSlice; {
 		err = l.export.Step()

@@ -61,12 +61,24 @@ func (l *loop) drawPaced(size image.Point) (*renderer.Target, error) {
 	return target, err
 }
 
+func (l *loop) noteAwaitedMaps() {
+	since := &l.panels.AwaitingMaps
+	switch awaiting := l.viewport.AwaitingMaps(); {
+	case awaiting && since.IsZero():
+		*since = time.Now()
+	case !awaiting && !since.IsZero():
+		*since = time.Time{}
+		l.framesToDraw = max(l.framesToDraw, 2)
+	}
+}
+
 // sharpen comes after the frame is shown, so that a model's first one waits for no map.
 func (l *loop) sharpen() {
 	changed, err := l.viewport.Sharpen()
 	if err != nil {
 		l.send(app.Fail{Err: err})
 	}
+	l.noteAwaitedMaps()
 	if !changed {
 		return
 	}

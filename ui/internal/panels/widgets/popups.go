@@ -39,8 +39,16 @@ func closeTopPopup() (closed bool) {
 // beginFramedPopup sets a popup off from the panel that it lies over.
 func beginFramedPopup(id string) bool {
 	imgui.PushStyleColorVec4(imgui.ColBorder, WithAlpha(MutedColor, 0.6))
-	defer imgui.PopStyleColor()
+	imgui.PushStyleColorVec4(imgui.ColPopupBg, PanelColor)
+	defer imgui.PopStyleColorV(2)
 	return imgui.BeginPopup(id)
+}
+
+// BeginDialog gives a modal window a panel's colour, since fields and empty check boxes hardly show on a menu's.
+func BeginDialog(title string, open *bool, flags imgui.WindowFlags) bool {
+	imgui.PushStyleColorVec4(imgui.ColPopupBg, PanelColor)
+	defer imgui.PopStyleColor()
+	return imgui.BeginPopupModalV(title, open, flags)
 }
 
 // EditorPopup draws the popup of that id, if it is open.
@@ -57,17 +65,19 @@ func (ui *UI) EditorPopup(id string, content func()) {
 	}
 }
 
-// Modal draws a modal window for as long as it is wanted.
-func (ui *UI) Modal(title string, wanted bool, width float32, content func()) {
+// Modal draws a modal window for as long as it is wanted. It reports the frames that are unfit to show: the first, in
+// which ImGui hides the window to measure it, and the last, in which it is empty.
+func (ui *UI) Modal(title string, wanted bool, width float32, content func()) (unsettled bool) {
 	if wanted && !imgui.IsPopupOpenStr(title) {
 		imgui.OpenPopupStr(title)
 	}
 	if !imgui.IsPopupOpenStr(title) {
-		return
+		return false
 	}
 	imgui.SetNextWindowSize(imgui.Vec2{X: min(ui.Units(width), 0.9*imgui.MainViewport().Size().X)})
 	imgui.SetNextWindowPosV(imgui.MainViewport().Center(), imgui.CondAlways, imgui.Vec2{X: 0.5, Y: 0.5})
-	if imgui.BeginPopupModalV(title, nil, imgui.WindowFlagsNoResize|imgui.WindowFlagsNoMove) {
+	if BeginDialog(title, nil, imgui.WindowFlagsNoResize|imgui.WindowFlagsNoMove) {
+		unsettled = !wanted || imgui.IsWindowAppearing()
 		if wanted {
 			content()
 		} else {
@@ -75,6 +85,7 @@ func (ui *UI) Modal(title string, wanted bool, width float32, content func()) {
 		}
 		imgui.EndPopup()
 	}
+	return unsettled
 }
 
 // CancelButton ends a dialog's row of buttons. Escape presses it too.
