@@ -101,6 +101,23 @@ func (r *Renderer) drawSheetImage(m *Model, sheet *Sheet) {
 	r.drawFullscreen(gpu.Replace)
 }
 
+// layoutOpacity fades the edges of a mesh that are so short on the sheet that together they would hide the image.
+func layoutOpacity(mesh *scene.Mesh, uvSet int, toPixels mgl32.Mat2) float32 {
+	const samples, clearLength, faintest = 64, 24, 0.15
+	uvs := mesh.UVs[uvSet]
+	triangles := len(mesh.Indices) / 3
+	if mesh.Primitive != scene.Triangles || triangles < samples || len(uvs) == 0 {
+		return 1
+	}
+	var length float32
+	for i := range samples {
+		corners := mesh.Indices[3*(i*triangles/samples):]
+		edge := uvs[corners[i%3]].Sub(uvs[corners[(i+1)%3]])
+		length += toPixels.Mul2x1(edge).Len() / samples
+	}
+	return mgl32.Clamp(length/clearLength, faintest, 1)
+}
+
 func (r *Renderer) drawUVLayout(size image.Point, m *Model, sheet *Sheet, meshes []int) error {
 	if err := m.geometry.Pool.Require(geometry.UV0 + geometry.Attribute(sheet.Map.UVSet)); err != nil {
 		return err
@@ -120,12 +137,14 @@ func (r *Renderer) drawUVLayout(size image.Point, m *Model, sheet *Sheet, meshes
 	gpu.Translucent.WithDepthFunc(gl.ALWAYS).Set()
 	gl.Disable(gl.CULL_FACE)
 	gl.PolygonMode(gl.FRONT_AND_BACK, gl.LINE)
+	toPixels := mgl32.Diag2(mgl32.Vec2{float32(size.X) / (2 * sheet.Reach[0]), float32(size.Y) / (2 * sheet.Reach[1])}).Mul2(transform.Mat2())
 	// White lines, over a shadow a pixel away, show on any image.
 	for i, color := range []mgl32.Vec4{{0, 0, 0, 0.25}, {1, 1, 1, 0.4}} {
 		program.SetVec2("uOffset", float32(2-2*i)/float32(size.X), float32(2*i-2)/float32(size.Y))
-		program.SetVec4("uFlatColor", color)
 		for _, index := range meshes {
 			if mesh := &m.source.Meshes[index]; sheet.Map.UVSet < len(mesh.UVs) {
+				opacity := layoutOpacity(mesh, sheet.Map.UVSet, toPixels)
+				program.SetVec4("uFlatColor", color.Vec3().Vec4(color[3]*opacity))
 				offset := uintptr(4 * m.geometry.SlotOfMesh(index).FirstIndex)
 				gl.DrawElementsWithOffset(primitiveModes[mesh.Primitive], int32(len(mesh.Indices)), gl.UNSIGNED_INT, offset)
 			}

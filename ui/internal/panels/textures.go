@@ -244,11 +244,20 @@ func (p *texturesPanel) drawSheet(choice sheetChoice) {
 	imgui.PopClipRect()
 
 	status := "Drag to pan, and turn the wheel to zoom"
+	if len(meshes) > 0 && !slices.ContainsFunc(meshes, p.hasLayout) {
+		status = fmt.Sprintf("No layout in UV set %d", p.uvSet)
+	}
 	if hovered {
 		status = p.describeTexel(choice, texels, underMouse())
 	}
 	p.ui.Muted(widgets.ElideStart(status, size.X))
 	p.ui.Mark("texel " + status)
+}
+
+// hasLayout is also false for UVs that are all one point, as formats that must have some give to an unmapped mesh.
+func (p *texturesPanel) hasLayout(mesh int) bool {
+	sets := p.instance.Model.Meshes[mesh].UVs
+	return p.uvSet < len(sets) && slices.ContainsFunc(sets[p.uvSet], func(uv mgl32.Vec2) bool { return uv != sets[p.uvSet][0] })
 }
 
 func (p *texturesPanel) paintPickedFace(use scene.Map, meshes []int, onScreen func(mgl32.Vec2) imgui.Vec2) {
