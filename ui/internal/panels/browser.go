@@ -120,8 +120,14 @@ func (p *browser) draw() {
 	hasKeys := !imgui.IsPopupOpenStrV("", imgui.PopupFlagsAnyPopup) && p.closeAt.IsZero()
 	index := p.app.Library.Index()
 	p.drawBar(index, hasKeys)
-	p.drawMessages()
-	switch chosen, how := p.grid.draw(index, p.search, hasKeys); how {
+	messages := p.messages() // they go below the grid, so that no tile moves as they come and go
+	chosen, how := p.grid.draw(index, p.search, -float32(len(messages))*imgui.TextLineHeightWithSpacing(), hasKeys)
+	for _, m := range messages {
+		p.ui.Colored(m.color, widgets.ElideEnd(m.text, imgui.ContentRegionAvail().X))
+		p.ui.Mark(m.mark)
+		p.ui.Tooltip(m.tip)
+	}
+	switch how {
 	case byMenu:
 		p.close()
 	case byKey:
@@ -196,12 +202,15 @@ func (p *browser) drawBar(index *library.Index, hasKeys bool) {
 	}
 }
 
-// drawMessages tells what the hidden viewport would, and of the packages and archives that have no tile.
-func (p *browser) drawMessages() {
+type browserMessage struct {
+	color           imgui.Vec4
+	mark, text, tip string
+}
+
+// messages tell what the hidden viewport would, and of the packages and archives that have no tile.
+func (p *browser) messages() (lines []browserMessage) {
 	line := func(color imgui.Vec4, mark, text, tip string) {
-		p.ui.Colored(color, widgets.ElideEnd(text, imgui.ContentRegionAvail().X))
-		p.ui.Mark(mark)
-		p.ui.Tooltip(tip)
+		lines = append(lines, browserMessage{color, mark, text, tip})
 	}
 	var problems []scene.Diagnostic
 	for _, entry := range p.app.Library.Entries {
@@ -220,4 +229,5 @@ func (p *browser) drawMessages() {
 	} else if p.toast.text != "" {
 		line(widgets.TextColor, "notice", p.toast.text, p.toast.text)
 	}
+	return lines
 }

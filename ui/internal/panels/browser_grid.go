@@ -135,9 +135,9 @@ func (g *tileGrid) shapeFor(width float32) gridShape {
 	return gridShape{columns: columns, side: side, gap: gap, caption: float32(int(2*imgui.TextLineHeight() + g.ui.Units(5)))}
 }
 
-func (g *tileGrid) draw(index *library.Index, search string, hasKeys bool) (chosen *library.Item, how choice) {
+func (g *tileGrid) draw(index *library.Index, search string, height float32, hasKeys bool) (chosen *library.Item, how choice) {
 	defer imgui.EndChild()
-	if !imgui.BeginChildStrV("tiles", imgui.Vec2{}, 0, imgui.WindowFlagsAlwaysVerticalScrollbar) {
+	if !imgui.BeginChildStrV("tiles", imgui.Vec2{Y: height}, 0, imgui.WindowFlagsAlwaysVerticalScrollbar) {
 		return nil, notChosen
 	}
 	if content := (gridContent{index, search, g.grouping}); content != g.found {

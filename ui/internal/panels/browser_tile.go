@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"math"
 	"path"
+	"sort"
 	"strings"
+	"unicode"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
@@ -89,14 +91,32 @@ func (g *tileGrid) paintMark(item *library.Item, problem thumbnail.Problem, corn
 
 func (g *tileGrid) paintCaption(item *library.Item, at imgui.Vec2) {
 	width := g.shape.side - g.ui.Units(4)
-	g.ui.Paint(at, widgets.TextColor, elideMiddle(item.Name, width))
-	detail, color := item.Origin, widgets.MutedColor
+	name := elideMiddle(item.Name, width)
+	detail, color := item.Origin, widgets.DetailColor(item == g.cursor)
 	if g.app.Documents.Unsaved(item.Entry, item.Asset.ID) {
 		detail, color = "unsaved", widgets.WaitingColor
 	} else if g.onView(item.Entry, item.Asset) {
 		detail, color = "on view", widgets.PlayingColor
+	} else if name != item.Name { // the whole name tells more than the folder's
+		name, detail = breakName(item.Name, width)
+		color = widgets.TextColor
 	}
+	g.ui.Paint(at, widgets.TextColor, name)
 	g.ui.Paint(at.Add(imgui.Vec2{Y: imgui.TextLineHeight()}), color, widgets.ElideEnd(detail, width))
+	g.ui.Mark("caption " + name + "\n" + detail)
+}
+
+// breakName puts a name on two lines, between its words if both then fit.
+func breakName(name string, width float32) (first, second string) {
+	runes := []rune(name)
+	most := sort.Search(len(runes), func(i int) bool { return widgets.TextWidth(string(runes[:i+1])) > width })
+	for cut := min(most, len(runes)-1); cut > 0 && widgets.TextWidth(string(runes[cut:])) <= width; cut-- {
+		before, after := runes[cut-1], runes[cut]
+		if after == '.' || strings.ContainsRune("_- ", before) || unicode.IsLower(before) && unicode.IsUpper(after) {
+			return string(runes[:cut]), string(runes[cut:])
+		}
+	}
+	return string(runes[:most]), widgets.ElideStart(string(runes[most:]), width)
 }
 
 // elideMiddle keeps a file name's beginning, and the number and extension that tell it from its neighbours.

@@ -176,7 +176,7 @@ func (p *outlinerPanel) drawRow(o *outline, index int) (toggled bool) {
 		detail = "active"
 	}
 	if detail != "" && (isGroup || left+widgets.TextWidth(row.name)+p.ui.Units(8)+widgets.TextWidth(detail) <= right) {
-		p.ui.Paint(imgui.Vec2{X: right - widgets.TextWidth(detail), Y: at.Y}, widgets.WithAlpha(widgets.MutedColor, 0.85*color.W), detail)
+		p.ui.Paint(imgui.Vec2{X: right - widgets.TextWidth(detail), Y: at.Y}, widgets.WithAlpha(widgets.DetailColor(selected), 0.85*color.W), detail)
 		right -= widgets.TextWidth(detail) + p.ui.Units(8)
 	}
 	after := left + widgets.TextWidth(row.name) + p.ui.Units(6)

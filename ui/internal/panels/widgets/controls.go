@@ -12,7 +12,7 @@ func (ui *UI) ListItem(name, detail string, selected bool) bool {
 	width := imgui.ContentRegionAvail().X
 	clicked := imgui.SelectableBoolV("##entry", selected, imgui.SelectableFlagsAllowDoubleClick, imgui.Vec2{})
 	if detail != "" {
-		ui.Paint(imgui.Vec2{X: at.X + width - TextWidth(detail), Y: at.Y}, MutedColor, detail)
+		ui.Paint(imgui.Vec2{X: at.X + width - TextWidth(detail), Y: at.Y}, DetailColor(selected), detail)
 		width -= TextWidth(detail) + ui.Units(8)
 	}
 	shown := ElideStart(name, width)
@@ -21,6 +21,14 @@ func (ui *UI) ListItem(name, detail string, selected bool) bool {
 		ui.Tooltip(name)
 	}
 	return clicked
+}
+
+// DetailColor is that of a row's lesser text, which muted would be lost in the selection's blue.
+func DetailColor(selected bool) imgui.Vec4 {
+	if selected {
+		return TextColor
+	}
+	return MutedColor
 }
 
 func ButtonWidth(text string) float32 {
