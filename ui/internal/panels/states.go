@@ -201,19 +201,25 @@ func (p *statesPanel) drawSequences(states []scene.State) {
 	current := p.instance.Playback.Run.CurrentState()
 	if p.shownState == revealLast {
 		reveal = len(states) - 1
-	} else if p.shownState != current {
+	} else if p.shownState != current && !imgui.IsWindowHoveredV(imgui.HoveredFlagsAllowWhenBlockedByActiveItem) { // or a click would land on another row
 		reveal = current
 	}
 	p.shownState = current
 	for s := range states {
 		state := &states[s]
 		imgui.PushIDInt(int32(state.Serial)) // so that a field stays active while its row moves
+		named := false
 		for i := range max(1, len(state.Sequences)) {
 			imgui.TableNextRow()
 			imgui.TableNextColumn()
+			at := imgui.CursorScreenPos().Add(imgui.Vec2{Y: imgui.CurrentStyle().FramePadding().Y})
+			inSight := imgui.IsRectVisibleVec2(at, at.Add(imgui.Vec2{X: 1, Y: p.ui.Units(4)}))
 			if i == 0 {
 				p.drawStateCell(states, s, s == reveal)
+			} else if inSight && !named { // its first row has scrolled away
+				p.ui.Paint(at, widgets.MutedColor, widgets.ElideStart(state.Name, imgui.ContentRegionAvail().X))
 			}
+			named = named || inSight
 			if i < len(state.Sequences) {
 				imgui.PushIDInt(int32(state.Sequences[i].Serial))
 				p.drawSequence(state, s, i, lanes)
