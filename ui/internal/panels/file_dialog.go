@@ -22,6 +22,7 @@ type fileDialog struct {
 	*shared
 	fileRequest
 	open, appearing bool
+	refocus         bool // the path, which Enter has left for a folder
 	system          systemDialog
 
 	folder    string
@@ -143,18 +144,20 @@ func (p *fileDialog) drawBuiltIn() {
 		imgui.SetNextWindowSize(imgui.Vec2{X: min(p.ui.Units(640), 0.9*room.X), Y: min(p.ui.Units(480), 0.9*room.Y)})
 		imgui.SetNextWindowPosV(imgui.MainViewport().Center(), imgui.CondAlways, imgui.Vec2{X: 0.5, Y: 0.5})
 	}
-	if !imgui.BeginPopupModalV(title, &p.open, 0) {
+	if !widgets.BeginDialog(title, &p.open, 0) {
 		return
 	}
 	defer imgui.EndPopup()
-	if p.appearing {
+	if p.appearing || p.refocus && !imgui.IsKeyDown(imgui.KeyEnter) && !imgui.IsKeyDown(imgui.KeyKeypadEnter) {
 		p.appearing = false
+		p.refocus = false
 		imgui.SetKeyboardFocusHere()
 	}
 	imgui.SetNextItemWidth(-1)
 	p.ui.RequireGlyphs(p.typed)
 	if imgui.InputTextWithHint("##path", "Path", &p.typed, imgui.InputTextFlagsEnterReturnsTrue|imgui.InputTextFlagsAutoSelectAll, nil) {
-		p.pick(p.typed, true)
+		p.pick(p.typed, !p.offersListedFolder())
+		p.refocus = p.replacing != p.typed
 	}
 	p.ui.Mark("path")
 	if imgui.BeginChildStrV("names", imgui.Vec2{Y: -imgui.FrameHeightWithSpacing()}, imgui.ChildFlagsBorders, 0) {
@@ -167,6 +170,8 @@ func (p *fileDialog) drawBuiltIn() {
 		imgui.CloseCurrentPopup()
 	}
 }
+
+func (p *fileDialog) offersListedFolder() bool { return p.suggested == "" && p.typed == p.folder }
 
 func (p *fileDialog) drawButtons() {
 	label := "Open"
@@ -181,6 +186,8 @@ func (p *fileDialog) drawButtons() {
 	} else if p.suggested != "" {
 		label = "Write"
 		tip = ""
+	} else if p.offersListedFolder() {
+		label = "Open this folder"
 	}
 	if p.ui.Button(label, tip, p.typed != "") {
 		p.pick(p.typed, p.suggested != "")

@@ -143,6 +143,9 @@ func (p *inspectorPanel) inspectModel() {
 // drawStatistics has what the asset holds, whichever program draws it.
 func (p *inspectorPanel) drawStatistics(area float64) {
 	model := p.instance.Model
+	if len(p.app.AssetProblems()) == 0 { // so the Problems panel is away
+		p.props.Property("Problems", "None found")
+	}
 	for _, counted := range []struct {
 		label string
 		count int

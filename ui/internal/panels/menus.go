@@ -30,7 +30,7 @@ func (p *menuBar) fileMenu() menu {
 		{name: "Previous in the folder", keyName: "Page Up", keys: plain(imgui.KeyPageUp), run: p.sends(app.Browse{Back: true})},
 	}, {
 		{name: "Save the edits", keyName: "Ctrl+S", keys: control(imgui.KeyS), disabled: empty, run: p.sends(app.Save{})},
-		{name: "Export…", keyName: "Ctrl+E", keys: control(imgui.KeyE), disabled: empty, run: p.export.show},
+		{name: "Export the model…", keyName: "Ctrl+E", keys: control(imgui.KeyE), disabled: empty, run: p.export.show},
 	}, {
 		{name: "Save a picture", keyName: "F12", keys: plain(imgui.KeyF12), disabled: empty, run: func() { p.requests.Screenshot = true }},
 		{name: "Share a video, a GIF or pictures…", keyName: "Ctrl+G", keys: control(imgui.KeyG), disabled: empty, run: p.share.show},

@@ -10,6 +10,7 @@ import (
 	"plinth/ui/internal/app"
 	"plinth/ui/internal/document"
 	"plinth/ui/internal/panels/widgets"
+	"plinth/ui/internal/world"
 )
 
 const setupWindow = "Setup"
@@ -17,9 +18,10 @@ const setupWindow = "Setup"
 // The setupPanel edits what is saved with the states, and takes a fresh load to show: attachments and surfaces.
 type setupPanel struct {
 	*shared
-	chooser *widgets.Chooser
-	files   *fileDialog
-	mesh    int // whose surface is being edited
+	chooser  *widgets.Chooser
+	files    *fileDialog
+	mesh     int // whose surface is being edited
+	followed world.Item
 }
 
 func (p *setupPanel) draw() {
@@ -82,6 +84,12 @@ func dragPlacement(ctx *shared, a *scene.Attachment) {
 
 func (p *setupPanel) drawSurface() {
 	model := p.instance.Model
+	if active := p.instance.Selection.Active(); active != p.followed {
+		p.followed = active
+		if active.Kind == world.MeshItem {
+			p.mesh = active.Index
+		}
+	}
 	p.mesh = min(p.mesh, len(model.Meshes)-1)
 	p.ui.Field("Mesh")
 	p.chooser.Button("surface mesh", model.MeshName(p.mesh))
@@ -94,6 +102,7 @@ func (p *setupPanel) drawSurface() {
 		old = p.instance.Setup.Surfaces[i]
 	}
 	surface := old
+	p.ui.Mark("surface of " + model.MeshName(p.mesh))
 	p.ui.Field("Opacity")
 	widgets.DragNumber("##opacity", &surface.Opacity, 0.005, 0, 1, "%.2f")
 	p.ui.Mark("opacity")

@@ -204,11 +204,19 @@ func (p *shareDialog) drawOptions() {
 func (p *shareDialog) drawSize() {
 	p.ui.Field("Preset")
 	current := slices.IndexFunc(sizePresets, func(preset sizePreset) bool { return preset.size == p.size })
-	chosen, changed := p.ui.Combo("##preset", len(sizePresets), current, func(i int) string {
+	count := len(sizePresets)
+	if current < 0 {
+		current = count
+		count++
+	}
+	chosen, changed := p.ui.Combo("##preset", count, current, func(i int) string {
+		if i == len(sizePresets) {
+			return "Custom"
+		}
 		return fmt.Sprintf("%d × %d, %s", sizePresets[i].size[0], sizePresets[i].size[1], sizePresets[i].name)
 	})
 	p.ui.Mark("share preset")
-	if changed {
+	if changed && chosen < len(sizePresets) {
 		p.size = sizePresets[chosen].size
 	}
 	p.ui.Field("Size")
