@@ -77,7 +77,7 @@ func TestTheStatesTableKeepsStillUnderThePointer(t *testing.T) {
 	d.point("sequence STAND 1", 0.5)
 	before := d.now().Landmarks["sequence STAND 1"]
 	d.press("alt+5")
-	d.awaitLane("death", "")
+	d.awaitLane("DEATH", "")
 	d.settle()
 	if after := d.now().Landmarks["sequence STAND 1"]; after != before {
 		t.Errorf("the row under the pointer went from %v to %v", before, after)
