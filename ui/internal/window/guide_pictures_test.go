@@ -31,7 +31,7 @@ type reader struct {
 func newReader(t *testing.T) *reader { return &reader{newDesk(t), image.Pt(1280, 800)} }
 
 func (d *reader) open(files ...string) {
-	arguments := append(files, "--size", fmt.Sprintf("%dx%d", d.size.X, d.size.Y))
+	arguments := append([]string{"--size", fmt.Sprintf("%dx%d", d.size.X, d.size.Y)}, files...)
 	if *picturesFolder == "" {
 		d.launchQuick(arguments...)
 	} else {

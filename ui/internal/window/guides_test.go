@@ -3,12 +3,15 @@
 package window
 
 import (
+	"fmt"
 	"image"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"plinth/scene"
 )
 
 // Each of these tests takes the steps of one page of docs/guides, and with -pictures takes its pictures.
@@ -25,6 +28,12 @@ func TestGuideToInspecting(t *testing.T) {
 	d.click("row Shade")
 	d.awaitSelected("Shade")
 	d.picture("inspect-mesh")
+	for key, count := range map[string]int{"slash": 7, "h": 1} { // of the lamp's eight meshes
+		d.press(key)
+		d.awaitHiddenMeshes(count)
+		d.press(key)
+		d.awaitHiddenMeshes(0)
+	}
 
 	d.press("w")
 	d.click("overlays")
@@ -39,6 +48,11 @@ func TestGuideToInspecting(t *testing.T) {
 	d.pull(image.Pt(-2, -12), image.Pt(-3, -12))
 	d.await("the lamp's head to follow", func(s snapshot) bool { return s.Inspection.Tips[3].Sub(rest).Len() > 0.05 })
 	d.picture("inspect-pose")
+	d.click("heat map")
+	d.await("the weights", func(s snapshot) bool { return s.View.Shading == scene.WeightShading })
+	d.click("menu Select")
+	d.click("item Reset the pose")
+	d.await("the rest pose", func(s snapshot) bool { return s.Inspection.Tips[3].Sub(rest).Len() < 1e-5 })
 
 	d.drop(d.copyOfDemoPack("models"))
 	d.awaitAsset("model.thing.pip")
@@ -150,6 +164,8 @@ func TestGuideToSteering(t *testing.T) {
 	d.xdotool("key", "2")
 	d.awaitPlaying("death")
 	d.xdotool("keyup", "w", "keyup", "Shift_L")
+	d.press("r")
+	d.awaitPlaying("idle")
 	d.press("Escape")
 
 	d.click("Runs…")
@@ -166,9 +182,11 @@ func TestGuideToRetargeting(t *testing.T) {
 	d.open(model)
 	d.press("F7")
 	d.click("menu Animation")
-	d.click("item Bone map")
-	d.click("Add clips…")
+	d.click("item Add clips…")
 	d.answerFileDialog(d.figure("walker.glb"))
+	d.await("one of its clips", func(s snapshot) bool { return s.Clip == "walker|walk" })
+	d.click("menu Animation")
+	d.click("item Bone map")
 	d.choose("joined clip", "limp")
 	d.click("side by side")
 	d.await("both characters", func(s snapshot) bool { return s.Files == 2 && !s.Loading })
@@ -176,7 +194,6 @@ func TestGuideToRetargeting(t *testing.T) {
 	d.picture("retarget-map")
 
 	d.click("side by side")
-	d.press("b")
 	d.click("menu Animation")
 	d.click("item Analysis")
 	d.click("foot foot.L")
@@ -211,6 +228,8 @@ func TestGuideToComparing(t *testing.T) {
 	d.click("heat map")
 	d.pauseAt(0)
 	d.picture("compare-heat")
+	d.click("Done")
+	d.awaitGone("heat map")
 }
 
 func TestGuideToPresenting(t *testing.T) {
@@ -238,6 +257,11 @@ func TestGuideToPresenting(t *testing.T) {
 	d.picture("present-share")
 	d.enter("share until", "0.1")
 	d.export("pip.mp4")
+}
+
+func (d *reader) awaitHiddenMeshes(count int) {
+	d.Helper()
+	d.await(fmt.Sprint(count, " hidden meshes"), func(s snapshot) bool { return strings.Count(fmt.Sprint(s.Inspection.Hidden), "true") == count })
 }
 
 // export confirms the Share dialog and the name that it suggests.
