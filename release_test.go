@@ -158,7 +158,7 @@ func testBundle(t *testing.T) {
 		t.Errorf("Info.plist holds %q", plist)
 	}
 	for _, ext := range plist.Extensions {
-		if ext != "public.folder" && !format.Recognizes("a."+ext) {
+		if ext != "public.folder" && ext != "plinth" && !format.Recognizes("a."+ext) { // ui reads arrangements, not format
 			t.Errorf("the bundle claims .%s", ext)
 		}
 	}
