@@ -75,7 +75,7 @@ func TestGuideToFinding(t *testing.T) {
 
 	d.click("start Open a folder…")
 	d.answerFileDialog(d.folderOfVariants())
-	d.click("Open")
+	d.click("Open this folder")
 	d.awaitWorkspace("Browse")
 	d.tileMostly(orange)
 	d.picture("find-folder")
