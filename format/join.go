@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -83,7 +84,7 @@ func JoinWith(model, source *scene.Model, retargeter Retargeter, pairs []scene.B
 	}
 	parameters.report(&report)
 	join.Bones = withIdleBones(join.Bones, source)
-	join.Unmatched = countUnmatched(join.Bones, source)
+	join.Unmatched, join.FirstUnmatched = countUnmatched(join.Bones, source)
 	joined.Joins, joined.Diagnostics = append(slices.Clone(model.Joins), join), report.Diagnostics
 	return &joined, nil
 }
@@ -103,7 +104,7 @@ func withIdleBones(pairs []scene.BonePair, source *scene.Model) []scene.BonePair
 }
 
 // countUnmatched passes over bones that only hold still, as the ends of chains do.
-func countUnmatched(pairs []scene.BonePair, source *scene.Model) (count int) {
+func countUnmatched(pairs []scene.BonePair, source *scene.Model) (count int, first string) {
 	moved := map[string]bool{}
 	for _, clip := range source.Clips {
 		for _, channel := range clip.Channels {
@@ -114,9 +115,10 @@ func countUnmatched(pairs []scene.BonePair, source *scene.Model) (count int) {
 	for _, pair := range pairs {
 		if pair.Target == "" && moved[pair.Source] {
 			count++
+			first = cmp.Or(first, pair.Source)
 		}
 	}
-	return count
+	return count, first
 }
 
 // fitClips returns the source's clips, with channels for the model's nodes.

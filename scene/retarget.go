@@ -80,4 +80,6 @@ type Join struct {
 	Bones []BonePair
 	// Unmatched counts the file's bones that its clips move, and that drive nothing.
 	Unmatched int
+	// FirstUnmatched names one of them, which tells a finger from a limb.
+	FirstUnmatched string
 }

@@ -108,8 +108,8 @@ func (a *App) tellOfJoining(source, earlier *Source) {
 	byHand := len(source.Document.Setup.BonePairs(join.Name)) > 0
 	switch {
 	case join.Unmatched > 0 && !listed && !byHand:
-		a.PartialJoin = fmt.Sprintf("The clips of %s were added, but %s has no match for %d of the bones that they move.",
-			join.Name, source.Model.Name, join.Unmatched)
+		a.PartialJoin = fmt.Sprintf("The clips of %s were added. %s has no match for %d of the bones that they move, such as %s.",
+			join.Name, source.Model.Name, join.Unmatched, join.FirstUnmatched)
 	case join.Method != "" && !byHand:
 		a.notice = "The clips of " + join.Name + " were retargeted. Animation > Bone map shows how."
 	}

@@ -119,3 +119,11 @@ func TestAClickSetsTheVelocityAndAnotherMatchesFootfalls(t *testing.T) {
 	b.do(document.MatchFootfalls{})
 	want(t, "in step", sequence(), "1 [0 1.2] 0.1")
 }
+
+func TestAJoinNamesABoneThatDrivesNothing(t *testing.T) {
+	b := figures(t, "giant.glb")
+	b.do(AddClipsFrom{Path: b.path("walker.glb")})
+	b.do(document.SetBonePair{Pair: scene.BonePair{Target: "thigh_l"}})
+	join := b.instance().Model.Joins[0]
+	want(t, "what drives nothing", fmt.Sprint(join.Unmatched, " ", join.FirstUnmatched), "1 LeftUpLeg")
+}

@@ -125,7 +125,9 @@ func (p *timelinePanel) drawTools() {
 			play.run()
 		}
 		p.ui.Mark("play mode")
-		p.ui.Tooltip(play.tip + " (P)")
+		if !play.checked { // the pointer rests here while the keys steer
+			p.ui.Tooltip(play.tip + " (P)")
+		}
 		imgui.SameLine()
 		p.scenarios.draw()
 		imgui.SameLine()

@@ -13,6 +13,7 @@ import (
 	"plinth/anim"
 	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
+	"plinth/ui/internal/world"
 )
 
 var (
@@ -140,9 +141,18 @@ func (p *timelinePanel) loopStart(span *anim.Span) float64 {
 	return clips[span.ClipIndex].LoopStart
 }
 
+// stateColor leaves the first colours to a blend space's clips, so that an attack differs from the walk around it.
+func stateColor(in *world.Instance, state string) imgui.Vec4 {
+	taken := 0
+	if space := in.Playback.Run.BlendSpace(); space != nil {
+		taken = min(len(space.Points), len(barColors)-2)
+	}
+	return barColors[taken+max(0, in.Setup.FindState(state))%(len(barColors)-taken)]
+}
+
 // drawBar shows one sequence as it plays: its fade as a ramp, its cycles, its keys, and a thin line while it holds.
 func (p *timelinePanel) drawBar(c *chart, span *anim.Span, low, high imgui.Vec2) {
-	color := barColors[max(0, p.instance.Setup.FindState(span.State))%len(barColors)]
+	color := stateColor(p.instance, span.State)
 	cycle := span.Duration / span.Speed
 	whole := high.X
 	if !span.Looping && span.Start+cycle < span.End { // below the label, which may run on past the bar

@@ -56,7 +56,10 @@ func (p *messages) draw(origin, size imgui.Vec2) {
 	if len(p.app.Failures) > 0 {
 		card("failure", widgets.WithAlpha(widgets.RGB(0x43222a), 0.97), p.drawFailures)
 	}
-	if p.app.PartialJoin != "" && p.instance != nil {
+	if p.app.PartialJoin != "" && p.boneMap.open && len(p.app.Failures) == 0 { // the card would only lead there
+		p.toast.show(p.app.PartialJoin)
+		p.send(app.Dismiss{})
+	} else if p.app.PartialJoin != "" && p.instance != nil {
 		card("partial join", widgets.WithAlpha(widgets.PanelColor, 0.95), p.drawPartialJoin)
 	}
 	if time.Now().After(p.toast.expires) || p.toast.text == "" {

@@ -168,6 +168,10 @@ func TestClipsThatDoNotFitLeadToTheBoneMap(t *testing.T) {
 	d.click("Open the bone map")
 	d.awaitLandmark("driver of spine_01")
 	d.awaitGone("partial join")
+	d.drop(d.worm("fin.gltf", "spine_01", "fin"))
+	d.await("a notice, since the map is open", func(s snapshot) bool {
+		return !s.Landmarks["notice"].Empty() && s.Landmarks["partial join"].Empty()
+	})
 }
 
 func TestAListedFileThatDoesNotFitLeadsToTheBoneMap(t *testing.T) {
