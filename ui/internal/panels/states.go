@@ -20,8 +20,9 @@ const statesWindow = "States"
 // The statesPanel has a button for each state, and a table with a row for each sequence.
 type statesPanel struct {
 	*shared
-	editor     *stateEditor
-	shownState int // the one that the table last scrolled to
+	editor        *stateEditor
+	shownState    int // the one that the table last scrolled to
+	shownSequence int // of that state
 }
 
 func (p *statesPanel) modelChanged(bool) { p.shownState = scene.None }
@@ -197,14 +198,7 @@ func (p *statesPanel) drawSequences(states []scene.State) {
 	if p.instance.Playback.Clip == scene.None {
 		lanes = p.instance.Playback.Run.Lanes()
 	}
-	reveal := scene.None
-	current := p.instance.Playback.Run.CurrentState()
-	if p.shownState == revealLast {
-		reveal = len(states) - 1
-	} else if p.shownState != current && !imgui.IsWindowHoveredV(imgui.HoveredFlagsAllowWhenBlockedByActiveItem) { // or a click would land on another row
-		reveal = current
-	}
-	p.shownState = current
+	revealState, revealSequence := p.rowToReveal(states, lanes)
 	for s := range states {
 		state := &states[s]
 		imgui.PushIDInt(int32(state.Serial)) // so that a field stays active while its row moves
@@ -215,11 +209,15 @@ func (p *statesPanel) drawSequences(states []scene.State) {
 			at := imgui.CursorScreenPos().Add(imgui.Vec2{Y: imgui.CurrentStyle().FramePadding().Y})
 			inSight := imgui.IsRectVisibleVec2(at, at.Add(imgui.Vec2{X: 1, Y: p.ui.Units(4)}))
 			if i == 0 {
-				p.drawStateCell(states, s, s == reveal)
+				p.drawStateCell(states, s)
 			} else if inSight && !named { // its first row has scrolled away
 				p.ui.Paint(at, widgets.MutedColor, widgets.ElideStart(state.Name, imgui.ContentRegionAvail().X))
 			}
 			named = named || inSight
+			if s == revealState && i == revealSequence {
+				row := imgui.Rect{Min: imgui.Vec2{X: at.X, Y: at.Y - p.ui.Units(2)}, Max: imgui.Vec2{X: at.X + 1, Y: at.Y + imgui.TextLineHeight()}}
+				imgui.InternalScrollToRectV(imgui.InternalCurrentWindow(), row, imgui.ScrollFlagsKeepVisibleEdgeY)
+			}
 			if i < len(state.Sequences) {
 				imgui.PushIDInt(int32(state.Sequences[i].Serial))
 				p.drawSequence(state, s, i, lanes)
@@ -228,6 +226,30 @@ func (p *statesPanel) drawSequences(states []scene.State) {
 		}
 		imgui.PopID()
 	}
+}
+
+// rowToReveal follows the sequence that wins. It gives a state of scene.None while the table is to stay as it is.
+func (p *statesPanel) rowToReveal(states []scene.State, lanes []anim.Lane) (state, sequence int) {
+	if p.workspaces.layout.settling() { // the table has not got its height yet
+		return scene.None, 0
+	}
+	state = p.instance.Playback.Run.CurrentState()
+	for _, lane := range lanes {
+		if state != scene.None && lane.Playing.State == states[state].Name && !lane.Playing.Blended {
+			sequence = max(0, lane.Playing.Sequence)
+		}
+	}
+	stateBefore, sequenceBefore := p.shownState, p.shownSequence
+	p.shownState, p.shownSequence = state, sequence
+	edited, _ := p.editor.selected()
+	switch {
+	case stateBefore == revealLast:
+		return len(states) - 1, 0
+	case imgui.IsWindowHoveredV(imgui.HoveredFlagsAllowWhenBlockedByActiveItem): // a click would land on another row
+	case state != stateBefore || sequence != sequenceBefore && edited == scene.None:
+		return state, sequence
+	}
+	return scene.None, 0
 }
 
 // hasChance reports whether a state chooses among sequences, or may play none.
@@ -255,7 +277,7 @@ func (p *statesPanel) cell(id, name, detail string, color imgui.Vec4, selected b
 	return clicked
 }
 
-func (p *statesPanel) drawStateCell(states []scene.State, index int, reveal bool) {
+func (p *statesPanel) drawStateCell(states []scene.State, index int) {
 	state := &states[index]
 	detail := ""
 	if state.Next != "" {
@@ -270,9 +292,6 @@ func (p *statesPanel) drawStateCell(states []scene.State, index int, reveal bool
 		p.editor.focusName = true // or typing over the name that was clicked would run the keys' commands
 	}
 	p.ui.Mark("edit " + state.Name)
-	if reveal {
-		imgui.InternalScrollToItemV(imgui.ScrollFlagsKeepVisibleCenterY)
-	}
 }
 
 func (p *statesPanel) drawSequence(state *scene.State, stateIndex, index int, lanes []anim.Lane) {

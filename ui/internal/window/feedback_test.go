@@ -71,9 +71,14 @@ func TestAPlainDMFSaysWhatItLacksAndSetupFollowsTheSelection(t *testing.T) {
 	d.awaitLandmarks("texel No layout in UV set 0")
 }
 
-func TestTheStatesTableKeepsStillUnderThePointer(t *testing.T) {
+func TestTheStatesTableFollowsTheWinnerButKeepsStillUnderThePointer(t *testing.T) {
 	d := newDesk(t).launchQuick()
 	d.resize(1024, 600)
+	d.click("state DEATH")
+	d.awaitLandmarks("priority DEATH 0") // only a row in sight has its fields
+	d.click("reset")
+	d.awaitLandmarks("priority STAND 1")
+
 	d.point("sequence STAND 1", 0.5)
 	before := d.now().Landmarks["sequence STAND 1"]
 	d.press("alt+5")

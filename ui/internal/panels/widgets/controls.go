@@ -110,7 +110,11 @@ const LabelWidth = 88
 // ValueColumn continues the line after a label. A long label pushes its value along.
 func (ui *UI) ValueColumn() {
 	labelEnd := imgui.ItemRectMax().X - imgui.WindowPos().X
-	imgui.SameLineV(max(ui.Units(LabelWidth), labelEnd+ui.Units(8)), 0)
+	column := ui.Units(LabelWidth)
+	if labelEnd+ui.Units(3) > column {
+		column = labelEnd + ui.Units(8)
+	}
+	imgui.SameLineV(column, 0)
 }
 
 // Field begins a line with a label, and gives the next widget the rest of it.
