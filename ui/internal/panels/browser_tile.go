@@ -93,11 +93,12 @@ func (g *tileGrid) paintCaption(item *library.Item, at imgui.Vec2) {
 	width := g.shape.side - g.ui.Units(4)
 	name := elideMiddle(item.Name, width)
 	detail, color := item.Origin, widgets.DetailColor(item == g.cursor)
-	if g.app.Documents.Unsaved(item.Entry, item.Asset.ID) {
+	switch {
+	case g.app.Documents.Unsaved(item.Entry, item.Asset.ID):
 		detail, color = "unsaved", widgets.WaitingColor
-	} else if g.onView(item.Entry, item.Asset) {
+	case g.onView(item.Entry, item.Asset):
 		detail, color = "on view", widgets.PlayingColor
-	} else if name != item.Name { // the whole name tells more than the folder's
+	case name != item.Name: // the whole name tells more than the folder's
 		name, detail = breakName(item.Name, width)
 		color = widgets.TextColor
 	}

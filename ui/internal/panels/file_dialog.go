@@ -178,15 +178,16 @@ func (p *fileDialog) drawButtons() {
 	tip := "A folder opens as all the models and packages in it."
 	note := p.problem
 	color := widgets.ErrorColor
-	if p.replacing == p.typed && p.typed != "" {
+	switch {
+	case p.replacing == p.typed && p.typed != "":
 		label = "Replace"
 		tip = ""
 		note = filepath.Base(p.typed) + " exists. Replace it?"
 		color = widgets.WaitingColor
-	} else if p.suggested != "" {
+	case p.suggested != "":
 		label = "Write"
 		tip = ""
-	} else if p.offersListedFolder() {
+	case p.offersListedFolder():
 		label = "Open this folder"
 	}
 	if p.ui.Button(label, tip, p.typed != "") {
