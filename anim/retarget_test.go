@@ -289,7 +289,7 @@ func TestAClipThatShiftsTheShouldersStillFits(t *testing.T) {
 func TestTheSizeOfARetargetedRigAllowsForItsUnit(t *testing.T) {
 	source := figure.New(figure.Mixamo())
 	source.Walk("walk", figure.Gait{Speed: 1})
-	source.Model.MetresPerUnit = 1
+	source.MetresPerUnit = 1
 	// Its numbers are 200 times as large, and count centimetres.
 	model := disguised(source.Model, rand.New(rand.NewPCG(2, 2)), 0, 200, func(int) bool { return false })
 	model.MetresPerUnit = 0.01
