@@ -147,9 +147,19 @@ func (l *layout) endFrame() {
 	case l.settling():
 		l.settle()
 	default:
-		l.workspace.fronts = l.tabs.fronts(l.workspace.fronts[:0])
+		l.noteFronts()
 		l.noteDrag()
 	}
+}
+
+// noteFronts lists them in the job's order, which then decides between two whose slots a narrow window merges.
+func (l *layout) noteFronts() {
+	w := l.workspace
+	order := slices.Concat(w.windows[:]...)
+	w.fronts = l.tabs.fronts(w.fronts[:0])
+	slices.SortFunc(w.fronts, func(a, b string) int {
+		return cmp.Or(slices.Index(order, a)-slices.Index(order, b), cmp.Compare(a, b))
+	})
 }
 
 func (l *layout) settle() {
