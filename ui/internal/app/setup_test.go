@@ -27,6 +27,14 @@ func (b *fixture) problemCodes() (codes []string) {
 
 const square = "v 0 0 0\nv 9 0 0\nv 9 9 0\nv 0 9 0\nf 1 2 3 4\n"
 
+func TestASidecarWithNoPathRelinksATexture(t *testing.T) {
+	b := newFixture(t, false, demoPack)
+	b.write("a.dmf", "DMF1 <Part> Texture[0](wood) <Triangle> Y[1](2) X[2](2) Y[2](2)")
+	b.write("a.dmf.dei", `asset model.thing.a { relink <"wood", "`+demoPack+`/pip_diffuse.png"> }`)
+	b.open("a.dmf")
+	want(t, "the problems", fmt.Sprint(b.problemCodes()), "[texture-relinked]")
+}
+
 func TestARelinkedTextureIsUndoneAndSaved(t *testing.T) {
 	b := newFixture(t, false, demoModel)
 	b.write("a.dmf", `DMF1 <Part> Texture[0](wood) <Triangle> X[1](2) Y[2](2)`)

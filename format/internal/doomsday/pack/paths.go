@@ -48,7 +48,10 @@ func (r *pathResolver) searchPath(document *info.Document, b block, key, name st
 	}
 	places := append(slices.Clone(b.Inherited), b.Place)
 	slices.Reverse(places)
-	for _, place := range append(places, b.Member(key).Place) {
+	if member := b.Member(key); member != nil { // a sidecar needs no path
+		places = append(places, member.Place)
+	}
+	for _, place := range places {
 		if file, known := document.Files[place.File]; known && !slices.Contains(folders, file.Dir()) {
 			folders = append(folders, file.Dir())
 		}
