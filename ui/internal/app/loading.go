@@ -74,8 +74,12 @@ func (j *loadJob) show(result library.Result) error {
 	} else {
 		source.Document, source.reloadDue = earlier.Document, earlier.reloadDue
 		source.filesDue = earlier.filesDue && !j.TryTextures
+		if result.NewClip != scene.None {
+			source.Document.AddJoined(result.Joined)
+		}
 		source.Document.SetJoined(result.Joined)
 	}
+	source.rejoins = source.Document.Rejoins
 	source.reloadDue = source.reloadDue || source.Document.Outdates(source.Loaded)
 	j.addToWorld(source, earlier)
 	a.tellOfJoining(source, earlier)

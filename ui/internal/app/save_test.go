@@ -49,6 +49,61 @@ func TestJoinedClipsAreSavedWhileAnotherModelIsOnView(t *testing.T) {
 	b.wantIn(demoModel+".dei", `animations <"../faint.md5anim">`)
 }
 
+// addFaint adds a file of animations to the demo's model, and edits nothing else.
+func (b *fixture) addFaint() {
+	b.do(AddClipsFrom{Path: b.write("faint.md5anim", b.read(demoPack+"/pip_death.md5anim"))})
+}
+
+func (b *fixture) hasFaint() bool { return b.instance().Model.FindClip("faint") != scene.None }
+
+func TestClosingAsksAboutAddedClips(t *testing.T) {
+	b := newFixture(t, false, demoModel)
+	b.addFaint()
+	b.do(CloseFile{Entry: b.Active().Entry})
+	b.wantQuestion("not saved")
+	b.Question = nil
+	b.open("rigged_lamp.dmf")
+	b.do(Quit{})
+	want(t, "quitting before the answer", b.Quitting, false)
+	b.answer("Save")
+	want(t, "quitting after it", b.Quitting, true)
+	b.wantIn(demoModel+".dei", `animations <"../faint.md5anim">`)
+}
+
+func TestClipsThatOpenedWithTheModelAreNoEdit(t *testing.T) {
+	b := newFixture(t, false, "rigged_lamp.dmf")
+	clips := b.write("faint.md5anim", b.read(demoPack+"/pip_death.md5anim"))
+	b.do(Open{Paths: []string{b.path(demoModel), clips}})
+	b.do(Reload{})
+	b.do(AddClipsFrom{Path: b.write("nap.md5anim", b.read("faint.md5anim"))})
+	b.do(DiscardEdits{})
+	want(t, "the clip that it opened with", b.hasFaint(), true)
+	b.do(Quit{})
+	want(t, "quitting", b.Quitting, true)
+}
+
+func TestAddedClipsAreDiscardedAndRecovered(t *testing.T) {
+	b := newFixture(t, false, demoModel)
+	wantAdded := func(when string, added bool) {
+		t.Helper()
+		want(t, "the clip, and the mark, "+when, [2]bool{b.hasFaint(), b.Active().Document.Unsaved()}, [2]bool{added, added})
+	}
+	b.addFaint()
+	b.do(DiscardEdits{})
+	wantAdded("after discarding", false)
+	b.do(Undo{})
+	wantAdded("after undoing", true)
+	b.do(Undo{Redo: true})
+	wantAdded("after redoing", false)
+	b.addFaint()
+	b = b.restart(demoModel)
+	b.answer("Keep them")
+	wantAdded("after a crash", true)
+	b = b.restart(demoModel)
+	b.answer("Discard them")
+	wantAdded("after giving up what was recovered", false)
+}
+
 func TestUndoingPastASaveKeepsTheJoinedClips(t *testing.T) {
 	b := newFixture(t, false, demoModel)
 	b.joinFaint()

@@ -28,6 +28,7 @@ type Source struct {
 
 	checkedStates []scene.State
 	stateProblems []scene.Diagnostic
+	rejoins       int // the document's count, as of the latest load that was due
 }
 
 // Name returns that of the model's own file or package, even where it was opened with its folder or its archive.
@@ -85,6 +86,10 @@ func (a *App) syncDocuments() {
 	a.Documents.Autosave()
 	for _, instance := range a.World.Instances {
 		source := a.Source(instance)
+		if source.rejoins != source.Document.Rejoins {
+			source.rejoins, source.reloadDue = source.Document.Rejoins, true
+			a.Library.SupersedeReloads() // they have the clips that were joined before
+		}
 		if setup := source.Document.Setup; setup != instance.Setup {
 			source.reloadDue = source.reloadDue || source.Document.Outdates(source.Loaded) && !setup.LoadsAlike(instance.Setup)
 			a.World.SetSetup(instance.ID, setup)

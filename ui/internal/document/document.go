@@ -33,13 +33,16 @@ type Document struct {
 	// goes for Joined.
 	Setup *scene.Setup
 	// Joined holds the files whose clips were added to the model's own, and that the setup does not name yet.
-	Joined  []string
+	Joined []string
+	// Rejoins counts how often discarding, or undoing that, has changed Joined. The model must then be read again.
+	Rejoins int
 	History undo.History
 
 	asset     *format.Asset
 	inPackage bool
 	identity  fs.FileInfo       // of the asset's file, by which it is found after a rename
 	relinks   map[string]string // image files by texture, which a package has no key for
+	added     []string          // those of Joined that are edits: they came after the model, and can be saved
 	disk      baseline
 	copied    *scene.Setup // what was last written by SaveCopy
 }
@@ -54,7 +57,7 @@ type baseline struct {
 }
 
 // Unsaved reports whether the files say something else.
-func (d *Document) Unsaved() bool { return !d.Setup.Equal(d.disk.setup) }
+func (d *Document) Unsaved() bool { return len(d.added) > 0 || !d.Setup.Equal(d.disk.setup) }
 
 // NeedsSaving is Unsaved, unless the same edits have been saved to a copy.
 func (d *Document) NeedsSaving() bool {
@@ -69,8 +72,9 @@ func (d *Document) Outdates(loaded *library.Loaded) bool {
 // Discard gives up the unsaved edits. That can be undone.
 func (d *Document) Discard() {
 	if d.Unsaved() {
-		undo.Record(&d.History, "discarding the edits", 0, &setupStep{d, d.Setup})
+		undo.Record(&d.History, "discarding the edits", 0, &setupStep{document: d, setup: d.Setup, clips: d.added})
 	}
+	d.dropJoined(d.added)
 	d.Setup, d.disk.declaration = d.disk.setup, d.disk.latest
 }
 
@@ -78,9 +82,23 @@ func (d *Document) Discard() {
 type setupStep struct {
 	document *Document
 	setup    *scene.Setup
+	clips    []string // the files of added clips that the step has discarded
+	undone   bool
 }
 
-func (s *setupStep) Swap() { s.document.Setup, s.setup = s.setup, s.document.Setup }
+func (s *setupStep) Swap() {
+	d := s.document
+	d.Setup, s.setup = s.setup, d.Setup
+	s.undone = !s.undone
+	switch {
+	case len(s.clips) == 0:
+	case s.undone:
+		d.AddJoined(s.clips)
+		d.Rejoins++
+	default:
+		d.dropJoined(s.clips)
+	}
+}
 
 // rewrite replaces the setup, and those that undo and redo lead to.
 func (d *Document) rewrite(change func(*scene.Setup) scene.Setup) {
@@ -123,23 +141,6 @@ func timelinesOf(setup *scene.Setup) func(yield func(**scene.Timeline) bool) {
 			}
 		}
 	}
-}
-
-// SetJoined takes the files that a load has joined. Unsaved edits may need one that did not load this time, so it stays.
-func (d *Document) SetJoined(files []string) {
-	var joined []string
-	if d.Unsaved() {
-		joined = slices.Clone(d.Joined)
-	}
-	for _, file := range files {
-		if !slices.Contains(joined, file) {
-			joined = append(joined, file)
-		}
-	}
-	d.Joined = slices.DeleteFunc(joined, func(file string) bool {
-		path, err := d.relativePath(file)
-		return err == nil && slices.Contains(d.Setup.Animations, path)
-	})
 }
 
 // relativePath returns how the asset's setup names a file.

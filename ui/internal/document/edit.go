@@ -42,7 +42,7 @@ func (c Edit) Apply(d *Document, model *scene.Model) error {
 	if err := cmp.Or(checkStates(&setup, d.Setup, model), checkFlexes(&setup), checkAttachments(&setup)); err != nil {
 		return fmt.Errorf("%s: %w", model.Name, err)
 	}
-	undo.Record(&d.History, c.Name, c.Gesture, &setupStep{d, d.Setup})
+	undo.Record(&d.History, c.Name, c.Gesture, &setupStep{document: d, setup: d.Setup})
 	d.Setup = new(setup.Identified(&scene.Setup{}))
 	return nil
 }

@@ -36,6 +36,7 @@ func (d *Document) restore(c recoveryCopy) {
 	undo.Remove(&d.History, func(*setupStep) bool { return true }) // they lead from another baseline
 	d.disk.declaration, d.disk.setup = c.Declaration, c.Saved
 	d.Setup, d.Joined = c.Edited, c.Joined
+	d.added = c.Joined // the model may have been opened without them this time
 }
 
 // equal compares setups by their pointers, since they never change.

@@ -45,3 +45,14 @@ func TestClosingWithEditsAsksOverADialogAndDuringAnExport(t *testing.T) {
 		t.Error("the export went on to its end")
 	}
 }
+
+func TestClosingAsksAboutAddedClips(t *testing.T) {
+	d := newDesk(t)
+	giant, walker := d.figure("giant.glb"), d.figure("walker.glb")
+	d.launch(giant, "--quality", "draft")
+	d.command("add clips")
+	d.answerFileDialog(walker)
+	d.await("the mark in the title", func(snapshot) bool { return d.title() == "*giant.glb - Plinth" })
+	d.closeWindow()
+	d.awaitLandmarks("answer Save", "answer Discard")
+}
