@@ -48,6 +48,14 @@ type dropTarget struct {
 	texture string
 }
 
+// countFaults counts the warnings and errors, which come before the notes.
+func countFaults(problems []scene.Diagnostic) int {
+	if i := slices.IndexFunc(problems, func(d scene.Diagnostic) bool { return d.Severity == scene.Note }); i >= 0 {
+		return i
+	}
+	return len(problems)
+}
+
 func (p *problemsPanel) draw() {
 	p.dropTargets = p.dropTargets[:0]
 	p.drawnIn = imgui.FrameCount()
@@ -55,11 +63,11 @@ func (p *problemsPanel) draw() {
 	if len(problems) == 0 {
 		return
 	}
-	title := "Problems"
-	if problems[0].Severity == scene.Note { // the most severe comes first
-		title = "Notes"
+	title, count := "Problems", countFaults(problems)
+	if count == 0 {
+		title, count = "Notes", len(problems)
 	}
-	p.window(fmt.Sprintf("%s (%d)%s", title, len(problems), problemsWindow), func() {
+	p.window(fmt.Sprintf("%s (%d)%s", title, count, problemsWindow), func() {
 		for i, d := range problems {
 			if i > 0 {
 				imgui.Separator()

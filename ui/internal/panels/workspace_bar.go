@@ -8,7 +8,6 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 	"github.com/go-gl/mathgl/mgl32"
 
-	"plinth/scene"
 	"plinth/ui/internal/panels/widgets"
 )
 
@@ -103,10 +102,7 @@ func (w *workspaces) drawProblemCount(after imgui.Vec2) {
 		return
 	}
 	problems := w.app.AssetProblems() // the most severe come first
-	count := slices.IndexFunc(problems, func(d scene.Diagnostic) bool { return d.Severity == scene.Note })
-	if count < 0 {
-		count = len(problems)
-	}
+	count := countFaults(problems)
 	text := fmt.Sprint(count, " problems")
 	if count == 1 {
 		text = "1 problem"
@@ -121,6 +117,7 @@ func (w *workspaces) drawProblemCount(after imgui.Vec2) {
 	clicked := imgui.ButtonV(text+"###problem count", imgui.Vec2{Y: imgui.WindowHeight()})
 	imgui.PopStyleColorV(2)
 	w.ui.Mark("problem count")
+	w.ui.Mark("count " + text)
 	w.ui.Tooltip(problems[0].Message)
 	if clicked {
 		w.showIn(inspectJob, problemsWindow)

@@ -88,3 +88,15 @@ func TestTheStatesTableFollowsTheWinnerButKeepsStillUnderThePointer(t *testing.T
 		t.Errorf("the row under the pointer went from %v to %v", before, after)
 	}
 }
+
+func TestTheMenuBarAndTheTabCountTheSameProblems(t *testing.T) {
+	// The missing texture is a warning, and the one that the sidecar relinks is a note.
+	d := newDesk(t)
+	d.plainImage("model/grass.png", color.RGBA{0, 255, 0, 255})
+	d.write("model/a.dmf.dei", []byte(`asset model.thing.a { relink <"metal", "grass.png"> }`))
+	d.launch(d.write("model/a.dmf", []byte(`DMF1
+		<Part> Texture[0](wood) <Triangle> Y[1](2) X[2](2) Y[2](2)
+		<Part> Texture[0](metal) <Triangle> X[1](2) Y[1](2) X[2](2)`)), "--quality", "draft")
+	d.click("problem count")
+	d.awaitLandmarks("texture wood", "texture metal", "count 1 problem", "tab Problems (1)###Problems")
+}
