@@ -51,6 +51,8 @@ type Change struct {
 	// Pair has the item's indices: for a bone among the nodes, and for a texture among Textures. A package's pass, which
 	// counts as a material, has none; nor has a hitbox, which counts as a shape, or a deformer.
 	Pair
+	// Further has the other pieces of a mesh with several materials.
+	Further []Pair
 }
 
 // A Version is a model, and the setup that it is used with.

@@ -104,6 +104,43 @@ func TestEachEditIsOneChange(t *testing.T) {
 	}
 }
 
+func TestAMeshWithThreeMaterialsIsOneItem(t *testing.T) {
+	hatted := func() *scene.Model {
+		m := rig()
+		for range 2 {
+			m.Parts = append(m.Parts, scene.Part{Mesh: len(m.Meshes), Node: 2, Skin: scene.None})
+			m.Meshes = append(m.Meshes, rig().Meshes[1])
+			m.Meshes[len(m.Meshes)-1].Material = len(m.Materials)
+			m.Materials = append(m.Materials, scene.NewMaterial(fmt.Sprint("band ", len(m.Materials))))
+		}
+		return m
+	}
+	for wanted, edit := range map[string]func(*scene.Model){
+		"changed mesh hat: moved by 0.5": func(m *scene.Model) { m.Nodes[2].Matrix[12] = 0.5 },
+		"changed mesh hat: now hidden":   func(m *scene.Model) { m.Hidden = []string{"hat"} },
+		"removed mesh hat: 3 triangles":  func(m *scene.Model) { m.Meshes, m.Parts = m.Meshes[:1], m.Parts[:1] },
+		"removed mesh hat: 1 triangle":   func(m *scene.Model) { m.Meshes, m.Parts = m.Meshes[:3], m.Parts[:3] },
+		"changed mesh hat: 2 vertices moved, by up to 4": func(m *scene.Model) {
+			m.Meshes[2].Positions[0][2], m.Meshes[3].Positions[1][2] = 4, 3
+		},
+	} {
+		after := hatted()
+		edit(after)
+		if got := describe(hatted(), after); got != wanted {
+			t.Errorf("got %q, want %q", got, wanted)
+		}
+	}
+	before, after := hatted(), hatted()
+	before.Parts[3].Node = 3 // so this is another object, of the same name
+	after.Meshes, after.Parts = after.Meshes[:1], after.Parts[:1]
+	if got := describe(before, after); got != "removed mesh hat: 2 triangles | removed mesh hat: 1 triangle" {
+		t.Errorf("with a namesake on another node, got %q", got)
+	}
+	if further := Compare(Of(before), Of(after))[0].Further; len(further) != 1 || further[0] != (Pair{2, scene.None}) {
+		t.Errorf("the further pieces are %v", further)
+	}
+}
+
 func TestAnotherExportOfTheSameModelHasNoChanges(t *testing.T) {
 	after := rig()
 	body := &after.Meshes[0]

@@ -12,27 +12,69 @@ import (
 const normalScale = 20
 
 func (c *comparer) listMeshes() {
+	firsts, pieces := c.groupPieces()
+	listed := len(c.changes)
 	c.list(lister{
 		kind: Mesh,
 		name: func(s *side, i int) string { return s.Model.Meshes[i].Name },
 		summary: func(s *side, i int) string {
-			return counted(s.Model.Meshes[i].TriangleCount(), "triangle", "triangles")
+			first := Pair{scene.None, i}
+			if s == c.before {
+				first = Pair{i, scene.None}
+			}
+			triangles := 0
+			for _, piece := range pieces[first] {
+				triangles += s.Model.Meshes[max(piece.Before, piece.After)].TriangleCount() // the other is scene.None
+			}
+			return counted(triangles, "triangle", "triangles")
 		},
-		differences: c.meshDetails,
-	}, c.meshes.pairs())
+		differences: func(first Pair) details { return c.meshDetails(pieces[first]) },
+	}, firsts)
+	for i := listed; i < len(c.changes); i++ {
+		c.changes[i].Further = pieces[c.changes[i].Pair][1:]
+	}
 }
 
-func (c *comparer) meshDetails(pair Pair) (d details) {
-	a, b := &c.before.Model.Meshes[pair.Before], &c.after.Model.Meshes[pair.After]
-	d.addCount("triangles", a.TriangleCount(), b.TriangleCount())
-	d.addCount("vertices", len(a.Positions), len(b.Positions))
-	if earlier := mapVertices(a, b); earlier != nil {
-		vertices := vertexMap{a, b, earlier}
-		d = append(d, vertices.details()...)
-		d.addIf(!c.sameWeights(pair, vertices), "bone weights")
-	} else if len(d) == 0 {
-		d.add("topology")
+// meshDetails sums the counts of a mesh's pieces, and says once whatever else they have in common.
+func (c *comparer) meshDetails(pieces []Pair) (d details) {
+	var triangles, vertices [2]int
+	var moved movement
+	var rest details
+	sameTopology := true
+	for _, pair := range pieces {
+		a, b := &c.before.Model.Meshes[pair.Before], &c.after.Model.Meshes[pair.After]
+		for i, mesh := range []*scene.Mesh{a, b} {
+			triangles[i] += mesh.TriangleCount()
+			vertices[i] += len(mesh.Positions)
+		}
+		if earlier := mapVertices(a, b); earlier != nil {
+			mapped := vertexMap{a, b, earlier}
+			rest = append(rest, mapped.details(&moved)...)
+			rest.addIf(!c.sameWeights(pair, mapped), "bone weights")
+		} else {
+			sameTopology = false
+		}
+		rest = append(rest, c.pieceDetails(pair)...)
 	}
+	d.addCount("triangles", triangles[0], triangles[1])
+	d.addCount("vertices", vertices[0], vertices[1])
+	d.addIf(!sameTopology && len(d) == 0, "topology")
+	if moved.vertices > 0 {
+		d.add("%s moved, by up to %.4g", counted(moved.vertices, "vertex", "vertices"), moved.farthest)
+	}
+	said := map[string]bool{}
+	for _, detail := range rest {
+		if !said[detail] {
+			said[detail] = true
+			d = append(d, detail)
+		}
+	}
+	return d
+}
+
+// pieceDetails compares all but the vertices.
+func (c *comparer) pieceDetails(pair Pair) (d details) {
+	a, b := &c.before.Model.Meshes[pair.Before], &c.after.Model.Meshes[pair.After]
 	d.addCount("morph targets", len(a.Targets), len(b.Targets))
 	if !c.materials.same(a.Material, b.Material) {
 		d.add("material %s → %s", c.before.materialName(a.Material), c.after.materialName(b.Material))
@@ -107,21 +149,26 @@ func (m vertexMap) sameOffsets(before, after *scene.Target, same func(a, b mgl32
 	return true
 }
 
-func (m vertexMap) details() (d details) {
+// A movement is how many vertices have moved, and how far at most.
+type movement struct {
+	vertices int
+	farthest float32
+}
+
+// details adds the vertices that have moved to a total, and lists the other differences.
+func (m vertexMap) details(total *movement) (d details) {
 	a, b := m.before, m.after
 	size := scene.BoundsOf(a.Positions).Radius()
 	samePoint := func(p, q mgl32.Vec3) bool { return allNear(p[:], q[:], size) }
 	sameNormal := func(p, q mgl32.Vec3) bool { return allNear(p[:], q[:], normalScale) }
-	moved, farthest := 0, float32(0)
+	moved := 0
 	for is, was := range m.earlier {
 		if was != scene.None && !samePoint(a.Positions[was], b.Positions[is]) {
 			moved++
-			farthest = max(farthest, a.Positions[was].Sub(b.Positions[is]).Len())
+			total.farthest = max(total.farthest, a.Positions[was].Sub(b.Positions[is]).Len())
 		}
 	}
-	if moved > 0 {
-		d.add("%s moved, by up to %.4g", counted(moved, "vertex", "vertices"), farthest)
-	}
+	total.vertices += moved
 	d.addIf(moved == 0 && !sameAttribute(m, a.Normals, b.Normals, sameNormal), "normals") // else they go without saying
 	d.addIf(!slices.EqualFunc(a.UVs, b.UVs, func(was, is []mgl32.Vec2) bool {
 		return sameAttribute(m, was, is, func(p, q mgl32.Vec2) bool { return allNear(p[:], q[:], 1) })

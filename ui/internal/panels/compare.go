@@ -91,7 +91,8 @@ var statusColors = map[diff.Status]imgui.Vec4{diff.Added: widgets.RGB(0x7fd68a),
 // drawChange takes two lines: the item, and what has become of it.
 func (p *comparePanel) drawChange(change diff.Change) {
 	at, width, line := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X, imgui.TextLineHeight()
-	if imgui.SelectableBoolV("##change", change == p.shown, 0, imgui.Vec2{Y: 2 * line}) {
+	shown := change.Kind == p.shown.Kind && change.Name == p.shown.Name && change.Pair == p.shown.Pair
+	if imgui.SelectableBoolV("##change", shown, 0, imgui.Vec2{Y: 2 * line}) {
 		p.shown = change
 		p.sendWorld(world.ShowChange{Change: change})
 	}

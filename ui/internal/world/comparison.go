@@ -152,12 +152,14 @@ func (c ShowChange) apply(w *World) error {
 	if c.Change.Status == diff.Removed {
 		owner = w.Instances[0]
 	}
-	for side, index := range []int{c.Change.Before, c.Change.After} {
-		in := w.Instances[side]
-		in.setSelection(nil)
-		if item := itemOf(in, c.Change.Kind, index); in.Items.check(item) == nil {
-			in.setSelection([]Item{item})
+	for side, in := range w.Instances {
+		var items []Item
+		for _, pair := range append([]diff.Pair{c.Change.Pair}, c.Change.Further...) {
+			if item := itemOf(in, c.Change.Kind, [2]int{pair.Before, pair.After}[side]); in.Items.check(item) == nil {
+				items = append(items, item)
+			}
 		}
+		in.setSelection(items)
 	}
 	w.activate(owner)
 	// What only one version has would be lost in a ghost, or beyond the wipe.
