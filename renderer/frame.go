@@ -23,6 +23,8 @@ type Frame struct {
 	// Wipe is where a vertical line divides the picture, from 0 at its left edge to 1 at its right. It counts only when
 	// some instance has a Side.
 	Wipe float32
+	// HideWipeLine leaves the line itself to the caller, who may have controls over the picture.
+	HideWipeLine bool
 	// HeightScale places the overlay of that name.
 	HeightScale HeightScale
 }

@@ -27,7 +27,7 @@ func (r *Renderer) drawWipe(target *Target, frame *Frame, draw func(*pipeline, *
 	saved.CopyColorTo(picture, left)
 	stats.add(rightStats)
 
-	if 0 < split && split < picture.Size.X {
+	if !frame.HideWipeLine && 0 < split && split < picture.Size.X {
 		halfWidth := max(1, int(frame.Scale+0.5))
 		picture.BindResolved()
 		gpu.ClearArea(image.Rect(split-halfWidth, 0, split+halfWidth, picture.Size.Y), wipeLineColor)

@@ -13,13 +13,14 @@ import (
 // The compareOverlay says over the viewport which version is which, and has the wipe's handle and the heat map's legend.
 type compareOverlay struct{ *shared }
 
-func (p compareOverlay) draw(origin, size imgui.Vec2) {
+// draw keeps the wipe below the toolbar, which takes that much of the top of the viewport.
+func (p compareOverlay) draw(origin, size imgui.Vec2, toolbarHeight float32) {
 	c := p.world.Comparison
 	if c == nil {
 		return
 	}
 	if c.Mode == world.Wiped {
-		p.drawWipeHandle(c, origin, size)
+		p.drawWipe(c, origin, size, min(toolbarHeight, size.Y/2))
 	}
 	if p.hidden {
 		return
@@ -72,13 +73,13 @@ func (p compareOverlay) drawHeatLegend(topRight imgui.Vec2) {
 	}
 }
 
-// drawWipeHandle lets the line be dragged anywhere along it. The renderer draws the line itself.
-func (p compareOverlay) drawWipeHandle(c *world.Comparison, origin, size imgui.Vec2) {
+// drawWipe draws the line, from that far below the top, and lets it be dragged anywhere along it.
+func (p compareOverlay) drawWipe(c *world.Comparison, origin, size imgui.Vec2, inset float32) {
 	radius := p.ui.Units(9)
 	center := origin.Add(imgui.Vec2{X: c.Wipe * size.X, Y: size.Y / 2})
-	imgui.SetCursorScreenPos(imgui.Vec2{X: center.X - radius, Y: origin.Y})
+	imgui.SetCursorScreenPos(imgui.Vec2{X: center.X - radius, Y: origin.Y + inset})
 	imgui.SetNextItemAllowOverlap()
-	imgui.InvisibleButton("wipe", imgui.Vec2{X: 2 * radius, Y: size.Y})
+	imgui.InvisibleButton("wipe", imgui.Vec2{X: 2 * radius, Y: size.Y - inset})
 	p.ui.Mark("wipe")
 	if imgui.IsItemHovered() || imgui.IsItemActive() {
 		imgui.SetMouseCursor(imgui.MouseCursorResizeEW)
@@ -86,6 +87,8 @@ func (p compareOverlay) drawWipeHandle(c *world.Comparison, origin, size imgui.V
 	if imgui.IsItemActive() && imgui.CurrentIO().MouseDelta().X != 0 {
 		p.sendWorld(world.SetComparison{Mode: c.Mode, Heat: c.Heat, Wipe: mgl32.Clamp((imgui.MousePos().X-origin.X)/size.X, 0, 1)})
 	}
+	seam, halfWidth := mgl32.Round(center.X, 0), max(1, mgl32.Round(p.ui.Units(1), 0))
+	widgets.FillRect(imgui.Vec2{X: seam - halfWidth, Y: origin.Y + inset}, imgui.Vec2{X: seam + halfWidth, Y: origin.Y + size.Y}, widgets.TextColor, 0)
 	imgui.WindowDrawList().AddCircleFilled(center, 1.3*radius, imgui.ColorU32Vec4(widgets.TextColor))
 	pen := widgets.NewPen(p.ui, center.Sub(imgui.Vec2{X: 0.5, Y: 0.5}.Mul(imgui.TextLineHeight())), widgets.ChromeColor)
 	pen.Polyline(-0.4, -0.6, -1, 0, -0.4, 0.6)

@@ -21,6 +21,8 @@ type viewportPanel struct {
 	messages  messages
 	transport transport
 	start     startPage
+
+	toolbarHeight float32 // with its margins, as it was last drawn
 }
 
 func newViewportPanel(ctx *shared, gizmo *gizmo, textures *texturesPanel, deform *deformPanel, files *fileDialog) *viewportPanel {
@@ -70,7 +72,7 @@ func (p *viewportPanel) draw() {
 	if p.instance != nil && !p.hidden {
 		p.drawLegend(origin, size)
 	}
-	compareOverlay{p.shared}.draw(origin, size)
+	compareOverlay{p.shared}.draw(origin, size, p.toolbarHeight)
 
 	if hasTransport {
 		imgui.SetCursorScreenPos(imgui.Vec2{X: origin.X, Y: origin.Y + size.Y})
@@ -80,7 +82,9 @@ func (p *viewportPanel) draw() {
 	imgui.SetCursorScreenPos(origin.Add(margin))
 	if p.instance != nil && !p.hidden {
 		p.toolbar.draw()
+		p.toolbarHeight = imgui.ItemRectMax().Y + margin.Y - origin.Y
 	} else {
+		p.toolbarHeight = 0
 		imgui.Dummy(imgui.Vec2{})
 	}
 	p.messages.draw(origin, size)

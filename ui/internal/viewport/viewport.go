@@ -152,6 +152,7 @@ func (v *Viewport) draw(w *world.World, key frameKey) (target *renderer.Target, 
 	}
 	v.maps.noteFrame(key.progressive)
 	v.frame.Scale, v.frame.Progressive = v.Scale, key.progressive
+	v.frame.HideWipeLine = key.progressive // the window draws its own, clear of the toolbar
 	v.frame.Quality, v.frame.CatchShadows = key.quality, v.CatchShadows
 	v.frame.SamePose = samePoses && !v.rendererShared && before.Show == w.View.Show && before.Floor == w.View.Floor &&
 		before.Background == w.View.Background && before.Camera.FirstPerson == w.View.Camera.FirstPerson

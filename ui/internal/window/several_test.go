@@ -3,6 +3,7 @@
 package window
 
 import (
+	"image"
 	"image/color"
 	"io/fs"
 	"os"
@@ -142,5 +143,22 @@ func TestComparingFindsAMissingMeshAndAChangedClip(t *testing.T) {
 	d.drag("wipe", 1, 300, 0) // which leaves only the earlier version
 	if now := d.now().Company.Comparison; now.Wipe < 0.8 || d.share(isHot) > plain+0.002 {
 		t.Errorf("with %+v, %.3f of the picture is red", now, d.share(isHot))
+	}
+}
+
+func TestTheLineOfAWipeBeginsBelowTheToolbar(t *testing.T) {
+	d := newDesk(t)
+	d.launch(d.figure("walker.glb"), "--with", d.figure("giant.glb"), "--compare", "wipe", "--quality", "draft")
+	d.awaitLandmarks("wipe", "deform")
+	d.settle()
+	places := d.now().Landmarks
+	middle, toolbarEnd := places["wipe"].Min.X+places["wipe"].Dx()/2, places["deform"].Max.Y
+	lineBetween := func(top, bottom int) float64 {
+		return d.shareIn(image.Rect(middle-2, top, middle+2, bottom), func(c color.RGBA) bool { return min(c.R, c.G, c.B) > 190 })
+	}
+	// The line is 2 of the 4 pixels across.
+	beside, below := lineBetween(places["picture"].Min.Y, places["deform"].Min.Y), lineBetween(toolbarEnd+12, toolbarEnd+32)
+	if beside > 0 || below < 0.5 || places["wipe"].Min.Y < toolbarEnd {
+		t.Errorf("the line takes %v of the toolbar's margin and %v below, and is dragged at %v", beside, below, places["wipe"])
 	}
 }
