@@ -96,6 +96,8 @@ func (r *residentImages) pages() (pages []*atlas.Page) {
 	return pages
 }
 
+const memoryRemedy = "Close other models or programs and open it again, or use smaller maps."
+
 func (r *residentImages) appendReductionWarning(diagnostics []scene.Diagnostic, model *scene.Model) []scene.Diagnostic {
 	var worst *scene.Image
 	reduced, mostDropped := 0, 0
@@ -116,7 +118,7 @@ func (r *residentImages) appendReductionWarning(diagnostics []scene.Diagnostic, 
 		Severity: scene.Warning, Code: "texture-memory", Where: model.Name,
 		Message: fmt.Sprintf("graphics memory is short, so the top mip levels of %d of %d maps are left out: %q is %dx%d, and is drawn at %dx%d",
 			reduced, len(r.sources), worst.Name, full.X, full.Y, shown.X, shown.Y),
-		Remedy: "Close other models or programs and open it again, or use smaller maps.",
+		Remedy: memoryRemedy,
 	})
 }
 

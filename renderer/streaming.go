@@ -1,10 +1,12 @@
 package renderer
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"time"
 
+	"plinth/renderer/internal/gpu"
 	"plinth/scene"
 )
 
@@ -50,14 +52,24 @@ func (m *Model) MapDiagnostics() (diagnostics []scene.Diagnostic) {
 		}
 		reduced = reduced || m.images.regionOf(source).Dropped > 0
 		if streamed.Err != nil {
-			diagnostics = append(diagnostics, scene.Diagnostic{
-				Severity: scene.Warning, Code: "texture-undecodable", Where: source.Source, Texture: source.Name,
-				Message: fmt.Sprintf("texture %q cannot be used: %v", source.Name, streamed.Err), Remedy: "Save the image again as a PNG.",
-			})
+			diagnostics = append(diagnostics, mapFailure(source, streamed.Err))
 		}
 	}
 	if reduced {
 		return m.images.appendReductionWarning(diagnostics, m.source)
 	}
 	return diagnostics
+}
+
+func mapFailure(source *scene.Image, err error) scene.Diagnostic {
+	if errors.Is(err, gpu.ErrOutOfMemory) { // it names no Texture, since relinking would not help
+		return scene.Diagnostic{
+			Severity: scene.Warning, Code: "texture-memory", Where: source.Source,
+			Message: fmt.Sprintf("there is no room for texture %q: %v", source.Name, err), Remedy: memoryRemedy,
+		}
+	}
+	return scene.Diagnostic{
+		Severity: scene.Warning, Code: "texture-undecodable", Where: source.Source, Texture: source.Name,
+		Message: fmt.Sprintf("texture %q cannot be used: %v", source.Name, err), Remedy: "Save the image again as a PNG.",
+	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"plinth/anim"
+	"plinth/renderer/internal/gpu"
 	"plinth/scene"
 )
 
@@ -224,6 +225,21 @@ func TestWhatGoesWrongWithAStreamedMapIsTold(t *testing.T) {
 	s := b.stage(withDiffuse(scene.Map{Image: large}))
 	s.frame.Camera.Distance = 0.01
 	wantTold(s, "texture-memory", "is 2048x2048, and is drawn at 512x512")
+}
+
+func TestAMapWithNoRoomAtAllIsNotCalledDamaged(t *testing.T) {
+	b := newBench(t)
+	img, _ := streamOf(blocks(2048), 1)
+	s := b.stage(withDiffuse(scene.Map{Image: img}))
+	s.frame.Camera.Distance = 0.01
+	b.renderer.SetTextureBudget(1)
+	b.must(b.renderer.RequestMaps(s.target.Size(), &s.frame))
+	if err := b.renderer.streamer.Finish(); !errors.Is(err, gpu.ErrOutOfMemory) {
+		t.Fatalf("a map fits in one byte: %v", err)
+	}
+	if told := s.model.MapDiagnostics(); len(told) != 1 || told[0].Code != "texture-memory" || !strings.Contains(told[0].Remedy, "Close other models") {
+		t.Errorf("got %+v", told)
+	}
 }
 
 func TestAMapThatMemoryWasShortForIsTriedAgainWhenItsModelIsOpenedAgain(t *testing.T) {
