@@ -38,6 +38,7 @@ type snapshot struct {
 	Frame int
 	// Queued counts the input events that ImGui has not come to.
 	Queued   int
+	Typing   bool // a field has the keyboard
 	Browsing browsingTimes
 	// Refreshes counts the frames that were drawn from within the wait for events.
 	Refreshes int
@@ -79,6 +80,7 @@ func TestMain(m *testing.M) {
 		s.Panorama, s.View.Environment.Panorama = s.View.Environment.Panorama.Name, nil
 		s.Browsing, s.Refreshes = browsing, countRefreshes()
 		s.Queued = imgui.CurrentContext().InputEventsQueue().Size
+		s.Typing = imgui.CurrentIO().WantTextInput()
 		_, s.Loading = a.Library.Loading()
 		if instance := a.World.Active(); instance != nil {
 			s.Asset, s.Lanes, s.States, s.Time, s.Playing = a.Active().Asset.ID, instance.Playback.Run.Lanes(), instance.Playback.Run.States(), a.World.Clock.Time, a.World.Clock.Playing

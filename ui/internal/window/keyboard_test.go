@@ -19,6 +19,7 @@ func TestANameIsTypedAtOnceAndSavedFromItsField(t *testing.T) {
 	d.launch(pack)
 	d.press("space")
 	d.click("edit WALK")
+	d.await("the name to take the keyboard", func(s snapshot) bool { return s.Typing })
 	// Each letter is a command's key, and all are pressed before the window has handled the first.
 	d.xdotool("key", "--delay", "0", "r", "o", "o", "f", "s", "w", "o", "r", "k", "ctrl+s")
 	d.await("the name in the file", func(snapshot) bool {
