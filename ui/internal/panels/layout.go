@@ -36,6 +36,7 @@ type layout struct {
 	loadNow, loadAgain bool
 	settleFrames       int
 	placesAtClick      []string
+	hasDialog          bool
 }
 
 func newLayout(ctx *shared, panels []dockedPanel, first *workspace) *layout {
@@ -133,7 +134,10 @@ func (l *layout) dock() {
 
 // endFrame follows the panels.
 func (l *layout) endFrame() {
-	if l.tabs.changed() {
+	// After a dialog, ImGui may give the focus to a tab that was behind, which brings that one forward.
+	hadDialog := l.hasDialog
+	l.hasDialog = imgui.InternalTopMostPopupModal().CData != nil
+	if l.tabs.changed() || hadDialog && !l.hasDialog {
 		l.settleFrames = framesToSettle
 		l.placesAtClick = nil
 	}

@@ -302,3 +302,17 @@ func TestTheStartPage(t *testing.T) {
 	d.click("start Open the demo")
 	d.awaitWorkspace("Animate")
 }
+
+func TestADialogLeavesTheTabsAsTheyWere(t *testing.T) {
+	d := newDesk(t)
+	d.launchQuick(d.copyOfDemoPack("models"))
+	d.press("F7")
+	d.click("menu Animation")
+	d.click("item Add clips…")
+	d.click("Cancel")
+	d.awaitGone("path")
+	d.settle()
+	if !d.now().shows("fact Format: MD5") {
+		t.Error("the Inspector is no longer in front")
+	}
+}
