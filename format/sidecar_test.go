@@ -129,3 +129,14 @@ func TestACatalogueKnowsWhenItIsStale(t *testing.T) {
 		wantEqual(t, name, catalog.Stale(), want)
 	}
 }
+
+func TestAnEditedMaterialLeavesNoUnusedOneBehind(t *testing.T) {
+	shared := files{"a.obj": objStart + "usemtl m\no first\nf 1 2 3\no second\nf 1 2 3\n", "a.mtl": "newmtl m\n"}
+	for edits, want := range map[string]string{
+		"first { opacity = 0.5 }":                            "2 0.5 1",
+		"first { opacity = 0.5 }  second { opacity = 0.25 }": "2 0.5 0.25",
+	} {
+		model := shared.with(files{"a.obj.dei": "asset model.thing.a { path = a.obj  material { " + edits + " } }"}).load(t, "a.obj")
+		wantEqual(t, edits, fmt.Sprint(len(model.Materials), model.MaterialOf(0, scene.None).Color[3], model.MaterialOf(1, scene.None).Color[3]), want)
+	}
+}

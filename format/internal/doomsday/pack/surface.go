@@ -43,8 +43,45 @@ func (e surfaceEditor) meshesOf(name string) []int {
 	return meshes
 }
 
-// change gives a mesh materials of its own, and hands each to a function: its own one, and those of its skins.
-func (e surfaceEditor) change(mesh int, change func(*scene.Material)) {
+// change gives each mesh materials of its own, and hands each to a function: its own one, and those of its skins.
+func (e surfaceEditor) change(meshes []int, change func(material *scene.Material, mesh int)) {
+	users := e.materialUsers()
+	for _, mesh := range meshes {
+		uses := e.materialsOf(mesh)
+		for _, use := range uses {
+			users[*use]--
+		}
+		changed := map[int]int{}
+		for _, use := range uses {
+			if _, made := changed[*use]; !made {
+				changed[*use] = *use
+				if users[*use] > 0 { // the last user keeps the original, or that would be listed and never drawn
+					changed[*use] = len(e.model.Materials)
+					e.model.Materials = append(e.model.Materials, e.model.Materials[*use])
+				}
+				change(&e.model.Materials[changed[*use]], mesh)
+			}
+			*use = changed[*use]
+		}
+	}
+}
+
+// materialUsers counts, by material, the meshes and the meshes of variants that have it.
+func (e surfaceEditor) materialUsers() []int {
+	users := make([]int, len(e.model.Materials))
+	for i := range e.model.Meshes {
+		users[e.model.Meshes[i].Material]++
+	}
+	for _, variant := range e.model.Variants {
+		for _, material := range variant.Materials {
+			users[material]++
+		}
+	}
+	return users
+}
+
+// materialsOf returns the indices that an edit of the mesh may change.
+func (e surfaceEditor) materialsOf(mesh int) []*int {
 	uses := []*int{&e.model.Meshes[mesh].Material}
 	for i := range e.model.Variants {
 		if e.model.Game == nil || i == 0 { // a package's other variants have their own keys
@@ -52,16 +89,7 @@ func (e surfaceEditor) change(mesh int, change func(*scene.Material)) {
 			uses = append(uses, &e.model.Variants[i].Materials[mesh])
 		}
 	}
-	copies := map[int]int{}
-	for _, use := range uses {
-		if _, made := copies[*use]; !made {
-			material := e.model.Materials[*use]
-			change(&material)
-			copies[*use] = len(e.model.Materials)
-			e.model.Materials = append(e.model.Materials, material)
-		}
-		*use = copies[*use]
-	}
+	return uses
 }
 
 func (e surfaceEditor) addSurface(surface scene.Surface) {
@@ -73,9 +101,7 @@ func (e surfaceEditor) addSurface(surface scene.Surface) {
 	if len(meshes) == 0 && e.model.Game == nil { // a package's material block has said so
 		e.job.Add(unknownMesh, where, "the model has no mesh %q%s", surface.Mesh, e.suggest.mesh(surface.Mesh))
 	}
-	for _, mesh := range meshes {
-		e.change(mesh, func(material *scene.Material) { e.adjust(material, mesh, surface, where) })
-	}
+	e.change(meshes, func(material *scene.Material, mesh int) { e.adjust(material, mesh, surface, where) })
 }
 
 func (e surfaceEditor) adjust(material *scene.Material, mesh int, surface scene.Surface, where string) {
@@ -98,9 +124,7 @@ func (e surfaceEditor) replaceMaps() {
 		if len(meshes) == 0 {
 			e.job.Add(unknownMesh, maps.whereFirst(), "the model has no mesh %q%s", maps.name, e.suggest.mesh(maps.name))
 		}
-		for _, mesh := range meshes {
-			e.change(mesh, func(material *scene.Material) { e.replaceMapsOf(material, maps) })
-		}
+		e.change(meshes, func(material *scene.Material, _ int) { e.replaceMapsOf(material, maps) })
 	}
 }
 
