@@ -31,12 +31,43 @@ float gridLines(vec2 cells) {
 }
 
 #ifdef ENVIRONMENT
+// A level's texels are many pixels wide here, and a bilinear filter would show them. Four taps make a cubic B-spline.
+vec3 smoothLevel(vec2 at, int level) {
+    vec2 texelsPerUnit = uEnvironmentLevel[level].zw * vec2(textureSize(uEnvironment, 0));
+    vec2 t = fract(at * texelsPerUnit), s = 1.0 - t;
+    vec2 first = s * s * s / 6.0, last = t * t * t / 6.0;
+    vec2 lower = first + 2.0 / 3.0 - t * t + 3.0 * last, upper = 1.0 - lower;
+    vec2 low = max(at + (-t - first / lower) / texelsPerUnit, -1.0), high = min(at + (s + last / upper) / texelsPerUnit, 1.0);
+    vec3 cubic = mix(mix(environmentLevel(low, level), environmentLevel(vec2(high.x, low.y), level), upper.x),
+                     mix(environmentLevel(vec2(low.x, high.y), level), environmentLevel(high, level), upper.x), upper.y);
+    // The two sides of a fold agree only on the edge itself.
+    return mix(environmentLevel(at, level), cubic, min((1.0 - max(abs(at.x), abs(at.y))) * texelsPerUnit.x, 1.0));
+}
+
+// A sun saturates every pixel that its texels touch, and so shows their squares. Averaging the logarithms keeps it round.
+vec3 smoothPanorama(vec2 uv) {
+    vec2 size = vec2(textureSize(uPanorama, 0)), nearest = floor(uv * size) + 0.5, t = uv * size - nearest;
+    vec2 weights[3] = vec2[](0.5 * (0.5 - t) * (0.5 - t), 0.75 - t * t, 0.5 * (0.5 + t) * (0.5 + t));
+    vec3 sum = vec3(0);
+    for (int i = 0; i < 9; i++) {
+        vec3 texel = textureLod(uPanorama, (nearest + vec2(i % 3 - 1, i / 3 - 1)) / size, 0.0).rgb;
+        sum += weights[i % 3].x * weights[i / 3].y * log2(1.0 + texel);
+    }
+    return exp2(sum) - 1.0;
+}
+
 vec3 environmentBehind(vec3 direction) {
     if (uBlur > 0.0) {
-        return environmentRadiance(direction, 0.5 * uBlur);
+        vec2 at = octahedral(direction);
+        float level = 0.5 * uBlur * LAST_ROUGHNESS_LEVEL;
+        return mix(smoothLevel(at, int(level)), smoothLevel(at, int(level) + 1), fract(level));
     }
     vec3 d = normalize(toEnvironment(direction));
-    return textureLod(uPanorama, vec2(0.5 + atan(d.z, d.x + 1e-20) / 6.2831853, acos(clamp(d.y, -1.0, 1.0)) / 3.14159265), 0.0).rgb;
+    vec2 uv = vec2(0.5 + atan(d.z, d.x + 1e-20) / 6.2831853, acos(clamp(d.y, -1.0, 1.0)) / 3.14159265);
+    if (textureSize(uPanorama, 0).x <= 512) {
+        return smoothPanorama(uv);
+    }
+    return textureLod(uPanorama, uv, 0.0).rgb;
 }
 #endif
 
