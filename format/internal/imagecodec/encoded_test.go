@@ -136,6 +136,20 @@ func TestAPNGWhoseRowsAreWrongUnderRightChecksumsIsRefused(t *testing.T) {
 	}
 }
 
+// Rows that are flat at first and then cannot be packed come nearest to the stream that shares their memory.
+func TestAPNGThatPacksUnevenlyIsScanned(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, flatRows := range []int{0, 300, 590} {
+		want := image.NewNRGBA(image.Rect(0, 0, 700, 600))
+		for i := flatRows * want.Stride; i < len(want.Pix); i++ {
+			want.Pix[i] = byte(random.Uint32())
+		}
+		for _, level := range []png.CompressionLevel{png.NoCompression, png.BestSpeed, png.DefaultCompression} {
+			wantScanned(t, open(t, encoded((&png.Encoder{CompressionLevel: level}).Encode, want)), want, scanline.HasPNG)
+		}
+	}
+}
+
 func TestAJPEGThatIsDamagedInsideIsNotMadeUp(t *testing.T) {
 	whole := encoded(encodeJPEG, speckled(image.NewNRGBA(image.Rect(0, 0, 128, 128)), 50, false))
 	opened := open(t, whole[:len(whole)/2]+"\xff\xd9")

@@ -8,7 +8,6 @@ import (
 	"image/png"
 	"iter"
 
-	"plinth/format/internal/alloc"
 	"plinth/format/internal/scanline"
 )
 
@@ -88,17 +87,17 @@ func pngIsOpaque(data []byte) bool {
 }
 
 func scanPNG(data []byte, size image.Point) scanline.Reader {
-	if !scanline.HasPNG || data[pngInterlaceAt] != 0 || data[pngColorAt] == pngPaletted {
+	if data[pngInterlaceAt] != 0 || data[pngColorAt] == pngPaletted {
 		return nil
 	}
-	stream := alloc.Make[byte](len(data))[:0]
+	file := scanline.PNG{Width: size.X, Height: size.Y, Channels: pngChannels[data[pngColorAt]], Depth: int(data[pngDepthAt])}
 	for kind, chunk := range pngChunks(data) {
 		switch kind {
 		case "tRNS":
 			return nil
 		case "IDAT":
-			stream = append(stream, chunk[len(kind):len(chunk)-crc32.Size]...)
+			file.Chunks = append(file.Chunks, chunk[len(kind):len(chunk)-crc32.Size])
 		}
 	}
-	return scanline.OpenPNG(scanline.PNG{Width: size.X, Height: size.Y, Channels: pngChannels[data[pngColorAt]], Depth: int(data[pngDepthAt]), Stream: stream})
+	return scanline.OpenPNG(file)
 }

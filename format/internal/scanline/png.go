@@ -19,13 +19,24 @@ type pngReader struct {
 
 // OpenPNG returns nil unless the stream inflates to exactly the image's rows.
 func OpenPNG(file PNG) Reader {
-	if file.Depth < 8 || len(file.Stream) == 0 {
+	packed := 0
+	for _, chunk := range file.Chunks {
+		packed += len(chunk)
+	}
+	if file.Depth < 8 || packed == 0 {
 		return nil
 	}
 	r := &pngReader{width: file.Width, channels: file.Channels, sampleBytes: file.Depth / 8}
 	r.stride = 1 + r.width*r.channels*r.sampleBytes
-	r.rest = alloc.Make[byte]((1+file.Height)*r.stride + C.UNFILTER_OVERREAD)
-	if !inflate(r.rest[r.stride:][:file.Height*r.stride], file.Stream) {
+	// The stream is joined at the end of the memory that it inflates into, far enough on to stay ahead of the rows. Were it
+	// ever overtaken, its checksum would fail.
+	lead := min(packed, 128<<10) + packed/64 + C.UNFILTER_OVERREAD
+	r.rest = alloc.Make[byte](max((1+file.Height)*r.stride, packed) + lead)
+	stream := r.rest[len(r.rest)-packed:][:0]
+	for _, chunk := range file.Chunks {
+		stream = append(stream, chunk...)
+	}
+	if !inflate(r.rest[r.stride:][:file.Height*r.stride], stream) {
 		return nil
 	}
 	return r

@@ -13,6 +13,6 @@ type Reader interface {
 // PNG is what a reader needs of a file whose checksums are right.
 type PNG struct {
 	Width, Height, Channels, Depth int
-	// Stream is the content of the IDAT chunks. It is not interlaced, and has no palette and no tRNS.
-	Stream []byte
+	// Chunks holds the content of each IDAT. The image is not interlaced, and has no palette and no tRNS.
+	Chunks [][]byte
 }

@@ -2,7 +2,9 @@ package streaming
 
 import (
 	"runtime"
+	"runtime/debug"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"plinth/renderer/internal/atlas"
@@ -15,11 +17,12 @@ const maxDecoders = 6
 
 // A Streamer owns the maps of one atlas. It belongs to the thread that has the context.
 type Streamer struct {
-	atlas    *atlas.Atlas
-	maps     []*Map
-	decoders chan struct{} // holds a token for each that is at work
-	arrivals chan struct{}
-	changed  bool // some map has, since TakeChanged
+	atlas     *atlas.Atlas
+	maps      []*Map
+	decoders  chan struct{} // holds a token for each that is at work
+	arrivals  chan struct{}
+	unclaimed atomic.Int32 // loads that have started, and wait for a decoder
+	changed   bool         // some map has, since TakeChanged
 }
 
 // New returns a streamer with no maps.
@@ -161,6 +164,7 @@ func (s *Streamer) startDecoders() {
 		if room > 0 && m.load != nil && !m.load.started {
 			m.load.started = true
 			room--
+			s.unclaimed.Add(1)
 			go s.decode(m.load, m.stream, m.options)
 		}
 	}
@@ -169,13 +173,19 @@ func (s *Streamer) startDecoders() {
 func (s *Streamer) decode(l *load, stream *scene.ImageStream, options atlas.Options) {
 	s.decoders <- struct{}{}
 	defer func() { <-s.decoders }()
+	s.unclaimed.Add(-1)
 	l.decode(stream, options)
 	select {
 	case s.arrivals <- struct{}{}:
 	default:
 	}
 	// The next image is then decoded into this one's memory. The collector would first let the heap double.
-	runtime.GC()
+	// With no next image, the system gets the memory back.
+	if s.unclaimed.Load() > 0 {
+		runtime.GC()
+	} else {
+		debug.FreeOSMemory()
+	}
 }
 
 // step takes a decoded load a little further.
@@ -186,6 +196,7 @@ func (s *Streamer) step(m *Map) error {
 		l.fill.Step()
 		if l.fill.Done() {
 			s.show(m)
+			go runtime.GC() // its levels make room for those of the images that are being decoded
 			return gpu.Error("loading a map")
 		}
 	case result.err != nil:
