@@ -17,17 +17,20 @@ const maxDecoders = 6
 
 // A Streamer owns the maps of one atlas. It belongs to the thread that has the context.
 type Streamer struct {
-	atlas     *atlas.Atlas
-	maps      []*Map
-	decoders  chan struct{} // holds a token for each that is at work
-	arrivals  chan struct{}
-	unclaimed atomic.Int32 // loads that have started, and wait for a decoder
-	changed   bool         // some map has, since TakeChanged
+	atlas *atlas.Atlas
+	maps  []*Map
+	// Each holds a token for each decoder that is at work. In the background, they leave a core for the frames.
+	background, foreground chan struct{}
+	arrivals               chan struct{}
+	unclaimed              atomic.Int32 // loads that have started, and wait for a decoder
+	changed                bool         // some map has, since TakeChanged
 }
 
 // New returns a streamer with no maps.
 func New(into *atlas.Atlas) *Streamer {
-	return &Streamer{atlas: into, decoders: make(chan struct{}, min(runtime.GOMAXPROCS(0), maxDecoders)), arrivals: make(chan struct{}, 1)}
+	decoders := func(cores int) chan struct{} { return make(chan struct{}, max(1, min(cores, maxDecoders))) }
+	cores := runtime.GOMAXPROCS(0)
+	return &Streamer{atlas: into, background: decoders(cores - 1), foreground: decoders(cores), arrivals: make(chan struct{}, 1)}
 }
 
 // Acquire returns the map of an image that has a stream. Each call needs one to Release.
@@ -102,20 +105,26 @@ func (s *Streamer) TakeChanged() bool {
 }
 
 // Advance uploads what has been decoded, until that much time has passed, and waits for nothing.
-func (s *Streamer) Advance(budget time.Duration) error {
+func (s *Streamer) Advance(budget time.Duration) error { return s.advance(budget, s.background) }
+
+func (s *Streamer) advance(budget time.Duration, decoders chan struct{}) error {
 	began := time.Now()
 	err := s.queue()
-	for m := s.nextDecoded(); m != nil && err == nil && time.Since(began) < budget; m = s.nextDecoded() {
+	for steps := 0; err == nil && time.Since(began) < budget; steps++ {
+		m := s.nextDecoded()
+		if m == nil || m.load.region == nil && steps > 0 { // allocating a page cannot be cut, so it comes first in its turn
+			break
+		}
 		err = s.step(m)
 	}
-	s.startDecoders()
+	s.startDecoders(decoders)
 	return err
 }
 
 // Finish returns once every map has the levels that are needed.
 func (s *Streamer) Finish() error {
 	for s.Busy() {
-		if err := s.Advance(time.Second); err != nil {
+		if err := s.advance(time.Second, s.foreground); err != nil {
 			return err
 		}
 		if !s.Uploading() && slices.ContainsFunc(s.maps, func(m *Map) bool { return m.load != nil }) {
@@ -153,8 +162,8 @@ func (s *Streamer) queue() error {
 }
 
 // startDecoders keeps a few loads ahead of the decoders, so that those need not wait for a frame.
-func (s *Streamer) startDecoders() {
-	room := 2 * cap(s.decoders)
+func (s *Streamer) startDecoders(decoders chan struct{}) {
+	room := 2 * cap(decoders)
 	for _, m := range s.maps {
 		if m.load != nil && m.load.started {
 			room--
@@ -165,14 +174,14 @@ func (s *Streamer) startDecoders() {
 			m.load.started = true
 			room--
 			s.unclaimed.Add(1)
-			go s.decode(m.load, m.stream, m.options)
+			go s.decode(decoders, m.load, m.stream, m.options)
 		}
 	}
 }
 
-func (s *Streamer) decode(l *load, stream *scene.ImageStream, options atlas.Options) {
-	s.decoders <- struct{}{}
-	defer func() { <-s.decoders }()
+func (s *Streamer) decode(decoders chan struct{}, l *load, stream *scene.ImageStream, options atlas.Options) {
+	decoders <- struct{}{}
+	defer func() { <-decoders }()
 	s.unclaimed.Add(-1)
 	l.decode(stream, options)
 	select {

@@ -20,8 +20,7 @@ func BenchmarkSharpening(b *testing.B) {
 		b.Fatal("name a model with -hero")
 	}
 	v := started(b)
-	var longest time.Duration
-	sharpen := func(w *world.World) time.Duration {
+	sharpen := func(w *world.World, longest *time.Duration) time.Duration {
 		began := time.Now()
 		_, err := v.Preview(w, image.Pt(1280, 720), 0, scene.DraftQuality)
 		must(b, err)
@@ -34,22 +33,23 @@ func BenchmarkSharpening(b *testing.B) {
 			_, err := v.Sharpen()
 			must(b, err)
 			v.Renderer.Finish()
-			longest = max(longest, time.Since(stepBegan))
+			*longest = max(*longest, time.Since(stepBegan))
 		}
 		return time.Since(began)
 	}
-	var first, closer time.Duration
+	var first, closer, longestFirst, longestCloser time.Duration
 	for b.Loop() {
 		a := app.New(app.Config{Prepare: v.Prepare})
 		must(b, a.Do(app.Open{Paths: []string{*hero}}))
 		must(b, a.Wait(b.Context()))
-		first += sharpen(a.World)
+		first += sharpen(a.World, &longestFirst)
 		a.World.View.Camera.Distance /= 4
-		closer += sharpen(a.World)
+		closer += sharpen(a.World, &longestCloser)
 		a.Close()
 		v.ReleaseUnused()
 	}
 	b.ReportMetric(first.Seconds()/float64(b.N), "s-to-sharp")
 	b.ReportMetric(closer.Seconds()/float64(b.N), "s-to-sharp-closer")
-	b.ReportMetric(longest.Seconds()*1000, "ms-longest-wait")
+	b.ReportMetric(longestFirst.Seconds()*1000, "ms-longest-wait")
+	b.ReportMetric(longestCloser.Seconds()*1000, "ms-longest-wait-closer")
 }

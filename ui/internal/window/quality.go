@@ -54,7 +54,8 @@ func (l *loop) drawPaced(size image.Point) (*renderer.Target, error) {
 	target, err := l.viewport.Preview(w, size, samples, limit)
 	l.pacer.unfinished = err == nil && (moving || world.Refines(w) && w.Active() != nil && !l.viewport.Refined())
 	sharpening, _ := l.viewport.Sharpening()
-	l.pacer.refining = l.pacer.unfinished && !moving && !sharpening && min(time.Since(l.lastChanged), time.Since(l.lastInput)) > refineDelay
+	_, loading := l.app.Library.Loading()
+	l.pacer.refining = l.pacer.unfinished && !moving && !sharpening && !loading && min(time.Since(l.lastChanged), time.Since(l.lastInput)) > refineDelay
 	if l.pacer.refining {
 		err = l.viewport.Refine()
 	}
