@@ -20,11 +20,12 @@ func TestANameIsTypedAtOnceAndSavedFromItsField(t *testing.T) {
 	d.press("space")
 	d.click("edit WALK")
 	d.await("the name to take the keyboard", func(s snapshot) bool { return s.Typing })
-	// Each letter is a command's key, and all are pressed before the window has handled the first.
-	d.xdotool("key", "--delay", "0", "r", "o", "o", "f", "s", "w", "o", "r", "k", "ctrl+s")
+	// Each letter is a command's key, and all are pressed before the window has handled the first. The name has no S,
+	// since GLFW drops the second of two presses of a key in one millisecond.
+	d.xdotool("key", "--delay", "0", "r", "o", "o", "f", "w", "o", "r", "k", "ctrl+s")
 	d.await("the name in the file", func(snapshot) bool {
 		text, _ := os.ReadFile(filepath.Join(pack, "Info.dei"))
-		return strings.Contains(string(text), "state roofswork")
+		return strings.Contains(string(text), "state roofwork")
 	})
 	if d.now().Playing {
 		t.Error("the r has reset the states")
