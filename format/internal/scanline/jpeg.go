@@ -50,13 +50,15 @@ static int read_jpeg(jpeg_reader *r, unsigned char *rows, size_t size) {
 	}
 	return 1;
 }
+
+static void close_jpeg(jpeg_reader *r) {
+	jpeg_destroy_decompress(&r->info);
+	free(r);
+}
 */
 import "C"
 
-import (
-	"runtime"
-	"unsafe"
-)
+import "runtime"
 
 // HasJPEG says whether this build reads any.
 const HasJPEG = true
@@ -82,7 +84,6 @@ func (r *jpegReader) Read(rows []byte) bool {
 }
 
 func (r *jpegReader) Close() {
-	C.jpeg_destroy_decompress(&r.state.info)
-	C.free(unsafe.Pointer(r.state))
+	C.close_jpeg(r.state)
 	r.file.Unpin()
 }
