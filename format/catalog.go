@@ -178,8 +178,8 @@ func IsImage(name string) bool {
 	return slices.Contains(imagecodec.Extensions, strings.ToLower(filepath.Ext(name)))
 }
 
-// Load reads the asset's model and decodes its textures. Progress may be nil. A package's asset may use
-// the packages and the game definitions of the other catalogues.
+// Load reads the asset's model and decodes its textures, but for those that Options.StreamTextures leaves encoded.
+// Progress may be nil. A package's asset may use the packages and the game definitions of the other catalogues.
 func (a *Asset) Load(ctx context.Context, progress Progress, others ...*Catalog) (model *scene.Model, err error) {
 	defer recoverAsError(a.file.String(), &err)
 	job := a.newJob(ctx)

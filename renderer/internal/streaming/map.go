@@ -33,8 +33,8 @@ type Map struct {
 	// The top levels that the region was made for, and that is needed.
 	level, wanted int
 	load          *load
-	// forerunner is an earlier version of the same file, which shows until this one has a region.
-	forerunner *Map
+	// previous is an earlier version of the same file, which shows until this one has a region.
+	previous *Map
 }
 
 type identity struct {
@@ -50,7 +50,7 @@ func (m *Map) Region() *atlas.Region {
 	case m == nil:
 		return nil
 	case m.region == nil:
-		return m.forerunner.Region()
+		return m.previous.Region()
 	}
 	return m.region
 }

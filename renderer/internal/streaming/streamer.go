@@ -22,7 +22,7 @@ type Streamer struct {
 	// Each holds a token for each decoder that is at work. In the background, they leave a core for the frames.
 	background, foreground chan struct{}
 	arrivals               chan struct{}
-	unclaimed              atomic.Int32 // loads that have started, and wait for a decoder
+	queuedDecodes          atomic.Int32 // loads that have started, and wait for a decoder
 	changed                bool         // some map has, since TakeChanged
 }
 
@@ -44,8 +44,8 @@ func (s *Streamer) Acquire(image *scene.Image, options atlas.Options) *Map {
 	}
 	added := &Map{identity: id, stream: image.Stream, file: file, users: 1, level: noLevel, wanted: noLevel}
 	if i := slices.IndexFunc(s.maps, func(m *Map) bool { return m.file == file && m.options == options && m.region != nil }); i >= 0 {
-		added.forerunner = s.maps[i]
-		added.forerunner.users++
+		added.previous = s.maps[i]
+		added.previous.users++
 	}
 	s.maps = append(s.maps, added)
 	return added
@@ -63,7 +63,7 @@ func (s *Streamer) Release(m *Map) {
 		s.free(m.load.region)
 	}
 	s.free(m.region)
-	s.dropForerunner(m)
+	s.dropPrevious(m)
 	*m = Map{}
 }
 
@@ -73,10 +73,10 @@ func (s *Streamer) free(region *atlas.Region) {
 	}
 }
 
-func (s *Streamer) dropForerunner(m *Map) {
-	if m.forerunner != nil {
-		s.Release(m.forerunner)
-		m.forerunner = nil
+func (s *Streamer) dropPrevious(m *Map) {
+	if m.previous != nil {
+		s.Release(m.previous)
+		m.previous = nil
 	}
 }
 
@@ -173,7 +173,7 @@ func (s *Streamer) startDecoders(decoders chan struct{}) {
 		if room > 0 && m.load != nil && !m.load.started {
 			m.load.started = true
 			room--
-			s.unclaimed.Add(1)
+			s.queuedDecodes.Add(1)
 			go s.decode(decoders, m.load, m.stream, m.options)
 		}
 	}
@@ -182,7 +182,7 @@ func (s *Streamer) startDecoders(decoders chan struct{}) {
 func (s *Streamer) decode(decoders chan struct{}, l *load, stream *scene.ImageStream, options atlas.Options) {
 	decoders <- struct{}{}
 	defer func() { <-decoders }()
-	s.unclaimed.Add(-1)
+	s.queuedDecodes.Add(-1)
 	l.decode(stream, options)
 	select {
 	case s.arrivals <- struct{}{}:
@@ -190,7 +190,7 @@ func (s *Streamer) decode(decoders chan struct{}, l *load, stream *scene.ImageSt
 	}
 	// The next image is then decoded into this one's memory. The collector would first let the heap double.
 	// With no next image, the system gets the memory back.
-	if s.unclaimed.Load() > 0 {
+	if s.queuedDecodes.Load() > 0 {
 		runtime.GC()
 	} else {
 		debug.FreeOSMemory()
@@ -245,7 +245,7 @@ func (s *Streamer) fail(m *Map, err error) {
 }
 
 func (s *Streamer) noteChange(m *Map) {
-	s.dropForerunner(m)
+	s.dropPrevious(m)
 	s.atlas.Revision++
 	s.changed = true
 }

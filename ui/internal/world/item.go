@@ -42,23 +42,7 @@ type ItemIndex struct {
 }
 
 func newItemIndex(model *scene.Model) *ItemIndex {
-	x := &ItemIndex{model: model}
-	listed := map[*scene.Image]bool{nil: true}
-	list := func(img *scene.Image) {
-		if !listed[img] {
-			listed[img] = true
-			x.Images = append(x.Images, img)
-		}
-	}
-	for i := range model.Materials {
-		for _, use := range model.Materials[i].AllMaps() {
-			list(use.Image)
-		}
-		for _, frame := range model.Materials[i].Script.Maps() {
-			list(frame.Image)
-		}
-	}
-	return x
+	return &ItemIndex{model: model, Images: model.Images()}
 }
 
 // count is 0 for morph targets, which each part counts for itself.
